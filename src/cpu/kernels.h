@@ -1,0 +1,49 @@
+// The inner loops. kernels.c is compiled once per instruction set, and one is chosen at run time.
+#pragma once
+
+#include <stdalign.h>
+
+#include <randgrid/randgrid.h>
+
+#include "maths/transform.h"
+#include "maths/twister.h"
+
+// A group is this many MRG32k3a states, stepped together. Loops may read and write this many
+// words past the end of a buffer of draws.
+enum { RG_GROUP = 32 };
+
+// Each word is held as word - (m - 1) / 2, for which rounding to nearest gives the exact residue.
+typedef struct {
+    alignas(64) double words[6][RG_GROUP];
+} rg_mrg_group;
+
+// A jump on such words: word j of a triple becomes the sum over i of high[j][i] times word i's
+// multiple of 2^16 and low[j][i] times its remainder, plus constant[j].
+typedef struct {
+    double high[6][3], low[6][3], constant[6];
+} rg_mrg_matrix;
+
+typedef struct {
+    const char *name;
+
+    // `second` is read only at resolution 53.
+    void (*transform)(const rg_transform *transform, const uint32_t *first, const uint32_t *second,
+                      size_t count, void *values);
+
+    // Draw k of the group's lanes goes to the RG_GROUP words at draws + places[k].
+    void (*mrg_draw)(rg_mrg_group *group, const uint32_t *places, size_t count, uint32_t *draws);
+    void (*mrg_skip)(const rg_mrg_group *from, const rg_mrg_matrix *matrix, rg_mrg_group *to);
+
+    // From `length` rows of RG_GROUP words to RG_GROUP rows of `length`, which is at least 16.
+    void (*transpose)(const uint32_t *rows, size_t length, uint32_t *columns);
+
+    // Given x[0..N), appends `count` words, rounded up to whole vectors, and gives their outputs.
+    void (*twist)(const rg_twister *twister, uint32_t *x, size_t count, uint32_t *draws);
+    void (*unzip)(const uint32_t *pairs, size_t count, uint32_t *first, uint32_t *second);
+} rg_kernels;
+
+// The instruction sets that this processor can run, best first, then NULL.
+const rg_kernels *rg_kernels_available(size_t rank);
+
+// The one that RANDGRID_ISA names, or else the best.
+randgrid_status rg_kernels_choose(const rg_kernels **kernels);

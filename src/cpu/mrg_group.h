@@ -1,0 +1,13 @@
+// Setting up the vector forms of MRG32k3a's states and jumps.
+#pragma once
+
+#include "core/mrg_skip.h"
+#include "cpu/kernels.h"
+
+// What one skip of a group, and loading and saving it around a call, cost in draws.
+enum { RG_SKIP_COST = 7, RG_CALL_COST = 2 };
+
+// Lane k gets `state` moved on by k times `between_lanes`.
+void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state, const rg_mrg_jump *between_lanes);
+
+rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws);

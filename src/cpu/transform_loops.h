@@ -1,0 +1,49 @@
+// Draws to values, for every distribution in the list. Part of kernels.c.
+#pragma once
+
+#include "cpu/kernels.h"
+#include "cpu/moves.h"
+#include "maths/distributions.h"
+
+// Each loop works on its own copy of the constants, which stores to the values cannot alias.
+// A last, partial vector is computed whole and stored in part.
+#define LOOP(name, vector, element, value_at_k)                                                    \
+    static void name(const rg_transform *given, const uint32_t *first, const uint32_t *second,     \
+                     size_t count, char *values) {                                                 \
+        const rg_transform t = *given;                                                             \
+        const size_t lanes = sizeof(vector) / sizeof(element);                                     \
+        size_t k = 0;                                                                              \
+        for (; k + lanes <= count; k += lanes) {                                                   \
+            const vector x = value_at_k;                                                           \
+            memcpy(values + k * sizeof(element), &x, sizeof x);                                    \
+        }                                                                                          \
+        if (k < count) {                                                                           \
+            const vector x = value_at_k;                                                           \
+            memcpy(values + k * sizeof(element), &x, (count - k) * sizeof(element));               \
+        }                                                                                          \
+        (void)second;                                                                              \
+    }
+
+#define LOOPS(constant, name)                                                                      \
+    LOOP(name##_float32, rg_f32, float, rg_##name##f(&t.scaling, &t.range, load_words(first + k))) \
+    LOOP(name##_float64, rg_f64, double,                                                           \
+         rg_##name(&t.scaling, rg_fraction(&t.range, load_as_doubles(first + k))))                 \
+    LOOP(name##_pair, rg_f64, double,                                                              \
+         rg_##name(&t.scaling, rg_pair_fraction(&t.range, load_as_doubles(first + k),              \
+                                                load_as_doubles(second + k))))
+RG_DISTRIBUTIONS(LOOPS) // NOLINT(bugprone-sizeof-expression): one lane is the scalar target
+
+#define TABLE_ROW(constant, name)                                                                  \
+    [constant] = {[RG_FLOAT32] = name##_float32,                                                   \
+                  [RG_FLOAT64] = name##_float64,                                                   \
+                  [RG_FLOAT64_PAIR] = name##_pair},
+
+static void transform(const rg_transform *given, const uint32_t *first, const uint32_t *second,
+                      size_t count, void *values) {
+    static void (*const loops[][4])(const rg_transform *, const uint32_t *, const uint32_t *,
+                                    size_t, char *) = {RG_DISTRIBUTIONS(TABLE_ROW)};
+    if (given->precision == RG_WORD)
+        memcpy(values, first, count * sizeof *first);
+    else
+        loops[given->distribution][given->precision](given, first, second, count, values);
+}

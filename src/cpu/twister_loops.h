@@ -1,0 +1,34 @@
+// The twisters, a vector of consecutive words at a time. Part of kernels.c.
+#pragma once
+
+#include "cpu/kernels.h"
+#include "cpu/moves.h"
+
+RG_INLINE void twist_as(bool is_mtgp, const rg_twister *given, uint32_t *x, size_t count,
+                        uint32_t *draws) {
+    const rg_twister twister = *given; // a copy can stay in registers
+    const uint32_t *at_pos = x + twister.pos;
+#pragma GCC unroll 2
+    for (size_t k = 0; k < count; k += RG_WORD_LANES) {
+        const rg_u32 word = rg_twister_next(&twister, is_mtgp, load_words(x + k),
+                                            load_words(x + k + 1), load_words(at_pos + k));
+        const rg_u32 draw = rg_twister_temper(&twister, is_mtgp, word, load_words(at_pos + k - 1));
+        store_words(x + k + twister.words, word);
+        store_words(draws + k, draw);
+    }
+}
+
+static void twist(const rg_twister *twister, uint32_t *x, size_t count, uint32_t *draws) {
+    if (twister->is_mtgp)
+        twist_as(true, twister, x, count, draws);
+    else
+        twist_as(false, twister, x, count, draws);
+}
+
+static void unzip(const uint32_t *restrict pairs, size_t count, uint32_t *restrict first,
+                  uint32_t *restrict second) {
+    for (size_t k = 0; k < count; k++) {
+        first[k] = pairs[2 * k];
+        second[k] = pairs[2 * k + 1];
+    }
+}

@@ -1,0 +1,81 @@
+// The twisters' draws: a sequence's outputs are already in storage order.
+#include "core/error.h"
+#include "core/twister_jump.h"
+#include "cpu/source.h"
+
+enum {
+    WINDOW_DRAWS = 2048,
+    WINDOWS_PER_SLIDE = 2,       // between moves of the state back to the front of `x`
+    FURTHEST_STEPPED = 1 << 23, // values; running through them is quicker than a jump
+};
+
+typedef struct {
+    rg_source source;
+    randgrid_recipe recipe;
+    rg_twister twister;
+    uint64_t sequence_end; // the first value of the next parameter set
+    uint32_t *front, *state;
+    alignas(64) uint32_t draws[WINDOW_DRAWS + RG_GROUP];
+    alignas(64) uint32_t planes[2][WINDOW_DRAWS / 2 + RG_GROUP];
+    alignas(64) uint32_t x[RG_GROUP + RG_TWISTER_MAX_WORDS + WINDOWS_PER_SLIDE * WINDOW_DRAWS];
+} twister_source;
+
+static randgrid_status seek(twister_source *self, uint64_t index) {
+    rg_twister_state state;
+    RG_TRY(rg_twister_at(&self->recipe, index, &state));
+    self->twister = state.twister;
+    self->sequence_end = rg_run_end(
+        rg_values_of_sequence(&self->recipe, rg_sequence_of_value(&self->recipe, index)));
+    // This aligns the stores of new words.
+    self->state = self->front = self->x + (0U - state.twister.words) % RG_GROUP;
+    memcpy(self->state, state.x, state.twister.words * sizeof *state.x);
+    self->source.window = (rg_run){index, 0};
+    return RANDGRID_OK;
+}
+
+static void twist_window(twister_source *self, uint32_t *draws) {
+    if (self->state == self->front + (size_t)WINDOWS_PER_SLIDE * WINDOW_DRAWS)
+        self->state = memcpy(self->front, self->state, self->twister.words * sizeof(uint32_t));
+    self->source.kernels->twist(&self->twister, self->state, WINDOW_DRAWS, draws);
+    self->state += WINDOW_DRAWS;
+}
+
+static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
+    twister_source *self = (twister_source *)source;
+    const uint64_t next = rg_run_end(source->window);
+    if (rg_smaller(count, self->sequence_end - next) < WINDOW_DRAWS)
+        return 0;
+    twist_window(self, draws);
+    source->window = (rg_run){next + WINDOW_DRAWS, 0};
+    return WINDOW_DRAWS;
+}
+
+static randgrid_status move(rg_source *source, uint64_t index) {
+    twister_source *self = (twister_source *)source;
+    const size_t values = WINDOW_DRAWS / rg_draws_per_value(&self->recipe);
+    const uint64_t next = rg_run_end(source->window);
+    if (index < next || index >= self->sequence_end || index - next > FURTHEST_STEPPED)
+        RG_TRY(seek(self, index));
+    while (index >= rg_run_end(source->window)) {
+        twist_window(self, self->draws);
+        const uint64_t first = rg_run_end(source->window);
+        source->window = (rg_run){first, rg_smaller(values, self->sequence_end - first)};
+    }
+    if (source->second)
+        source->kernels->unzip(self->draws, values, source->first, source->second);
+    return RANDGRID_OK;
+}
+
+rg_source *rg_twister_source(const randgrid_recipe *recipe, const rg_kernels *kernels) {
+    twister_source *self = rg_source_memory(sizeof *self);
+    if (!self)
+        return NULL;
+    const bool pairs = rg_draws_per_value(recipe) == 2;
+    self->source = (rg_source){.kernels = kernels,
+                               .first = pairs ? self->planes[0] : self->draws,
+                               .second = pairs ? self->planes[1] : NULL,
+                               .move = move,
+.pass = pass};
+    self->recipe = *recipe;
+    return &self->source;
+}

@@ -1,0 +1,44 @@
+// AVX2 and FMA lanes.
+#pragma once
+
+#include <immintrin.h>
+
+#define RG_VECTOR_BYTES 32
+#include "lanes_vector.h"
+
+RG_INLINE rg_f64 rg_sqrt(rg_f64 a) { return _mm256_sqrt_pd(a); }
+RG_INLINE rg_f64 rg_fma(rg_f64 a, rg_f64 b, rg_f64 c) { return _mm256_fmadd_pd(a, b, c); }
+RG_INLINE rg_f64 rg_min(rg_f64 a, rg_f64 b) { return _mm256_min_pd(a, b); }
+RG_INLINE rg_f64 rg_max(rg_f64 a, rg_f64 b) { return _mm256_max_pd(a, b); }
+RG_INLINE rg_f32 rg_sqrtf(rg_f32 a) { return _mm256_sqrt_ps(a); }
+RG_INLINE rg_f32 rg_fmaf(rg_f32 a, rg_f32 b, rg_f32 c) { return _mm256_fmadd_ps(a, b, c); }
+RG_INLINE rg_f32 rg_minf(rg_f32 a, rg_f32 b) { return _mm256_min_ps(a, b); }
+RG_INLINE rg_f32 rg_maxf(rg_f32 a, rg_f32 b) { return _mm256_max_ps(a, b); }
+RG_INLINE rg_f32 rg_from_signedf(rg_u32 word) { return _mm256_cvtepi32_ps((__m256i)word); }
+RG_INLINE bool rg_any_below(rg_f64 a, rg_f64 b) { return _mm256_movemask_pd((rg_f64)(a < b)); }
+RG_INLINE bool rg_any_belowf(rg_f32 a, rg_f32 b) { return _mm256_movemask_ps((rg_f32)(a < b)); }
+
+// Both halves convert exactly, so the fma is the only rounding.
+RG_INLINE rg_f32 rg_from_unsignedf(rg_u32 word) {
+    return rg_fmaf(rg_from_signedf(word >> 16), rg_f32_of(65536), rg_from_signedf(word & 0xffff));
+}
+
+RG_INLINE rg_f64 rg_if_below(rg_f64 a, rg_f64 b, rg_f64 x, rg_f64 y) {
+    return _mm256_blendv_pd(y, x, (rg_f64)(a < b));
+}
+
+RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) {
+    return _mm256_blendv_ps(y, x, (rg_f32)(a < b));
+}
+
+RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
+    return (rg_u32)_mm256_blendv_epi8((__m256i)x, (__m256i)y, (__m256i)(a >= b));
+}
+
+RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
+    const __m256i *halves = (const __m256i *)table;
+    const __m256i low = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
+    const __m256i high =
+        _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves + 1), (__m256i)index);
+    return (rg_u32)_mm256_blendv_ps((__m256)low, (__m256)high, (__m256)(index << 28));
+}
