@@ -95,6 +95,10 @@ RANDGRID_API randgrid_status randgrid_share(const randgrid_recipe *recipe, randg
 RANDGRID_API randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first,
                                            uint64_t count, void *values);
 
+/* The same, but refuses a recipe whose type is not `type`, the type of your array. */
+RANDGRID_API randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type,
+                                              uint64_t first, uint64_t count, void *values);
+
 /* A cursor fills like randgrid_fill(), but keeps the generator's state, so that a call which goes
  * on from the last needs no skip-ahead. Use each cursor from one thread at a time. */
 typedef struct randgrid_cursor randgrid_cursor;

@@ -7,6 +7,18 @@
 
 #include <randgrid/randgrid.h>
 
+typedef struct {
+    int threads;
+    uint64_t most_tiles; // that will be asked for, so that a small job takes little memory
+    uint64_t (*checksum)(const void *values, size_t bytes); // or NULL
+} rg_engine_settings;
+
+// Valid until its slot's next start.
+typedef struct {
+    const char *values; // tiles lie rg_tile_bytes() apart
+    const uint64_t *checksums;
+} rg_batch;
+
 typedef struct rg_engine rg_engine;
 
 struct rg_engine {
@@ -14,9 +26,7 @@ struct rg_engine {
 
     // Begins a batch of 1 to `workers` tiles. The slots take turns, from slot 0.
     randgrid_status (*start)(rg_engine *engine, int slot, const uint64_t *tiles, size_t count);
-
-    // Waits for the slot's batch. Its tiles lie rg_tile_bytes() apart until the slot's next start.
-    randgrid_status (*finish)(rg_engine *engine, int slot, const char **values);
+    randgrid_status (*finish)(rg_engine *engine, int slot, rg_batch *batch);
 
     // Also waits for any batch under way.
     void (*close)(rg_engine *engine);

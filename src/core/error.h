@@ -11,7 +11,7 @@ const char *rg_error_message(void);
 
 // Records the message and has the value `result`.
 #define RG_FAIL(result, ...) (rg_set_error(__VA_ARGS__), (result))
-#define RG_NO_MEMORY() RG_FAIL(RANDGRID_OUT_OF_MEMORY, "out of memory")
+#define RG_NO_MEMORY() RG_FAIL((randgrid_status)RANDGRID_OUT_OF_MEMORY, "out of memory")
 
 // Returns from the calling function if `call` gives anything but zero.
 #define RG_TRY(call)                                                                               \

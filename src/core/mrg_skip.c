@@ -78,11 +78,8 @@ rg_mrg_state rg_mrg_grid_state(const rg_mrg_grid *grid, uint64_t path, uint64_t 
     return rg_mrg_skip(grid->origin, &jump);
 }
 
-void rg_mrg_grid_powers(const rg_mrg_grid *grid, rg_mrg_powers *powers) {
-    powers->paths[0] = rg_mrg_jump_of(grid->path_draws);
-    powers->points[0] = rg_mrg_jump_of(grid->draws_per_value);
-    for (int k = 1; k < RG_MRG_POWERS; k++) {
-        powers->paths[k] = combine(powers->paths[k - 1], powers->paths[k - 1]);
-        powers->points[k] = combine(powers->points[k - 1], powers->points[k - 1]);
-    }
+void rg_mrg_powers_of(rg_u128 draws, size_t count, rg_mrg_jump *powers) {
+    powers[0] = rg_mrg_jump_of(draws);
+    for (size_t k = 1; k < count; k++)
+        powers[k] = combine(powers[k - 1], powers[k - 1]);
 }

@@ -14,6 +14,11 @@ typedef struct {
 
 static inline uint64_t rg_run_end(rg_run run) { return run.first + run.count; }
 
+static inline rg_run rg_overlap(rg_run a, rg_run b) {
+    const uint64_t first = rg_larger(a.first, b.first);
+    return (rg_run){first, rg_larger(first, rg_smaller(rg_run_end(a), rg_run_end(b))) - first};
+}
+
 // Part `part` of 0..total-1 cut into `parts`: the items k with floor(k * parts / total) = part.
 rg_run rg_even_part(uint64_t total, uint64_t part, uint64_t parts);
 

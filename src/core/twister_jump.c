@@ -34,9 +34,9 @@ static uint64_t *new_polynomial(const rg_twister *twister) {
 
 // The state's words and `count` more, or NULL.
 static uint32_t *continue_words(const rg_twister_state *state, size_t count) {
-    uint32_t *x = malloc((state->twister.words + count) * sizeof *x);
+    uint32_t *x = malloc((state->twister.shape.words + count) * sizeof *x);
     if (x) {
-        memcpy(x, state->x, state->twister.words * sizeof *x);
+        memcpy(x, state->x, state->twister.shape.words * sizeof *x);
         rg_twister_extend(&state->twister, x, count);
     }
     return x;
@@ -51,7 +51,7 @@ randgrid_status rg_twister_polynomial(const rg_twister_state *state, const uint6
     uint32_t *x = continue_words(state, 2 * (size_t)twister->degree);
     uint64_t *found = new_polynomial(twister);
     const randgrid_status status =
-        x && found ? rg_minimal_polynomial(x + twister->words, twister->degree, found)
+        x && found ? rg_minimal_polynomial(x + twister->shape.words, twister->degree, found)
                    : RG_NO_MEMORY();
     free(x);
     if (status == RANDGRID_OK)
@@ -97,7 +97,7 @@ static randgrid_status apply_power(rg_twister_state *state, const uint64_t *powe
     uint32_t *x = continue_words(state, twister->degree + SUM_WORDS);
     if (!x)
         return RG_NO_MEMORY();
-    for (size_t j = 0; j < twister->words; j += SUM_WORDS) {
+    for (size_t j = 0; j < twister->shape.words; j += SUM_WORDS) {
         quad sums[SUM_WORDS / 4] = {{0}};
         for (size_t word = 0; word < words; word++)
             for (uint64_t bits = power[word]; bits != 0; bits &= bits - 1) {
@@ -105,7 +105,7 @@ static randgrid_status apply_power(rg_twister_state *state, const uint64_t *powe
                 for (size_t k = 0; k < RG_LENGTH(sums); k++)
                     sums[k] ^= terms[k];
             }
-        memcpy(state->x + j, sums, rg_smaller(SUM_WORDS, twister->words - j) * sizeof *x);
+        memcpy(state->x + j, sums, rg_smaller(SUM_WORDS, twister->shape.words - j) * sizeof *x);
     }
     free(x);
     return RANDGRID_OK;

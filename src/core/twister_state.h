@@ -14,6 +14,7 @@ typedef struct {
 } rg_twister_state;
 
 // `set` is ignored for MT19937.
+rg_twister rg_twister_of(uint32_t generator, uint32_t set);
 void rg_twister_seed(rg_twister_state *state, uint32_t generator, uint32_t set, uint32_t seed);
 
 // Given x[0..N), appends the next `count` words.

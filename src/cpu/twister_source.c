@@ -27,15 +27,15 @@ static randgrid_status seek(twister_source *self, uint64_t index) {
     self->sequence_end = rg_run_end(
         rg_values_of_sequence(&self->recipe, rg_sequence_of_value(&self->recipe, index)));
     // This aligns the stores of new words.
-    self->state = self->front = self->x + (0U - state.twister.words) % RG_GROUP;
-    memcpy(self->state, state.x, state.twister.words * sizeof *state.x);
+    self->state = self->front = self->x + (0U - state.twister.shape.words) % RG_GROUP;
+    memcpy(self->state, state.x, state.twister.shape.words * sizeof *state.x);
     self->source.window = (rg_run){index, 0};
     return RANDGRID_OK;
 }
 
 static void twist_window(twister_source *self, uint32_t *draws) {
     if (self->state == self->front + (size_t)WINDOWS_PER_SLIDE * WINDOW_DRAWS)
-        self->state = memcpy(self->front, self->state, self->twister.words * sizeof(uint32_t));
+        self->state = memcpy(self->front, self->state, self->twister.shape.words * sizeof(uint32_t));
     self->source.kernels->twist(&self->twister, self->state, WINDOW_DRAWS, draws);
     self->state += WINDOW_DRAWS;
 }

@@ -85,17 +85,3 @@ RG_INLINE rg_mrg_state rg_mrg_skip_times(rg_mrg_state state, const rg_mrg_jump *
             state = rg_mrg_skip(state, &powers[k]);
     return state;
 }
-
-// What a GPU thread needs to reach any point of any path by itself. It fits in a kernel's
-// arguments. Programs built with the device header hold this layout.
-enum { RG_MRG_POWERS = 61 };
-typedef struct {
-    rg_mrg_jump paths[RG_MRG_POWERS];  // 2^k paths on
-    rg_mrg_jump points[RG_MRG_POWERS]; // 2^k points on
-} rg_mrg_powers;
-
-RG_INLINE rg_mrg_state rg_mrg_reach(rg_mrg_state state, const rg_mrg_powers *powers,
-                                    uint64_t paths, uint64_t points) {
-    return rg_mrg_skip_times(rg_mrg_skip_times(state, powers->paths, paths), powers->points,
-                             points);
-}

@@ -5,28 +5,32 @@
 #include "lanes.h"
 
 typedef struct {
-    uint32_t recursion[16], tempering[16];
-    uint32_t is_mtgp; // MT19937 otherwise, which uses neither the shifts nor `tempering`
-    uint32_t degree;  // the Mersenne exponent
-    uint32_t words;   // N
-    uint32_t width;   // words that a GPU block makes between barriers: at most N - pos
+    uint32_t words; // N
     uint32_t pos, left_shift, right_shift, mask;
+} rg_twister_shape;
+
+typedef struct {
+    uint32_t recursion[16], tempering[16];
+    rg_twister_shape shape;
+    uint32_t is_mtgp; // MT19937 otherwise, which uses no table, shift or mask from here
+    uint32_t degree;  // the Mersenne exponent
+    uint32_t width;   // words that a GPU block makes between barriers: at most N - pos
 } rg_twister;
 
-RG_INLINE rg_u32 rg_twister_next(const rg_twister *twister, bool is_mtgp, rg_u32 oldest,
-                                 rg_u32 second, rg_u32 at_pos) {
+RG_INLINE rg_u32 rg_twister_next(const rg_twister_shape *shape, const uint32_t recursion[16],
+                                 bool is_mtgp, rg_u32 oldest, rg_u32 second, rg_u32 at_pos) {
     if (!is_mtgp) {
         const rg_u32 joined = (oldest & 0x80000000U) | (second & 0x7fffffffU);
         return at_pos ^ (joined >> 1) ^ ((0U - (second & 1)) & 0x9908b0dfU);
     }
-    const rg_u32 a = (oldest & twister->mask) ^ second;
-    const rg_u32 b = a ^ (a << rg_u32_of(twister->left_shift)) ^
-                     (at_pos >> rg_u32_of(twister->right_shift));
-    return b ^ rg_lookup(twister->recursion, b);
+    const rg_u32 a = (oldest & shape->mask) ^ second;
+    const rg_u32 b =
+        a ^ (a << rg_u32_of(shape->left_shift)) ^ (at_pos >> rg_u32_of(shape->right_shift));
+    return b ^ rg_lookup(recursion, b);
 }
 
 // `before_pos` is x[k + pos - 1].
-RG_INLINE rg_u32 rg_twister_temper(const rg_twister *twister, bool is_mtgp, rg_u32 word,
+RG_INLINE rg_u32 rg_twister_temper(const uint32_t tempering[16], bool is_mtgp, rg_u32 word,
                                    rg_u32 before_pos) {
     if (!is_mtgp) {
         word ^= word >> 11;
@@ -35,5 +39,5 @@ RG_INLINE rg_u32 rg_twister_temper(const rg_twister *twister, bool is_mtgp, rg_u
         return word ^ (word >> 18);
     }
     const rg_u32 halves = before_pos ^ (before_pos >> 16);
-    return word ^ rg_lookup(twister->tempering, halves ^ (halves >> 8));
+    return word ^ rg_lookup(tempering, halves ^ (halves >> 8));
 }

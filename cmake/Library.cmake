@@ -1,0 +1,82 @@
+# librandgrid, shared and static. It needs neither MPI nor HDF5.
+
+# Adds an object library, and its objects to the list named `objects`.
+function(randgrid_objects objects name)
+  add_library(${name} OBJECT ${ARGN})
+  target_link_libraries(${name} PRIVATE randgrid_flags)
+  set(${objects} ${${objects}} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
+endfunction()
+
+randgrid_objects(randgrid_host_objects randgrid_host
+  src/api/randgrid.c
+  src/core/error.c src/core/fields.c src/core/mrg_skip.c src/core/mtgp_sets.c
+  src/core/parameters.c src/core/partition.c src/core/polynomial.c src/core/recipe.c
+  src/core/twister_jump.c src/core/twister_state.c
+  src/cpu/cursor.c src/cpu/dispatch.c src/cpu/mrg_group.c src/cpu/mrg_panel.c src/cpu/mrg_wide.c
+  src/cpu/twister_source.c)
+
+set(instruction_sets scalar)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets avx2 avx512)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  list(APPEND instruction_sets neon)
+endif()
+set(avx2_flags -mavx2 -mfma)
+set(avx512_flags -mavx512f -mfma)
+foreach(isa IN LISTS instruction_sets)
+  string(TOUPPER ${isa} upper_isa)
+  randgrid_objects(randgrid_host_objects randgrid_${isa} src/cpu/kernels.c)
+  target_compile_definitions(randgrid_${isa} PRIVATE RG_ISA=${isa} RG_LANES_${upper_isa})
+  target_compile_options(randgrid_${isa} PRIVATE ${${isa}_flags})
+endforeach()
+
+set(randgrid_kernel_sources
+  ${PROJECT_SOURCE_DIR}/cuda/mrg_kernels.cu ${PROJECT_SOURCE_DIR}/cuda/twister_kernels.cu)
+set(randgrid_links m)
+if(randgrid_has_cuda)
+  randgrid_objects(randgrid_host_objects randgrid_gpu
+    cuda/gpu.c cuda/mrg_fill.c cuda/runtime.c cuda/twister_fill.c)
+  target_include_directories(randgrid_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  randgrid_objects(randgrid_kernel_objects randgrid_kernels ${randgrid_kernel_sources})
+  # These keep the C++ runtime out of a C library.
+  target_compile_options(randgrid_kernels PRIVATE
+    -Xcompiler=-fno-exceptions,-fno-threadsafe-statics)
+  # The static runtime lets one binary start on nodes with and without a driver.
+  list(APPEND randgrid_links CUDA::cudart_static)
+else()
+  randgrid_objects(randgrid_host_objects randgrid_gpu cuda/absent.c)
+endif()
+
+add_library(randgrid SHARED ${randgrid_host_objects} ${randgrid_kernel_objects})
+add_library(randgrid_static STATIC ${randgrid_host_objects} ${randgrid_kernel_objects})
+foreach(library randgrid randgrid_static)
+  add_library(randgrid::${library} ALIAS ${library})
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME randgrid LINKER_LANGUAGE C)
+  target_link_libraries(${library} PRIVATE ${randgrid_links})
+  target_include_directories(${library} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${randgrid_build_includes}>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(randgrid PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+target_link_options(randgrid PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
+
+add_library(randgrid_nag INTERFACE)
+add_library(randgrid::nag ALIAS randgrid_nag)
+set_target_properties(randgrid_nag PROPERTIES EXPORT_NAME nag)
+target_link_libraries(randgrid_nag INTERFACE randgrid)
+target_include_directories(randgrid_nag INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/randgrid/nag>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/randgrid/nag>)
+
+if(randgrid_has_fortran)
+  add_library(randgrid_fortran STATIC include/randgrid/randgrid.f90)
+  add_library(randgrid::fortran ALIAS randgrid_fortran)
+  set_target_properties(randgrid_fortran PROPERTIES
+    EXPORT_NAME fortran Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)
+  target_link_libraries(randgrid_fortran PUBLIC randgrid)
+  target_include_directories(randgrid_fortran INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/fortran>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/randgrid/fortran>)
+endif()

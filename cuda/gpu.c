@@ -1,0 +1,51 @@
+#include "cuda/gpu.h"
+
+#include <stdio.h>
+
+#include "cuda/mrg_fill.h"
+#include "cuda/mrg_kernels.h"
+#include "cuda/twister_fill.h"
+
+randgrid_status rg_gpu_count(int *count) {
+    *count = 0;
+    if (RG_CUDA_STATUS(cudaGetDeviceCount(count)) != RANDGRID_OK)
+        return RANDGRID_NO_DEVICE;
+    return *count > 0 ? RANDGRID_OK : RG_FAIL(RANDGRID_NO_DEVICE, "no GPU is visible");
+}
+
+// As nvidia-smi prints it.
+static void write_uuid(const cudaUUID_t *uuid, char *text) {
+    text += sprintf(text, "GPU");
+    for (int k = 0; k < 16; k++) {
+        const bool starts_group = k == 0 || (k >= 4 && k <= 10 && k % 2 == 0);
+        text += sprintf(text, "%s%02x", starts_group ? "-" : "", (unsigned char)uuid->bytes[k]);
+    }
+}
+
+randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
+    struct cudaDeviceProp properties;
+    *gpu = (rg_gpu){.ordinal = ordinal};
+    RG_CUDA(cudaSetDevice(ordinal));
+    RG_CUDA(cudaGetDeviceProperties(&properties, ordinal));
+    snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
+    write_uuid(&properties.uuid, gpu->uuid);
+    // Asking about a kernel loads it, which fails on a GPU older than every architecture built.
+    const rg_transform words = {.distribution = RANDGRID_BITS, .precision = RG_WORD};
+    int blocks = 0;
+    const cudaError_t error = rg_mrg_resident_blocks(&words, false, &blocks);
+    if (error != cudaSuccess)
+        return RG_FAIL(RANDGRID_NO_DEVICE, "%s (compute capability %d.%d) cannot load kernels: %s",
+                       gpu->name, properties.major, properties.minor, cudaGetErrorString(error));
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_gpu_fill(const randgrid_recipe *recipe, rg_run range, void *values,
+                            void *stream) {
+    // A kernel that met plain host memory would ruin the caller's whole CUDA context.
+    struct cudaPointerAttributes memory;
+    RG_CUDA(cudaPointerGetAttributes(&memory, values));
+    if (!memory.devicePointer)
+        return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
+    return rg_is_mrg(recipe) ? rg_mrg_fill(recipe, range, values, stream)
+                             : rg_twister_fill(recipe, range, values, stream);
+}

@@ -1,0 +1,105 @@
+#include "cuda/mrg_fill.h"
+
+#include "core/mrg_skip.h"
+#include "core/parameters.h"
+#include "cuda/mrg_kernels.h"
+
+enum {
+    NARROWEST_DIRECT = 32, // nt
+    FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
+    MOST_ROWS = 96,
+    MOST_THREADS = 1 << 20,
+};
+
+static uint64_t segments_per_block(const rg_mrg_launch *launch) {
+    return launch->padded_np / launch->rows;
+}
+
+static uint64_t segment_of_value(const rg_mrg_launch *launch, uint64_t index) {
+    const uint64_t row = index / launch->nt;
+    return row / launch->np * segments_per_block(launch) + row % launch->np / launch->rows;
+}
+
+static rg_mrg_place place_of_segment(const rg_mrg_launch *launch, uint64_t segment) {
+    const uint64_t point = segment % segments_per_block(launch) * launch->rows;
+    return (rg_mrg_place){segment / segments_per_block(launch) * launch->np + point, point};
+}
+
+static uint32_t rows_per_segment(uint64_t np, bool staged, uint64_t values_per_thread) {
+    if (staged)
+        return (uint32_t)rg_smaller(np, RG_MRG_STAGED_ROWS);
+    const uint64_t most = rg_smaller(MOST_ROWS, rg_larger(FEWEST_ROWS, values_per_thread));
+    return (uint32_t)rg_divide_up(np, rg_divide_up(np, most));
+}
+
+// As many of `items` as fit in `room`, or fewer if that makes the rounds even.
+static uint64_t even_round(uint64_t items, uint64_t room) {
+    return rg_divide_up(items, rg_divide_up(items, rg_larger(1, room)));
+}
+
+// Gives the number of thread blocks.
+static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t resident_blocks) {
+    const uint64_t segments =
+        segment_of_value(launch, launch->end - 1) - segment_of_value(launch, launch->first) + 1;
+    if (!staged) {
+        const uint64_t room = resident_blocks * RG_MRG_THREADS / launch->nt;
+        launch->segments_at_once = (uint32_t)even_round(segments, room);
+        return (unsigned)rg_divide_up((uint64_t)launch->segments_at_once * launch->nt,
+                                      RG_MRG_THREADS);
+    }
+    launch->segments_per_panel = RG_MRG_THREADS / launch->nt;
+    const unsigned blocks =
+        (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), resident_blocks);
+    launch->segments_at_once = blocks * launch->segments_per_panel;
+    return blocks;
+}
+
+static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
+    const uint64_t per_block = segments_per_block(launch);
+    const uint64_t first_segment = segment_of_value(launch, launch->first);
+    const uint64_t cap = (uint64_t)launch->segments_at_once + RG_MRG_THREADS;
+    launch->segments_per_block = (uint32_t)rg_smaller(per_block, cap);
+    launch->segments_left = (uint32_t)rg_smaller(per_block - first_segment % per_block, cap);
+    launch->start = place_of_segment(launch, first_segment);
+    launch->panel_step = place_of_segment(launch, launch->segments_per_panel);
+    launch->grid_step = place_of_segment(launch, launch->segments_at_once);
+
+    const uint64_t first_path = first_segment / per_block * grid->nt;
+    launch->at_start = rg_mrg_grid_state(grid, first_path, launch->start.point);
+    launch->at_next_block = rg_mrg_grid_state(grid, first_path + grid->nt, 0);
+    rg_mrg_powers_of(grid->path_draws, RG_MRG_LAUNCH_POWERS, launch->path_powers);
+    rg_mrg_powers_of(rg_mrg_grid_distance(grid, 0, launch->rows), RG_MRG_LAUNCH_POWERS,
+                     launch->segment_powers);
+
+    const uint64_t paths = launch->segments_at_once / per_block * grid->nt;
+    const int64_t points = (int64_t)launch->grid_step.point;
+    launch->grid_jump = rg_mrg_jump_of(rg_mrg_grid_distance(grid, paths, points));
+    // A step of no points never carries, and that distance could be negative.
+    if (points > 0)
+        launch->grid_jump_with_carry = rg_mrg_jump_of(
+            rg_mrg_grid_distance(grid, paths + grid->nt, points - (int64_t)launch->padded_np));
+}
+
+randgrid_status rg_mrg_fill(const randgrid_recipe *recipe, rg_run range, void *values,
+                            cudaStream_t stream) {
+    const rg_mrg_grid grid = rg_mrg_grid_of(recipe);
+    const bool staged = grid.nt < NARROWEST_DIRECT;
+    rg_mrg_launch launch = {.transform = rg_transform_of(recipe),
+                            .values = values,
+                            .first = range.first,
+                            .end = rg_run_end(range),
+                            .np = grid.np,
+                            .nt = (uint32_t)grid.nt};
+    unsigned multiprocessors;
+    int blocks_each = 0;
+    RG_TRY(rg_cuda_multiprocessors(&multiprocessors));
+    RG_CUDA(rg_mrg_resident_blocks(&launch.transform, staged, &blocks_each));
+    const uint64_t resident = rg_smaller(
+        rg_larger(1, (uint64_t)blocks_each * multiprocessors), MOST_THREADS / RG_MRG_THREADS);
+    launch.rows =
+        rows_per_segment(grid.np, staged, rg_divide_up(range.count, resident * RG_MRG_THREADS));
+    launch.padded_np = rg_round_up(grid.np, launch.rows);
+    const unsigned blocks = choose_grid(&launch, staged, resident);
+    prepare_jumps(&launch, &grid);
+    return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, stream));
+}

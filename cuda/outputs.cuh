@@ -1,0 +1,45 @@
+// The kinds of value that a kernel can be built for: every distribution at every precision.
+#pragma once
+
+#include "maths/value.h"
+
+template <uint32_t Distribution, rg_precision Precision> struct rg_output {
+    typedef double type;
+    static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
+    static __device__ __forceinline__ type of(const rg_transform &transform, const uint32_t *z) {
+        const double u = draws == 2 ? rg_pair_fraction(&transform.range, z[0], z[draws - 1])
+                                    : rg_fraction(&transform.range, z[0]);
+        return rg_value(Distribution, &transform, u);
+    }
+};
+
+template <uint32_t Distribution> struct rg_output<Distribution, RG_FLOAT32> {
+    typedef float type;
+    static constexpr unsigned draws = 1;
+    static __device__ __forceinline__ type of(const rg_transform &transform, const uint32_t *z) {
+        return rg_valuef(Distribution, &transform, z[0]);
+    }
+};
+
+template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
+    typedef uint32_t type;
+    static constexpr unsigned draws = 1;
+    static __device__ __forceinline__ type of(const rg_transform &, const uint32_t *z) {
+        return z[0];
+    }
+};
+
+// Gives choose(output) for the transform's kind of output.
+template <class Choose> static auto rg_for_output(const rg_transform &transform, Choose choose) {
+#define RG_CHOOSE(constant, name)                                                                  \
+    if (transform.distribution == (constant)) {                                                    \
+        if (transform.precision == RG_FLOAT32)                                                     \
+            return choose(rg_output<constant, RG_FLOAT32>());                                      \
+        if (transform.precision == RG_FLOAT64)                                                     \
+            return choose(rg_output<constant, RG_FLOAT64>());                                      \
+        return choose(rg_output<constant, RG_FLOAT64_PAIR>());                                     \
+    }
+    RG_DISTRIBUTIONS(RG_CHOOSE)
+#undef RG_CHOOSE
+    return choose(rg_output<RANDGRID_BITS, RG_WORD>());
+}

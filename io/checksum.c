@@ -1,0 +1,31 @@
+#include "io/checksum.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#define XXH_STATIC_LINKING_ONLY
+#include <xxhash.h>
+#ifdef RG_XXHASH_DISPATCH // the library then picks AVX2 or AVX-512 at run time
+#include <xxh_x86dispatch.h>
+#endif
+
+_Static_assert(sizeof(XXH3_state_t) <= sizeof(rg_digester), "rg_digester is too small");
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "memory is hashed as the file holds it");
+
+uint64_t rg_checksum(const void *values, size_t bytes) { return XXH3_64bits(values, bytes); }
+
+void rg_digester_start(rg_digester *digester) {
+    *digester = (rg_digester){{0}};
+    XXH3_128bits_reset((XXH3_state_t *)digester);
+}
+
+void rg_digester_add(rg_digester *digester, const uint64_t *checksums, size_t count) {
+    XXH3_128bits_update((XXH3_state_t *)digester, checksums, count * sizeof *checksums);
+}
+
+rg_digest rg_digester_result(const rg_digester *digester) {
+    const XXH128_hash_t hash = XXH3_128bits_digest((const XXH3_state_t *)digester);
+    rg_digest digest;
+    snprintf(digest.hex, sizeof digest.hex, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return digest;
+}

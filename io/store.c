@@ -1,0 +1,65 @@
+#include "io/store.h"
+
+#include <string.h>
+
+enum { PIECE = 8192 }; // tiles
+
+rg_outcome rg_store_open(rg_store *store, const rg_team *team, const char *path, bool to_write) {
+    store->file = RG_NO_FILE;
+    RG_TRY(rg_team_follow(team, rg_leads(team) ? rg_header_read(path, &store->header) : RG_DONE,
+                          &store->header, sizeof store->header));
+    return rg_team_agree(team, rg_file_open(&store->file, path, to_write));
+}
+
+void rg_store_close(rg_store *store) { rg_file_close(&store->file); }
+
+rg_outcome rg_store_read_values(const rg_store *store, rg_run range, void *values) {
+    return rg_file_read(&store->file, rg_store_offset(store, range.first), values,
+                        range.count * rg_value_bytes(rg_store_recipe(store)));
+}
+
+rg_outcome rg_store_read_checksums(const rg_store *store, rg_run tiles, uint64_t *checksums) {
+    return rg_file_read(&store->file, store->header.checksums_at + tiles.first * sizeof *checksums,
+                        checksums, tiles.count * sizeof *checksums);
+}
+
+rg_outcome rg_store_write_checksums(const rg_store *store, rg_run tiles,
+                                    const uint64_t *checksums) {
+    return rg_file_write(&store->file, store->header.checksums_at + tiles.first * sizeof *checksums,
+                         checksums, tiles.count * sizeof *checksums);
+}
+
+rg_outcome rg_store_mark_done(const rg_store *store, rg_run tiles) {
+    uint8_t ones[PIECE];
+    memset(ones, 1, sizeof ones);
+    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE)
+        RG_TRY(rg_file_write(&store->file, store->header.done_at + tile, ones,
+                             rg_smaller(PIECE, rg_run_end(tiles) - tile)));
+    return RG_DONE;
+}
+
+rg_outcome rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing) {
+    uint8_t done[PIECE];
+    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
+        const size_t count = rg_smaller(PIECE, rg_run_end(tiles) - tile);
+        RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, done, count));
+        for (size_t k = 0; k < count; k++)
+            if (done[k] != 1)
+                RG_TRY(rg_outcome_of(rg_run_list_add(missing, (rg_run){tile + k, 1})));
+    }
+    return RG_DONE;
+}
+
+rg_outcome rg_store_digest(const rg_store *store, rg_digest *digest) {
+    const uint64_t tiles = rg_tile_count(rg_store_recipe(store));
+    uint64_t checksums[PIECE];
+    rg_digester digester;
+    rg_digester_start(&digester);
+    for (uint64_t tile = 0; tile < tiles; tile += PIECE) {
+        const rg_run piece = {tile, rg_smaller(PIECE, tiles - tile)};
+        RG_TRY(rg_store_read_checksums(store, piece, checksums));
+        rg_digester_add(&digester, checksums, piece.count);
+    }
+    *digest = rg_digester_result(&digester);
+    return RG_DONE;
+}

@@ -1,0 +1,21 @@
+// What the environment says about mpirun and srun, and the MPI settings that randgrid relies on.
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/outcome.h"
+
+// Before MPI starts. A setting that the user made in the environment or with --mca stays.
+void rg_launcher_prepare(void);
+
+// Whether the user chose a collective-write component that passes data between ranks.
+bool rg_launcher_aggregates_writes(void);
+
+// The rank that a launcher gave this process, or 0. It needs no MPI.
+long rg_launcher_rank(void);
+
+// Fails if srun started several tasks that MPI has left as separate jobs of one rank.
+rg_outcome rg_launcher_check_size(int mpi_size);
+
+// Whether standard error ends on a terminal, if need be through mpirun.
+bool rg_launcher_shows_terminal(void);

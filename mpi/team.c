@@ -1,0 +1,116 @@
+#include "mpi/team.h"
+
+#include <stdalign.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mpi/launcher.h"
+
+void rg_team_start(rg_team *team) {
+    int provided;
+    int length;
+    rg_launcher_prepare();
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    team->all = MPI_COMM_WORLD;
+    MPI_Comm_rank(team->all, &team->rank);
+    MPI_Comm_size(team->all, &team->size);
+    // SLURM_LOCALID is 0 on every rank under mpirun, so ask MPI who shares the node.
+    MPI_Comm_split_type(team->all, MPI_COMM_TYPE_SHARED, team->rank, MPI_INFO_NULL, &team->node);
+    MPI_Comm_rank(team->node, &team->node_rank);
+    MPI_Comm_size(team->node, &team->node_size);
+    MPI_Get_processor_name(team->host, &length);
+}
+
+void rg_team_finish(rg_team *team) {
+    // A launcher ends the job at the first non-zero exit, so none may come before the leader's
+    // last words.
+    MPI_Barrier(team->all);
+    MPI_Comm_free(&team->node);
+    MPI_Finalize();
+}
+
+static void name_rank(const rg_team *team) {
+    if (team->size > 1)
+        rg_set_error("rank %d on %s: %s", team->rank, team->host, rg_error_message());
+}
+
+static rg_outcome spread(const rg_team *team, int from, rg_outcome outcome) {
+    int code = (int)outcome;
+    MPI_Bcast(&code, 1, MPI_INT, from, team->all);
+    if (code == RG_DONE)
+        return RG_DONE;
+    char message[RG_ERROR_BYTES] = "";
+    snprintf(message, sizeof message, "%s", rg_error_message());
+    MPI_Bcast(message, sizeof message, MPI_CHAR, from, team->all);
+    return RG_FAIL((rg_outcome)code, "%s", message);
+}
+
+rg_outcome rg_team_agree(const rg_team *team, rg_outcome mine) {
+    const bool failed = mine != RG_DONE;
+    int lowest[2] = {failed ? team->rank : team->size, failed};
+    MPI_Allreduce(MPI_IN_PLACE, lowest, 2, MPI_INT, MPI_MIN, team->all);
+    if (lowest[0] == team->size)
+        return RG_DONE;
+    const bool all_failed = lowest[1];
+    if (!all_failed)
+        name_rank(team);
+    return spread(team, lowest[0], mine);
+}
+
+rg_outcome rg_team_follow(const rg_team *team, rg_outcome leaders, void *data, size_t bytes) {
+    RG_TRY(spread(team, 0, leaders));
+    if (bytes > 0)
+        MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, team->all);
+    return RG_DONE;
+}
+
+void rg_team_abort(const rg_team *team) {
+    // When many ranks fail together, the first to speak ends the others before their turn.
+    usleep(100000 * (useconds_t)rg_smaller((uint64_t)team->rank, 20));
+    name_rank(team);
+    fprintf(stderr, "randgrid: %s\n", rg_error_message());
+    if (team->size > 1)
+        MPI_Abort(team->all, RG_FAILED);
+    _exit(RG_FAILED);
+}
+
+void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_UINT64_T, MPI_SUM, team->all);
+}
+
+uint64_t rg_team_largest(const rg_team *team, uint64_t number) {
+    MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_UINT64_T, MPI_MAX, team->all);
+    return number;
+}
+
+void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, size_t count) {
+    MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_DOUBLE, operation, team->all);
+}
+
+// The leader asks each rank in turn, so that unread messages never pile up on it. A message that
+// is not full is a rank's last.
+void rg_team_collect(const rg_team *team, const void *items, size_t count, size_t item_bytes,
+                     rg_take_items *take, void *context) {
+    alignas(16) char buffer[1 << 16];
+    const size_t full = sizeof buffer / item_bytes;
+    if (!rg_leads(team)) {
+        MPI_Recv(NULL, 0, MPI_BYTE, 0, 0, team->all, MPI_STATUS_IGNORE);
+        for (size_t sent = 0; sent <= count; sent += full)
+            MPI_Send(count ? (const char *)items + sent * item_bytes : NULL,
+                     (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0, 0, team->all);
+        return;
+    }
+    take(context, items, count);
+    for (int rank = 1; rank < team->size; rank++) {
+        MPI_Send(NULL, 0, MPI_BYTE, rank, 0, team->all);
+        for (size_t received = full; received == full;) {
+            MPI_Status status;
+            int bytes;
+            MPI_Recv(buffer, sizeof buffer, MPI_BYTE, rank, 0, team->all, &status);
+            MPI_Get_count(&status, MPI_BYTE, &bytes);
+            received = (size_t)bytes / item_bytes;
+            take(context, buffer, received);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+// Seconds from an arbitrary start, for timing.
+#pragma once
+
+#include <time.h>
+
+static inline double rg_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
