@@ -24,9 +24,7 @@ bool rg_checkpoint_add(rg_checkpoint *checkpoint, uint64_t tile, uint64_t checks
 }
 
 static int by_number(const void *a, const void *b) {
-    const uint64_t first = ((const written_tile *)a)->number;
-    const uint64_t second = ((const written_tile *)b)->number;
-    return (first > second) - (first < second);
+    return rg_compare(((const written_tile *)a)->number, ((const written_tile *)b)->number);
 }
 
 typedef enum { CHECKSUMS, DONE_MARKS } record;

@@ -12,7 +12,7 @@ static uint64_t with_alignment(uint64_t bytes) {
 
 uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe) {
     const uint64_t tiles = rg_tile_count(recipe);
-    return METADATA_BYTES + with_alignment(rg_value_count(recipe) * rg_value_bytes(recipe)) +
+    return METADATA_BYTES + with_alignment(rg_dataset_bytes(recipe)) +
            with_alignment(tiles * sizeof(uint64_t)) + with_alignment(tiles);
 }
 

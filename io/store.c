@@ -11,6 +11,15 @@ rg_outcome rg_store_open(rg_store *store, const rg_team *team, const char *path,
     return rg_team_agree(team, rg_file_open(&store->file, path, to_write));
 }
 
+rg_outcome rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
+                               bool to_write) {
+    RG_TRY(rg_store_open(store, team, path, to_write));
+    if (store->header.complete)
+        return RG_DONE;
+    return RG_FAILURE("'%s' is not complete: 'randgrid info' shows its progress and how to go on",
+                      path);
+}
+
 void rg_store_close(rg_store *store) { rg_file_close(&store->file); }
 
 rg_outcome rg_store_read_values(const rg_store *store, rg_run range, void *values) {
@@ -43,11 +52,22 @@ rg_outcome rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_lis
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
         const size_t count = rg_smaller(PIECE, rg_run_end(tiles) - tile);
         RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, done, count));
-        for (size_t k = 0; k < count; k++)
-            if (done[k] != 1)
-                RG_TRY(rg_outcome_of(rg_run_list_add(missing, (rg_run){tile + k, 1})));
+        for (size_t k = 0; k < count; k++) {
+            const uint8_t *next_done = memchr(done + k, 1, count - k);
+            const size_t length = next_done ? (size_t)(next_done - done) - k : count - k;
+            RG_TRY(rg_outcome_of(rg_run_list_add(missing, (rg_run){tile + k, length})));
+            k += length;
+        }
     }
     return RG_DONE;
+}
+
+rg_outcome rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing) {
+    rg_run_list list = {0};
+    const rg_outcome outcome = rg_store_find_missing(store, tiles, &list);
+    *missing = list.total;
+    rg_run_list_free(&list);
+    return outcome;
 }
 
 rg_outcome rg_store_digest(const rg_store *store, rg_digest *digest) {

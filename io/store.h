@@ -14,6 +14,10 @@ typedef struct {
 // Collective: the leader reads the header, and every rank opens the file. `path` must outlive the
 // store, which is to be closed even if this fails.
 rg_outcome rg_store_open(rg_store *store, const rg_team *team, const char *path, bool to_write);
+
+// The same, but refuses a file that is not complete.
+rg_outcome rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
+                               bool to_write);
 void rg_store_close(rg_store *store);
 
 static inline const randgrid_recipe *rg_store_recipe(const rg_store *store) {
@@ -31,6 +35,7 @@ rg_outcome rg_store_mark_done(const rg_store *store, rg_run tiles);
 
 // Adds those of `tiles` that are not done to `missing`.
 rg_outcome rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing);
+rg_outcome rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing);
 
 // The digest of the stored checksums.
 rg_outcome rg_store_digest(const rg_store *store, rg_digest *digest);

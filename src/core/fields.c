@@ -111,7 +111,7 @@ bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randg
     return memcmp(rg_field_in(field, a), rg_field_in(field, b), rg_field_bytes(field)) == 0;
 }
 
-static void real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
+void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, RG_FIELD_TEXT_BYTES, "%.*g", digits, value);
         if (strtod(text, NULL) == value)
@@ -134,7 +134,7 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
         snprintf(text, RG_FIELD_TEXT_BYTES, "%" PRIu64, *(const uint64_t *)value);
         break;
     case RG_FIELD_REAL:
-        real_text(*(const double *)value, text);
+        rg_real_text(*(const double *)value, text);
         break;
     case RG_FIELD_STATE:
         snprintf(text, RG_FIELD_TEXT_BYTES, "%u,%u,%u,%u,%u,%u", words[0], words[1], words[2],

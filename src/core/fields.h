@@ -43,6 +43,7 @@ bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randg
 // The value as it would be typed. Real numbers read back to the same bits.
 void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]);
+void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]);
 
 // The choices in the bit set `which` (0 for all), as "a, b or c".
 void rg_list_choices(const char *const *choices, uint32_t which, char *text, size_t capacity);

@@ -33,6 +33,10 @@ static inline size_t rg_value_bytes(const randgrid_recipe *recipe) {
     return recipe->type == RANDGRID_FLOAT64 ? 8 : 4;
 }
 
+static inline uint64_t rg_dataset_bytes(const randgrid_recipe *recipe) {
+    return rg_value_count(recipe) * rg_value_bytes(recipe);
+}
+
 static inline uint32_t rg_draws_per_value(const randgrid_recipe *recipe) {
     return recipe->resolution == 53 ? 2 : 1;
 }

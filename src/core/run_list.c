@@ -24,6 +24,15 @@ randgrid_status rg_run_list_add(rg_run_list *list, rg_run run) {
     return RANDGRID_OK;
 }
 
+static int by_first(const void *a, const void *b) {
+    return rg_compare(((const rg_run *)a)->first, ((const rg_run *)b)->first);
+}
+
+void rg_run_list_sort(rg_run_list *list) {
+    if (list->length > 1)
+        qsort(list->runs, list->length, sizeof *list->runs, by_first);
+}
+
 void rg_run_list_free(rg_run_list *list) {
     free(list->runs);
     *list = (rg_run_list){0};

@@ -9,7 +9,13 @@ typedef struct {
     uint64_t total; // numbers in all the runs
 } rg_run_list;
 
+// A view of one run, which is neither to be added to nor freed.
+static inline rg_run_list rg_run_list_of(rg_run *run) {
+    return (rg_run_list){.runs = run, .length = 1, .total = run->count};
+}
+
 randgrid_status rg_run_list_add(rg_run_list *list, rg_run run);
+void rg_run_list_sort(rg_run_list *list);
 void rg_run_list_free(rg_run_list *list);
 
 // Walks over part of a list.

@@ -1,0 +1,48 @@
+#include "cli/commands.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { WORKS = RG_TAKES_BACKEND | RG_TAKES_REPORT };
+
+const rg_command rg_commands[RG_COMMAND_COUNT] = {
+    {"generate", rg_generate, RG_TAKES_FILE | RG_TAKES_RECIPE | RG_TAKES_OUTPUT | WORKS, true,
+     "Write a dataset into an HDF5 file, or resume writing it",
+     "mpirun -n 4 randgrid generate x.h5 --seed 1 --nb 1024 --nt 256 --np 1024"},
+    {"info", rg_info, RG_TAKES_FILE | RG_TAKES_REPORT, false,
+     "Show a file's recipe, layout, digest and progress", "randgrid info x.h5"},
+    {"verify", rg_verify, RG_TAKES_FILE | RG_TAKES_CHECKS | WORKS, true,
+     "Regenerate and compare every value of a file", "mpirun -n 4 randgrid verify x.h5 --repair"},
+    {"stats", rg_stats, RG_TAKES_FILE | RG_TAKES_REPORT, true,
+     "Set a file's moments, fit and correlations beside theory", "mpirun -n 4 randgrid stats x.h5"},
+    {"print", rg_print, RG_TAKES_RECIPE | RG_TAKES_SLICE | RG_TAKES_BACKEND, false,
+     "Print any slice of a dataset, with no file", "randgrid print --like x.h5 --first 1e6 --limit 5"},
+    {"digest", rg_digest_command, RG_TAKES_RECIPE | WORKS, true,
+     "Print a dataset's digest, writing nothing", "mpirun -n 4 randgrid digest --seed 1 --count 1e9"},
+    {"devices", rg_devices, WORKS, true, "Show each rank's host, and its GPU or instruction set",
+     "srun --mpi=pmix randgrid devices"},
+    {"selftest", rg_selftest, WORKS, true, "Check every back end of every rank against known answers",
+     "srun --mpi=pmix randgrid selftest"},
+};
+
+static void say(const char *kind, const char *format, va_list arguments) {
+    char line[RG_ERROR_BYTES];
+    vsnprintf(line, sizeof line, format, arguments);
+    fprintf(stderr, "randgrid: %s%s\n", kind, line);
+}
+
+void rg_note(const rg_request *request, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (rg_speaks(request) && !request->options.quiet)
+        say("", format, arguments);
+    va_end(arguments);
+}
+
+void rg_warn(const rg_request *request, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    if (rg_speaks(request))
+        say("warning: ", format, arguments);
+    va_end(arguments);
+}

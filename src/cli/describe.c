@@ -1,0 +1,135 @@
+#include "cli/describe.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/units.h"
+#include "io/header.h"
+
+void rg_report_line(const char *label, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    printf("  %-17s ", label);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
+
+void rg_report_size(const rg_dataset *dataset) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    const uint64_t values = rg_value_count(recipe);
+    const uint64_t tiles = rg_tile_count(recipe);
+    rg_report_line("size", "%s: %" PRIu64 " %s value%s in %" PRIu64 " tile%s",
+                   rg_size_words((double)rg_dataset_bytes(recipe)).text, values,
+                   rg_field_named("type")->choices[recipe->type], rg_plural(values), tiles,
+                   rg_plural(tiles));
+}
+
+static void json_field(rg_json *json, const rg_field *field, const randgrid_recipe *recipe) {
+    const void *value = rg_field_in(field, recipe);
+    const uint32_t *words = value;
+    switch (field->kind) {
+    case RG_FIELD_CHOICE:
+        rg_json_text(json, field->name, field->choices[*words]);
+        break;
+    case RG_FIELD_U32:
+        rg_json_whole(json, field->name, *words);
+        break;
+    case RG_FIELD_U64:
+        rg_json_whole(json, field->name, *(const uint64_t *)value);
+        break;
+    case RG_FIELD_REAL:
+        rg_json_real(json, field->name, *(const double *)value);
+        break;
+    case RG_FIELD_STATE:
+        rg_json_list(json, field->name);
+        for (int k = 0; k < 6; k++)
+            rg_json_whole(json, NULL, words[k]);
+        rg_json_end(json);
+        break;
+    }
+}
+
+void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    rg_json_object(json, "recipe");
+    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
+        if (rg_field_applies(field, recipe))
+            json_field(json, field, recipe);
+    if (dataset->flat)
+        rg_json_whole(json, "count", recipe->np);
+    rg_json_end(json);
+    uint64_t lengths[3];
+    const int axes = rg_dataset_axes(dataset, lengths);
+    rg_json_list(json, "shape");
+    for (int axis = 0; axis < axes; axis++)
+        rg_json_whole(json, NULL, lengths[axis]);
+    rg_json_end(json);
+    rg_json_text(json, "ordering", rg_ordering(recipe));
+    rg_json_whole(json, "values", rg_value_count(recipe));
+    rg_json_whole(json, "bytes", rg_dataset_bytes(recipe));
+    rg_json_whole(json, "tiles", rg_tile_count(recipe));
+}
+
+static void put_shell_path(FILE *out, const char *path) {
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+                                "0123456789_-+./:,@%";
+    const char *quote = path[strspn(path, plain)] ? "'" : "";
+    fprintf(out, "%s%s", quote, path[0] == '-' ? "./" : "");
+    for (const char *letter = path; *letter; letter++)
+        if (*letter == '\'')
+            fputs("'\\''", out);
+        else
+            fputc(*letter, out);
+    fputs(quote, out);
+}
+
+static bool is_named(const rg_field *field, const char *names) {
+    char padded[32];
+    snprintf(padded, sizeof padded, " %s ", field->name);
+    return strstr(names, padded) != NULL;
+}
+
+char *rg_generate_command(const char *path, const rg_dataset *dataset) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
+    char *command = NULL;
+    size_t length;
+    FILE *out = open_memstream(&command, &length);
+    if (!out)
+        return NULL;
+    fputs("randgrid generate ", out);
+    put_shell_path(out, path);
+    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++) {
+        const bool is_axis = is_named(field, " nb nt np ");
+        const bool matters = is_axis || is_named(field, " generator distribution seed ") ||
+                             !rg_field_equal(field, recipe, &defaults);
+        char text[RG_FIELD_TEXT_BYTES];
+        rg_field_text(field, recipe, text);
+        if (matters && !(is_axis && dataset->flat))
+            fprintf(out, " --%s %s", field->option, text);
+    }
+    if (dataset->flat)
+        fprintf(out, " --count %" PRIu64, recipe->np);
+    fclose(out);
+    return command;
+}
+
+static int put_run(char *text, size_t room, const char *noun, rg_run run) {
+    if (run.count == 1)
+        return snprintf(text, room, "%s %" PRIu64, noun, run.first);
+    return snprintf(text, room, "%ss %" PRIu64 " to %" PRIu64, noun, run.first, rg_run_end(run) - 1);
+}
+
+rg_tile_words rg_describe_tiles(const randgrid_recipe *recipe, rg_run tiles) {
+    rg_tile_words words = {"no tiles"};
+    if (tiles.count > 0) {
+        const int used = put_run(words.text, sizeof words.text, "tile", tiles);
+        put_run(words.text + used, sizeof words.text - (size_t)used, ", block",
+                rg_blocks_of_values(recipe, rg_values_of_tiles(recipe, tiles)));
+    }
+    return words;
+}

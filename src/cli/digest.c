@@ -1,0 +1,85 @@
+// randgrid digest: the digest that a dataset's file would have.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/describe.h"
+#include "cli/progress.h"
+#include "cli/recipe_options.h"
+#include "cli/roster.h"
+#include "core/clock.h"
+#include "io/checksum.h"
+
+// The ranks share a stretch of tiles at a time, so that their checksums fit in memory.
+enum { TILES_PER_RANK = 1 << 20 };
+
+typedef struct {
+    const rg_request *request;
+    rg_backend backend;
+    rg_digester digester;
+    rg_progress progress;
+    rg_run mine;
+    uint64_t *checksums;
+} job;
+
+static rg_outcome keep_checksum(void *context, const rg_tile *tile) {
+    job *self = context;
+    self->checksums[tile->number - self->mine.first] = tile->checksum;
+    rg_progress_add_own(&self->progress, tile->bytes);
+    return RG_DONE;
+}
+
+static void add_checksums(void *digester, const void *checksums, size_t count) {
+    rg_digester_add(digester, checksums, count);
+}
+
+static rg_outcome digest_all(job *self) {
+    const rg_team *team = self->request->team;
+    const randgrid_recipe *recipe = &self->request->dataset.recipe;
+    const uint64_t tiles = rg_tile_count(recipe);
+    const uint64_t stretch = (uint64_t)team->size * TILES_PER_RANK;
+    RG_TRY(rg_team_agree(team, self->checksums ? RG_DONE : RG_FAILURE("out of memory")));
+    for (uint64_t first = 0; first < tiles; first += stretch) {
+        self->mine = rg_team_part(team, rg_smaller(stretch, tiles - first));
+        self->mine.first += first;
+        const rg_run_list list = rg_run_list_of(&self->mine);
+        RG_TRY(rg_team_agree(
+            team, rg_backend_visit(&self->backend, recipe, &list, false, keep_checksum, self)));
+        rg_team_collect(team, self->checksums, self->mine.count, sizeof *self->checksums,
+                        add_checksums, &self->digester);
+    }
+    return RG_DONE;
+}
+
+rg_outcome rg_digest_command(rg_request *request) {
+    const randgrid_recipe *recipe = &request->dataset.recipe;
+    const double started = rg_now();
+    job self = {.request = request};
+    rg_roster roster;
+    if (request->options.sets_from_ranks)
+        RG_TRY(rg_take_sets_from_ranks(&request->dataset, (uint64_t)request->team->size));
+    RG_TRY(rg_backend_choose(request, &self.backend));
+    rg_roster_call(request, &self.backend, recipe, &roster);
+    rg_digester_start(&self.digester);
+    self.progress = rg_progress_start(request, recipe, 0);
+    self.checksums = malloc(TILES_PER_RANK * sizeof *self.checksums);
+    const rg_outcome outcome = digest_all(&self);
+    free(self.checksums);
+    rg_progress_end(&self.progress);
+    if (outcome != RG_DONE || !rg_speaks(request))
+        return outcome;
+    const rg_digest digest = rg_digester_result(&self.digester);
+    if (!request->options.json) {
+        puts(digest.hex);
+        return RG_DONE;
+    }
+    rg_json json = {0};
+    rg_json_object(&json, NULL);
+    rg_json_text(&json, "digest", digest.hex);
+    rg_json_dataset(&json, &request->dataset);
+    rg_json_roster(&json, &roster);
+    rg_json_object(&json, "seconds");
+    rg_json_real(&json, "total", rg_now() - started);
+    rg_json_end(&json);
+    rg_json_end(&json);
+    return RG_DONE;
+}

@@ -1,0 +1,21 @@
+// Writes one JSON object to standard output. A key is NULL for the top object and inside lists.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+    char closers[8];
+    int depth;
+    bool needs_comma;
+} rg_json;
+
+void rg_json_object(rg_json *json, const char *key);
+void rg_json_list(rg_json *json, const char *key);
+void rg_json_end(rg_json *json);
+
+// NULL gives null. Bytes that are not UTF-8 become U+FFFD.
+void rg_json_text(rg_json *json, const char *key, const char *text);
+void rg_json_whole(rg_json *json, const char *key, uint64_t number);
+void rg_json_real(rg_json *json, const char *key, double number); // null unless finite
+void rg_json_flag(rg_json *json, const char *key, bool flag);

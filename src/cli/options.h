@@ -1,0 +1,72 @@
+// The command line, taken apart. Nothing here needs MPI or opens a file.
+#pragma once
+
+#include "core/dataset.h"
+#include "core/outcome.h"
+
+// The groups of arguments that a command can take.
+enum {
+    RG_TAKES_FILE = 1 << 0,
+    RG_TAKES_RECIPE = 1 << 1,
+    RG_TAKES_BACKEND = 1 << 2,
+    RG_TAKES_REPORT = 1 << 3,
+    RG_TAKES_OUTPUT = 1 << 4,
+    RG_TAKES_CHECKS = 1 << 5,
+    RG_TAKES_SLICE = 1 << 6,
+    RG_TAKES_QUIET = 1 << 7, // every command does
+};
+
+typedef enum { RG_BACKEND_AUTO, RG_BACKEND_CPU, RG_BACKEND_CUDA } rg_backend_wish;
+typedef enum { RG_FORMAT_TEXT, RG_FORMAT_RAW } rg_format;
+enum { RG_MOST_HINTS = 32 };
+#define RG_NOT_GIVEN UINT64_MAX
+
+typedef struct {
+    const char *file;
+    bool help, version, quiet, json;
+
+    randgrid_recipe typed; // only the fields in `given` count
+    bool given[RG_FIELD_COUNT];
+    bool sets_from_ranks;
+    uint64_t count; // 0 if not given, like `threads` and `ranks`
+    const char *like;
+
+    uint32_t backend; // rg_backend_wish
+    uint64_t threads, device;
+
+    bool force, dry_run;
+    uint64_t ranks;
+    double checkpoint_seconds;
+    const char *hints[RG_MOST_HINTS];
+    size_t hint_count;
+
+    bool quick, repair;
+
+    uint64_t first, limit;
+    uint32_t format; // rg_format
+} rg_options;
+
+typedef enum {
+    RG_OPTION_FLAG,
+    RG_OPTION_WHOLE,
+    RG_OPTION_SECONDS,
+    RG_OPTION_CHOICE,
+    RG_OPTION_TEXT,
+    RG_OPTION_HINT,
+} rg_option_kind;
+
+// An option that is not one of the recipe's fields.
+typedef struct {
+    const char *name, *value_name, *help;
+    unsigned group;
+    rg_option_kind kind;
+    size_t offset;
+    uint64_t least, most;
+    const char *const *choices;
+} rg_option;
+
+enum { RG_OPTION_COUNT = 19 };
+extern const rg_option rg_option_table[RG_OPTION_COUNT];
+
+// argv[0] is the command's name. The names of options are turned to lower case in place.
+rg_outcome rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);

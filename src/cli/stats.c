@@ -1,0 +1,162 @@
+// randgrid stats: a file's values beside theory.
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "cli/describe.h"
+#include "cli/progress.h"
+#include "stats/verdict.h"
+
+enum { ROWS = 16, BINS_PER_ROW = RG_BINS / ROWS, BAR_WIDTH = 48 };
+
+typedef struct {
+    const char *path;
+    rg_store store;
+    rg_theory theory;
+    rg_survey survey;
+    rg_verdict verdict;
+} job;
+
+typedef struct {
+    const char *label, *key;
+    const rg_estimate *estimate;
+} table_row;
+
+enum { ESTIMATES = 6 };
+
+static table_row row_of(const rg_verdict *verdict, int row) {
+    const table_row rows[ESTIMATES] = {
+        {"mean", "mean", &verdict->mean},
+        {"stddev", "stddev", &verdict->stddev},
+        {"skewness", "skewness", &verdict->skewness},
+        {"excess kurtosis", "excess_kurtosis", &verdict->kurtosis},
+        {"corr. along paths", "path_correlation", &verdict->correlations[RG_ALONG_PATHS]},
+        {"corr. of threads", "thread_correlation", &verdict->correlations[RG_BETWEEN_THREADS]}};
+    return rows[row];
+}
+
+static double bin_start(const rg_theory *theory, int bin) {
+    const double score = theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
+    const double start = theory->mean + theory->stddev * score;
+    return fabs(start) < 1e-12 * theory->stddev ? 0 : start;
+}
+
+static void report_json(const job *self) {
+    const rg_verdict *verdict = &self->verdict;
+    rg_json json = {0};
+    rg_json_object(&json, NULL);
+    rg_json_text(&json, "file", self->path);
+    rg_json_flag(&json, "ok", verdict->flag_count == 0);
+    rg_json_list(&json, "flags");
+    for (size_t k = 0; k < verdict->flag_count; k++)
+        rg_json_text(&json, NULL, verdict->flags[k]);
+    rg_json_end(&json);
+    rg_json_whole(&json, "count", rg_value_count(rg_store_recipe(&self->store)));
+    rg_json_real(&json, "min", self->survey.lowest);
+    rg_json_real(&json, "max", self->survey.highest);
+    for (int k = 0; k < ESTIMATES; k++) {
+        const table_row row = row_of(verdict, k);
+        rg_json_object(&json, row.key);
+        rg_json_real(&json, "value", row.estimate->value);
+        rg_json_real(&json, "expected", row.estimate->expected);
+        rg_json_real(&json, "p", row.estimate->p);
+        rg_json_end(&json);
+    }
+    rg_json_object(&json, "fit");
+    rg_json_real(&json, "chi_square", verdict->fit.value);
+    rg_json_real(&json, "degrees_of_freedom", verdict->fit.expected);
+    rg_json_real(&json, "p", verdict->fit.p);
+    rg_json_end(&json);
+    rg_json_list(&json, "histogram");
+    for (int bin = 0; bin < RG_BINS; bin++) {
+        rg_json_object(&json, NULL);
+        rg_json_real(&json, "from", bin_start(&self->theory, bin));
+        rg_json_whole(&json, "count", self->survey.counts.bins[bin]);
+        rg_json_real(&json, "expected", verdict->expected_bins[bin]);
+        rg_json_end(&json);
+    }
+    rg_json_end(&json);
+    rg_json_end(&json);
+}
+
+static void draw_histogram(const job *self) {
+    double observed[ROWS] = {0};
+    double expected[ROWS] = {0};
+    double tallest = 0;
+    for (int bin = 0; bin < RG_BINS; bin++) {
+        const int row = bin / BINS_PER_ROW;
+        observed[row] += (double)self->survey.counts.bins[bin];
+        expected[row] += self->verdict.expected_bins[bin];
+        tallest = fmax(tallest, fmax(observed[row], expected[row]));
+    }
+    printf("\n  %11s  %-*s  %s\n", "from", BAR_WIDTH + 1, "# values, | where theory ends the bar",
+           "count");
+    for (int row = 0; row < ROWS; row++) {
+        char bar[BAR_WIDTH + 2] = "";
+        for (int k = 0; k <= BAR_WIDTH; k++)
+            bar[k] = k < lround(BAR_WIDTH * observed[row] / tallest) ? '#' : ' ';
+        bar[lround(BAR_WIDTH * expected[row] / tallest)] = '|';
+        printf("  %11.5g  %s  %.0f\n", bin_start(&self->theory, row * BINS_PER_ROW), bar,
+               observed[row]);
+    }
+}
+
+static void put_number(int width, int digits, double number) {
+    if (isnan(number))
+        printf(" %*s", width, "-");
+    else
+        printf(" %*.*g", width, digits, number);
+}
+
+static void put_row(const char *label, const rg_estimate *estimate) {
+    printf("  %-18s", label);
+    put_number(15, 9, estimate->value);
+    put_number(15, 9, estimate->expected);
+    put_number(9, 3, estimate->p);
+    putchar('\n');
+}
+
+static void report_text(const job *self) {
+    const rg_verdict *verdict = &self->verdict;
+    printf("%s\n", self->path);
+    rg_report_size(&self->store.header.dataset);
+    printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
+    put_row("min", &(rg_estimate){self->survey.lowest, self->theory.lowest, NAN});
+    put_row("max", &(rg_estimate){self->survey.highest, self->theory.highest, NAN});
+    for (int k = 0; k < ESTIMATES; k++)
+        put_row(row_of(verdict, k).label, row_of(verdict, k).estimate);
+    put_row("fit (chi-square)", &verdict->fit);
+    draw_histogram(self);
+    putchar('\n');
+    if (self->theory.is_coarse)
+        puts("The type is too coarse at these parameters for p-values to mean anything.");
+    for (size_t k = 0; k < verdict->flag_count; k++)
+        printf("SUSPECT: %s\n", verdict->flags[k]);
+    if (verdict->flag_count == 0)
+        puts("Nothing looks wrong.");
+}
+
+static void tick(void *progress, size_t bytes) { rg_progress_add_own(progress, bytes); }
+
+static rg_outcome judge(const rg_request *request, job *self) {
+    rg_verdict_reach(rg_store_recipe(&self->store), &self->theory, &self->survey, &self->verdict);
+    (request->options.json ? report_json : report_text)(self);
+    if (self->verdict.flag_count == 0)
+        return RG_DONE;
+    return RG_FAILURE("'%s' looks damaged: 'randgrid verify' finds the bad tiles", self->path);
+}
+
+rg_outcome rg_stats(rg_request *request) {
+    const rg_team *team = request->team;
+    job self = {.path = request->options.file};
+    rg_outcome outcome = rg_store_open_whole(&self.store, team, self.path, false);
+    if (outcome == RG_DONE) {
+        rg_progress progress = rg_progress_start(request, rg_store_recipe(&self.store), 0);
+        self.theory = rg_theory_of(rg_store_recipe(&self.store));
+        outcome = rg_survey_take(team, &self.store, &self.theory, tick, &progress, &self.survey);
+        rg_progress_end(&progress);
+    }
+    rg_store_close(&self.store);
+    RG_TRY(outcome);
+    return rg_team_follow(team, rg_leads(team) ? judge(request, &self) : RG_DONE, NULL, 0);
+}

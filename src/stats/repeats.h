@@ -1,0 +1,24 @@
+// Finds repeated blocks and tiles by fingerprints of their first few values.
+//
+// Where there are too many to keep, the fingerprint itself decides whether it is kept, so that a
+// repeat is seen on both sides or on neither.
+#pragma once
+
+#include "mpi/team.h"
+
+typedef struct {
+    const randgrid_recipe *recipe;
+    uint64_t keep_one_in;
+    struct rg_fingerprint *prints;
+    size_t count;
+} rg_repeats;
+
+// False if out of memory. It is to be closed either way.
+bool rg_repeats_open(rg_repeats *repeats, const randgrid_recipe *recipe);
+void rg_repeats_close(rg_repeats *repeats);
+
+// `values` are the tile's and some after it, `available` in all.
+void rg_repeats_take(rg_repeats *repeats, rg_run tile, const char *values, size_t available);
+
+// Collective. Gives the leader the number of repeats, and where the first and its original start.
+uint64_t rg_repeats_count(rg_repeats *repeats, const rg_team *team, uint64_t first[2]);
