@@ -22,5 +22,4 @@ set(exact -fno-fast-math -ffp-contract=off -fno-math-errno)
 set(warnings -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${RANDGRID_WERROR}>:-Werror>)
 target_compile_options(randgrid_flags INTERFACE
   "$<$<COMPILE_LANGUAGE:C,CXX>:${exact};${warnings}>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-fmad=false;-Xcompiler=-ffp-contract=off>"
   "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${RANDGRID_WERROR}>>:-Werror=all-warnings>")

@@ -27,7 +27,9 @@ foreach(isa IN LISTS instruction_sets)
   string(TOUPPER ${isa} upper_isa)
   randgrid_objects(randgrid_host_objects randgrid_${isa} src/cpu/kernels.c)
   target_compile_definitions(randgrid_${isa} PRIVATE RG_ISA=${isa} RG_LANES_${upper_isa})
-  target_compile_options(randgrid_${isa} PRIVATE ${${isa}_flags})
+  target_compile_options(randgrid_${isa} PRIVATE ${${isa}_flags}
+    # On x86 gcc does not interleave independent vectors unless asked to.
+    "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 endforeach()
 
 set(randgrid_kernel_sources
@@ -38,8 +40,8 @@ if(randgrid_has_cuda)
     cuda/gpu.c cuda/mrg_fill.c cuda/runtime.c cuda/twister_fill.c)
   target_include_directories(randgrid_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   randgrid_objects(randgrid_kernel_objects randgrid_kernels ${randgrid_kernel_sources})
-  # These keep the C++ runtime out of a C library.
-  target_compile_options(randgrid_kernels PRIVATE
+  # The host flags keep the C++ runtime out of a C library.
+  target_compile_options(randgrid_kernels PRIVATE -fmad=false
     -Xcompiler=-fno-exceptions,-fno-threadsafe-statics)
   # The static runtime lets one binary start on nodes with and without a driver.
   list(APPEND randgrid_links CUDA::cudart_static)

@@ -12,9 +12,15 @@
 // words past the end of a buffer of draws.
 enum { RG_GROUP = 32 };
 
-// Each word is held as word - (m - 1) / 2, for which rounding to nearest gives the exact residue.
+// One word of each triple in every lane. It is held as word - (m - 1) / 2, for which rounding to
+// nearest gives the exact residue.
 typedef struct {
-    alignas(64) double words[6][RG_GROUP];
+    alignas(64) double of[2][RG_GROUP];
+} rg_mrg_words;
+
+typedef struct {
+    rg_mrg_words words[3]; // a ring
+    size_t oldest;
 } rg_mrg_group;
 
 // A jump on such words: word j of a triple becomes the sum over i of high[j][i] times word i's

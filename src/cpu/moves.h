@@ -23,7 +23,8 @@ RG_INLINE void store_doubles(double *to, rg_f64 doubles) { memcpy(to, &doubles, 
 
 // Each target has:
 //   load_as_doubles   RG_F64_LANES unsigned words, converted
-//   low_words         the low halves of as many doubles as a vector has words
+//   low_words         the low halves of as many doubles as a vector has words, in any order
+//   in_lane_order     undoes that order
 //   transpose_square  of RG_WORD_LANES vectors, in place
 #if defined(RG_LANES_AVX512)
 
@@ -64,8 +65,11 @@ RG_INLINE rg_f64 load_as_doubles(const uint32_t *from) {
 }
 
 RG_INLINE rg_u32 low_words(const rg_f64 *doubles) {
-    const __m256 mixed = _mm256_shuffle_ps((__m256)doubles[0], (__m256)doubles[1], 0x88);
-    return (rg_u32)_mm256_permute4x64_epi64((__m256i)mixed, 0xd8);
+    return (rg_u32)_mm256_shuffle_ps((__m256)doubles[0], (__m256)doubles[1], 0x88);
+}
+
+RG_INLINE rg_u32 in_lane_order(rg_u32 words) {
+    return (rg_u32)_mm256_permute4x64_epi64((__m256i)words, 0xd8);
 }
 
 RG_INLINE void transpose_square(rg_u32 *rows) {
@@ -113,4 +117,8 @@ RG_INLINE rg_f64 load_as_doubles(const uint32_t *from) { return *from; }
 RG_INLINE rg_u32 low_words(const rg_f64 *doubles) { return (uint32_t)rg_bits(*doubles); }
 RG_INLINE void transpose_square(const rg_u32 *rows) { (void)rows; }
 
+#endif
+
+#ifndef RG_LANES_AVX2
+RG_INLINE rg_u32 in_lane_order(rg_u32 words) { return words; }
 #endif

@@ -11,10 +11,11 @@ static double nearest_residue(uint64_t x, uint32_t modulus) {
 
 void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state,
                          const rg_mrg_jump *between_lanes) {
+    group->oldest = 0;
     for (int lane = 0; lane < RG_GROUP; lane++) {
         for (int j = 0; j < 3; j++) {
-            group->words[j][lane] = centred_word(state.first[j], RG_MRG_M1);
-            group->words[3 + j][lane] = centred_word(state.second[j], RG_MRG_M2);
+            group->words[j].of[0][lane] = centred_word(state.first[j], RG_MRG_M1);
+            group->words[j].of[1][lane] = centred_word(state.second[j], RG_MRG_M2);
         }
         state = rg_mrg_skip(state, between_lanes);
     }

@@ -4,8 +4,8 @@
 #include "core/mrg_skip.h"
 #include "cpu/kernels.h"
 
-// What one skip of a group, and loading and saving it around a call, cost in draws.
-enum { RG_SKIP_COST = 7, RG_CALL_COST = 2 };
+// What one skip of a group, and one call to draw from it, cost in draws.
+enum { RG_SKIP_COST = 7, RG_CALL_COST = 1 };
 
 // Lane k gets `state` moved on by k times `between_lanes`.
 void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state, const rg_mrg_jump *between_lanes);

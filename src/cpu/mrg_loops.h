@@ -5,8 +5,7 @@
 #include "cpu/moves.h"
 #include "maths/mrg32k3a.h"
 
-// Four independent vectors hide the latency of one draw.
-enum { VECTORS = 4, VECTORS_PER_WORDS = RG_WORD_LANES / RG_F64_LANES };
+enum { VECTORS_PER_WORDS = RG_WORD_LANES / RG_F64_LANES };
 
 // The residue nearest 0, for |x| <= 2^52.08. x / m is at least 1 / 2m from a tie, and for both
 // moduli the rounding of 1 / m moves it by less than that.
@@ -16,100 +15,74 @@ RG_INLINE rg_f64 residue(rg_f64 x, double modulus) {
     return rg_fma(quotient, rg_f64_of(-modulus), x);
 }
 
-// Replaces the oldest word of each triple, which is at `oldest`, and stores the draws.
-RG_INLINE void draw_once(rg_f64 p[3][VECTORS], rg_f64 q[3][VECTORS], int oldest, uint32_t *draws) {
-    // Centring every word adds (sum of multipliers - 1) * (m - 1) / 2 to each recurrence.
-    const rg_f64 p_constant = rg_f64_of((RG_MRG_M1 - (RG_MRG_A12 - RG_MRG_A13 - 1.0)) / 2);
-    const rg_f64 q_constant = rg_f64_of((RG_MRG_A23 - RG_MRG_A21 + 1.0) / 2);
-    rg_f64 p_words[VECTORS];
-    rg_f64 q_words[VECTORS];
-#pragma GCC unroll 4
-    for (int v = 0; v < VECTORS; v++) {
-        const rg_f64 q_old = rg_fma(q[oldest][v], rg_f64_of(-RG_MRG_A23), q_constant);
-        const rg_f64 p_old = rg_fma(p[oldest][v], rg_f64_of(-RG_MRG_A13), p_constant);
-        q[oldest][v] =
-            residue(rg_fma(q[(oldest + 2) % 3][v], rg_f64_of(RG_MRG_A21), q_old), RG_MRG_M2);
-        p[oldest][v] =
-            residue(rg_fma(p[(oldest + 1) % 3][v], rg_f64_of(RG_MRG_A12), p_old), RG_MRG_M1);
-        p_words[v] = rg_add(p[oldest][v], rg_f64_of(0x1p52 + (RG_MRG_M1 - 1.0) / 2));
-        q_words[v] = rg_add(q[oldest][v], rg_f64_of(0x1p52 + (RG_MRG_M2 - 1.0) / 2));
-    }
-#pragma GCC unroll 4
-    for (size_t v = 0; v < VECTORS; v += VECTORS_PER_WORDS) {
-        const rg_u32 a = low_words(p_words + v);
-        const rg_u32 b = low_words(q_words + v);
-        store_words(draws + v * RG_F64_LANES, rg_if_below_word(b, a, a - b, a - b + RG_MRG_M1));
-    }
+// Replaces the oldest word, and gives the new one, no longer centred, in its low half. Centring
+// adds (sum of multipliers - 1) * (m - 1) / 2 to the recurrence, which is `constant` modulo m.
+RG_INLINE rg_f64 next_word(double *oldest, double of_oldest, const double *other, double of_other,
+                           double constant, double modulus) {
+    const rg_f64 partial = rg_fma(load_doubles(oldest), rg_f64_of(of_oldest), rg_f64_of(constant));
+    const rg_f64 word = residue(rg_fma(load_doubles(other), rg_f64_of(of_other), partial), modulus);
+    store_doubles(oldest, word);
+    return rg_add(word, rg_f64_of(0x1p52 + (modulus - 1) / 2));
 }
 
-RG_INLINE void save(rg_f64 p[3][VECTORS], rg_f64 q[3][VECTORS], int oldest, rg_mrg_group *group,
-                    size_t lane) {
-#pragma GCC unroll 3
-    for (int j = 0; j < 3; j++)
-#pragma GCC unroll 4
-        for (size_t v = 0; v < VECTORS; v++) {
-            store_doubles(&group->words[j][lane + v * RG_F64_LANES], p[(oldest + j) % 3][v]);
-            store_doubles(&group->words[3 + j][lane + v * RG_F64_LANES], q[(oldest + j) % 3][v]);
-        }
-}
-
+// The states stay in the first-level cache. That leaves the registers to the constants, and is
+// quicker than spilling either.
 static void mrg_draw(rg_mrg_group *group, const uint32_t *places, size_t count, uint32_t *draws) {
-    for (size_t lane = 0; lane < RG_GROUP; lane += (size_t)VECTORS * RG_F64_LANES) {
-        rg_f64 p[3][VECTORS];
-        rg_f64 q[3][VECTORS];
-#pragma GCC unroll 3
-        for (int j = 0; j < 3; j++)
+    rg_mrg_words *oldest = &group->words[group->oldest];
+    rg_mrg_words *middle = &group->words[(group->oldest + 1) % 3];
+    rg_mrg_words *newest = &group->words[(group->oldest + 2) % 3];
+    for (size_t k = 0; k < count; k++) {
+        uint32_t *row = draws + places[k];
 #pragma GCC unroll 4
-            for (size_t v = 0; v < VECTORS; v++) {
-                p[j][v] = load_doubles(&group->words[j][lane + v * RG_F64_LANES]);
-                q[j][v] = load_doubles(&group->words[3 + j][lane + v * RG_F64_LANES]);
+        for (size_t lane = 0; lane < RG_GROUP; lane += RG_WORD_LANES) {
+            rg_f64 p[VECTORS_PER_WORDS];
+            rg_f64 q[VECTORS_PER_WORDS];
+            for (size_t v = 0, at = lane; v < VECTORS_PER_WORDS; v++, at += RG_F64_LANES) {
+                q[v] = next_word(&oldest->of[1][at], -RG_MRG_A23, &newest->of[1][at], RG_MRG_A21,
+                                 (RG_MRG_A23 - RG_MRG_A21 + 1.0) / 2, RG_MRG_M2);
+                p[v] = next_word(&oldest->of[0][at], -RG_MRG_A13, &middle->of[0][at], RG_MRG_A12,
+                                 (RG_MRG_M1 - (RG_MRG_A12 - RG_MRG_A13 - 1.0)) / 2, RG_MRG_M1);
             }
-        size_t k = 0;
-        for (; k + 3 <= count; k += 3) {
-            draw_once(p, q, 0, draws + lane + places[k]);
-            draw_once(p, q, 1, draws + lane + places[k + 1]);
-            draw_once(p, q, 2, draws + lane + places[k + 2]);
+            const rg_u32 a = low_words(p);
+            const rg_u32 b = low_words(q);
+            store_words(row + lane, in_lane_order(rg_if_below_word(b, a, a - b, a - b + RG_MRG_M1)));
         }
-        if (k == count) {
-            save(p, q, 0, group, lane);
-            continue;
-        }
-        draw_once(p, q, 0, draws + lane + places[k]);
-        if (k + 1 == count) {
-            save(p, q, 1, group, lane);
-            continue;
-        }
-        draw_once(p, q, 1, draws + lane + places[k + 1]);
-        save(p, q, 2, group, lane);
+        rg_mrg_words *const renewed = oldest;
+        oldest = middle;
+        middle = newest;
+        newest = renewed;
     }
+    group->oldest = (size_t)(oldest - group->words);
 }
 
 RG_INLINE void skip_triple(const rg_mrg_group *from, const rg_mrg_matrix *matrix, rg_mrg_group *to,
-                           size_t lane, int triple, double modulus) {
+                           const size_t order[3], size_t lane, int triple, double modulus) {
     const rg_f64 rounder = rg_f64_of(0x1.8p68);
     rg_f64 high[3];
     rg_f64 low[3];
     for (int i = 0; i < 3; i++) {
-        const rg_f64 word = load_doubles(&from->words[triple + i][lane]);
+        const rg_f64 word = load_doubles(&from->words[order[i]].of[triple][lane]);
         high[i] = rg_sub(rg_add(word, rounder), rounder);
         low[i] = rg_sub(word, high[i]);
     }
-    for (int j = triple; j < triple + 3; j++) {
-        rg_f64 sum = rg_f64_of(matrix->constant[j]);
+    for (int j = 0; j < 3; j++) {
+        rg_f64 sum = rg_f64_of(matrix->constant[3 * triple + j]);
         for (int i = 0; i < 3; i++) {
-            sum = rg_fma(high[i], rg_f64_of(matrix->high[j][i]), sum);
-            sum = rg_fma(low[i], rg_f64_of(matrix->low[j][i]), sum);
+            sum = rg_fma(high[i], rg_f64_of(matrix->high[3 * triple + j][i]), sum);
+            sum = rg_fma(low[i], rg_f64_of(matrix->low[3 * triple + j][i]), sum);
         }
-        store_doubles(&to->words[j][lane], residue(sum, modulus));
+        store_doubles(&to->words[j].of[triple][lane], residue(sum, modulus));
     }
 }
 
 static void mrg_skip(const rg_mrg_group *from, const rg_mrg_matrix *restrict matrix,
                      rg_mrg_group *to) {
+    const size_t order[3] = {from->oldest, (from->oldest + 1) % 3, (from->oldest + 2) % 3};
+    to->oldest = 0;
     for (size_t lane = 0; lane < RG_GROUP; lane += RG_F64_LANES)
-        skip_triple(from, matrix, to, lane, 0, RG_MRG_M1);
+        skip_triple(from, matrix, to, order, lane, 0, RG_MRG_M1);
     for (size_t lane = 0; lane < RG_GROUP; lane += RG_F64_LANES)
-        skip_triple(from, matrix, to, lane, 3, RG_MRG_M2);
+        skip_triple(from, matrix, to, order, lane, 1, RG_MRG_M2);
 }
 
 static void transpose(const uint32_t *rows, size_t length, uint32_t *columns) {

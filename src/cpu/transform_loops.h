@@ -1,26 +1,30 @@
 // Draws to values, for every distribution in the list. Part of kernels.c.
 #pragma once
 
+#include "core/integers.h"
 #include "cpu/kernels.h"
 #include "cpu/moves.h"
 #include "maths/distributions.h"
 
 // Each loop works on its own copy of the constants, which stores to the values cannot alias.
-// A last, partial vector is computed whole and stored in part.
+// Several vectors are computed together to hide latency. A last, partial one is stored in part.
+enum { TOGETHER = 4 };
 #define LOOP(name, vector, element, value_at_k)                                                    \
     static void name(const rg_transform *given, const uint32_t *first, const uint32_t *second,     \
                      size_t count, char *values) {                                                 \
         const rg_transform t = *given;                                                             \
         const size_t lanes = sizeof(vector) / sizeof(element);                                     \
         size_t k = 0;                                                                              \
-        for (; k + lanes <= count; k += lanes) {                                                   \
-            const vector x = value_at_k;                                                           \
-            memcpy(values + k * sizeof(element), &x, sizeof x);                                    \
-        }                                                                                          \
-        if (k < count) {                                                                           \
-            const vector x = value_at_k;                                                           \
-            memcpy(values + k * sizeof(element), &x, (count - k) * sizeof(element));               \
-        }                                                                                          \
+        while (k + TOGETHER * lanes <= count) { \
+            char *const stored = values + k * sizeof(element); \
+            vector x[TOGETHER]; \
+            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++, k += lanes) x[v] = value_at_k; \
+            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++) memcpy(stored + v * sizeof *x, x + v, sizeof *x); \
+        } \
+        for (; k < count; k += lanes) { \
+            const vector x = value_at_k; \
+            memcpy(values + k * sizeof(element), &x, rg_smaller(lanes, count - k) * sizeof(element)); \
+        } \
         (void)second;                                                                              \
     }
 

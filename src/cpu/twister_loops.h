@@ -8,7 +8,7 @@ RG_INLINE void twist_as(bool is_mtgp, const rg_twister *given, uint32_t *x, size
                         uint32_t *draws) {
     const rg_twister twister = *given; // a copy can stay in registers
     const uint32_t *at_pos = x + twister.shape.pos;
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (size_t k = 0; k < count; k += RG_WORD_LANES) {
         const rg_u32 word = rg_twister_next(&twister.shape, twister.recursion, is_mtgp, load_words(x + k),
                                             load_words(x + k + 1), load_words(at_pos + k));

@@ -32,8 +32,7 @@ RG_INLINE rg_f32 rg_centredf(const rg_draw_range *range, rg_u32 draw) {
 
 // min(u, 1 - u), in [2^-33, 1/2].
 RG_INLINE rg_f32 rg_nearerf(const rg_draw_range *range, rg_u32 draw) {
-    const rg_u32 mirrored = range->mirror - draw;
-    const rg_u32 nearer = rg_if_below_word(draw, mirrored, draw, mirrored);
+    const rg_u32 nearer = rg_min_word(draw, range->mirror - draw);
     // Dividing by 2^32 - 208 adds 208 / 2^32 of the numerator, and the shift adds most of that.
     const rg_u32 stretched = nearer + (nearer >> rg_u32_of(range->stretch_shift));
     return rg_fmaf(rg_from_signedf(stretched), rg_f32_of(0x1p-32f), rg_f32_of(range->biasf));

@@ -8,7 +8,8 @@
 //   rg_if_below(a, b, x, y)   a < b ? x : y in each lane (rg_if_below_word for unsigned words)
 //   rg_any_below(a, b)        a < b in some lane
 //   rg_exponent(a)            log2 a, for a power of two
-//   rg_bits  rg_from_bits  rg_from_signedf  rg_from_unsignedf  rg_u32_of  rg_lookup
+//   rg_bits  rg_from_bits  rg_from_signedf  rg_from_unsignedf  rg_u32_of  rg_min_word
+//   rg_lookup(table, index)   by the low four bits, in a table where t[i ^ j] = t[i] ^ t[j]
 #pragma once
 
 #include <stdbool.h>

@@ -31,14 +31,16 @@ RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) {
     return _mm256_blendv_ps(y, x, (rg_f32)(a < b));
 }
 
+RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) { return (rg_u32)_mm256_min_epu32((__m256i)a, (__m256i)b); }
+
 RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
     return (rg_u32)_mm256_blendv_epi8((__m256i)x, (__m256i)y, (__m256i)(a >= b));
 }
 
+// Two lookups of two bits stay within the register's halves, which is quicker than crossing them.
 RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
-    const __m256i *halves = (const __m256i *)table;
-    const __m256i low = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves), (__m256i)index);
-    const __m256i high =
-        _mm256_permutevar8x32_epi32(_mm256_loadu_si256(halves + 1), (__m256i)index);
-    return (rg_u32)_mm256_blendv_ps((__m256)low, (__m256)high, (__m256)(index << 28));
+    const rg_u32 low = {0, table[1], table[2], table[3], 0, table[1], table[2], table[3]};
+    const rg_u32 high = {0, table[4], table[8], table[12], 0, table[4], table[8], table[12]};
+    return (rg_u32)_mm256_permutevar_ps((__m256)low, (__m256i)index) ^
+           (rg_u32)_mm256_permutevar_ps((__m256)high, (__m256i)(index >> 2));
 }

@@ -27,6 +27,8 @@ RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) {
     return vbslq_f32(vcltq_f32(a, b), x, y);
 }
 
+RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) { return vminq_u32(a, b); }
+
 RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
     return vbslq_u32(vcltq_u32(a, b), x, y);
 }

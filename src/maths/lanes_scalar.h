@@ -38,6 +38,7 @@ RG_INLINE bool rg_any_below(rg_f64 a, rg_f64 b) { return a < b; }
 RG_INLINE bool rg_any_belowf(rg_f32 a, rg_f32 b) { return a < b; }
 RG_INLINE rg_f64 rg_if_below(rg_f64 a, rg_f64 b, rg_f64 x, rg_f64 y) { return a < b ? x : y; }
 RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) { return a < b ? x : y; }
+RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) { return a < b ? a : b; }
 RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) { return a < b ? x : y; }
 RG_INLINE rg_f32 rg_from_signedf(rg_u32 word) { return (float)(int32_t)word; }
 RG_INLINE rg_f32 rg_from_unsignedf(rg_u32 word) { return (float)word; }

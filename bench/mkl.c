@@ -1,0 +1,46 @@
+// Prints the seconds that MKL's VSL takes to make COUNT values, into a buffer that stays in cache.
+//
+//     bench_mkl mrg32k3a|mt2203|mt19937 uniform|exponential|normal|bits float64|float32 COUNT
+#include <mkl_vsl.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/clock.h"
+
+enum { AT_ONCE = 8192 };
+
+static int fill(VSLStreamStatePtr stream, const char *distribution, bool single, void *buffer) {
+    if (strcmp(distribution, "uniform") == 0)
+        return single ? vsRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1)
+                      : vdRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1);
+    const int exponential = VSL_RNG_METHOD_EXPONENTIAL_ICDF;
+    if (strcmp(distribution, "exponential") == 0)
+        return single ? vsRngExponential(exponential, stream, AT_ONCE, buffer, 0, 1)
+                      : vdRngExponential(exponential, stream, AT_ONCE, buffer, 0, 1);
+    if (strcmp(distribution, "normal") == 0)
+        return single ? vsRngGaussian(VSL_RNG_METHOD_GAUSSIAN_ICDF, stream, AT_ONCE, buffer, 0, 1)
+                      : vdRngGaussian(VSL_RNG_METHOD_GAUSSIAN_ICDF, stream, AT_ONCE, buffer, 0, 1);
+    return viRngUniformBits(VSL_RNG_METHOD_UNIFORMBITS_STD, stream, AT_ONCE, buffer);
+}
+
+int main(int argc, char **argv) {
+    static _Alignas(64) double buffer[AT_ONCE];
+    if (argc != 5)
+        return 2;
+    const int twister = strcmp(argv[1], "mt2203") == 0 ? VSL_BRNG_MT2203 : VSL_BRNG_MT19937;
+    const bool single = strcmp(argv[3], "float32") == 0;
+    const long long count = strtoll(argv[4], NULL, 10);
+    VSLStreamStatePtr stream;
+    // The first fill loads MKL's kernels, which is left out of its time.
+    if (vslNewStream(&stream, strcmp(argv[1], "mrg32k3a") == 0 ? VSL_BRNG_MRG32K3A : twister, 1) ||
+        fill(stream, argv[2], single, buffer))
+        return 1;
+    const double started = rg_now();
+    for (long long made = 0; made < count; made += AT_ONCE)
+        if (fill(stream, argv[2], single, buffer))
+            return 1;
+    printf("%.6f\n", rg_now() - started);
+    return 0;
+}

@@ -1,0 +1,51 @@
+// Included ahead of an unchanged .cu file, so that a C++ compiler can build it for the stand-in.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <functional>
+#include <tuple>
+#include <utility>
+
+#undef __global__
+#undef __device__
+#undef __host__
+#undef __shared__
+#undef __forceinline__
+#undef __launch_bounds__
+#define __global__
+#define __device__
+#define __host__
+#define __shared__ static // thread blocks run one after another
+#define __forceinline__ inline
+#define __launch_bounds__(...)
+
+extern uint3 threadIdx, blockIdx;
+extern dim3 blockDim, gridDim;
+void __syncthreads();
+
+inline int __ffs(int bits) { return __builtin_ffs(bits); }
+inline unsigned atomicXor(unsigned *word, unsigned bits) {
+    return std::exchange(*word, *word ^ bits);
+}
+
+namespace standin {
+
+cudaError_t launch(std::function<void()> thread, dim3 grid, dim3 block, cudaStream_t stream);
+
+template <class... Parameters, size_t... Places>
+std::function<void()> bind(void (*kernel)(Parameters...), void **arguments,
+                           std::index_sequence<Places...>) {
+    const std::tuple<Parameters...> copies(*static_cast<Parameters *>(arguments[Places])...);
+    return [=] { std::apply(kernel, copies); };
+}
+
+} // namespace standin
+
+// More specialised than the toolkit's template, and so preferred to it.
+template <class... Parameters>
+cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void **arguments,
+                             size_t, cudaStream_t stream) {
+    return standin::launch(standin::bind(kernel, arguments, std::index_sequence_for<Parameters...>()),
+                           grid, block, stream);
+}

@@ -1,0 +1,36 @@
+// A CUDA runtime that runs on the CPU, linked in place of cudart. It is test equipment, and proves
+// neither the driver nor speed. Misuse of memory or streams crashes or aborts.
+//
+//   STANDIN_DEVICES    how many GPUs there are (1); CUDA_VISIBLE_DEVICES picks among them
+//   STANDIN_SCHEDULE   when queued work runs: late (the default), eager or kernels-first
+//   STANDIN_FAIL_CALL  N: the Nth call fails, and its name goes to the file STANDIN_LOG
+//   STANDIN_LOSE_AT    N: the Nth call and all later ones fail, as when a GPU falls off the bus
+//   STANDIN_CORRUPT    if set, each copy to the host has a wrong bit
+#pragma once
+
+#include "language.h"
+
+namespace standin {
+
+[[noreturn]] void misuse(const char *what);
+
+// Counts a call, and gives the error planted for it. Some calls that free do so even then.
+cudaError_t enter(const char *name);
+#define STANDIN_ENTER()                                                                            \
+    if (const cudaError_t planted = standin::enter(__func__))                                      \
+    return planted
+
+// Device memory is closed to the host while none of these exists.
+struct device_access {
+    device_access();
+    ~device_access();
+};
+
+void enqueue(cudaStream_t stream, bool is_kernel, std::function<void()> work);
+void drain(cudaStream_t stream);
+void drain_all();
+
+// Whatever is still allocated at exit is a leak.
+void count_resource(int change);
+
+} // namespace standin

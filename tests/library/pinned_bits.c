@@ -1,0 +1,29 @@
+// The known answers on every instruction set that the processor has, whose names it prints. It
+// needs no test library, so that other compilers and processors can build it.
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/known_answers.h"
+#include "cpu/cursor.h"
+
+int main(void) {
+    static double values[RG_TILE_VALUES];
+    int failures = 0;
+    for (size_t isa = 0; rg_kernels_available(isa); isa++) {
+        const rg_kernels *kernels = rg_kernels_available(isa);
+        for (size_t number = 0; number < rg_known_answer_count(); number++) {
+            const rg_known_answer answer = rg_known_answer_number(number);
+            const randgrid_recipe *recipe = &answer.dataset.recipe;
+            const randgrid_status status =
+                rg_cpu_fill(recipe, kernels, rg_values_of_tile(recipe, 0), values);
+            const rg_digest found =
+                rg_digest_of_one_tile(rg_checksum(values, rg_dataset_bytes(recipe)));
+            if (status != RANDGRID_OK || strcmp(found.hex, answer.digest.hex) != 0) {
+                fprintf(stderr, "%s: known answer %zu is wrong\n", kernels->name, number);
+                failures++;
+            }
+        }
+        puts(kernels->name);
+    }
+    return failures != 0;
+}

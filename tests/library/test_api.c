@@ -1,0 +1,140 @@
+// The public functions, through the shared library.
+#include <fenv.h>
+#include <math.h>
+#include <pthread.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+#include "support/testing.h"
+
+static randgrid_recipe small(randgrid_generator generator, randgrid_distribution distribution) {
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, generator, distribution);
+    recipe.nb = 10;
+    recipe.nt = 3;
+    recipe.np = 100;
+    return recipe;
+}
+
+static void bad_arguments_are_refused_with_their_cause(void **unused) {
+    randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
+    const randgrid_recipe zeroed = {0};
+    double values[4];
+    uint64_t count;
+    assert_refused(randgrid_fill(NULL, 0, 1, values), RANDGRID_BAD_ARGUMENT, "NULL");
+    assert_refused(randgrid_fill(&zeroed, 0, 1, values), RANDGRID_BAD_RECIPE, "recipe_init");
+    assert_refused(randgrid_fill(&recipe, 0, 1, NULL), RANDGRID_BAD_ARGUMENT, "NULL");
+    assert_refused(randgrid_fill(&recipe, 2999, 2, values), RANDGRID_BAD_ARGUMENT, "past");
+    assert_refused(randgrid_fill(&recipe, 2, UINT64_MAX, values), RANDGRID_BAD_ARGUMENT, "past");
+    assert_refused(randgrid_fill_as(&recipe, RANDGRID_FLOAT32, 0, 1, values), RANDGRID_BAD_ARGUMENT,
+                   "float64");
+    assert_refused(randgrid_share(&recipe, RANDGRID_WHOLE_TILES, 2, 2, &count, &count),
+                   RANDGRID_BAD_ARGUMENT, "rank 2");
+    assert_ok(randgrid_fill(&recipe, 3000, 0, NULL));
+    recipe.stddev = 2;
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "stddev");
+    recipe.generator = 77;
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "generator");
+    assert_string_equal(randgrid_status_message(RANDGRID_NO_DEVICE), "no usable GPU");
+    assert_string_equal(randgrid_version(), RANDGRID_VERSION);
+}
+
+static void a_newer_programs_recipe_works_unless_it_uses_newer_options(void **unused) {
+    struct {
+        randgrid_recipe known;
+        uint64_t newer;
+    } grown;
+    memset(&grown, 0xff, sizeof grown);
+    randgrid_recipe_init_sized(&grown.known, sizeof grown, RANDGRID_MRG32K3A, RANDGRID_BITS);
+    uint32_t draw;
+    assert_ok(randgrid_fill(&grown.known, 0, 1, &draw));
+    assert_int_equal(draw, 545508589);
+    grown.newer = 1;
+    assert_refused(randgrid_recipe_check(&grown.known), RANDGRID_UNSUPPORTED, "newer");
+}
+
+static void shares_are_contiguous_complete_and_even(void **unused) {
+    const uint64_t shapes[][2] = {{1, 1}, {5, 7}, {3, 1000003}, {UINT64_C(1) << 58, 1}};
+    for (int round = 0; round < 4 * 2 * 3; round++) {
+        randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
+        recipe.nb = shapes[round % 4][0];
+        recipe.np = shapes[round % 4][1];
+        const randgrid_share_unit unit = (randgrid_share_unit)(round / 4 % 2);
+        const int ranks = (const int[]){1, 7, 1000}[round / 8];
+        const uint64_t size = unit == RANDGRID_WHOLE_BLOCKS ? recipe.nt * recipe.np : 1 << 19;
+        const uint64_t total = recipe.nb * recipe.nt * recipe.np;
+        uint64_t end = 0;
+        for (int rank = 0; rank < ranks; rank++) {
+            uint64_t first;
+            uint64_t count;
+            assert_ok(randgrid_share(&recipe, unit, rank, ranks, &first, &count));
+            assert_int_equal(first, end);
+            assert_true(first % size == 0 || first == total);
+            assert_true(count <= total / (uint64_t)ranks + 2 * size);
+            end += count;
+        }
+        assert_int_equal(end, total);
+    }
+}
+
+static void the_callers_floating_point_mode_changes_nothing_and_is_kept(void **unused) {
+    randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_NORMAL);
+    static float usual[3000], disturbed[3000];
+    recipe.type = RANDGRID_FLOAT32;
+    recipe.stddev = 1e-39;
+    assert_ok(randgrid_fill(&recipe, 0, 3000, usual));
+    assert_int_equal(fpclassify(usual[0]), FP_SUBNORMAL);
+    fesetround(FE_UPWARD);
+#ifdef __x86_64__
+    const unsigned flushing = _mm_getcsr() | 0x8040;
+    _mm_setcsr(flushing);
+#endif
+    const randgrid_status status = randgrid_fill(&recipe, 0, 3000, disturbed);
+#ifdef __x86_64__
+    assert_int_equal(_mm_getcsr(), flushing);
+#endif
+    assert_int_equal(fegetround(), FE_UPWARD);
+    fesetenv(FE_DFL_ENV);
+    assert_int_equal(status, RANDGRID_OK);
+    assert_memory_equal(usual, disturbed, sizeof usual);
+}
+
+static void skipping_a_state_gives_lecuyers_next_substream(void **unused) {
+    uint32_t state[6] = {12345, 12345, 12345, 12345, 12345, 12345};
+    const uint32_t next[6] = {870504860, 2641697727, 884013853, 339352413, 2374306706, 3651603887};
+    for (int k = 0; k < 1 << 13; k++)
+        assert_ok(randgrid_mrg32k3a_skip(state, UINT64_C(1) << 63));
+    assert_memory_equal(state, next, sizeof next);
+    assert_refused(randgrid_mrg32k3a_skip((uint32_t[6]){0}, 1), RANDGRID_BAD_RECIPE, "all be 0");
+}
+
+static void *fill_far_on(void *words) {
+    randgrid_recipe recipe = small(RANDGRID_MTGP32_11213, RANDGRID_BITS);
+    recipe.offset = UINT64_C(1) << 50;
+    return randgrid_fill(&recipe, 0, 3000, words) == RANDGRID_OK ? words : NULL;
+}
+
+static void threads_may_race_for_the_same_polynomials(void **unused) {
+    static uint32_t words[4][3000];
+    pthread_t threads[3];
+    for (int k = 0; k < 3; k++)
+        assert_int_equal(pthread_create(&threads[k], NULL, fill_far_on, words[k]), 0);
+    for (int k = 0; k < 3; k++)
+        pthread_join(threads[k], NULL);
+    assert_non_null(fill_far_on(words[3]));
+    for (int k = 0; k < 3; k++)
+        assert_memory_equal(words[k], words[3], sizeof words[3]);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
+        cmocka_unit_test(a_newer_programs_recipe_works_unless_it_uses_newer_options),
+        cmocka_unit_test(shares_are_contiguous_complete_and_even),
+        cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
+        cmocka_unit_test(skipping_a_state_gives_lecuyers_next_substream),
+        cmocka_unit_test(threads_may_race_for_the_same_polynomials),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,31 @@
+// MRG32k3a against cuRAND's host generator, which needs no GPU.
+#include <curand.h>
+#include <math.h>
+
+#include "support/testing.h"
+
+// In its legacy order cuRAND interleaves 4096 substreams, and it scales by 1 / m1.
+static void equals_curand(void **unused) {
+    enum { SUBSTREAMS = 4096, POINTS = 50, COUNT = SUBSTREAMS * POINTS };
+    static double theirs[COUNT];
+    static uint32_t ours[COUNT];
+    curandGenerator_t generator;
+    assert_ok(curandCreateGeneratorHost(&generator, CURAND_RNG_PSEUDO_MRG32K3A));
+    assert_ok(curandSetPseudoRandomGeneratorSeed(generator, 0));
+    assert_ok(curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_LEGACY));
+    assert_ok(curandGenerateUniformDouble(generator, theirs, COUNT));
+    assert_ok(curandDestroyGenerator(generator));
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_BITS);
+    recipe.spacing = RANDGRID_SUBSTREAM;
+    recipe.nt = SUBSTREAMS;
+    recipe.np = POINTS;
+    assert_ok(randgrid_fill(&recipe, 0, COUNT, ours));
+    for (size_t k = 0; k < COUNT; k++)
+        assert_int_equal(ours[k], llround(theirs[k] * 4294967087.0));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(equals_curand)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

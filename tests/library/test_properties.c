@@ -1,0 +1,152 @@
+// Random recipes and slices against the plain reference, on every instruction set.
+#include <math.h>
+
+#include "cpu/cursor.h"
+#include "support/cases.h"
+#include "support/reference.h"
+#include "support/testing.h"
+#include "support/truth.h"
+
+enum { LONGEST = 150000 };
+static double found[LONGEST + 1], wanted[LONGEST];
+static uint32_t draws[LONGEST][2];
+
+static double value_at(const randgrid_recipe *recipe, const void *values, size_t k) {
+    if (recipe->type == RANDGRID_FLOAT64)
+        return ((const double *)values)[k];
+    return recipe->type == RANDGRID_FLOAT32 ? (double)((const float *)values)[k]
+                                            : ((const uint32_t *)values)[k];
+}
+
+static bool is_right_standard(const randgrid_recipe *recipe, const uint32_t pair[2], double x) {
+    const bool single = recipe->type == RANDGRID_FLOAT32;
+    if (recipe->distribution == RANDGRID_BITS)
+        return x == pair[0];
+    if (recipe->distribution == RANDGRID_UNIFORM)
+        return x == (single ? contract_fractionf(recipe, pair[0]) : contract_fraction(recipe, pair));
+    const long double truth = true_value(recipe->distribution, true_fraction(recipe, pair), x);
+    return error_in_ulps(x, truth, single) <= error_limit(recipe);
+}
+
+static double scaled(const randgrid_recipe *recipe, double x) {
+    if (recipe->distribution == RANDGRID_UNIFORM)
+        return fmin(fmax(fma(recipe->high - recipe->low, x, recipe->low),
+                         nextafter(recipe->low, INFINITY)),
+                    nextafter(recipe->high, -INFINITY));
+    return recipe->distribution == RANDGRID_EXPONENTIAL ? recipe->mean * x
+                                                        : fma(recipe->stddev, x, recipe->mean);
+}
+
+static float scaledf(const randgrid_recipe *recipe, float x) {
+    const float low = (float)recipe->low;
+    const float high = (float)recipe->high;
+    if (recipe->distribution == RANDGRID_UNIFORM)
+        return fminf(fmaxf(fmaf(high - low, x, low), nextafterf(low, INFINITY)),
+                     nextafterf(high, -INFINITY));
+    return recipe->distribution == RANDGRID_EXPONENTIAL
+               ? (float)recipe->mean * x
+               : fmaf((float)recipe->stddev, x, (float)recipe->mean);
+}
+
+static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice) {
+    const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
+    randgrid_recipe standard = *recipe;
+    standard.low = defaults.low;
+    standard.high = defaults.high;
+    standard.mean = defaults.mean;
+    standard.stddev = defaults.stddev;
+    reference_draws(recipe, slice, draws);
+    assert_ok(randgrid_fill(&standard, slice.first, slice.count, wanted));
+    assert_ok(randgrid_fill(recipe, slice.first, slice.count, found));
+    for (size_t k = 0; k < slice.count; k++) {
+        const double x = value_at(recipe, wanted, k);
+        const double y = recipe->type == RANDGRID_FLOAT32 ? scaledf(recipe, (float)x) : scaled(recipe, x);
+        if (!is_right_standard(recipe, draws[k], x) || value_at(recipe, found, k) != y)
+            fail_at(recipe, slice, slice.first + k);
+    }
+}
+
+static void mrg32k3a_matches_the_reference(void **unused) {
+    seeded_dice dice = {1};
+    for (int round = 0; round < 300; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
+        assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
+    }
+}
+
+static void twisters_match_the_reference(void **unused) {
+    seeded_dice dice = {2};
+    for (unsigned round = 0; round < 200; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, 1 + round % 4, false);
+        assert_matches_reference(&recipe, random_slice(&dice, &recipe, 12000));
+    }
+}
+
+static void far_blocks_map_to_the_right_set_and_draw(void **unused) {
+    seeded_dice dice = {3};
+    for (unsigned round = 0; round < 24; round++) {
+        randgrid_recipe recipe = rg_recipe_default(RANDGRID_MTGP32_11213, RANDGRID_BITS);
+        recipe.np = 1 + round % 3;
+        recipe.nb = RG_MAX_VALUES / recipe.np - roll_below(&dice, 1000); // nb * sets passes 2^64
+        recipe.sets = 65 + (uint32_t)roll_below(&dice, 64);
+        const uint64_t set = 1 + roll_below(&dice, recipe.sets - 1);
+        const uint64_t border = (uint64_t)((rg_u128)recipe.nb * set / recipe.sets) * recipe.np;
+        const rg_run slice = {border - 2, 3 + recipe.np};
+        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, found));
+        for (size_t k = 0; k < slice.count; k++) {
+            randgrid_recipe one = rg_recipe_default(recipe.generator, RANDGRID_BITS);
+            reference_twister_place(&recipe, slice.first + k, &one.first_set, &one.offset);
+            assert_ok(randgrid_fill(&one, 0, 1, (uint32_t *)wanted + k));
+        }
+        assert_same_values(&recipe, slice, found, wanted);
+    }
+}
+
+static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *recipe,
+                                  const rg_kernels *kernels, rg_run slice, bool backwards) {
+    randgrid_cursor cursor;
+    assert_ok(rg_cursor_open(&cursor, recipe, kernels));
+    for (uint64_t done = 0; done < slice.count;) {
+        const uint64_t count = 1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));
+        const uint64_t start = backwards ? slice.count - done - count : done;
+        assert_ok(rg_cursor_fill(&cursor, (rg_run){slice.first + start, count},
+                                 (char *)found + start * rg_value_bytes(recipe)));
+        done += count;
+    }
+    rg_cursor_close(&cursor);
+}
+
+static void any_split_on_any_instruction_set_equals_the_whole(void **unused) {
+    seeded_dice dice = {4};
+    for (unsigned round = 0; round < 300; round++) {
+        const randgrid_generator generator = round % 4 ? RANDGRID_MRG32K3A : 1 + round / 4 % 4;
+        const bool vast = round % (generator == RANDGRID_MRG32K3A ? 2 : 36) == 0;
+        const randgrid_recipe recipe = random_recipe(&dice, generator, vast);
+        const rg_run slice = random_slice(&dice, &recipe, LONGEST);
+        const size_t bytes = slice.count * rg_value_bytes(&recipe);
+        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, wanted));
+        for (size_t isa = 0; rg_kernels_available(isa); isa++) {
+            memset(found, 0x77, bytes + 4);
+            fill_in_random_pieces(&dice, &recipe, rg_kernels_available(isa), slice, round % 5 == 1);
+            assert_same_values(&recipe, slice, found, wanted);
+            assert_memory_equal((char *)found + bytes, "wwww", 4);
+        }
+        // A long fill moves its generators on by itself, so its end needs the reference too.
+        const rg_run end = {rg_run_end(slice) - 1, 1};
+        if (generator == RANDGRID_MRG32K3A || !vast) {
+            memcpy(&wanted[LONGEST - 1], (char *)found + bytes - rg_value_bytes(&recipe), 8);
+            assert_matches_reference(&recipe, end);
+            assert_same_values(&recipe, end, found, &wanted[LONGEST - 1]);
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mrg32k3a_matches_the_reference),
+        cmocka_unit_test(twisters_match_the_reference),
+        cmocka_unit_test(far_blocks_map_to_the_right_set_and_draw),
+        cmocka_unit_test(any_split_on_any_instruction_set_equals_the_whole),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

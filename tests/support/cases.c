@@ -1,0 +1,124 @@
+#include "support/cases.h"
+
+#include <inttypes.h>
+
+#include "core/fields.h"
+#include "maths/mrg32k3a.h"
+#include "support/testing.h"
+
+uint64_t roll(seeded_dice *dice) {
+    uint64_t x = dice->state += 0x9e3779b97f4a7c15; // Steele, Lea and Flood's SplitMix64
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+uint64_t roll_below(seeded_dice *dice, uint64_t bound) { return roll(dice) % bound; }
+
+// From 1 to 2^bits, evenly in the logarithm.
+static uint64_t any_size(seeded_dice *dice, uint64_t bits) {
+    const uint64_t top = UINT64_C(1) << roll_below(dice, bits + 1);
+    return roll_below(dice, 3) ? 1 + roll_below(dice, top) : top;
+}
+
+static void roll_shape(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
+    static const uint64_t widths[] = {1, 1, 2, 3, 7, 31, 32, 33, 100, 256, 1000, 65535, 65536};
+    recipe->nt = roll_below(dice, 3) ? widths[roll_below(dice, RG_LENGTH(widths))] : any_size(dice, 9);
+    if (!vast) {
+        recipe->np = 1 + (any_size(dice, 17) - 1) % rg_divide_up(1 << 17, recipe->nt);
+        recipe->nb = 1 + (any_size(dice, 12) - 1) % rg_divide_up(1 << 19, recipe->nt * recipe->np);
+        return;
+    }
+    const uint64_t total = roll_below(dice, 2) ? RG_MAX_VALUES : UINT64_C(1) << 34;
+    recipe->np = rg_smaller(any_size(dice, roll_below(dice, 2) ? 12 : 63), total / recipe->nt);
+    recipe->nb = total / recipe->nt / recipe->np;
+}
+
+static void roll_parameters(seeded_dice *dice, randgrid_recipe *recipe) {
+    static const double scales[] = {0.1, 3, 1e-41, 1e30}; // one is subnormal in float32
+    const double scale = scales[roll_below(dice, RG_LENGTH(scales))];
+    const double shift = scale * ((double)roll_below(dice, 9) - 4);
+    if (recipe->distribution == RANDGRID_UNIFORM) {
+        recipe->low = shift;
+        recipe->high = shift + scale;
+    } else if (recipe->distribution == RANDGRID_EXPONENTIAL) {
+        recipe->mean = scale;
+    } else if (recipe->distribution == RANDGRID_NORMAL) {
+        recipe->mean = shift;
+        recipe->stddev = scale;
+    }
+}
+
+static void roll_mrg(seeded_dice *dice, randgrid_recipe *recipe) {
+    recipe->seed = any_size(dice, 63) - 1;
+    recipe->offset = roll_below(dice, 4) ? any_size(dice, 63) - 1 : UINT64_MAX;
+    recipe->substream = any_size(dice, 50) - 1;
+    if (recipe->nb * recipe->nt <= UINT64_C(1) << 50)
+        recipe->spacing = (uint32_t)roll_below(dice, 2);
+    if (roll_below(dice, 2))
+        for (int k = 0; k < 6; k++)
+            recipe->state[k] = 1 + (uint32_t)roll_below(dice, RG_MRG_M2 - 1);
+}
+
+randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast) {
+    randgrid_recipe recipe = rg_recipe_default(generator, (uint32_t)roll_below(dice, 4));
+    if (recipe.distribution != RANDGRID_BITS) {
+        const uint64_t precision = roll_below(dice, 3);
+        recipe.type = precision == 0 ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
+        recipe.resolution = precision == 1 ? 53 : 32;
+    }
+    roll_shape(dice, &recipe, vast);
+    if (roll_below(dice, 2))
+        roll_parameters(dice, &recipe);
+    if (rg_is_mrg(&recipe)) {
+        roll_mrg(dice, &recipe);
+    } else {
+        recipe.seed = (uint32_t)roll(dice);
+        recipe.offset = vast ? roll(dice) : any_size(dice, 12) - 1;
+    }
+    if (rg_is_mtgp(&recipe)) {
+        // Jumping in a new set is slow, so vast recipes keep to a few.
+        recipe.first_set = vast ? 125 : (uint32_t)roll_below(dice, RG_MTGP_SETS);
+        recipe.sets = (uint32_t)roll_below(dice, rg_most_sets(&recipe) + 1);
+    }
+    assert_ok(rg_recipe_resolve(&recipe, &recipe));
+    return recipe;
+}
+
+rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest) {
+    const uint64_t total = rg_value_count(recipe);
+    const uint64_t count = rg_smaller(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest)
+                                                                 : any_size(dice, 6));
+    const uint64_t anywhere = roll_below(dice, total);
+    const uint64_t landmarks[] = {
+        0,
+        total + count,
+        anywhere,
+        anywhere - anywhere % (recipe->nt * recipe->np),
+        UINT64_C(1) << 32,
+        rg_values_of_sequence(recipe, rg_sequence_of_value(recipe, anywhere)).first};
+    const uint64_t landmark = landmarks[roll_below(dice, RG_LENGTH(landmarks))];
+    const uint64_t first = landmark - rg_smaller(landmark, roll_below(dice, count));
+    return (rg_run){rg_smaller(first, total - count), count};
+}
+
+void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index) {
+    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++) {
+        char text[RG_FIELD_TEXT_BYTES];
+        rg_field_text(field, recipe, text);
+        if (rg_field_applies(field, recipe))
+            print_error("--%s %s ", field->option, text);
+    }
+    fail_msg("--first %" PRIu64 " --limit %" PRIu64 ": value %" PRIu64 " is wrong", slice.first,
+             slice.count, index);
+}
+
+void assert_same_values(const randgrid_recipe *recipe, rg_run slice, const void *found,
+                        const void *wanted) {
+    const size_t bytes = rg_value_bytes(recipe);
+    if (memcmp(found, wanted, slice.count * bytes) == 0)
+        return;
+    for (size_t k = 0; k < slice.count; k++)
+        if (memcmp((const char *)found + k * bytes, (const char *)wanted + k * bytes, bytes) != 0)
+            fail_at(recipe, slice, slice.first + k);
+}

@@ -1,0 +1,24 @@
+// Seeded random recipes and slices that favour awkward ones.
+#pragma once
+
+#include <stdbool.h>
+
+#include "core/partition.h"
+
+typedef struct {
+    uint64_t state;
+} seeded_dice;
+
+uint64_t roll(seeded_dice *dice);
+uint64_t roll_below(seeded_dice *dice, uint64_t bound);
+
+// Resolved. A `vast` recipe has more than 2^32 values and often nearly 2^60, and any offset.
+randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast);
+
+// Not empty. It often crosses the end of a block, a parameter set or 2^32, or ends the dataset.
+rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest);
+
+// Fails the test, giving the recipe and the first value that differs.
+void assert_same_values(const randgrid_recipe *recipe, rg_run slice, const void *found,
+                        const void *wanted);
+void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index);
