@@ -7,7 +7,8 @@
 enum {
     NARROWEST_DIRECT = 32, // nt
     FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
-    MOST_ROWS = 96,
+    MOST_ROWS = 192,
+    WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
     MOST_THREADS = 1 << 20,
 };
 
@@ -38,18 +39,18 @@ static uint64_t even_round(uint64_t items, uint64_t room) {
 }
 
 // Gives the number of thread blocks.
-static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t resident_blocks) {
+static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_blocks) {
     const uint64_t segments =
         segment_of_value(launch, launch->end - 1) - segment_of_value(launch, launch->first) + 1;
     if (!staged) {
-        const uint64_t room = resident_blocks * RG_MRG_THREADS / launch->nt;
+        const uint64_t room = most_blocks * RG_MRG_THREADS / launch->nt;
         launch->segments_at_once = (uint32_t)even_round(segments, room);
         return (unsigned)rg_divide_up((uint64_t)launch->segments_at_once * launch->nt,
                                       RG_MRG_THREADS);
     }
     launch->segments_per_panel = RG_MRG_THREADS / launch->nt;
     const unsigned blocks =
-        (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), resident_blocks);
+        (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), most_blocks);
     launch->segments_at_once = blocks * launch->segments_per_panel;
     return blocks;
 }
@@ -89,17 +90,18 @@ randgrid_status rg_mrg_fill(const randgrid_recipe *recipe, rg_run range, void *v
                             .first = range.first,
                             .end = rg_run_end(range),
                             .np = grid.np,
+.row_bytes = grid.nt * rg_value_bytes(recipe),
                             .nt = (uint32_t)grid.nt};
     unsigned multiprocessors;
     int blocks_each = 0;
     RG_TRY(rg_cuda_multiprocessors(&multiprocessors));
     RG_CUDA(rg_mrg_resident_blocks(&launch.transform, staged, &blocks_each));
-    const uint64_t resident = rg_smaller(
-        rg_larger(1, (uint64_t)blocks_each * multiprocessors), MOST_THREADS / RG_MRG_THREADS);
+    const uint64_t most_blocks = rg_smaller(
+        rg_larger(1, WAVES * (uint64_t)blocks_each * multiprocessors), MOST_THREADS / RG_MRG_THREADS);
     launch.rows =
-        rows_per_segment(grid.np, staged, rg_divide_up(range.count, resident * RG_MRG_THREADS));
+        rows_per_segment(grid.np, staged, rg_divide_up(range.count, most_blocks * RG_MRG_THREADS));
     launch.padded_np = rg_round_up(grid.np, launch.rows);
-    const unsigned blocks = choose_grid(&launch, staged, resident);
+    const unsigned blocks = choose_grid(&launch, staged, most_blocks);
     prepare_jumps(&launch, &grid);
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, stream));
 }

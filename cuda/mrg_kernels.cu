@@ -89,21 +89,45 @@ __global__ void __launch_bounds__(RG_MRG_THREADS) direct(const rg_mrg_launch lau
 #pragma unroll 1
         for (uint32_t k = 0; k < unwanted * Output::draws; k++)
             rg_mrg_draw(&state);
-        auto *value = static_cast<typename Output::type *>(launch.values) +
-                      (index + (uint64_t)unwanted * launch.nt - launch.first);
+        char *value = static_cast<char *>(launch.values) + unwanted * launch.row_bytes +
+                      (index - launch.first) * sizeof(typename Output::type);
 #pragma unroll 6
-        for (uint32_t row = 0; row < wanted; row++, value += launch.nt) {
+        for (uint32_t row = 0; row < wanted; row++, value += launch.row_bytes) {
             uint32_t draws[Output::draws];
             for (uint32_t &draw : draws)
                 draw = rg_mrg_draw(&state);
-            *value = Output::of(launch.transform, draws);
+            *reinterpret_cast<typename Output::type *>(value) = Output::of(launch.transform, draws);
         }
+    }
+}
+
+// Shared memory holds a panel's first draws and, at resolution 53, its second ones this far on.
+constexpr size_t PLANE = size_t{RG_MRG_THREADS} * RG_MRG_STAGED_ROWS;
+
+// The panel holds `size` values from `index` on.
+template <class Output>
+__device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const uint32_t *staging,
+                                            uint64_t index, uint32_t size) {
+    const uint32_t unwanted = count_below(launch.first, index, 1, size);
+    const uint32_t wanted = count_below(launch.end, index, 1, size) - unwanted;
+    const uint64_t stored = index + unwanted - launch.first;
+    // Starting each thread here keeps a warp's stores within whole cache lines.
+    const uint32_t skewed = (threadIdx.x - (uint32_t)stored) % RG_MRG_THREADS;
+    const uint32_t count = (wanted + RG_MRG_THREADS - 1 - skewed) / RG_MRG_THREADS;
+    auto *value = static_cast<typename Output::type *>(launch.values) + stored + skewed;
+    const uint32_t *slot = staging + unwanted + skewed;
+#pragma unroll 8
+    for (uint32_t k = 0; k < count; k++, slot += RG_MRG_THREADS, value += RG_MRG_THREADS) {
+        uint32_t draws[Output::draws];
+        for (size_t plane = 0; plane < Output::draws; plane++)
+            draws[plane] = slot[plane * PLANE];
+        *value = Output::of(launch.transform, draws);
     }
 }
 
 template <class Output>
 __global__ void __launch_bounds__(RG_MRG_THREADS) staged(const rg_mrg_launch launch) {
-    __shared__ uint32_t planes[Output::draws][RG_MRG_THREADS * RG_MRG_STAGED_ROWS];
+    __shared__ uint32_t staging[Output::draws * PLANE];
     const uint32_t first_segment = blockIdx.x * launch.segments_per_panel;
     const uint32_t segment = threadIdx.x / launch.nt;
     const uint32_t thread = threadIdx.x % launch.nt;
@@ -112,32 +136,19 @@ __global__ void __launch_bounds__(RG_MRG_THREADS) staged(const rg_mrg_launch lau
          panel.row * launch.nt < launch.end; advance(launch, panel, launch.grid_step)) {
         if (segment < launch.segments_per_panel) {
             const uint32_t rows = at_most(launch.np - at.place.point, launch.rows);
-            uint32_t slot = (uint32_t)(at.place.row - panel.row) * launch.nt + thread;
+            uint32_t *slot = staging + (uint32_t)(at.place.row - panel.row) * launch.nt + thread;
             rg_mrg_state state = at.state;
-#pragma unroll 3
+#pragma unroll 6
             for (uint32_t row = 0; row < rows; row++, slot += launch.nt)
-                for (auto &plane : planes)
-                    plane[slot] = rg_mrg_draw(&state);
+                for (size_t plane = 0; plane < Output::draws; plane++)
+                    slot[plane * PLANE] = rg_mrg_draw(&state);
             walk_on(launch, at);
         }
         __syncthreads();
         rg_mrg_place next = panel;
         advance(launch, next, launch.panel_step);
-        const uint64_t index = panel.row * launch.nt;
-        const uint32_t size = (uint32_t)(next.row - panel.row) * launch.nt;
-        const uint32_t unwanted = count_below(launch.first, index, 1, size);
-        const uint32_t wanted = count_below(launch.end, index, 1, size) - unwanted;
-        const uint64_t stored = index + unwanted - launch.first;
-        auto *values = static_cast<typename Output::type *>(launch.values) + stored;
-        // Starting each thread here keeps a warp's stores within whole cache lines.
-        const uint32_t skewed = (threadIdx.x - (uint32_t)stored) % RG_MRG_THREADS;
-#pragma unroll 4
-        for (uint32_t k = skewed; k < wanted; k += RG_MRG_THREADS) {
-            uint32_t draws[Output::draws];
-            for (unsigned plane = 0; plane < Output::draws; plane++)
-                draws[plane] = planes[plane][unwanted + k];
-            values[k] = Output::of(launch.transform, draws);
-        }
+        store_panel<Output>(launch, staging, panel.row * launch.nt,
+                            (uint32_t)(next.row - panel.row) * launch.nt);
         __syncthreads();
     }
 }

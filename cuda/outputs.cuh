@@ -21,6 +21,9 @@ template <uint32_t Distribution> struct rg_output<Distribution, RG_FLOAT32> {
     }
 };
 
+// Standard uniforms are the fractions themselves, and have kernels that leave the scaling out.
+constexpr uint32_t RG_UNSCALED = UINT32_MAX;
+
 template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     typedef uint32_t type;
     static constexpr unsigned draws = 1;
@@ -29,16 +32,22 @@ template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     }
 };
 
+template <uint32_t Distribution, class Choose>
+static auto rg_for_precision(const rg_transform &transform, Choose choose) {
+    if (transform.precision == RG_FLOAT32)
+        return choose(rg_output<Distribution, RG_FLOAT32>());
+    if (transform.precision == RG_FLOAT64)
+        return choose(rg_output<Distribution, RG_FLOAT64>());
+    return choose(rg_output<Distribution, RG_FLOAT64_PAIR>());
+}
+
 // Gives choose(output) for the transform's kind of output.
 template <class Choose> static auto rg_for_output(const rg_transform &transform, Choose choose) {
+    if (transform.distribution == RANDGRID_UNIFORM && transform.scaling.is_standard)
+        return rg_for_precision<RG_UNSCALED>(transform, choose);
 #define RG_CHOOSE(constant, name)                                                                  \
-    if (transform.distribution == (constant)) {                                                    \
-        if (transform.precision == RG_FLOAT32)                                                     \
-            return choose(rg_output<constant, RG_FLOAT32>());                                      \
-        if (transform.precision == RG_FLOAT64)                                                     \
-            return choose(rg_output<constant, RG_FLOAT64>());                                      \
-        return choose(rg_output<constant, RG_FLOAT64_PAIR>());                                     \
-    }
+    if (transform.distribution == (constant))                                                      \
+        return rg_for_precision<constant>(transform, choose);
     RG_DISTRIBUTIONS(RG_CHOOSE)
 #undef RG_CHOOSE
     return choose(rg_output<RANDGRID_BITS, RG_WORD>());

@@ -4,40 +4,62 @@
 
 namespace {
 
-// The ring holds a state and two steps' new words, so one barrier per step is enough.
-constexpr uint32_t RING = 4096;
 constexpr uint32_t WIDEST = 1024;
 
+// The state slides along a long array, and now and then is copied back to its start. That needs
+// one barrier per step, and unlike a ring it needs no wrapping of each address.
+constexpr uint32_t TRACK = 12000;
+
 struct shared_state {
-    uint32_t x[RING];
+    uint32_t track[TRACK];
     uint32_t recursion[16], tempering[16];
 };
 
-// The parameters stay in registers, and the tables and words in shared memory.
+// Every thread of a block makes the same calls, but for `draw`.
 template <bool IsMtgp> struct block_twister {
     shared_state &shared;
     const rg_twister_shape shape;
+    uint32_t oldest = 0; // the state's place on the track
 
     __device__ __forceinline__ block_twister(shared_state &memory, const rg_twister &twister,
                                              const uint32_t *state)
         : shared(memory), shape(twister.shape) {
-        for (uint32_t j = threadIdx.x; j < shape.words; j += blockDim.x)
-            shared.x[j] = state[j];
         if (threadIdx.x < 16) {
             shared.recursion[threadIdx.x] = twister.recursion[threadIdx.x];
             shared.tempering[threadIdx.x] = twister.tempering[threadIdx.x];
         }
+        copy_state(shared.track, state);
+    }
+
+    __device__ __forceinline__ void copy_state(uint32_t *to, const uint32_t *from) const {
+        for (uint32_t j = threadIdx.x; j < shape.words; j += blockDim.x)
+            to[j] = from[j];
         __syncthreads();
     }
 
-    __device__ __forceinline__ uint32_t word(uint32_t k) const { return shared.x[k % RING]; }
+    __device__ __forceinline__ uint32_t *x() const { return shared.track + oldest; }
 
+    __device__ __forceinline__ void make_room(uint32_t draws) {
+        if (oldest + shape.words + draws > TRACK) {
+            copy_state(shared.track, x());
+            oldest = 0;
+        }
+    }
+
+    // The step's draw number k.
     __device__ __forceinline__ uint32_t draw(uint32_t k) const {
-        const uint32_t before_pos = word(k + shape.pos - 1);
-        const uint32_t made = rg_twister_next(&shape, shared.recursion, IsMtgp, word(k),
-                                              word(k + 1), word(k + shape.pos));
-        shared.x[(k + shape.words) % RING] = made;
+        uint32_t *words = x() + k;
+        const uint32_t *at_pos = words + shape.pos;
+        const uint32_t before_pos = at_pos[-1];
+        const uint32_t made =
+            rg_twister_next(&shape, shared.recursion, IsMtgp, words[0], words[1], *at_pos);
+        words[shape.words] = made;
         return rg_twister_temper(shared.tempering, IsMtgp, made, before_pos);
+    }
+
+    __device__ __forceinline__ void end_step(uint32_t draws) {
+        oldest += draws;
+        __syncthreads();
     }
 };
 
@@ -49,37 +71,39 @@ __global__ void __launch_bounds__(WIDEST)
     constexpr uint32_t STEPS = 4;
     __shared__ shared_state shared;
     const rg_twister_piece &piece = pieces[blockIdx.x];
-    const block_twister<IsMtgp> twister(shared, piece.twister, piece.state);
-    auto *values = static_cast<typename Output::type *>(piece.values) + threadIdx.x;
-    uint32_t k = threadIdx.x * Output::draws;
+    block_twister<IsMtgp> twister(shared, piece.twister, piece.state);
+    auto *value = static_cast<typename Output::type *>(piece.values) + threadIdx.x;
+    const uint32_t width = blockDim.x * Output::draws;
     uint64_t left = piece.count;
     for (; left >= (uint64_t)STEPS * blockDim.x; left -= (uint64_t)STEPS * blockDim.x) {
         uint32_t draws[STEPS][Output::draws];
+        twister.make_room(STEPS * width);
 #pragma unroll
         for (auto &step : draws) {
             for (uint32_t j = 0; j < Output::draws; j++)
-                step[j] = twister.draw(k + j);
-            k += blockDim.x * Output::draws;
-            __syncthreads();
+                step[j] = twister.draw(threadIdx.x * Output::draws + j);
+            twister.end_step(width);
         }
 #pragma unroll
         for (const auto &step : draws) {
-            *values = Output::of(transform, step);
-            values += blockDim.x;
+            *value = Output::of(transform, step);
+            value += blockDim.x;
         }
     }
-    for (uint32_t done = 0; done < left; done += blockDim.x) {
-        if (done + threadIdx.x < left) {
+    twister.make_room(STEPS * width);
+    for (; left > 0; value += blockDim.x) {
+        const uint32_t count = left < blockDim.x ? (uint32_t)left : blockDim.x;
+        if (threadIdx.x < count) {
             uint32_t draws[Output::draws];
             for (uint32_t j = 0; j < Output::draws; j++)
-                draws[j] = twister.draw(k + done * Output::draws + j);
-            values[done] = Output::of(transform, draws);
+                draws[j] = twister.draw(threadIdx.x * Output::draws + j);
+            *value = Output::of(transform, draws);
         }
-        __syncthreads();
+        twister.end_step(count * Output::draws);
+        left -= count;
     }
     if (piece.keep)
-        for (uint32_t j = threadIdx.x; j < twister.shape.words; j += blockDim.x)
-            piece.keep[j] = twister.word((uint32_t)piece.count * Output::draws + j);
+        twister.copy_state(piece.keep, twister.x());
 }
 
 // The new state's word j is the XOR of x[i + j] over the polynomial's coefficients i. Every slice
@@ -89,25 +113,27 @@ __global__ void __launch_bounds__(WIDEST) jump(const rg_twister_piece *pieces) {
     constexpr uint32_t SUMS = IsMtgp ? 2 : 3; // words of the state for each thread
     __shared__ shared_state shared;
     const rg_twister_piece &piece = pieces[blockIdx.x];
-    const block_twister<IsMtgp> twister(shared, piece.twister, piece.parent);
-    const uint32_t groups = twister.shape.words; // of 32 coefficients
+    block_twister<IsMtgp> twister(shared, piece.twister, piece.parent);
+    const uint32_t words = twister.shape.words; // also the polynomial's, of 32 coefficients each
     uint32_t sums[SUMS] = {};
-    uint32_t made = 0;
-    for (uint32_t group = blockIdx.y; group < groups; group += gridDim.y) {
-        for (; made < 32 * group + 32; made += blockDim.x) {
-            twister.draw(made + threadIdx.x);
-            __syncthreads();
-        }
-        for (uint32_t bits = piece.power[group]; bits != 0; bits &= bits - 1) {
-            const uint32_t i = 32 * group + (uint32_t)__ffs((int)bits) - 1;
-            for (uint32_t m = 0; m < SUMS; m++)
-                if (threadIdx.x + m * blockDim.x < twister.shape.words)
-                    sums[m] ^= twister.word(i + threadIdx.x + m * blockDim.x);
+    for (uint32_t made = 0, group = blockIdx.y; group < words; made += blockDim.x) {
+        twister.make_room(blockDim.x);
+        const uint32_t *x = twister.x();
+        twister.draw(threadIdx.x);
+        twister.end_step(blockDim.x);
+        for (; group < words && 32 * group < made + blockDim.x; group += gridDim.y) {
+            const uint32_t bits = piece.power[group];
+            for (uint32_t m = 0, j = threadIdx.x; m < SUMS && j < words; m++, j += blockDim.x) {
+                const uint32_t *terms = x + (32 * group - made) + j;
+#pragma unroll
+                for (uint32_t bit = 0; bit < 32; bit++)
+                    if (bits >> bit & 1)
+                        sums[m] ^= terms[bit];
+            }
         }
     }
-    for (uint32_t m = 0; m < SUMS; m++)
-        if (threadIdx.x + m * blockDim.x < twister.shape.words)
-            atomicXor(piece.state + threadIdx.x + m * blockDim.x, sums[m]);
+    for (uint32_t m = 0, j = threadIdx.x; m < SUMS && j < words; m++, j += blockDim.x)
+        atomicXor(piece.state + j, sums[m]);
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 """Derive the approximations of sequence version 1 and print them as approximations.h.
 
-    python derive_coefficients.py > approximations.h        (needs mpmath)
+    python derive_coefficients.py | clang-format > approximations.h      (needs mpmath)
 
 Every digit and the order of every operation decide users' bits, so the output must not change.
 """
@@ -120,7 +120,8 @@ def polynomial_code(fit: Fit, name: str, coefficients: list[mpf]) -> list[str]:
     lines = []
     for power in reversed(range(len(coefficients))):
         chain = f"{name}{power % fit.chains}"
-        constant = f"{lanes}_of({literal(coefficients[power], fit.bits)})"
+        in_table = f"rg_{fit.name}_{name}[{power}]"
+        constant = f"{lanes}_of({in_table if fit.bits == 64 else literal(coefficients[power], 32)})"
         if power + fit.chains >= len(coefficients):
             lines.append(f"{lanes} {chain} = {constant};")
         else:
@@ -129,6 +130,14 @@ def polynomial_code(fit: Fit, name: str, coefficients: list[mpf]) -> list[str]:
     if fit.chains == 2:
         lines.append(f"{name}0 = {fma}({name}1, x, {name}0);")
     return lines
+
+
+def table_code(fit: Fit, name: str, coefficients: list[mpf]) -> list[str]:
+    """Doubles go in a table, lowest power first. A float fits inside a GPU's instruction."""
+    if fit.bits == 32 or len(coefficients) == 1:
+        return []
+    entries = [f"    {literal(c, 64)}," for c in coefficients]
+    return [f"RG_TABLE double rg_{fit.name}_{name}[] = {{", *entries, "};", ""]
 
 
 def function_code(fit: Fit) -> str:
@@ -143,6 +152,8 @@ def function_code(fit: Fit) -> str:
         body.append("return n0;")
     return "\n".join(
         [
+            *table_code(fit, "n", numerator),
+            *table_code(fit, "d", denominator),
             f"// {fit.meaning}",
             f"// On [{float(fit.low):.5g}, {float(fit.high):.5g}]; "
             f"adds a relative error of 2^{error:.1f} to the final result.",

@@ -15,9 +15,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// A GPU takes a double from constant memory in one instruction, and a literal one in three.
 #ifdef __CUDACC__
-#define RG_INLINE static __host__ __device__ __forceinline__
+#define RG_INLINE static __device__ __forceinline__
+#define RG_TABLE static __constant__
 #else
+#define RG_TABLE static const
 #define RG_INLINE static inline __attribute__((always_inline))
 #endif
 
@@ -29,6 +32,13 @@
 #include "lanes_neon.h"
 #else
 #include "lanes_scalar.h"
+#endif
+
+#ifndef __CUDA_ARCH__
+// a + b, and `extra` too unless that sum carries.
+RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extra) {
+    return a + b < a ? a + b : a + b + extra;
+}
 #endif
 
 #ifndef RG_LANES_AVX512 // which has instructions for these

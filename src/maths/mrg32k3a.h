@@ -25,9 +25,9 @@ RG_INLINE uint64_t rg_mrg_fold(uint64_t x, uint32_t modulus) {
 
 // x mod `modulus`, for an x that folds to less than twice the modulus.
 RG_INLINE uint32_t rg_mrg_reduce(uint64_t x, uint32_t modulus) {
-    const uint32_t low = (uint32_t)x;
-    const uint32_t sum = low + (uint32_t)(x >> 32) * (0U - modulus);
-    return sum < low || sum >= modulus ? sum - modulus : sum;
+    // With one more 2^32 - modulus added, the fold carries just when it reaches the modulus.
+    const uint32_t gap = 0U - modulus;
+    return rg_add_and_unless_carry((uint32_t)x, (uint32_t)(x >> 32) * gap + gap, modulus);
 }
 
 RG_INLINE uint32_t rg_mrg_next_first(uint32_t oldest, uint32_t middle) {
@@ -37,7 +37,10 @@ RG_INLINE uint32_t rg_mrg_next_first(uint32_t oldest, uint32_t middle) {
 
 RG_INLINE uint32_t rg_mrg_next_second(uint32_t oldest, uint32_t newest) {
     const uint64_t x = (uint64_t)RG_MRG_A21 * newest + (uint64_t)RG_MRG_A23 * (RG_MRG_M2 - oldest);
-    return rg_mrg_reduce(rg_mrg_fold(x, RG_MRG_M2), RG_MRG_M2);
+    // A fold that adds in place and then drops the old high word, which spares a GPU two moves.
+    const uint32_t high = (uint32_t)(x >> 32);
+    const uint64_t sum = (uint64_t)high * (0U - RG_MRG_M2) + x;
+    return rg_mrg_reduce((uint64_t)((uint32_t)(sum >> 32) - high) << 32 | (uint32_t)sum, RG_MRG_M2);
 }
 
 // In 1..m1.

@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     double scale, shift, lowest, highest;
     float scalef, shiftf, lowestf, highestf;
-    uint32_t is_standard; // lets GPUs, which are slow at doubles, leave the scaling out
+    uint32_t is_standard; // a uniform on (0, 1), which needs no scaling
 } rg_scaling;
 
 typedef enum { RG_WORD, RG_FLOAT32, RG_FLOAT64, RG_FLOAT64_PAIR } rg_precision;

@@ -1,4 +1,5 @@
 // One value at a time, for one-lane targets. The switches vanish where `distribution` is constant.
+// Any number that is not a distribution's gives the plain fraction.
 #pragma once
 
 #include <randgrid/randgrid.h>

@@ -24,7 +24,6 @@ extern uint3 threadIdx, blockIdx;
 extern dim3 blockDim, gridDim;
 void __syncthreads();
 
-inline int __ffs(int bits) { return __builtin_ffs(bits); }
 inline unsigned atomicXor(unsigned *word, unsigned bits) {
     return std::exchange(*word, *word ^ bits);
 }
