@@ -65,7 +65,7 @@ template <bool IsMtgp> struct block_twister {
 
 // Each thread makes one value per step, so at resolution 53 a block has half as many threads.
 template <class Output, bool IsMtgp>
-__global__ void __launch_bounds__(WIDEST)
+__global__ void __launch_bounds__(WIDEST, 1)
     fill(const rg_transform transform, const rg_twister_piece *pieces) {
     // Transforming several steps' draws together hides the latency of the arithmetic.
     constexpr uint32_t STEPS = 4;
@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(WIDEST)
 // The new state's word j is the XOR of x[i + j] over the polynomial's coefficients i. Every slice
 // steps through all the words, which is the cheap part, and sums its share of the coefficients.
 template <bool IsMtgp>
-__global__ void __launch_bounds__(WIDEST) jump(const rg_twister_piece *pieces) {
+__global__ void __launch_bounds__(WIDEST, 1) jump(const rg_twister_piece *pieces) {
     constexpr uint32_t SUMS = IsMtgp ? 2 : 3; // words of the state for each thread
     __shared__ shared_state shared;
     const rg_twister_piece &piece = pieces[blockIdx.x];

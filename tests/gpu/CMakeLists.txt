@@ -40,6 +40,14 @@ target_include_directories(gpu_headers PRIVATE ${PROJECT_SOURCE_DIR}/include/ran
 target_link_libraries(gpu_headers PRIVATE test_support randgrid_static)
 target_compile_options(gpu_headers PRIVATE -fmad=true -ftz=true -prec-div=false -prec-sqrt=false)
 
+foreach(example own_kernel nag_exponential)
+  add_executable(standin_${example})
+  standin_sources(standin_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.cu)
+  target_link_libraries(standin_${example} PRIVATE randgrid_standin)
+  add_executable(gpu_${example} ${PROJECT_SOURCE_DIR}/examples/${example}.cu)
+  target_link_libraries(gpu_${example} PRIVATE randgrid_nag)
+endforeach()
+
 foreach(suite fill headers)
   randgrid_test(gpu_${suite} gpu_${suite})
   set_tests_properties(gpu_${suite} PROPERTIES LABELS gpu)

@@ -46,8 +46,10 @@ void standin::count_resource(int change) { leaks.resources += change; }
 
 cudaError_t standin::enter(const char *name) {
     static long calls = 0;
+    static long waits = 0;
     calls++;
-    if (calls >= setting("STANDIN_LOSE_AT", calls + 1))
+    waits += strcmp(name, "cudaEventSynchronize") == 0;
+    if (waits >= setting("STANDIN_LOSE_AT_WAIT", waits + 1))
         return last_error = cudaErrorLaunchFailure;
     if (calls != setting("STANDIN_FAIL_CALL", 0))
         return cudaSuccess;

@@ -4,7 +4,7 @@
 //   STANDIN_DEVICES    how many GPUs there are (1); CUDA_VISIBLE_DEVICES picks among them
 //   STANDIN_SCHEDULE   when queued work runs: late (the default), eager or kernels-first
 //   STANDIN_FAIL_CALL  N: the Nth call fails, and its name goes to the file STANDIN_LOG
-//   STANDIN_LOSE_AT    N: the Nth call and all later ones fail, as when a GPU falls off the bus
+//   STANDIN_LOSE_AT_WAIT  N: every call fails from the Nth wait for an event on
 //   STANDIN_CORRUPT    if set, each copy to the host has a wrong bit
 #pragma once
 

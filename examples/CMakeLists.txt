@@ -1,0 +1,28 @@
+# Builds against an installed randgrid:  cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX
+cmake_minimum_required(VERSION 3.21)
+project(randgrid_examples C)
+find_package(randgrid 1 REQUIRED)
+include(CheckLanguage)
+
+find_package(MPI COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(asian_option asian_option.c)
+  target_link_libraries(asian_option PRIVATE randgrid::randgrid MPI::MPI_C m)
+endif()
+
+if(randgrid_HAS_CUDA)
+  check_language(CUDA)
+endif()
+if(CMAKE_CUDA_COMPILER)
+  enable_language(CUDA)
+  add_executable(own_kernel own_kernel.cu)
+  target_link_libraries(own_kernel PRIVATE randgrid::randgrid)
+  add_executable(nag_exponential nag_exponential.cu)
+  target_link_libraries(nag_exponential PRIVATE randgrid::nag)
+endif()
+
+if(TARGET randgrid::fortran)
+  enable_language(Fortran)
+  add_executable(fortran_paths fortran_paths.f90)
+  target_link_libraries(fortran_paths PRIVATE randgrid::fortran)
+endif()

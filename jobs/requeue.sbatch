@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# A job longer than its time limit. Five minutes before the limit Slurm sends SIGUSR1, randgrid
+# stops at a checkpoint, and the job queues itself again until the file is whole.
+#
+#     sbatch [--nodes=N] [--gpus-per-task=1] requeue.sbatch FILE RECIPE...
+#
+#SBATCH --job-name=randgrid
+#SBATCH --nodes=2
+#SBATCH --ntasks-per-node=4
+#SBATCH --time=04:00:00
+#SBATCH --signal=USR1@300
+#SBATCH --requeue
+#SBATCH --open-mode=append
+set -euo pipefail
+export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+
+status=0
+srun --mpi=pmix "${RANDGRID:-randgrid}" generate "$@" || status=$?
+if ((status == 75)); then
+    scontrol requeue "$SLURM_JOB_ID"
+fi
+exit "$status"

@@ -1,0 +1,123 @@
+"""Running `generate` where something is already there. Nothing is lost without --force."""
+
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from harness import (
+    RECIPE,
+    assert_resumes,
+    command,
+    fault,
+    fingerprint,
+    make_partial,
+    only_message,
+    report,
+    run,
+    unbroken,
+)
+
+SMALL = "--seed 1 --count 100"
+
+
+def test_a_complete_file_is_left_alone():
+    run(f"generate x.h5 {SMALL}")
+    before = os.stat("x.h5")
+    for force in ("", "--force"):
+        assert "already complete" in run(f"generate x.h5 {SMALL} {force}", 2).stdout
+    assert (os.stat("x.h5").st_ino, os.stat("x.h5").st_mtime) == (before.st_ino, before.st_mtime)
+
+
+@pytest.mark.parametrize(
+    "other, differs", [("--seed 2 --count 100", "--seed"), ("--seed 1 --nb 1 --np 100", "--count")]
+)
+def test_another_recipe_needs_force(other, differs):
+    run(f"generate x.h5 {SMALL}")
+    message = only_message(run(f"generate x.h5 {other}", 3, code=2))
+    assert differs in message and "--force" in message
+    assert os.listdir() == ["x.h5"] and fingerprint("x.h5") == unbroken(SMALL)
+    run(f"generate x.h5 {other} --force", 2)
+    assert fingerprint("x.h5") == unbroken(other)
+
+
+@pytest.mark.parametrize("name", ["x.h5", "x.h5.partial"])
+def test_somebody_elses_file_needs_force(name):
+    Path(name).write_text("my thesis")
+    assert "--force" in only_message(run(f"generate x.h5 {SMALL}", code=2))
+    assert os.listdir() == [name] and Path(name).read_text() == "my thesis"
+    run(f"generate x.h5 {SMALL} --force")
+    assert os.listdir() == ["x.h5"]
+
+
+def test_another_recipes_partial_file_needs_force():
+    make_partial()
+    before = fingerprint("x.h5.partial")
+    assert "--force" in only_message(run(f"generate x.h5 {SMALL}", code=2))
+    assert fingerprint("x.h5.partial") == before
+
+
+def test_with_force_the_old_file_stays_until_the_new_is_whole():
+    run(f"generate x.h5 {SMALL}")
+    make_partial(f"{RECIPE} --force")
+    assert fingerprint("x.h5") == unbroken(SMALL)
+    assert report(f"generate x.h5 {RECIPE} --force")["tiles_kept"] == 3
+    assert fingerprint("x.h5") == unbroken()
+
+
+def test_folders_and_special_files_are_never_replaced():
+    os.mkdir("folder")
+    os.mkfifo("pipe")
+    for name in ("folder", "pipe"):
+        assert "not a regular file" in only_message(run(f"generate {name} {SMALL} --force", code=1))
+    assert "No such file" in only_message(run(f"generate nowhere/x.h5 {SMALL}", 2, code=1))
+    assert sorted(os.listdir()) == ["folder", "pipe"]
+
+
+@pytest.mark.parametrize("left", ["nothing", "zeros", "superblock"])
+def test_a_partial_file_that_cannot_be_opened_is_started_again(left):
+    make_partial()
+    start = Path("x.h5.partial").read_bytes()[:96]
+    Path("x.h5.partial").write_bytes(dict(nothing=b"", zeros=bytes(9000), superblock=start)[left])
+    assert "holds no work" in assert_resumes().stderr
+
+
+@pytest.mark.parametrize("after", [0, 1, 3])
+def test_a_disk_error_is_not_taken_for_an_empty_partial_file(after):
+    make_partial()
+    before = fingerprint("x.h5.partial")
+    result = run(f"generate x.h5 {RECIPE} --force", code=1, env=fault("EIO", "read", after))
+    assert "Input/output error" in only_message(result)
+    assert fingerprint("x.h5.partial") == before
+
+
+@pytest.fixture
+def slow_job():
+    job = subprocess.Popen(
+        command(f"generate x.h5 {RECIPE}"), env={**os.environ, **fault("slow", "write")}
+    )
+    while not os.path.exists("x.h5.partial"):
+        assert job.poll() is None
+        time.sleep(0.01)
+    yield job
+    job.kill()
+    job.wait()
+
+
+def test_a_second_writer_is_turned_away_and_a_dead_one_holds_no_lock(slow_job):
+    slow_job.send_signal(subprocess.signal.SIGSTOP)
+    assert "another job" in only_message(run(f"generate x.h5 {RECIPE} --force", 2, code=1))
+    slow_job.kill()
+    assert_resumes()
+
+
+def test_a_file_that_appears_meanwhile_is_not_replaced(slow_job):
+    Path("x.h5").write_text("my thesis")
+    assert slow_job.wait() == 1
+    assert Path("x.h5").read_text() == "my thesis"
+
+
+def test_a_file_system_without_locks_gets_a_warning():
+    assert "no locks" in only_message(assert_resumes(env=fault("ENOSYS", "lock")))

@@ -1,0 +1,140 @@
+"""The file that `generate` writes."""
+
+import os
+import shutil
+import subprocess
+
+import h5py
+import numpy as np
+import pytest
+import xxhash
+
+from harness import (
+    IO_LAYERS,
+    RECIPE,
+    ROOT,
+    TILE,
+    TILES,
+    command,
+    fingerprint,
+    printed,
+    report,
+    run,
+    unbroken,
+)
+
+
+def test_h5py_reads_the_values_the_recipe_and_the_records():
+    summary = report(f"generate x.h5 {RECIPE}", 3)
+    assert os.listdir() == ["x.h5"]
+    with h5py.File("x.h5") as file:
+        values = file["values"]
+        assert (values.shape, values.dtype, values.chunks) == ((23, 2601, 100), "<f4", None)
+        assert [axis.label for axis in values.dims] == ["block", "point", "thread"]
+        path = 1234
+        alone = f"--seed 1 --distribution exponential --type float --offset {path * 2601}"
+        assert np.array_equal(
+            values[path // 100, :, path % 100], printed(f"{alone} --count 2601", np.float32)
+        )
+        flat = values[:].ravel()
+        assert np.array_equal(flat, printed(RECIPE, np.float32))
+        checksums = [xxhash.xxh3_64_intdigest(flat[k : k + TILE]) for k in range(0, flat.size, TILE)]
+        assert file["checksums"][:].tolist() == checksums
+        assert file["done"][:].tolist() == [1] * TILES
+        digest = xxhash.xxh3_128_hexdigest(np.array(checksums, "<u8"))
+        stored = {name: np.asarray(value).tolist() for name, value in values.attrs.items()}
+    assert b"2^127" in stored.pop("draw_index")
+    assert stored == {
+        "DIMENSION_LABELS": ["block", "point", "thread"],
+        "generator": b"mrg32k3a",
+        "distribution": b"exponential",
+        "type": b"float32",
+        "spacing": b"packed",
+        "ordering": b"interleaved",
+        "storage_index": b"i = t + nt*n + nt*np*b",
+        "digest": digest.encode(),
+        "state": [12345] * 6,
+        **dict(mean=1, resolution=32, nb=23, nt=100, np=2601, seed=1, offset=0, substream=0),
+        **dict(sequence_version=1, format_version=1, complete=1),
+    }
+    assert summary["digest"] == digest == run(f"digest {RECIPE}", 5).stdout.strip()
+    assert set(summary["seconds"]) == {"generating", "writing", "syncing", "total"}
+
+
+@pytest.mark.parametrize("layer", IO_LAYERS)
+@pytest.mark.parametrize("ranks", [1, 2, 3, 7])
+def test_the_file_is_the_same_on_any_ranks(ranks, layer):
+    run(f"generate x.h5 {RECIPE} --threads {1 + ranks % 3}", ranks, env=IO_LAYERS[layer])
+    assert fingerprint("x.h5") == unbroken()
+
+
+@pytest.mark.parametrize("generator", ["mtgp32-11213", "mtgp32", "mtgp32-44497", "mt19937"])
+def test_a_twisters_file_is_the_same_on_any_ranks(generator):
+    recipe = f"--generator {generator} --seed 5 --distribution bits --nb 3 --nt 7 --np 200001"
+    for ranks in (3, 7):
+        run(f"generate {ranks}.h5 {recipe} --threads 2", ranks)
+        assert fingerprint(f"{ranks}.h5") == unbroken(recipe)
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        "--count 1",
+        "--count 1200001",
+        "--nb 1 --nt 3 --np 500000",
+        "--nb 600001 --nt 2 --np 1",
+        "--nb 4000 --np 301",
+        "--nb 2 --nt 65536 --np 9 --spacing substream --resolution 53",
+    ],
+)
+def test_awkward_shapes_and_idle_ranks(shape):
+    run(f"generate x.h5 --seed 2 {shape}", 4)
+    with h5py.File("x.h5") as file:
+        assert file["values"].ndim == (1 if "count" in shape else 3)
+        assert np.array_equal(file["values"][:].ravel(), printed(f"--seed 2 {shape}"))
+
+
+def test_the_file_records_its_sets():
+    recipe = "--generator mtgp32 --seed 9 --distribution bits --first-set 120 --nt 10 --np 30000"
+    assert report(f"generate x.h5 {recipe} --nb 7 --sets ranks", 3)["recipe"]["sets"] == 3
+    with h5py.File("x.h5") as file:
+        values = file["values"]
+        assert values.attrs["set_numbers"].tolist() == [120, 121, 122]
+        assert values.attrs["set_first_blocks"].tolist() == [0, 3, 5]
+        alone = printed(f"{recipe.replace('120', '121')} --nb 2 --sets 1", np.uint32)
+        assert np.array_equal(values[3:5].ravel(), alone)
+    assert report(f"generate x.h5 {recipe} --nb 7 --sets ranks", 2)["status"] == "unchanged"
+
+
+def test_a_large_file_is_aligned_and_memory_stays_bounded():
+    arguments = "generate x.h5 --seed 1 --nb 1 --nt 65536 --np 800 --threads 64 --backend cpu"
+    process = subprocess.Popen(command(arguments), stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    assert report("info x.h5")["values_offset"] == 4 * 2**20
+    if b"__asan_init" not in command("")[0].read_bytes():
+        assert usage.ru_maxrss < 256 * 1024
+
+
+LONG_PATH = "/".join(["d" * 199] * 4) + "/" + "n" * 200
+
+
+@pytest.mark.parametrize("layer", IO_LAYERS)
+@pytest.mark.parametrize("name", ["z", "a b", "ufs:a:b", "données-数", "-'\"$x\n", LONG_PATH])
+def test_awkward_names(name, layer):
+    os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
+    words = ["generate", "--seed", "1", "--count", "6e5", "--hint", "cb_nodes=1", "--", name]
+    run(words, 3, env=IO_LAYERS[layer])
+    assert fingerprint(name) == unbroken("--seed 1 --count 6e5")
+    assert os.listdir(os.path.dirname(name) or ".") == [os.path.basename(name)]
+
+
+def test_files_of_format_version_1_open_and_resume():
+    fixtures = ROOT / "tests" / "data" / "format-1"
+    shutil.copy(fixtures / "whole.h5", ".")
+    assert report("verify whole.h5")["digest"] == "ec6a860bb35bb61673d4079dcf803cae"
+    with open("two-tiles.h5.partial", "wb") as partial:
+        subprocess.run(["gzip", "-dc", fixtures / "two-tiles.h5.partial.gz"], stdout=partial)
+    resumed = report("generate two-tiles.h5 --like two-tiles.h5.partial")
+    assert (resumed["tiles_kept"], resumed["digest"]) == (1, "3bd8d95843962a49761223823eb68a4d")
+    run("verify two-tiles.h5")

@@ -1,0 +1,29 @@
+"""The program on a real GPU, where there is one."""
+
+import pytest
+
+from gpu_examples import check_examples
+from harness import fingerprint, report, run, unbroken
+
+
+@pytest.fixture(autouse=True, scope="module")
+def real_gpu():
+    device = report("devices")["devices"][0]
+    if device["backend"] != "cuda":
+        pytest.skip(f"no GPU: {device['why_no_gpu']}")
+
+
+@pytest.mark.parametrize("generator", ["mrg32k3a", "mtgp32-11213", "mtgp32-44497", "mt19937"])
+def test_ranks_make_the_cpus_file(generator):
+    recipe = f"--generator {generator} --seed 5 --distribution normal --nb 3 --nt 100 --np 500001"
+    for ranks in (None, 3):
+        run(f"generate {ranks}.h5 {recipe} --backend cuda", ranks)
+        assert fingerprint(f"{ranks}.h5") == unbroken(recipe)
+
+
+def test_the_selftest():
+    assert report("selftest --backend cuda")["passed"]
+
+
+def test_the_examples():
+    check_examples("gpu")

@@ -1,0 +1,137 @@
+"""Stopping, being killed, and going on."""
+
+import contextlib
+import os
+import random
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+from harness import (
+    IO_LAYERS,
+    RECIPE,
+    TILE,
+    TILES,
+    assert_resumes,
+    command,
+    done_tiles,
+    fault,
+    fingerprint,
+    make_partial,
+    only_message,
+    printed,
+    report,
+    run,
+    unbroken,
+)
+
+KILLS = int(os.environ.get("RANDGRID_SOAK_KILLS", 12))
+
+
+@pytest.mark.parametrize("rank, name", enumerate(["SIGUSR1", "SIGTERM", "SIGINT"]))
+def test_a_signal_to_one_rank_stops_all_at_a_checkpoint(rank, name):
+    result = run(f"generate x.h5 {RECIPE}", 3, code=75, env=fault(name, "write", 1, rank))
+    assert "6 of 12 tiles" in only_message(result)
+    assert os.listdir() == ["x.h5.partial"] and done_tiles() == [0, 1, 4, 5, 8, 9]
+    assert "kept 6 of 12 tiles" in assert_resumes(ranks=rank + 1).stderr
+
+
+def test_a_partial_file_never_passes_for_whole():
+    make_partial()
+    for name in ("x.h5", "x.h5.partial"):
+        assert "NOT complete: 3 of 12" in run(f"info {name}").stdout
+    facts = report("info x.h5")
+    assert (facts["complete"], facts["digest"], facts["tiles_done"]) == (False, None, 3)
+    assert facts["command"].startswith("randgrid generate x.h5 --")
+    os.rename("x.h5.partial", "x.h5")
+    for check in ("verify x.h5", "verify x.h5 --quick --repair", "stats x.h5"):
+        assert "not complete" in only_message(run(check, 2, code=1))
+    assert "unfinished" in only_message(run(f"generate x.h5 {RECIPE}", code=2))
+
+
+def test_the_remaining_tiles_are_shared_evenly():
+    make_partial(after=5)
+    make_partial(ranks=3, after=0)
+    assert done_tiles() == [0, 1, 2, 3, 4, 5, 6, 8, 10]
+    assert_resumes(ranks=7)
+
+
+def test_sets_ranks_takes_tiles_by_set_and_resumes_on_other_ranks():
+    recipe = "--generator mtgp32 --seed 1 --distribution bits --nb 4 --np 1400000"
+    make_partial(f"{recipe} --sets ranks", ranks=3, after=0)
+    assert done_tiles() == [0, 6, 9]
+    run(f"generate x.h5 {recipe} --sets ranks --threads 2", 5)
+    assert fingerprint("x.h5") == unbroken(f"{recipe} --sets 3")
+
+
+def test_a_kill_loses_only_the_work_since_the_last_checkpoint():
+    arguments = f"generate x.h5 {RECIPE} --checkpoint-every 0"
+    run(arguments, code=-signal.SIGKILL, env=fault("SIGKILL", "write", 5))
+    assert done_tiles() == [0, 1, 2, 3, 4]
+    assert_resumes()
+
+
+@pytest.mark.parametrize(
+    "call, after", [("rename", 0), ("reserve", 0), *(("sync", k) for k in range(6)), ("rename", 1)]
+)
+def test_a_kill_at_each_step_of_a_files_life(call, after):
+    run(f"generate x.h5 {RECIPE}", code=-signal.SIGKILL, env=fault("SIGKILL", call, after))
+    assert not os.path.exists("x.h5")
+    assert_resumes(ranks=None)
+
+
+def is_locked(path):
+    try:
+        return f":{os.stat(path).st_ino} " in Path("/proc/locks").read_text()
+    except FileNotFoundError:
+        return False
+
+
+def kill_some(job, dice):
+    children = Path(f"/proc/{job.pid}/task/{job.pid}/children").read_text().split()
+    ranks = [int(pid) for pid in children]
+    for pid in dice.choice([ranks, dice.sample(ranks, min(1, len(ranks))), [job.pid, *ranks]]):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+
+
+def assert_done_tiles_are_right(wanted):
+    with h5py.File("x.h5.partial") as file:
+        found = file["values"][:].ravel()
+    for tile in done_tiles():
+        part = slice(tile * TILE, (tile + 1) * TILE)
+        assert np.array_equal(found[part], wanted[part])
+
+
+def test_a_soak_of_random_kills():
+    recipe = RECIPE.replace("--nb 23", f"--nb {6 * TILES}")
+    wanted = printed(recipe, np.float32)
+    dice = random.Random(2026)
+    kills = 0
+    while kills < KILLS:
+        job = subprocess.Popen(
+            command(f"generate x.h5 {recipe} --checkpoint-every 0.005 --quiet", dice.randint(1, 5)),
+            env={**os.environ, **IO_LAYERS[dice.choice(list(IO_LAYERS))]},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
+        while job.poll() is None and not is_locked("x.h5.lock"):
+            time.sleep(0.001)
+        time.sleep(dice.uniform(0, 0.12))
+        if job.poll() is None:
+            kill_some(job, dice)
+        job.communicate(timeout=60)
+        if os.path.exists("x.h5"):
+            assert fingerprint("x.h5") == unbroken(recipe)
+            os.remove("x.h5")
+            continue
+        assert job.returncode != 0
+        kills += 1
+        if os.path.exists("x.h5.partial"):
+            assert_done_tiles_are_right(wanted)
+    assert_resumes(recipe)

@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+pytest.register_assert_rewrite("harness")
+
+os.environ.update(
+    OMPI_ALLOW_RUN_AS_ROOT="1",
+    OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+    OMPI_MCA_rmaps_base_oversubscribe="1",
+    OMPI_MCA_hwloc_base_binding_policy="none",
+    OMPI_MCA_mpi_yield_when_idle="1",
+    OMPI_MCA_plm="isolated",
+    OMPI_MCA_pml="ob1",
+    OMPI_MCA_btl="self,vader",
+    OMPI_MCA_odls_base_sigkill_timeout="0",
+    ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0",  # Open MPI leaks by design
+)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    # Sessions of mpirun that start together can trip over a shared folder.
+    monkeypatch.setenv("OMPI_MCA_orte_tmpdir_base", f"/tmp/randgrid-mpi-{os.getpid()}")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """Let CTest report a file as skipped when all of it was."""
+    counts = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if exitstatus == 0 and "passed" not in counts:
+        session.exitstatus = 77

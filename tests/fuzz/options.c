@@ -1,0 +1,63 @@
+// A libFuzzer target for the option, number and state parsers. The input is a command line with
+// NUL or newline between its arguments. Whatever is accepted must survive being printed and read.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/parse.h"
+#include "cli/recipe_options.h"
+#include "core/recipe.h"
+
+enum { MOST_ARGUMENTS = 64 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_round_trip(const rg_dataset *dataset) {
+    static char texts[RG_FIELD_COUNT][2 * RG_FIELD_TEXT_BYTES];
+    char *argv[RG_FIELD_COUNT + 2] = {"digest"};
+    int argc = 1;
+    for (size_t k = 0; k < RG_FIELD_COUNT; k++) {
+        char value[RG_FIELD_TEXT_BYTES];
+        rg_field_text(&rg_fields[k], &dataset->recipe, value);
+        snprintf(texts[k], sizeof texts[k], "--%s=%s", rg_fields[k].option, value);
+        if (rg_field_applies(&rg_fields[k], &dataset->recipe))
+            argv[argc++] = texts[k];
+    }
+    rg_options options;
+    rg_dataset again;
+    if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RG_DONE ||
+        rg_dataset_of_options(&options, NULL, &again) != RG_DONE)
+        abort();
+    again.flat = dataset->flat;
+    if (rg_dataset_difference(dataset, &again))
+        abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *text = calloc(size + 1, 1);
+    char *argv[MOST_ARGUMENTS + 1] = {"generate", text};
+    int argc = 2;
+    for (size_t k = 0; k < size; k++)
+        if (data[k] != '\n' && data[k] != '\0')
+            text[k] = (char)data[k];
+        else if (argc < MOST_ARGUMENTS)
+            argv[argc++] = text + k + 1;
+
+    uint64_t whole;
+    double real;
+    uint32_t state[6];
+    (void)rg_parse_state(text, state);
+    if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RG_DONE &&
+        (rg_parse_real("n", text, &real) != RG_DONE || real != (double)whole))
+        abort();
+
+    rg_options options;
+    rg_dataset dataset;
+    rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
+    like.recipe.sets = 1;
+    if (rg_options_parse(argc, argv, ~(unsigned)RG_TAKES_FILE, &options) == RG_DONE &&
+        rg_dataset_of_options(&options, options.like ? &like : NULL, &dataset) == RG_DONE)
+        check_round_trip(&dataset);
+    free(text);
+    return 0;
+}

@@ -1,0 +1,61 @@
+"""Gates on nvcc's output for each architecture shipped: exact arithmetic, and no local memory."""
+
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import ROOT, execute
+
+NVCC = os.environ.get("RANDGRID_NVCC")
+ARCHITECTURES = re.findall(r"\d+", os.environ.get("RANDGRID_ARCHITECTURES", "0"))
+KERNELS = sorted((ROOT / "cuda").glob("*.cu"))
+PLANTED = ROOT / "tests" / "gpu" / "gates"
+
+ROUNDED = {"add", "sub", "mul", "div", "sqrt", "fma"}
+EXACT = {"mov", "ld", "st", "selp", "setp", "neg", "abs", "min", "max", "cvt"}
+
+pytestmark = [
+    pytest.mark.skipif(not NVCC, reason="built without the CUDA Toolkit"),
+    pytest.mark.parametrize("architecture", ARCHITECTURES),
+]
+
+
+def to_ptx(source, architecture):
+    flags = ["-std=c++17", "-fmad=false", f"-I{ROOT}", f"-I{ROOT}/src", f"-I{ROOT}/include"]
+    execute([NVCC, *flags, f"-arch=sm_{architecture}", "-ptx", source, "-o", "k.ptx"])
+    return Path("k.ptx").read_text()
+
+
+def assembles_without_local_memory(architecture):
+    gate = "-Xptxas=-warn-spills,-warn-lmem-usage,-Werror"
+    result = execute([NVCC, f"-arch=sm_{architecture}", "-cubin", gate, "k.ptx"], code=None)
+    assert result.returncode == 0 or "ocal memory" in result.stderr, result.stderr
+    return result.returncode == 0
+
+
+def is_exact(instruction):
+    name, *modifiers = instruction.split(".")
+    if {"approx", "ftz", "full", "rz", "rm", "rp"} & set(modifiers):
+        return False
+    return name in EXACT or (name in ROUNDED and "rn" in modifiers)
+
+
+def float_instructions(ptx):
+    return set(re.findall(r"(?<![\w.%])[a-z]\w*(?:\.\w+)*\.f(?:32|64)(?:\.\w+)*", ptx))
+
+
+@pytest.mark.parametrize("source", KERNELS, ids=lambda source: source.stem)
+def test_the_kernels_pass(source, architecture):
+    instructions = float_instructions(to_ptx(source, architecture))
+    assert {"fma.rn.f64", "div.rn.f32"} <= instructions
+    assert [each for each in instructions if not is_exact(each)] == []
+    assert assembles_without_local_memory(architecture)
+
+
+def test_planted_faults_are_rejected(architecture):
+    kernels = to_ptx(PLANTED / "approximate.cu", architecture).split(".entry")[1:]
+    assert [all(map(is_exact, float_instructions(kernel))) for kernel in kernels] == [False] * 5
+    to_ptx(PLANTED / "local_memory.cu", architecture)
+    assert not assembles_without_local_memory(architecture)

@@ -1,0 +1,148 @@
+"""The installed product and the examples, used from outside the checkout."""
+
+import os
+import re
+import shutil
+import sys
+import tarfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from harness import BUILD, PROGRAM, RECIPE, ROOT, execute, fingerprint, printed, run, unbroken
+
+FIRST_DRAW = """
+#include <randgrid/randgrid.h>
+int main(void) {
+    randgrid_recipe recipe;
+    uint32_t draw = 0;
+    randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_BITS);
+    return randgrid_fill(&recipe, 0, 1, &draw) != RANDGRID_OK || draw != 545508589;
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An install that has been moved, as an unpacked package is."""
+    folder = tmp_path_factory.mktemp("package")
+    execute(["cpack", "--config", BUILD / "CPackConfig.cmake", "-B", folder])
+    (package,) = folder.glob("*.tar.gz")
+    execute(["tar", "-xf", package, "-C", folder])
+    with tarfile.open(package) as archive:
+        return folder / archive.getnames()[0].split("/")[0]
+
+
+@pytest.fixture(scope="module")
+def examples(prefix, tmp_path_factory):
+    out = tmp_path_factory.mktemp("examples")
+    execute(["cmake", "-S", ROOT / "examples", "-B", out, f"-DCMAKE_PREFIX_PATH={prefix}"])
+    execute(["cmake", "--build", out])
+    return out
+
+
+def assert_runs_the_main_job(prefix):
+    run(f"generate x.h5 {RECIPE}", 2, program=prefix / "bin" / "randgrid")
+    assert fingerprint("x.h5") == unbroken()
+
+
+def build_consumer(lines, *settings):
+    Path("main.c").write_text(FIRST_DRAW)
+    project = ["cmake_minimum_required(VERSION 3.21)", "project(user C)", *lines]
+    Path("CMakeLists.txt").write_text("\n".join(project))
+    execute(["cmake", "-B", "b", *settings])
+    execute(["cmake", "--build", "b", "--parallel", "2"])
+    execute(["b/user"])
+
+
+def test_the_package_runs_the_main_job(prefix):
+    assert_runs_the_main_job(prefix)
+    assert (prefix / "share/man/man1/randgrid.1").exists()
+    assert (prefix / "share/bash-completion/completions/randgrid").exists()
+
+
+def test_the_library_exports_only_its_header_and_needs_no_mpi(prefix):
+    (library,) = prefix.glob("lib*/**/librandgrid.so")
+    symbols = execute(["nm", "-D", "--defined-only", "--format=just-symbols", library]).stdout
+    header = (prefix / "include/randgrid/randgrid.h").read_text()
+    assert set(symbols.split()) == set(re.findall(r"^RANDGRID_API[^(]*?(\w+)\(", header, re.M))
+    dynamic = execute(["readelf", "-d", library]).stdout
+    assert "[librandgrid.so.1]" in dynamic and not re.search("mpi|hdf5|cuda|stdc|gomp", dynamic)
+
+
+@pytest.mark.parametrize("compiler", ["gcc -std=c99", "g++ -std=c++11 -x c++"])
+def test_pkg_config_and_a_strict_compiler(prefix, compiler):
+    (settings,) = prefix.glob("lib*/**/randgrid.pc")
+    Path("main.c").write_text(FIRST_DRAW)
+    strict = "-pedantic -Wall -Wextra -Wconversion -Werror"
+    script = f"{compiler} {strict} main.c $(pkg-config --cflags --libs randgrid) && ./a.out"
+    paths = {"PKG_CONFIG_PATH": str(settings.parent), "LD_LIBRARY_PATH": str(settings.parents[1])}
+    execute(["sh", "-c", script], env=paths)
+
+
+def test_find_package_gives_the_static_library(prefix):
+    lines = ["find_package(randgrid 1.0 REQUIRED)", "add_executable(user main.c)"]
+    linked = "target_link_libraries(user randgrid::randgrid_static)"
+    build_consumer([*lines, linked], f"-DCMAKE_PREFIX_PATH={prefix}")
+
+
+def test_fetch_content_gives_an_install_that_runs_the_main_job():
+    shutil.copytree(ROOT, "upstream", ignore=shutil.ignore_patterns(".*", "build*", "*.h5"))
+    git = "git -c user.name=test -c user.email=test@localhost"
+    execute(["sh", "-c", f"git init -q -b main && git add -A && {git} commit -qm all"], cwd="upstream")
+    build_consumer(
+        [
+            "include(FetchContent)",
+            f"FetchContent_Declare(randgrid GIT_REPOSITORY file://{os.getcwd()}/upstream GIT_TAG main)",
+            "FetchContent_MakeAvailable(randgrid)",
+            "add_executable(user main.c)",
+            "target_link_libraries(user randgrid::randgrid)",
+        ],
+        "-DRANDGRID_CUDA=OFF",
+    )
+    execute(["cmake", "--install", "b", "--prefix", "installed"])
+    assert_runs_the_main_job(Path("installed").resolve())
+    result = run("devices --backend cuda", program="installed/bin/randgrid", code=1)
+    assert "built without CUDA" in result.stderr
+
+
+def test_a_serial_hdf5_is_named_as_such():
+    Path("FindHDF5.cmake").write_text("set(HDF5_FOUND ON)\nset(HDF5_IS_PARALLEL OFF)\n")
+    settings = [f"-DCMAKE_MODULE_PATH={os.getcwd()}", "-DRANDGRID_CUDA=OFF", "-DRANDGRID_FORTRAN=OFF"]
+    result = execute(["cmake", "-S", ROOT, "-B", "b", *settings], code=1)
+    assert "is serial" in " ".join(result.stderr.split())
+
+
+def test_the_local_script_makes_and_describes_a_dataset():
+    result = execute([ROOT / "jobs/local.sh", "x.h5", *RECIPE.split()])
+    assert "To make it again" in result.stdout and fingerprint("x.h5") == unbroken()
+
+
+def test_the_asian_option(examples):
+    prices = {run("", ranks, program=examples / "asian_option").stdout for ranks in (1, 3, 7)}
+    assert len(prices) == 1
+    run("generate paths.h5 --seed 1 --distribution normal --nb 512 --nt 256 --np 64")
+    lines = execute([sys.executable, ROOT / "examples/asian_option.py", "paths.h5"]).stdout
+    found = {name: float(value) for name, value in map(str.split, lines.splitlines())}
+    assert found["arithmetic"] == pytest.approx(float(prices.pop().split()[1]), rel=1e-12)
+    assert abs(found["geometric"] - found["closed_form"]) < 3 * found["standard_error"] < 0.1
+
+
+def test_fortran_sees_the_axes_reversed(examples):
+    if not (examples / "fortran_paths").exists():
+        pytest.skip("built without a Fortran compiler")
+    path = np.array(execute([examples / "fortran_paths"]).stdout.split(), float)
+    values = printed("--seed 3 --distribution normal --nb 3 --nt 2 --np 5").reshape(3, 5, 2)
+    assert np.array_equal(path, values[2, :, 1])
+
+
+def test_r_draws_are_reproduced():
+    """From R 4.2.2, after set.seed(42), and then after nextRNGStream and nextRNGSubStream."""
+    script = [ROOT / "examples/from_r.sh", "10407 -2133391687 507561766 1260545903 1362917092 -1772566379 -1344458670"]
+    for more, wanted in [
+        (["3"], "0x1.6409276147701p-3 0x1.1c06e4dac59ap-1 0x1.eefa698e2b75dp-2"),
+        (["2", "--seed", "1", "--substream", "1"], "0x1.fd35222fbb2bdp-1 0x1.5751dd12f283bp-1"),
+    ]:
+        found = execute([*script, *more], env={"RANDGRID": str(PROGRAM)}).stdout
+        assert list(map(float, found.split())) == list(map(float.fromhex, wanted.split()))

@@ -1,0 +1,105 @@
+// Preloaded into randgrid to make system calls on its data file fail, or to interrupt it there.
+//
+//   FAULT       what happens (see `strike`)
+//   FAULT_CALL  to which calls: write (of values), sync, reserve, read, lock or rename
+//   FAULT_AFTER how many of those pass first (0); all later ones are struck
+//   FAULT_RANK  on which rank (all)
+//
+// With FAULT_NO_RESERVATIONS set, fallocate also succeeds without reserving, as on ZFS.
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#pragma GCC visibility push(default)
+#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+
+enum { PASS, FAIL, SHORTEN, SMALLEST_VALUES = 1 << 16 };
+
+static bool is(const char *variable, const char *value) {
+    const char *found = getenv(variable);
+    return found && value && strcmp(found, value) == 0;
+}
+
+static bool is_ours(int descriptor) {
+    char link[64];
+    char path[PATH_MAX] = "";
+    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    return readlink(link, path, sizeof path - 1) > 0 && strstr(path, ".h5") != NULL;
+}
+
+static int strike(const char *call, bool applies) {
+    static const struct {
+        const char *name;
+        int error, signal;
+    } faults[] = {{"ENOSPC", ENOSPC, 0},   {"EIO", EIO, 0},         {"EDQUOT", EDQUOT, 0},
+                  {"ENOSYS", ENOSYS, 0},   {"SIGKILL", 0, SIGKILL}, {"SIGUSR1", 0, SIGUSR1},
+                  {"SIGTERM", 0, SIGTERM}, {"SIGINT", 0, SIGINT}};
+    static long passed;
+    static bool signalled;
+    const char *after = getenv("FAULT_AFTER");
+    if (!is("FAULT_CALL", call) || !applies ||
+        (getenv("FAULT_RANK") && !is("FAULT_RANK", getenv("OMPI_COMM_WORLD_RANK"))) ||
+        passed++ < (after ? strtol(after, NULL, 10) : 0))
+        return PASS;
+    if (is("FAULT", "slow"))
+        usleep(300000);
+    for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
+        if (!is("FAULT", faults[k].name))
+            continue;
+        if (faults[k].error) {
+            errno = faults[k].error;
+            return FAIL;
+        }
+        if (!signalled)
+            kill(getpid(), faults[k].signal);
+        signalled = true;
+    }
+    return is("FAULT", "short") ? SHORTEN : PASS;
+}
+
+ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset) {
+    const int fate = strike("write", n >= SMALLEST_VALUES && is_ours(fd));
+    return fate == FAIL ? -1 : REAL(pwrite)(fd, buf, fate == SHORTEN ? n / 2 : n, offset);
+}
+
+ssize_t pwrite64(int fd, const void *buf, size_t n, off_t offset) {
+    return pwrite(fd, buf, n, offset);
+}
+
+ssize_t pwritev(int fd, const struct iovec *iovec, int count, off_t offset) {
+    return count == 1 ? pwrite(fd, iovec->iov_base, iovec->iov_len, offset)
+                      : REAL(pwritev)(fd, iovec, count, offset);
+}
+
+ssize_t pread(int fd, void *buf, size_t nbytes, off_t offset) {
+    return strike("read", is_ours(fd)) == FAIL ? -1 : REAL(pread)(fd, buf, nbytes, offset);
+}
+
+ssize_t pread64(int fd, void *buf, size_t nbytes, off_t offset) {
+    return pread(fd, buf, nbytes, offset);
+}
+
+int fsync(int fd) { return strike("sync", is_ours(fd)) == FAIL ? -1 : REAL(fsync)(fd); }
+
+int fallocate(int fd, int mode, off_t offset, off_t len) {
+    if (getenv("FAULT_NO_RESERVATIONS"))
+        return 0;
+    return strike("reserve", is_ours(fd)) == FAIL ? -1 : REAL(fallocate)(fd, mode, offset, len);
+}
+
+int flock(int fd, int operation) {
+    return strike("lock", is_ours(fd)) == FAIL ? -1 : REAL(flock)(fd, operation);
+}
+
+int renameat2(int oldfd, const char *old, int newfd, const char *new, unsigned flags) {
+    return strike("rename", true) == FAIL ? -1 : REAL(renameat2)(oldfd, old, newfd, new, flags);
+}

@@ -1,0 +1,114 @@
+"""Runs randgrid as a user would."""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import tempfile
+from pathlib import Path
+
+import h5py
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("RANDGRID_BUILD", ROOT / "build")).resolve()
+PROGRAM = BUILD / "randgrid"
+STANDIN = BUILD / "standin" / "randgrid"
+TILE = 2**19
+
+# Twelve tiles, the last one short, whose borders fall inside rows and blocks.
+RECIPE = "--seed 1 --distribution exponential --type float32 --nb 23 --nt 100 --np 2601"
+TILES = 12
+
+IO_LAYERS = {"ompio": {"OMPI_MCA_io": "ompio"}, "romio": {"OMPI_MCA_io": "^ompio"}}
+
+needs_standin = pytest.mark.skipif(not STANDIN.exists(), reason="built without the CUDA Toolkit")
+needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+
+
+def command(arguments, ranks=None, program=PROGRAM):
+    words = shlex.split(arguments) if isinstance(arguments, str) else list(arguments)
+    return [*(["mpirun", "-n", str(ranks)] if ranks else []), program, *words]
+
+
+def execute(words, *, code=0, env=None, text=True, timeout=300, **more):
+    """Runs any command. `code` is the exit code expected, or None for any."""
+    result = subprocess.run(
+        words,
+        capture_output=True,
+        stdin=subprocess.DEVNULL,
+        env={**os.environ, **(env or {})},
+        timeout=timeout,
+        **({"errors": "surrogateescape"} if text else {}),
+        **more,
+    )
+    assert code is None or result.returncode == code, f"{words}\n{result.stdout}\n{result.stderr}"
+    return result
+
+
+def run(arguments, ranks=None, *, program=PROGRAM, **more):
+    return execute(command(arguments, ranks, program), timeout=120, **more)
+
+
+def report(arguments, ranks=None, **more):
+    return json.loads(run(f"{arguments} --json", ranks, **more).stdout)
+
+
+def messages(result):
+    """The program's own lines on standard error, less its note of the back end."""
+    lines = [line for line in result.stderr.splitlines() if line.startswith("randgrid: ")]
+    return [line for line in lines if not line.startswith("randgrid: using ")]
+
+
+def only_message(result):
+    (line,) = messages(result)
+    return line
+
+
+def printed(arguments, dtype=np.float64, **more):
+    return np.frombuffer(run(f"print {arguments} --format raw", text=False, **more).stdout, dtype)
+
+
+def fingerprint(path):
+    return hashlib.sha256(Path(path).read_bytes()).hexdigest()
+
+
+@functools.cache
+def unbroken(recipe=RECIPE):
+    """The fingerprint of the file that one undisturbed process makes on the CPU."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(f"generate {folder}/x.h5 {recipe} --backend cpu --threads 1")
+        return fingerprint(f"{folder}/x.h5")
+
+
+def assert_resumes(recipe=RECIPE, ranks=2, **more):
+    result = run(f"generate x.h5 {recipe}", ranks, **more)
+    assert fingerprint("x.h5") == unbroken(recipe)
+    assert os.listdir() == ["x.h5"]
+    return result
+
+
+def fault(what, call, after=0, rank=None):
+    """The environment in which tests/support/faults.c strikes."""
+    settings = {"FAULT": what, "FAULT_CALL": call, "FAULT_AFTER": str(after)}
+    chosen = {} if rank is None else {"FAULT_RANK": str(rank)}
+    return {"LD_PRELOAD": str(BUILD / "tests" / "libfaults.so"), **settings, **chosen}
+
+
+def make_partial(recipe=RECIPE, ranks=None, after=2):
+    run(f"generate x.h5 {recipe}", ranks, code=75, env=fault("SIGUSR1", "write", after))
+
+
+def done_tiles(path="x.h5.partial"):
+    with h5py.File(path) as file:
+        return np.flatnonzero(file["done"][:]).tolist()
+
+
+def flip_bit(path, dataset, byte, bit=0):
+    with h5py.File(path) as file:
+        at = file[dataset].id.get_offset() + byte
+    with open(path, "r+b") as file:
+        os.pwrite(file.fileno(), bytes([os.pread(file.fileno(), 1, at)[0] ^ 1 << bit]), at)
