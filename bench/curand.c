@@ -80,7 +80,8 @@ static void compete(contest *self, const char *gpu) {
     const randgrid_recipe *recipe = &self->recipe;
     const curandRngType_t twister =
         rg_is_mtgp(recipe) ? CURAND_RNG_PSEUDO_MTGP32 : CURAND_RNG_PSEUDO_MT19937;
-    CHECK(curandCreateGenerator(&self->peer, rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
+    CHECK(curandCreateGenerator(&self->peer,
+                                rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
     printf("{\"gpu\": \"%s\"", gpu);
     static const char *const fields[] = {"generator", "distribution", "type", "nb", "nt", "np"};
     for (size_t k = 0; k < sizeof fields / sizeof *fields; k++) {
@@ -90,15 +91,18 @@ static void compete(contest *self, const char *gpu) {
     }
     static const char *const names[CONTENDERS] = {"ours", "curand", "memset"};
     for (contender who = OURS; who < CONTENDERS; who++)
-        printf(", \"%s\": %.4g", names[who], (double)rg_value_count(recipe) / median_seconds(self, who));
+        printf(", \"%s\": %.4g", names[who],
+               (double)rg_value_count(recipe) / median_seconds(self, who));
     // cuRAND can also choose its order for the GPU, giving up the same values on every model.
     CHECK(curandDestroyGenerator(self->peer));
-    CHECK(curandCreateGenerator(&self->peer, rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
+    CHECK(curandCreateGenerator(&self->peer,
+                                rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
     const curandOrdering_t quickest = recipe->generator == RANDGRID_MT19937
                                           ? CURAND_ORDERING_PSEUDO_BEST
                                           : CURAND_ORDERING_PSEUDO_DYNAMIC;
     CHECK(curandSetGeneratorOrdering(self->peer, quickest));
-    printf(", \"curand_tuned\": %.4g}\n", (double)rg_value_count(recipe) / median_seconds(self, CURAND));
+    printf(", \"curand_tuned\": %.4g}\n",
+           (double)rg_value_count(recipe) / median_seconds(self, CURAND));
     CHECK(curandDestroyGenerator(self->peer));
 }
 
@@ -126,7 +130,8 @@ static int device(void) {
         for (randgrid_distribution real = RANDGRID_UNIFORM; real <= RANDGRID_NORMAL; real++)
             run_case(&self, gpu, RANDGRID_MRG32K3A, real, type, 256, 4096);
         for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++)
-            run_case(&self, gpu, RANDGRID_MRG32K3A, RANDGRID_UNIFORM, type, shapes[k][0], shapes[k][1]);
+            run_case(&self, gpu, RANDGRID_MRG32K3A, RANDGRID_UNIFORM, type, shapes[k][0],
+                     shapes[k][1]);
     }
     for (randgrid_generator each = RANDGRID_MRG32K3A; each <= RANDGRID_MT19937; each++)
         run_case(&self, gpu, each, RANDGRID_BITS, RANDGRID_UINT32, 256, 4096);

@@ -3,10 +3,12 @@
 //     bench_peers scalar COUNT            a plain MRG32k3a loop
 //     bench_peers pwrite BYTES FILE N     N processes write one fresh file, and sync it
 //     bench_peers open GENERATOR SET      the first value at the largest offset
+//     bench_peers peak LOG COMMAND...     runs a command, and appends its peak KiB to LOG
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -67,6 +69,18 @@ static int open_twister(uint64_t generator, uint64_t set) {
     return randgrid_fill(&recipe, 0, 1, &value) != RANDGRID_OK;
 }
 
+static int log_peak_memory(const char *log, char **command) {
+    if (fork() == 0)
+        _exit(execv(command[0], command));
+    int status;
+    struct rusage usage;
+    FILE *out = wait3(&status, 0, &usage) > 0 && status == 0 ? fopen(log, "a") : NULL;
+    if (!out)
+        return 1;
+    fprintf(out, "%ld\n", usage.ru_maxrss);
+    return fclose(out) != 0;
+}
+
 int main(int argc, char **argv) {
     const double started = rg_now();
     int failed = 1;
@@ -76,6 +90,8 @@ int main(int argc, char **argv) {
         failed = plain_writes(strtoull(argv[2], NULL, 10), argv[3], strtoull(argv[4], NULL, 10));
     if (argc == 4 && strcmp(argv[1], "open") == 0)
         failed = open_twister(strtoull(argv[2], NULL, 10), strtoull(argv[3], NULL, 10));
+    if (argc > 3 && strcmp(argv[1], "peak") == 0)
+        failed = log_peak_memory(argv[2], argv + 3);
     printf("%.6f\n", rg_now() - started);
     return failed;
 }

@@ -90,14 +90,15 @@ randgrid_status rg_mrg_fill(const randgrid_recipe *recipe, rg_run range, void *v
                             .first = range.first,
                             .end = rg_run_end(range),
                             .np = grid.np,
-.row_bytes = grid.nt * rg_value_bytes(recipe),
+                            .row_bytes = grid.nt * rg_value_bytes(recipe),
                             .nt = (uint32_t)grid.nt};
     unsigned multiprocessors;
     int blocks_each = 0;
     RG_TRY(rg_cuda_multiprocessors(&multiprocessors));
     RG_CUDA(rg_mrg_resident_blocks(&launch.transform, staged, &blocks_each));
-    const uint64_t most_blocks = rg_smaller(
-        rg_larger(1, WAVES * (uint64_t)blocks_each * multiprocessors), MOST_THREADS / RG_MRG_THREADS);
+    const uint64_t most_blocks =
+        rg_smaller(rg_larger(1, WAVES * (uint64_t)blocks_each * multiprocessors),
+                   MOST_THREADS / RG_MRG_THREADS);
     launch.rows =
         rows_per_segment(grid.np, staged, rg_divide_up(range.count, most_blocks * RG_MRG_THREADS));
     launch.padded_np = rg_round_up(grid.np, launch.rows);

@@ -29,10 +29,10 @@ typedef struct {
 
 typedef struct {
     rg_transform transform;
-    void *values;        // holds value `first` and onwards
-    uint64_t first, end; // the values wanted
+    void *values;           // holds value `first` and onwards
+    uint64_t first, end;    // the values wanted
     uint64_t np, padded_np; // the second is rounded up to whole segments
-    uint64_t row_bytes; // adding this spares the multiplier, which the draws keep busy
+    uint64_t row_bytes;     // adding this spares the multiplier, which the draws keep busy
     uint32_t nt, rows;
     uint32_t segments_per_panel;
     uint32_t segments_at_once;   // in the whole grid

@@ -32,8 +32,8 @@ static rg_outcome locate(hid_t file, const char *name, hid_t wanted_type, int ax
     RG_HANDLE type = H5Dget_type(dataset);
     RG_HANDLE space = H5Dget_space(dataset);
     hsize_t found[H5S_MAX_RANK];
-    bool fits = H5Tequal(type, wanted_type) > 0 &&
-                H5Sget_simple_extent_dims(space, found, NULL) == axes;
+    bool fits =
+        H5Tequal(type, wanted_type) > 0 && H5Sget_simple_extent_dims(space, found, NULL) == axes;
     bytes->count = H5Tget_size(wanted_type);
     for (int axis = 0; fits && axis < axes; axis++) {
         fits = found[axis] == lengths[axis];

@@ -52,7 +52,8 @@ rg_outcome rg_create_with_hints(const char *path, rg_hints hints) {
     }
     MPI_Info info = rg_hints_info(hints);
     MPI_File file;
-    int error = MPI_File_open(MPI_COMM_SELF, name.text, MPI_MODE_CREATE | MPI_MODE_RDWR, info, &file);
+    int error =
+        MPI_File_open(MPI_COMM_SELF, name.text, MPI_MODE_CREATE | MPI_MODE_RDWR, info, &file);
     if (error == MPI_SUCCESS)
         error = MPI_File_close(&file);
     MPI_Info_free(&info);
@@ -71,8 +72,8 @@ rg_outcome rg_mpi_name_open(rg_mpi_name *name, const rg_team *team, const rg_fil
     // OMPIO needs the same name on every rank, so find a descriptor that is free on all of them.
     for (int number = 0;;) {
         name->descriptor = fcntl(file->descriptor, F_DUPFD_CLOEXEC, number);
-        RG_TRY(rg_team_agree(team,
-                             name->descriptor < 0 ? rg_system_failure("open", file->path) : RG_DONE));
+        RG_TRY(rg_team_agree(team, name->descriptor < 0 ? rg_system_failure("open", file->path)
+                                                        : RG_DONE));
         const int highest = (int)rg_team_largest(team, (uint64_t)name->descriptor);
         if (highest == number)
             break;

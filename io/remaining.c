@@ -41,8 +41,9 @@ rg_outcome rg_share_remaining(const rg_store *store, const rg_team *team, rg_run
                               uint64_t *remaining) {
     rg_run_list missing = {0};
     uint64_t *counts = calloc((size_t)team->size, sizeof *counts);
-    rg_outcome outcome = rg_team_agree(team, counts ? find_in_part(store, team, team->rank, &missing)
-                                                    : RG_FAILURE("out of memory"));
+    rg_outcome outcome =
+        rg_team_agree(team, counts ? find_in_part(store, team, team->rank, &missing)
+                                   : RG_FAILURE("out of memory"));
     if (outcome == RG_DONE && counts) {
         MPI_Allgather(&missing.total, 1, MPI_UINT64_T, counts, 1, MPI_UINT64_T, team->all);
         *remaining = 0;

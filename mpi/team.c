@@ -7,6 +7,8 @@
 
 #include "mpi/launcher.h"
 
+enum { ITEMS_TAG, SPOKEN_TAG };
+
 void rg_team_start(rg_team *team) {
     int provided;
     int length;
@@ -65,11 +67,29 @@ rg_outcome rg_team_follow(const rg_team *team, rg_outcome leaders, void *data, s
     return RG_DONE;
 }
 
+static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
+    int spoken = 0;
+    for (uint64_t waited = 0; !spoken && waited <= milliseconds; waited++) {
+        usleep(1000);
+        MPI_Iprobe(MPI_ANY_SOURCE, SPOKEN_TAG, team->all, &spoken, MPI_STATUS_IGNORE);
+    }
+    return spoken;
+}
+
+// Ranks often fail together, as on a full disk. Each waits its turn, and the first to speak tells
+// the others to keep quiet.
 void rg_team_abort(const rg_team *team) {
-    // When many ranks fail together, the first to speak ends the others before their turn.
-    usleep(100000 * (useconds_t)rg_smaller((uint64_t)team->rank, 20));
-    name_rank(team);
-    fprintf(stderr, "randgrid: %s\n", rg_error_message());
+    if (another_has_spoken(team, 50 * (uint64_t)(team->rank % 64))) {
+        sleep(5);
+    } else {
+        name_rank(team);
+        fprintf(stderr, "randgrid: %s\n", rg_error_message());
+        for (int rank = 0; rank < team->size; rank++) {
+            MPI_Request unawaited;
+            MPI_Isend(NULL, 0, MPI_BYTE, rank, SPOKEN_TAG, team->all, &unawaited);
+            MPI_Request_free(&unawaited); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+        }
+    }
     if (team->size > 1)
         MPI_Abort(team->all, RG_FAILED);
     _exit(RG_FAILED);
@@ -95,19 +115,20 @@ void rg_team_collect(const rg_team *team, const void *items, size_t count, size_
     alignas(16) char buffer[1 << 16];
     const size_t full = sizeof buffer / item_bytes;
     if (!rg_leads(team)) {
-        MPI_Recv(NULL, 0, MPI_BYTE, 0, 0, team->all, MPI_STATUS_IGNORE);
+        MPI_Recv(NULL, 0, MPI_BYTE, 0, ITEMS_TAG, team->all, MPI_STATUS_IGNORE);
         for (size_t sent = 0; sent <= count; sent += full)
             MPI_Send(count ? (const char *)items + sent * item_bytes : NULL,
-                     (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0, 0, team->all);
+                     (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0, ITEMS_TAG,
+                     team->all);
         return;
     }
     take(context, items, count);
     for (int rank = 1; rank < team->size; rank++) {
-        MPI_Send(NULL, 0, MPI_BYTE, rank, 0, team->all);
+        MPI_Send(NULL, 0, MPI_BYTE, rank, ITEMS_TAG, team->all);
         for (size_t received = full; received == full;) {
             MPI_Status status;
             int bytes;
-            MPI_Recv(buffer, sizeof buffer, MPI_BYTE, rank, 0, team->all, &status);
+            MPI_Recv(buffer, sizeof buffer, MPI_BYTE, rank, ITEMS_TAG, team->all, &status);
             MPI_Get_count(&status, MPI_BYTE, &bytes);
             received = (size_t)bytes / item_bytes;
             take(context, buffer, received);

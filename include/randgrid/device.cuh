@@ -23,8 +23,8 @@ static inline randgrid_status randgrid_device_plan_init(randgrid_device_plan *pl
 }
 
 // Path t + nt * b, below nb * nt, ready to give point `point`, below np.
-static __device__ __forceinline__ randgrid_path
-randgrid_path_open(const randgrid_device_plan *plan, uint64_t path, uint64_t point) {
+static __device__ __forceinline__ randgrid_path randgrid_path_open(const randgrid_device_plan *plan,
+                                                                   uint64_t path, uint64_t point) {
     const rg_mrg_state at_path = rg_mrg_skip_times(plan->origin, plan->paths, path);
     const randgrid_path opened = {rg_mrg_skip_times(at_path, plan->points, point)};
     return opened;

@@ -5,7 +5,7 @@
 
 rg_outcome rg_audit_open(rg_audit *audit, const rg_request *request, const rg_store *store) {
     const randgrid_recipe *recipe = rg_store_recipe(store);
-    *audit = (rg_audit){                        .store = store,
+    *audit = (rg_audit){.store = store,
                         .progress = rg_progress_start(request, recipe, 0),
                         .buffer = malloc(rg_tile_bytes(recipe))};
     return audit->buffer ? RG_DONE : RG_FAILURE("out of memory");

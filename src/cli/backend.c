@@ -68,7 +68,8 @@ rg_outcome rg_backend_outcome(const rg_backend *backend, randgrid_status status)
     if (status == RANDGRID_OK)
         return RG_DONE;
     if (backend->is_gpu)
-        rg_set_error("GPU %d (%s): %s", backend->gpu.ordinal, backend->gpu.name, rg_error_message());
+        rg_set_error("GPU %d (%s): %s", backend->gpu.ordinal, backend->gpu.name,
+                     rg_error_message());
     return RG_FAILED;
 }
 
@@ -81,10 +82,10 @@ rg_outcome rg_backend_open(const rg_backend *backend, const randgrid_recipe *rec
 }
 
 size_t rg_backend_workers(const rg_backend *backend, const randgrid_recipe *recipe,
-                         uint64_t most_tiles) {
+                          uint64_t most_tiles) {
     const rg_engine_settings settings = {backend->threads, most_tiles, rg_checksum};
     return backend->is_gpu ? rg_gpu_engine_workers(recipe, most_tiles)
-                            : rg_cpu_engine_workers(recipe, &settings);
+                           : rg_cpu_engine_workers(recipe, &settings);
 }
 
 rg_outcome rg_backend_visit(const rg_backend *backend, const randgrid_recipe *recipe,

@@ -26,7 +26,7 @@ rg_outcome rg_backend_open(const rg_backend *backend, const randgrid_recipe *rec
 
 // The tiles in each of that engine's two buffers.
 size_t rg_backend_workers(const rg_backend *backend, const randgrid_recipe *recipe,
-                         uint64_t most_tiles);
+                          uint64_t most_tiles);
 
 // The outcome of an engine's call. A GPU's failure gets the device's name.
 rg_outcome rg_backend_outcome(const rg_backend *backend, randgrid_status status);

@@ -16,12 +16,15 @@ const rg_command rg_commands[RG_COMMAND_COUNT] = {
     {"stats", rg_stats, RG_TAKES_FILE | RG_TAKES_REPORT, true,
      "Set a file's moments, fit and correlations beside theory", "mpirun -n 4 randgrid stats x.h5"},
     {"print", rg_print, RG_TAKES_RECIPE | RG_TAKES_SLICE | RG_TAKES_BACKEND, false,
-     "Print any slice of a dataset, with no file", "randgrid print --like x.h5 --first 1e6 --limit 5"},
+     "Print any slice of a dataset, with no file",
+     "randgrid print --like x.h5 --first 1e6 --limit 5"},
     {"digest", rg_digest_command, RG_TAKES_RECIPE | WORKS, true,
-     "Print a dataset's digest, writing nothing", "mpirun -n 4 randgrid digest --seed 1 --count 1e9"},
+     "Print a dataset's digest, writing nothing",
+     "mpirun -n 4 randgrid digest --seed 1 --count 1e9"},
     {"devices", rg_devices, WORKS, true, "Show each rank's host, and its GPU or instruction set",
      "srun --mpi=pmix randgrid devices"},
-    {"selftest", rg_selftest, WORKS, true, "Check every back end of every rank against known answers",
+    {"selftest", rg_selftest, WORKS, true,
+     "Check every back end of every rank against known answers",
      "srun --mpi=pmix randgrid selftest"},
 };
 

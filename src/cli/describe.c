@@ -121,7 +121,8 @@ char *rg_generate_command(const char *path, const rg_dataset *dataset) {
 static int put_run(char *text, size_t room, const char *noun, rg_run run) {
     if (run.count == 1)
         return snprintf(text, room, "%s %" PRIu64, noun, run.first);
-    return snprintf(text, room, "%ss %" PRIu64 " to %" PRIu64, noun, run.first, rg_run_end(run) - 1);
+    return snprintf(text, room, "%ss %" PRIu64 " to %" PRIu64, noun, run.first,
+                    rg_run_end(run) - 1);
 }
 
 rg_tile_words rg_describe_tiles(const randgrid_recipe *recipe, rg_run tiles) {

@@ -21,7 +21,8 @@ typedef struct {
 } plan;
 
 static rg_run share_of(const plan *self, uint64_t rank) {
-    return rg_tiles_of_rank(self->recipe, self->request->options.sets_from_ranks, rank, self->ranks);
+    return rg_tiles_of_rank(self->recipe, self->request->options.sets_from_ranks, rank,
+                            self->ranks);
 }
 
 static void report_json(const plan *self) {

@@ -32,11 +32,10 @@ typedef struct {
 static rg_outcome claim(job *self) {
     rg_request *request = self->request;
     const rg_team *team = self->team;
-    RG_TRY(rg_team_follow(team,
-                          rg_leads(team)
-                              ? rg_output_claim(&self->output, &request->dataset, &self->found)
-                              : RG_DONE,
-                          &self->found, sizeof self->found));
+    RG_TRY(rg_team_follow(
+        team,
+        rg_leads(team) ? rg_output_claim(&self->output, &request->dataset, &self->found) : RG_DONE,
+        &self->found, sizeof self->found));
     if (self->output.lock.unsupported)
         rg_warn(request, "this file system has no locks, so nothing stops a second job from "
                          "writing the same file");
@@ -65,7 +64,8 @@ static rg_outcome open_partial(job *self) {
     const char *partial = self->output.partial.text;
     const uint64_t tiles = rg_tile_count(self->recipe);
     if (self->found.state == RG_OUTPUT_RESTARTED)
-        rg_note(self->request, "'%s' cannot be opened, so it holds no work: starting again", partial);
+        rg_note(self->request, "'%s' cannot be opened, so it holds no work: starting again",
+                partial);
     RG_TRY(rg_team_follow(team,
                           rg_leads(team) ? rg_output_prepare(&self->output, &self->request->dataset,
                                                              self->found.state, self->hints)
@@ -103,7 +103,8 @@ static rg_outcome publish(job *self) {
     uint64_t undone;
     RG_TRY(rg_store_count_missing(store, (rg_run){0, rg_tile_count(self->recipe)}, &undone));
     if (undone > 0)
-        return RG_FAILURE("%" PRIu64 " tiles of '%s' are not marked done. Do all ranks see the same "
+        return RG_FAILURE("%" PRIu64
+                          " tiles of '%s' are not marked done. Do all ranks see the same "
                           "file? Run the same command again to go on",
                           undone, store->file.path);
     RG_TRY(rg_store_digest(store, &self->digest));
@@ -157,8 +158,8 @@ static void report_text(const job *self, double seconds) {
     rg_report_line("back end", "%s", self->roster.text);
     rg_report_line("time", "%s at %s/s: generating %s, writing %s, syncing %s",
                    rg_time_words(seconds).text, rg_size_words(bytes / seconds).text,
-                   rg_time_words(phases[RG_GENERATING]).text, rg_time_words(phases[RG_WRITING]).text,
-                   rg_time_words(phases[RG_SYNCING]).text);
+                   rg_time_words(phases[RG_GENERATING]).text,
+                   rg_time_words(phases[RG_WRITING]).text, rg_time_words(phases[RG_SYNCING]).text);
 }
 
 static void report(job *self, rg_outcome outcome) {

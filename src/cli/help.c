@@ -34,7 +34,8 @@ static void print_overview(void) {
     puts("randgrid makes large, reproducible random datasets: the same bits on any number of\n"
          "ranks, on CPUs or GPUs, and after any interruption.\n\n"
          "Usage: [mpirun -n RANKS | srun] randgrid COMMAND [FILE] [OPTIONS]\n");
-    for (const rg_command *command = rg_commands; command < rg_commands + RG_COMMAND_COUNT; command++)
+    for (const rg_command *command = rg_commands; command < rg_commands + RG_COMMAND_COUNT;
+         command++)
         printf("  %-9s %s\n", command->name, command->summary);
     printf("\nFor example:\n  %s\n\n", rg_commands[0].example);
     puts("'randgrid COMMAND --help' lists a command's options; 'man randgrid' says more.\n"

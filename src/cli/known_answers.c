@@ -51,7 +51,8 @@ static rg_known_answer from_reference(size_t number) {
     recipe.substream = reference_draws[number].substream;
     recipe.offset = reference_draws[number].offset;
     const uint32_t draw = reference_draws[number].draw;
-    return (rg_known_answer){{recipe, true}, rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
+    return (rg_known_answer){{recipe, true},
+                             rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
 }
 
 static void scale(randgrid_recipe *recipe) {

@@ -113,7 +113,8 @@ static rg_outcome take_option(const rg_option *option, const char *text, rg_opti
 
 static rg_outcome take_known(parser *self, int place, const char *text) {
     const char *name = self->known[place].name;
-    const rg_option *option = place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
+    const rg_option *option =
+        place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
     if (!(self->groups & (option ? option->group : RG_TAKES_RECIPE)))
         return RG_REFUSAL("--%s does not apply to %s", name, self->command);
     const bool repeats = option && option->kind == RG_OPTION_HINT;
@@ -128,7 +129,8 @@ static rg_outcome take_known(parser *self, int place, const char *text) {
 static rg_outcome take_file(const parser *self, const char *text) {
     if (!(self->groups & RG_TAKES_FILE))
         return RG_REFUSAL("%s takes no file, so '%.200s' is out of place%s", self->command, text,
-                          self->groups & RG_TAKES_RECIPE ? " (for a file's recipe use --like)" : "");
+                          self->groups & RG_TAKES_RECIPE ? " (for a file's recipe use --like)"
+                                                         : "");
     if (self->options->file)
         return RG_REFUSAL("%s takes one file, so '%.200s' is out of place", self->command, text);
     if (!*text)
@@ -175,7 +177,8 @@ static rg_outcome check_together(const parser *self) {
     if (options->help || options->version)
         return RG_DONE;
     if (self->groups & RG_TAKES_FILE && !options->file)
-        return RG_REFUSAL("%s needs a FILE: see 'randgrid %s --help'", self->command, self->command);
+        return RG_REFUSAL("%s needs a FILE: see 'randgrid %s --help'", self->command,
+                          self->command);
     if (options->ranks && !options->dry_run)
         return RG_REFUSAL("--ranks is only for --dry-run; a real run takes its ranks from mpirun "
                           "or srun");

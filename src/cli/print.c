@@ -64,7 +64,8 @@ rg_outcome rg_print(rg_request *request) {
     const rg_options *options = &request->options;
     const uint64_t total = rg_value_count(&request->dataset.recipe);
     if (options->sets_from_ranks)
-        return RG_REFUSAL("--sets ranks does not apply to print, which has no ranks: give a number");
+        return RG_REFUSAL(
+            "--sets ranks does not apply to print, which has no ranks: give a number");
     if (options->first >= total)
         return RG_REFUSAL("--first %" PRIu64 " is past the last value, which is number %" PRIu64,
                           options->first, total - 1);

@@ -11,7 +11,8 @@ enum { BAR_WIDTH = 20 };
 #define SECONDS_BETWEEN_BARS 0.1
 #define SECONDS_BETWEEN_LINES 2.0
 
-rg_progress rg_progress_start(const rg_request *request, const randgrid_recipe *recipe, double done_bytes) {
+rg_progress rg_progress_start(const rg_request *request, const randgrid_recipe *recipe,
+                              double done_bytes) {
     const double total_bytes = (double)rg_dataset_bytes(recipe);
     const bool shown = rg_speaks(request) && !request->options.quiet;
     const double now = rg_now();
@@ -21,7 +22,7 @@ rg_progress rg_progress_start(const rg_request *request, const randgrid_recipe *
                          .bytes_at_start = done_bytes,
                          .started = now,
                          .last_shown = now,
-.ranks = request->team->size,
+                         .ranks = request->team->size,
                          .last_tenth = (int)(10 * done_bytes / total_bytes)};
 }
 
@@ -29,9 +30,9 @@ void rg_progress_show(rg_progress *progress, double done_bytes) {
     const double now = rg_now();
     const double part = done_bytes / progress->total_bytes;
     const double waited = now - progress->last_shown;
-    const bool due = progress->on_terminal
-                         ? waited >= SECONDS_BETWEEN_BARS
-                         : waited >= SECONDS_BETWEEN_LINES && (int)(10 * part) > progress->last_tenth;
+    const bool due = progress->on_terminal ? waited >= SECONDS_BETWEEN_BARS
+                                           : waited >= SECONDS_BETWEEN_LINES &&
+                                                 (int)(10 * part) > progress->last_tenth;
     if (!progress->shown || !due || done_bytes <= progress->bytes_at_start)
         return;
     progress->last_shown = now;

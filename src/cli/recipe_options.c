@@ -71,12 +71,12 @@ rg_outcome rg_dataset_of_options(const rg_options *options, const rg_dataset *li
 rg_outcome rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {
     const uint32_t most = rg_most_sets(&dataset->recipe);
     if (ranks > most)
-        return RG_REFUSAL("--sets ranks needs a parameter set for each of %" PRIu64 " ranks, but %s "
-                          "only %u: use at most %u ranks, or leave --sets out, which works on any "
-                          "number",
-                          ranks,
-                          most == dataset->recipe.nb ? "--nb allows" : "from --first-set on there are",
-                          most, most);
+        return RG_REFUSAL(
+            "--sets ranks needs a parameter set for each of %" PRIu64 " ranks, but %s "
+            "only %u: use at most %u ranks, or leave --sets out, which works on any "
+            "number",
+            ranks, most == dataset->recipe.nb ? "--nb allows" : "from --first-set on there are",
+            most, most);
     dataset->recipe.sets = (uint32_t)ranks;
     return RG_DONE;
 }

@@ -103,12 +103,11 @@ rg_outcome rg_selftest(rg_request *request) {
         rg_json_flag(&self.json, "passed", self.failed_backends == 0);
         rg_json_end(&self.json);
     }
-    return rg_team_follow(team,
-                          self.failed_backends
-                              ? RG_FAILURE("the selftest failed on %" PRIu64 " of %" PRIu64
-                                           " back end%s",
-                                           self.failed_backends, self.backends,
-                                           rg_plural(self.backends))
-                              : RG_DONE,
-                          NULL, 0);
+    return rg_team_follow(
+        team,
+        self.failed_backends
+            ? RG_FAILURE("the selftest failed on %" PRIu64 " of %" PRIu64 " back end%s",
+                         self.failed_backends, self.backends, rg_plural(self.backends))
+            : RG_DONE,
+        NULL, 0);
 }

@@ -36,7 +36,8 @@ static table_row row_of(const rg_verdict *verdict, int row) {
 }
 
 static double bin_start(const rg_theory *theory, int bin) {
-    const double score = theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
+    const double score =
+        theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
     const double start = theory->mean + theory->stddev * score;
     return fabs(start) < 1e-12 * theory->stddev ? 0 : start;
 }

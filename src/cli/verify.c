@@ -98,8 +98,8 @@ static rg_outcome repair(job *self) {
                           self->path);
     // Every tile is now known to be right, so it is the stored digest that is wrong.
     if (!self->digest_agrees)
-        RG_TRY(rg_team_follow(team, rg_leads(team) ? rg_metadata_seal(self->path, &digest) : RG_DONE,
-                              NULL, 0));
+        RG_TRY(rg_team_follow(
+            team, rg_leads(team) ? rg_metadata_seal(self->path, &digest) : RG_DONE, NULL, 0));
     self->store.header.digest = digest;
     self->repaired = true;
     return RG_DONE;
@@ -119,7 +119,8 @@ static void report_json(const job *self, bool sound) {
     rg_json_whole(&json, "bad_tile_count", self->bad_count);
     rg_json_list(&json, "bad_tiles");
     for (size_t k = 0; k < self->named_count; k++) {
-        const rg_run blocks = rg_blocks_of_values(recipe, rg_values_of_tile(recipe, self->named[k]));
+        const rg_run blocks =
+            rg_blocks_of_values(recipe, rg_values_of_tile(recipe, self->named[k]));
         rg_json_object(&json, NULL);
         rg_json_whole(&json, "tile", self->named[k]);
         rg_json_whole(&json, "first_block", blocks.first);

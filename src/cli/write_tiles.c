@@ -34,7 +34,8 @@ static rg_outcome play_round(writer *self, uint64_t votes[VOTES]) {
             : RG_DONE;
     lap(self, RG_GENERATING);
     rg_collective_write(self->collective, tile.range, tile.values);
-    const bool full = tile.values && rg_checkpoint_add(&self->checkpoint, tile.number, tile.checksum);
+    const bool full =
+        tile.values && rg_checkpoint_add(&self->checkpoint, tile.number, tile.checksum);
     votes[WRITTEN] = tile.values != NULL;
     votes[UNFINISHED] = self->stream.left > 0;
     votes[FAILED] = made != RG_DONE;

@@ -65,7 +65,9 @@ const rg_field *rg_field_named(const char *name) {
     return NULL;
 }
 
-static bool is_among(uint32_t choice, uint32_t which) { return which == 0 || (which >> choice & 1); }
+static bool is_among(uint32_t choice, uint32_t which) {
+    return which == 0 || (which >> choice & 1);
+}
 
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe) {
     return is_among(recipe->generator, field->generators) &&

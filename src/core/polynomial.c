@@ -78,8 +78,8 @@ randgrid_status rg_minimal_polynomial(const uint32_t *words, size_t degree, uint
 // multiplication, so it is the same code on every processor.
 struct rg_squarer {
     size_t degree;
-    size_t span;         // words in a multiple
-    uint64_t *product;   // 2 * span + 1 words
+    size_t span;          // words in a multiple
+    uint64_t *product;    // 2 * span + 1 words
     uint64_t multiples[]; // number j has the byte j above the modulus's degree
 };
 
@@ -114,7 +114,8 @@ static uint64_t spread(uint32_t half) {
     return (x | x << 1) & 0x5555555555555555;
 }
 
-static void add_bytes(unsigned char *restrict to, const unsigned char *restrict from, size_t count) {
+static void add_bytes(unsigned char *restrict to, const unsigned char *restrict from,
+                      size_t count) {
     for (size_t k = 0; k < count; k++)
         to[k] ^= from[k];
 }

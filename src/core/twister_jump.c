@@ -9,11 +9,11 @@
 #include "core/polynomial.h"
 
 enum {
-    STEPPED_BITS = 18,            // stepping this far costs about as much as applying one power
-    SHORTEST_JUMP = 1 << 22,      // and this far, as much as finding P
-    LAST_PLAIN_POWER = 13,        // t^(2^13) is below every degree
-    POLYNOMIAL_ENTRY = 64,        // after the 64 powers
-    SUM_WORDS = 48,               // summed at once, in registers
+    STEPPED_BITS = 18,       // stepping this far costs about as much as applying one power
+    SHORTEST_JUMP = 1 << 22, // and this far, as much as finding P
+    LAST_PLAIN_POWER = 13,   // t^(2^13) is below every degree
+    POLYNOMIAL_ENTRY = 64,   // after the 64 powers
+    SUM_WORDS = 48,          // summed at once, in registers
 };
 
 typedef _Atomic(uint64_t *) cache_entry;

@@ -45,7 +45,8 @@ static void mrg_draw(rg_mrg_group *group, const uint32_t *places, size_t count, 
             }
             const rg_u32 a = low_words(p);
             const rg_u32 b = low_words(q);
-            store_words(row + lane, in_lane_order(rg_if_below_word(b, a, a - b, a - b + RG_MRG_M1)));
+            store_words(row + lane,
+                        in_lane_order(rg_if_below_word(b, a, a - b, a - b + RG_MRG_M1)));
         }
         rg_mrg_words *const renewed = oldest;
         oldest = middle;

@@ -42,10 +42,10 @@ static panel_shape with_cost(panel_shape shape, const rg_mrg_grid *grid, double 
 }
 
 static panel_shape best_shape(const rg_mrg_grid *grid) {
-    const panel_shape blocks = {
-        .paths = rg_divide_up(USUAL_STRETCH, grid->nt * grid->np) * grid->nt,
-        .rows = grid->np,
-        .adjacent = rg_mrg_grid_distance(grid, 1, -(int64_t)grid->np) == 0};
+    const panel_shape blocks = {.paths =
+                                    rg_divide_up(USUAL_STRETCH, grid->nt * grid->np) * grid->nt,
+                                .rows = grid->np,
+                                .adjacent = rg_mrg_grid_distance(grid, 1, -(int64_t)grid->np) == 0};
     const uint64_t most_rows = rg_larger(
         1, rg_smaller(rg_larger(USUAL_ROWS, USUAL_STRETCH / grid->nt), LONGEST_STRETCH / grid->nt));
     panel_shape rows = {.paths = grid->nt,

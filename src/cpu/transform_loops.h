@@ -15,16 +15,19 @@ enum { TOGETHER = 4 };
         const rg_transform t = *given;                                                             \
         const size_t lanes = sizeof(vector) / sizeof(element);                                     \
         size_t k = 0;                                                                              \
-        while (k + TOGETHER * lanes <= count) { \
-            char *const stored = values + k * sizeof(element); \
-            vector x[TOGETHER]; \
-            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++, k += lanes) x[v] = value_at_k; \
-            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++) memcpy(stored + v * sizeof *x, x + v, sizeof *x); \
-        } \
-        for (; k < count; k += lanes) { \
-            const vector x = value_at_k; \
-            memcpy(values + k * sizeof(element), &x, rg_smaller(lanes, count - k) * sizeof(element)); \
-        } \
+        while (k + TOGETHER * lanes <= count) {                                                    \
+            char *const stored = values + k * sizeof(element);                                     \
+            vector x[TOGETHER];                                                                    \
+            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++, k += lanes) x[v] =       \
+                value_at_k;                                                                        \
+            _Pragma("GCC unroll 4") for (size_t v = 0; v < TOGETHER; v++)                          \
+                memcpy(stored + v * sizeof *x, x + v, sizeof *x);                                  \
+        }                                                                                          \
+        for (; k < count; k += lanes) {                                                            \
+            const vector x = value_at_k;                                                           \
+            memcpy(values + k * sizeof(element), &x,                                               \
+                   rg_smaller(lanes, count - k) * sizeof(element));                                \
+        }                                                                                          \
         (void)second;                                                                              \
     }
 

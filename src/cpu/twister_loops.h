@@ -10,9 +10,11 @@ RG_INLINE void twist_as(bool is_mtgp, const rg_twister *given, uint32_t *x, size
     const uint32_t *at_pos = x + twister.shape.pos;
 #pragma GCC unroll 4
     for (size_t k = 0; k < count; k += RG_WORD_LANES) {
-        const rg_u32 word = rg_twister_next(&twister.shape, twister.recursion, is_mtgp, load_words(x + k),
-                                            load_words(x + k + 1), load_words(at_pos + k));
-        const rg_u32 draw = rg_twister_temper(twister.tempering, is_mtgp, word, load_words(at_pos + k - 1));
+        const rg_u32 word =
+            rg_twister_next(&twister.shape, twister.recursion, is_mtgp, load_words(x + k),
+                            load_words(x + k + 1), load_words(at_pos + k));
+        const rg_u32 draw =
+            rg_twister_temper(twister.tempering, is_mtgp, word, load_words(at_pos + k - 1));
         store_words(x + k + twister.shape.words, word);
         store_words(draws + k, draw);
     }

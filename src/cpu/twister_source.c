@@ -5,7 +5,7 @@
 
 enum {
     WINDOW_DRAWS = 2048,
-    WINDOWS_PER_SLIDE = 2,       // between moves of the state back to the front of `x`
+    WINDOWS_PER_SLIDE = 2,      // between moves of the state back to the front of `x`
     FURTHEST_STEPPED = 1 << 23, // values; running through them is quicker than a jump
 };
 
@@ -35,7 +35,8 @@ static randgrid_status seek(twister_source *self, uint64_t index) {
 
 static void twist_window(twister_source *self, uint32_t *draws) {
     if (self->state == self->front + (size_t)WINDOWS_PER_SLIDE * WINDOW_DRAWS)
-        self->state = memcpy(self->front, self->state, self->twister.shape.words * sizeof(uint32_t));
+        self->state =
+            memcpy(self->front, self->state, self->twister.shape.words * sizeof(uint32_t));
     self->source.kernels->twist(&self->twister, self->state, WINDOW_DRAWS, draws);
     self->state += WINDOW_DRAWS;
 }
@@ -75,7 +76,7 @@ rg_source *rg_twister_source(const randgrid_recipe *recipe, const rg_kernels *ke
                                .first = pairs ? self->planes[0] : self->draws,
                                .second = pairs ? self->planes[1] : NULL,
                                .move = move,
-.pass = pass};
+                               .pass = pass};
     self->recipe = *recipe;
     return &self->source;
 }

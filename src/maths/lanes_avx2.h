@@ -31,7 +31,9 @@ RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) {
     return _mm256_blendv_ps(y, x, (rg_f32)(a < b));
 }
 
-RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) { return (rg_u32)_mm256_min_epu32((__m256i)a, (__m256i)b); }
+RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) {
+    return (rg_u32)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
 
 RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
     return (rg_u32)_mm256_blendv_epi8((__m256i)x, (__m256i)y, (__m256i)(a >= b));

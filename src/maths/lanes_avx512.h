@@ -29,7 +29,9 @@ RG_INLINE rg_f32 rg_if_belowf(rg_f32 a, rg_f32 b, rg_f32 x, rg_f32 y) {
     return _mm512_mask_mov_ps(y, _mm512_cmplt_ps_mask(a, b), x);
 }
 
-RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) { return (rg_u32)_mm512_min_epu32((__m512i)a, (__m512i)b); }
+RG_INLINE rg_u32 rg_min_word(rg_u32 a, rg_u32 b) {
+    return (rg_u32)_mm512_min_epu32((__m512i)a, (__m512i)b);
+}
 
 RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
     const __mmask16 below = _mm512_cmplt_epu32_mask((__m512i)a, (__m512i)b);

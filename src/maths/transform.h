@@ -9,9 +9,9 @@ typedef struct {
     double unit, bias;            // u = draw * unit + bias
     double pair_floor, pair_unit; // at resolution 53, u = (first - pair_floor + u2) * pair_unit
     float biasf;
-    uint32_t mirror;       // draws w and mirror - w have fractions that add up to 1
+    uint32_t mirror;        // draws w and mirror - w have fractions that add up to 1
     uint32_t stretch_shift; // 25 where the denominator is 2^32 - 208; 31 where it is 2^32
-    uint32_t middle;       // the lowest draw whose fraction is at least 1/2
+    uint32_t middle;        // the lowest draw whose fraction is at least 1/2
 } rg_draw_range;
 
 // A distribution's parameters, already rounded to the output type.

@@ -15,9 +15,10 @@ static uint64_t block_values(const randgrid_recipe *recipe) { return recipe->nt 
 
 bool rg_repeats_open(rg_repeats *repeats, const randgrid_recipe *recipe) {
     const uint64_t blocks = block_values(recipe) >= FEWEST_VALUES ? recipe->nb : 0;
-    *repeats = (rg_repeats){.recipe = recipe,
-                            .keep_one_in = rg_divide_up(blocks + rg_tile_count(recipe), USUAL_PRINTS),
-                            .prints = malloc(MOST_PRINTS * sizeof(fingerprint))};
+    *repeats =
+        (rg_repeats){.recipe = recipe,
+                     .keep_one_in = rg_divide_up(blocks + rg_tile_count(recipe), USUAL_PRINTS),
+                     .prints = malloc(MOST_PRINTS * sizeof(fingerprint))};
     return repeats->prints != NULL;
 }
 

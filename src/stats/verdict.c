@@ -31,8 +31,9 @@ static void estimate_moments(const rg_theory *theory, const rg_survey *survey, d
     const double fourth = m4 - 4 * m1 * m3 + 6 * m1 * m1 * m2 - 3 * pow(m1, 4);
     verdict->mean = (rg_estimate){theory->mean + theory->stddev * m1, theory->mean,
                                   rg_two_sided_p(m1 * sqrt(count))};
-    verdict->stddev = (rg_estimate){theory->stddev * sqrt(variance), theory->stddev,
-                                    rg_two_sided_p((m2 - 1) * sqrt(count / (theory->kurtosis + 2)))};
+    verdict->stddev =
+        (rg_estimate){theory->stddev * sqrt(variance), theory->stddev,
+                      rg_two_sided_p((m2 - 1) * sqrt(count / (theory->kurtosis + 2)))};
     verdict->skewness = (rg_estimate){third / pow(variance, 1.5), theory->skewness, NAN};
     verdict->kurtosis = (rg_estimate){fourth / (variance * variance) - 3, theory->kurtosis, NAN};
 }
@@ -60,8 +61,8 @@ static void test_fit(const rg_theory *theory, const rg_survey *survey, double co
             pools++;
         }
     }
-    verdict->fit =
-        (rg_estimate){statistic, pools - 1, pools > 1 ? rg_chi_square_p(statistic, pools - 1) : NAN};
+    verdict->fit = (rg_estimate){statistic, pools - 1,
+                                 pools > 1 ? rg_chi_square_p(statistic, pools - 1) : NAN};
 }
 
 static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,

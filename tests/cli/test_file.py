@@ -38,7 +38,9 @@ def test_h5py_reads_the_values_the_recipe_and_the_records():
         )
         flat = values[:].ravel()
         assert np.array_equal(flat, printed(RECIPE, np.float32))
-        checksums = [xxhash.xxh3_64_intdigest(flat[k : k + TILE]) for k in range(0, flat.size, TILE)]
+        checksums = [
+            xxhash.xxh3_64_intdigest(flat[k : k + TILE]) for k in range(0, flat.size, TILE)
+        ]
         assert file["checksums"][:].tolist() == checksums
         assert file["done"][:].tolist() == [1] * TILES
         digest = xxhash.xxh3_128_hexdigest(np.array(checksums, "<u8"))

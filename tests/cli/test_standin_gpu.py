@@ -88,7 +88,9 @@ def test_failing_each_runtime_call_in_turn_ends_cleanly(generator, tmp_path_fact
     log = tmp_path_factory.mktemp("log") / "call"
     for number in itertools.count(1):
         settings = {"STANDIN_FAIL_CALL": str(number), "STANDIN_LOG": str(log)}
-        result = run(f"generate x.h5 {recipe} --backend cuda", program=STANDIN, env=settings, code=None)
+        result = run(
+            f"generate x.h5 {recipe} --backend cuda", program=STANDIN, env=settings, code=None
+        )
         if not log.exists():
             break
         call = log.read_text()
@@ -119,10 +121,15 @@ def test_a_gpu_lost_mid_run_is_named_and_finished_work_is_kept():
 def test_without_a_gpu_auto_says_so_and_cuda_fails():
     hidden = {"CUDA_VISIBLE_DEVICES": ""}
     for program in (STANDIN, STANDIN.parents[1] / "randgrid"):
-        result = run(f"generate x.h5 {RECIPE} --backend cuda", 2, program=program, env=hidden, code=1)
+        result = run(
+            f"generate x.h5 {RECIPE} --backend cuda", 2, program=program, env=hidden, code=1
+        )
         reason = only_message(result).split("cuda back end: ")[1]
         assert os.listdir() == [] and ("driver" in reason or "no CUDA-capable" in reason)
-        assert f"no GPU: {reason}" in run("digest --seed 1 --count 1", program=program, env=hidden).stderr
+        assert (
+            f"no GPU: {reason}"
+            in run("digest --seed 1 --count 1", program=program, env=hidden).stderr
+        )
 
 
 def test_the_examples():

@@ -114,7 +114,8 @@ def test_whole_numbers(typed, number):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1,000", "1.000", "2.55e1", "-5", "1e-1", "7k", "1__0", "1_", "2^", "0xg", "9e99", " 7"]
+    "typed",
+    ["1,000", "1.000", "2.55e1", "-5", "1e-1", "7k", "1__0", "1_", "2^", "0xg", "9e99", " 7"],
 )
 def test_doubtful_numbers_are_quoted_once(typed):
     message = only_message(run(["print", "--seed", "1", "--count", typed], code=2))
@@ -136,7 +137,11 @@ def test_the_ways_that_r_shows_a_state(typed):
 
 @pytest.mark.parametrize(
     "kind, dtype",
-    [("--type double", np.float64), ("--type float", np.float32), ("--distribution bits", np.uint32)],
+    [
+        ("--type double", np.float64),
+        ("--type float", np.float32),
+        ("--distribution bits", np.uint32),
+    ],
 )
 def test_print_gives_any_slice_and_its_text_round_trips(kind, dtype):
     recipe = f"--seed 1 --nb 7 --nt 30 --np 9000 {kind}"
@@ -156,10 +161,15 @@ def test_like_inherits_overrides_and_drops():
     recipe = "--seed 4 --count 9 --distribution normal --mean 3 --resolution 53 --substream 2"
     run(f"generate x.h5 {recipe}")
     assert np.array_equal(printed("--like x.h5"), printed(recipe))
-    changed = report("digest --like x.h5 --generator mtgp32 --distribution exponential --type float")
-    assert changed["recipe"] == report(
-        "digest --seed 4 --count 9 --generator mtgp32 --distribution exponential --type float"
-    )["recipe"]
+    changed = report(
+        "digest --like x.h5 --generator mtgp32 --distribution exponential --type float"
+    )
+    assert (
+        changed["recipe"]
+        == report(
+            "digest --seed 4 --count 9 --generator mtgp32 --distribution exponential --type float"
+        )["recipe"]
+    )
     assert report("digest --like x.h5 --nb 2 --distribution bits")["shape"] == [2, 9, 1]
 
 

@@ -20,7 +20,14 @@ def test_one_flipped_bit_anywhere_is_found_and_repaired(mode):
     run(f"generate x.h5 {RECIPE}")
     assert "is sound" in run(f"verify x.h5 {mode}", 3).stdout
     dice = random.Random(1)
-    for byte in [0, 4 * TILE - 1, 4 * TILE, BYTES - 1, dice.randrange(BYTES), dice.randrange(BYTES)]:
+    for byte in [
+        0,
+        4 * TILE - 1,
+        4 * TILE,
+        BYTES - 1,
+        dice.randrange(BYTES),
+        dice.randrange(BYTES),
+    ]:
         flip_bit("x.h5", "values", byte, dice.randrange(8))
         result = run(f"verify x.h5 {mode}", dice.choice([None, 3]), code=1)
         tile = byte // 4 // TILE

@@ -49,7 +49,8 @@ static void check_run(const randgrid_recipe *recipe, const uint32_t *draws, cons
             if (k == 0)
                 series_at(recipe->distribution, start, truth, t);
         } else {
-            const long double d = single ? (int)k * per_draw : contract_fraction(recipe, draws + k) - first_u;
+            const long double d =
+                single ? (int)k * per_draw : contract_fraction(recipe, draws + k) - first_u;
             truth = t[0] + d * (t[1] + d * (t[2] + d * (t[3] + d * t[4])));
         }
         // An ulp is at least this part of the value, which rules most draws out cheaply.

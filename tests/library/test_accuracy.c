@@ -15,7 +15,8 @@ static uint32_t first[SAMPLES + RG_GROUP], second[SAMPLES + RG_GROUP];
 static void choose_draws(uint64_t lowest, uint64_t highest) {
     const uint64_t middle = (lowest + highest + 1) / 2;
     const uint64_t tail = 8405056; // where u (1 - u) is 2^-9
-    const uint64_t places[] = {lowest, highest, middle, tail, highest - tail, middle / 3 * 4, 3037000500};
+    const uint64_t places[] = {lowest,         highest,        middle,    tail,
+                               highest - tail, middle / 3 * 4, 3037000500};
     seeded_dice dice = {5};
     for (size_t k = 0; k < SAMPLES; k++) {
         const uint64_t distance = k < 28 ? k / 14 : roll(&dice) >> (32 + roll_below(&dice, 32));
@@ -43,8 +44,10 @@ static void assert_within_limit(const randgrid_recipe *recipe) {
         const bool in_range = recipe->distribution == RANDGRID_NORMAL ||
                               (x > 0 && (x < 1 || recipe->distribution != RANDGRID_UNIFORM));
         if (error > error_limit(recipe) || !in_range)
-            fail_msg("generator %u, distribution %u, type %u: draws %u and %u give %a, off by %g ulp",
-                     recipe->generator, recipe->distribution, recipe->type, first[k], second[k], x, error);
+            fail_msg(
+                "generator %u, distribution %u, type %u: draws %u and %u give %a, off by %g ulp",
+                recipe->generator, recipe->distribution, recipe->type, first[k], second[k], x,
+                error);
     }
 }
 

@@ -3,8 +3,8 @@
 #include <sha1.h>
 #include <stdio.h>
 
-#include "core/twister_jump.h"
 #include "core/polynomial.h"
+#include "core/twister_jump.h"
 #include "cpu/cursor.h"
 #include "support/testing.h"
 

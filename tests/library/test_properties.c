@@ -23,16 +23,17 @@ static bool is_right_standard(const randgrid_recipe *recipe, const uint32_t pair
     if (recipe->distribution == RANDGRID_BITS)
         return x == pair[0];
     if (recipe->distribution == RANDGRID_UNIFORM)
-        return x == (single ? contract_fractionf(recipe, pair[0]) : contract_fraction(recipe, pair));
+        return x ==
+               (single ? contract_fractionf(recipe, pair[0]) : contract_fraction(recipe, pair));
     const long double truth = true_value(recipe->distribution, true_fraction(recipe, pair), x);
     return error_in_ulps(x, truth, single) <= error_limit(recipe);
 }
 
 static double scaled(const randgrid_recipe *recipe, double x) {
     if (recipe->distribution == RANDGRID_UNIFORM)
-        return fmin(fmax(fma(recipe->high - recipe->low, x, recipe->low),
-                         nextafter(recipe->low, INFINITY)),
-                    nextafter(recipe->high, -INFINITY));
+        return fmin(
+            fmax(fma(recipe->high - recipe->low, x, recipe->low), nextafter(recipe->low, INFINITY)),
+            nextafter(recipe->high, -INFINITY));
     return recipe->distribution == RANDGRID_EXPONENTIAL ? recipe->mean * x
                                                         : fma(recipe->stddev, x, recipe->mean);
 }
@@ -60,7 +61,8 @@ static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice
     assert_ok(randgrid_fill(recipe, slice.first, slice.count, found));
     for (size_t k = 0; k < slice.count; k++) {
         const double x = value_at(recipe, wanted, k);
-        const double y = recipe->type == RANDGRID_FLOAT32 ? scaledf(recipe, (float)x) : scaled(recipe, x);
+        const double y =
+            recipe->type == RANDGRID_FLOAT32 ? scaledf(recipe, (float)x) : scaled(recipe, x);
         if (!is_right_standard(recipe, draws[k], x) || value_at(recipe, found, k) != y)
             fail_at(recipe, slice, slice.first + k);
     }
@@ -107,7 +109,8 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
     randgrid_cursor cursor;
     assert_ok(rg_cursor_open(&cursor, recipe, kernels));
     for (uint64_t done = 0; done < slice.count;) {
-        const uint64_t count = 1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));
+        const uint64_t count =
+            1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));
         const uint64_t start = backwards ? slice.count - done - count : done;
         assert_ok(rg_cursor_fill(&cursor, (rg_run){slice.first + start, count},
                                  (char *)found + start * rg_value_bytes(recipe)));

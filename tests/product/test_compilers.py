@@ -17,7 +17,11 @@ def needs(*tools):
 def build_pinned_bits(compiler, flags, *settings):
     """Builds the library alone, which must need neither MPI nor HDF5."""
     off = [f"-DRANDGRID_{part}=OFF" for part in ("PROGRAM", "CUDA", "FORTRAN")]
-    chosen = [f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS={flags}", "-DCMAKE_BUILD_TYPE=None"]
+    chosen = [
+        f"-DCMAKE_C_COMPILER={compiler}",
+        f"-DCMAKE_C_FLAGS={flags}",
+        "-DCMAKE_BUILD_TYPE=None",
+    ]
     execute(["cmake", "-S", ROOT, "-B", "b", "-DRANDGRID_WERROR=ON", *off, *chosen, *settings])
     execute(["cmake", "--build", "b", "--target", "randgrid_static"])
     sources = ["tests/library/pinned_bits.c", "src/cli/known_answers.c", "io/checksum.c"]

@@ -90,7 +90,9 @@ def test_find_package_gives_the_static_library(prefix):
 def test_fetch_content_gives_an_install_that_runs_the_main_job():
     shutil.copytree(ROOT, "upstream", ignore=shutil.ignore_patterns(".*", "build*", "*.h5"))
     git = "git -c user.name=test -c user.email=test@localhost"
-    execute(["sh", "-c", f"git init -q -b main && git add -A && {git} commit -qm all"], cwd="upstream")
+    execute(
+        ["sh", "-c", f"git init -q -b main && git add -A && {git} commit -qm all"], cwd="upstream"
+    )
     build_consumer(
         [
             "include(FetchContent)",
@@ -109,7 +111,11 @@ def test_fetch_content_gives_an_install_that_runs_the_main_job():
 
 def test_a_serial_hdf5_is_named_as_such():
     Path("FindHDF5.cmake").write_text("set(HDF5_FOUND ON)\nset(HDF5_IS_PARALLEL OFF)\n")
-    settings = [f"-DCMAKE_MODULE_PATH={os.getcwd()}", "-DRANDGRID_CUDA=OFF", "-DRANDGRID_FORTRAN=OFF"]
+    settings = [
+        f"-DCMAKE_MODULE_PATH={os.getcwd()}",
+        "-DRANDGRID_CUDA=OFF",
+        "-DRANDGRID_FORTRAN=OFF",
+    ]
     result = execute(["cmake", "-S", ROOT, "-B", "b", *settings], code=1)
     assert "is serial" in " ".join(result.stderr.split())
 
@@ -139,7 +145,10 @@ def test_fortran_sees_the_axes_reversed(examples):
 
 def test_r_draws_are_reproduced():
     """From R 4.2.2, after set.seed(42), and then after nextRNGStream and nextRNGSubStream."""
-    script = [ROOT / "examples/from_r.sh", "10407 -2133391687 507561766 1260545903 1362917092 -1772566379 -1344458670"]
+    script = [
+        ROOT / "examples/from_r.sh",
+        "10407 -2133391687 507561766 1260545903 1362917092 -1772566379 -1344458670",
+    ]
     for more, wanted in [
         (["3"], "0x1.6409276147701p-3 0x1.1c06e4dac59ap-1 0x1.eefa698e2b75dp-2"),
         (["2", "--seed", "1", "--substream", "1"], "0x1.fd35222fbb2bdp-1 0x1.5751dd12f283bp-1"),

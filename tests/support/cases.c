@@ -23,7 +23,8 @@ static uint64_t any_size(seeded_dice *dice, uint64_t bits) {
 
 static void roll_shape(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
     static const uint64_t widths[] = {1, 1, 2, 3, 7, 31, 32, 33, 100, 256, 1000, 65535, 65536};
-    recipe->nt = roll_below(dice, 3) ? widths[roll_below(dice, RG_LENGTH(widths))] : any_size(dice, 9);
+    recipe->nt =
+        roll_below(dice, 3) ? widths[roll_below(dice, RG_LENGTH(widths))] : any_size(dice, 9);
     if (!vast) {
         recipe->np = 1 + (any_size(dice, 17) - 1) % rg_divide_up(1 << 17, recipe->nt);
         recipe->nb = 1 + (any_size(dice, 12) - 1) % rg_divide_up(1 << 19, recipe->nt * recipe->np);
@@ -87,8 +88,8 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
 
 rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest) {
     const uint64_t total = rg_value_count(recipe);
-    const uint64_t count = rg_smaller(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest)
-                                                                 : any_size(dice, 6));
+    const uint64_t count =
+        rg_smaller(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest) : any_size(dice, 6));
     const uint64_t anywhere = roll_below(dice, total);
     const uint64_t landmarks[] = {
         0,

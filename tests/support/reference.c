@@ -73,7 +73,9 @@ static void mrg_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*dr
     }
 }
 
-static uint32_t scramble(uint32_t v, size_t i) { return 1812433253U * (v ^ (v >> 30)) + (uint32_t)i; }
+static uint32_t scramble(uint32_t v, size_t i) {
+    return 1812433253U * (v ^ (v >> 30)) + (uint32_t)i;
+}
 
 static uint32_t by_bits(const uint32_t words[4], uint32_t bits) {
     uint32_t sum = 0;
@@ -134,7 +136,10 @@ static void twister_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t 
         uint64_t draw;
         reference_twister_place(recipe, slice.first + k, &set, &draw);
         if (k == 0 || draw == 0) {
-            const size_t count = recipe->offset + draw + 2 * rg_smaller(slice.count, recipe->nt * recipe->np * (recipe->nb / rg_larger(1, recipe->sets) + 1));
+            const size_t count =
+                recipe->offset + draw +
+                2 * rg_smaller(slice.count, recipe->nt * recipe->np *
+                                                (recipe->nb / rg_larger(1, recipe->sets) + 1));
             free(x);
             x = malloc((count + 2048) * sizeof *x);
             if (recipe->generator == RANDGRID_MT19937)

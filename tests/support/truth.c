@@ -14,7 +14,8 @@ double contract_fraction(const randgrid_recipe *recipe, const uint32_t draws[2])
     if (recipe->resolution == 32)
         return single_fraction(recipe, draws[0]);
     const double second = single_fraction(recipe, draws[1]);
-    return fmin(is_mrg(recipe) ? ((draws[0] - 1) + second) * (1 / M1) : (draws[0] + second) * 0x1p-32,
+    return fmin(is_mrg(recipe) ? ((draws[0] - 1) + second) * (1 / M1)
+                               : (draws[0] + second) * 0x1p-32,
                 1 - 0x1p-53);
 }
 
@@ -35,9 +36,8 @@ fraction true_fraction(const randgrid_recipe *recipe, const uint32_t draws[2]) {
 // Newton's method on the distribution function, from the side where it does not cancel.
 static long double quantile(fraction u, long double x) {
     for (int step = 0; step < 2; step++) {
-        const long double excess = u.nearer > 0.25L
-                                       ? erfl(x * M_SQRT1_2l) / 2 - fabsl(u.centred)
-                                       : u.nearer - erfcl(x * M_SQRT1_2l) / 2;
+        const long double excess = u.nearer > 0.25L ? erfl(x * M_SQRT1_2l) / 2 - fabsl(u.centred)
+                                                    : u.nearer - erfcl(x * M_SQRT1_2l) / 2;
         x -= excess * sqrtl(2 * M_PIl) * expl(x * x / 2);
     }
     return u.centred < 0 ? -x : x;

@@ -111,8 +111,8 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int) {
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *, int,
-                                                                   size_t, unsigned) {
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *,
+                                                                   int, size_t, unsigned) {
     STANDIN_ENTER();
     *numBlocks = 2;
     return cudaSuccess;

@@ -45,6 +45,7 @@ std::function<void()> bind(void (*kernel)(Parameters...), void **arguments,
 template <class... Parameters>
 cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void **arguments,
                              size_t, cudaStream_t stream) {
-    return standin::launch(standin::bind(kernel, arguments, std::index_sequence_for<Parameters...>()),
-                           grid, block, stream);
+    return standin::launch(
+        standin::bind(kernel, arguments, std::index_sequence_for<Parameters...>()), grid, block,
+        stream);
 }

@@ -1,0 +1,67 @@
+"""Timing contenders side by side."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+Words = Sequence[str | Path | int]
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Work per second over the repeats."""
+
+    median: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Row:
+    """One comparison. `ratio` is the median of ours over theirs, each pair taken back to back."""
+
+    name: str
+    peer: str
+    unit: str
+    ours: Rates
+    theirs: Rates
+    ratio: float
+    goal: float | None
+
+
+def wall_seconds(words: Words, env: Mapping[str, str] | None = None) -> float:
+    started = time.perf_counter()
+    command = [str(word) for word in words]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL, env=os.environ | dict(env or {}))
+    return time.perf_counter() - started
+
+
+def output_of(words: Words, env: Mapping[str, str] | None = None) -> str:
+    command = [str(word) for word in words]
+    return subprocess.check_output(command, text=True, env=os.environ | dict(env or {}))
+
+
+def rates_of(samples: Sequence[float]) -> Rates:
+    return Rates(statistics.median(samples), min(samples), max(samples))
+
+
+def alternate(contenders: Sequence[Callable[[], float]], repeats: int) -> list[list[float]]:
+    """Each contender's rates. They take turns, so that a machine's slow spell falls on all."""
+    samples: list[list[float]] = [[] for _ in contenders]
+    for repeat in range(repeats):
+        order = list(enumerate(contenders))
+        for place, contender in reversed(order) if repeat % 2 else order:
+            samples[place].append(contender())
+    return samples
+
+
+def compare(
+    name: str, peer: str, unit: str, samples: Sequence[Sequence[float]], goal: float | None
+) -> Row:
+    ours, theirs = samples
+    ratio = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
+    return Row(name, peer, unit, rates_of(ours), rates_of(theirs), ratio, goal)

@@ -1,0 +1,203 @@
+"""What is measured. Each suite gives rows, and says why if it has to leave some out."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from measure import Rates, Row, Words, alternate, compare, output_of, wall_seconds
+
+M_VALUES = "M values/s"
+VALUES = 10**9
+USUAL_SHAPE = ("--nb", 2**20, "--nt", 256, "--np", 4096)
+
+
+@dataclass(frozen=True)
+class Bench:
+    build: Path
+    folder: Path
+    repeats: int
+
+    @property
+    def randgrid(self) -> Path:
+        return self.build / "randgrid"
+
+    def helper(self, name: str) -> Path:
+        return self.build / "bench" / f"bench_{name}"
+
+    def has(self, name: str) -> bool:
+        if not self.helper(name).exists():
+            print(f"left out: bench_{name} was not built", file=sys.stderr)
+        return self.helper(name).exists()
+
+    def instruction_sets(self) -> list[str]:
+        results = json.loads(output_of([self.randgrid, "selftest", "--backend=cpu", "--json"]))
+        return [each["isa"] for each in results["results"] if each["isa"] != "scalar"]
+
+    def print_rate(self, isa: str, count: int, *recipe: str | int) -> float:
+        words: Words = ["print", "--seed", 1, "--format=raw", "--threads=1", "--limit", count]
+        return count / 1e6 / wall_seconds([self.randgrid, *words, *recipe], {"RANDGRID_ISA": isa})
+
+    def peer_rate(self, count: int, words: Words, env: dict[str, str] | None = None) -> float:
+        return count / 1e6 / float(output_of([*words, count], env))
+
+    def row(
+        self,
+        name: str,
+        peer: str,
+        goal: float | None,
+        ours: Callable[[], float],
+        theirs: Callable[[], float],
+        unit: str = M_VALUES,
+    ) -> Row:
+        return compare(name, peer, unit, alternate([ours, theirs], self.repeats), goal)
+
+
+def mkl(bench: Bench) -> Iterator[Row]:
+    cases = [
+        ("mrg32k3a", "mrg32k3a", "uniform", "float64", 3.0),
+        ("mrg32k3a", "mrg32k3a", "exponential", "float64", 2.0),
+        ("mrg32k3a", "mrg32k3a", "normal", "float64", 2.0),
+        ("mrg32k3a", "mrg32k3a", "exponential", "float32", 2.5),
+        ("mrg32k3a", "mrg32k3a", "normal", "float32", 2.5),
+        ("mtgp32", "mt2203", "bits", "uint32", 1.0),
+        ("mt19937", "mt19937", "bits", "uint32", 1.0),
+    ]
+    for isa in bench.instruction_sets() if bench.has("mkl") else []:
+        # MKL 2020.0 is the last that can be told to use its best kernels on AMD's processors.
+        settings = {
+            "MKL_DEBUG_CPU_TYPE": "7" if isa == "avx512" else "5",
+            "MKL_THREADING_LAYER": "SEQUENTIAL",
+        }
+        for generator, peer, distribution, kind, goal in cases:
+            count = 4 * VALUES if distribution == "bits" else VALUES // 4
+            recipe = ["--generator", generator, "--distribution", distribution, "--type", kind]
+            yield bench.row(
+                f"{generator} {distribution} {kind} ({isa})",
+                f"MKL {peer}",
+                goal,
+                partial(bench.print_rate, isa, count, *USUAL_SHAPE, *recipe),
+                partial(
+                    bench.peer_rate,
+                    count,
+                    [bench.helper("mkl"), peer, distribution, kind],
+                    settings,
+                ),
+            )
+
+
+def core(bench: Bench) -> Iterator[Row]:
+    for isa in bench.instruction_sets():
+        usual = partial(bench.print_rate, isa, VALUES // 2, *USUAL_SHAPE)
+        scalar = partial(bench.peer_rate, VALUES // 20, [bench.helper("peers"), "scalar"])
+        yield bench.row(f"mrg32k3a uniform float64 ({isa})", "a scalar loop", 8, usual, scalar)
+        if bench.has("curand"):
+            words = ("--generator=mtgp32", "--distribution=bits", *USUAL_SHAPE)
+            yield bench.row(
+                f"mtgp32 bits uint32 ({isa})",
+                "cuRAND on the host",
+                8,
+                partial(bench.print_rate, isa, 2 * VALUES, *words),
+                partial(bench.peer_rate, VALUES // 10, [bench.helper("curand"), "host"]),
+            )
+        for nt, np in [(1, 252), (256, 1), (100, 7), (3, 100003), (1024, 64)]:
+            shaped = partial(
+                bench.print_rate, isa, VALUES // 2, "--nb", VALUES, "--nt", nt, "--np", np
+            )
+            yield bench.row(f"nt {nt}, np {np} ({isa})", "nt 256, np 4096", 0.5, shaped, usual)
+
+
+def opening(bench: Bench) -> Iterator[Row]:
+    """The first value at offset 2^64 - 1, in a new process, beside a budget of 50 ms."""
+    names = ["mtgp32-11213", "mtgp32-23209", "mtgp32-44497", "mt19937"]
+    for number, name in enumerate(names, start=1):
+        sets = [0 if name == "mt19937" else 37 * repeat % 128 for repeat in range(bench.repeats)]
+        rates = [1 / float(output_of([bench.helper("peers"), "open", number, k])) for k in sets]
+        goal = 1 if name == "mtgp32-23209" else None
+        yield compare(f"opening {name}", "50 ms", "a second", [rates, [20] * len(rates)], goal)
+
+
+def scaling(bench: Bench) -> Iterator[Row]:
+    def rate(launch: Words, threads: int) -> float:
+        recipe: Words = ["--seed=1", "--distribution=exponential", "--nb", 4096, *USUAL_SHAPE[2:]]
+        options: Words = ["--backend=cpu", "--quiet", "--threads", threads]
+        return 2**32 / 1e6 / wall_seconds([*launch, bench.randgrid, "digest", *recipe, *options])
+
+    yield bench.row(
+        "digest, 2 threads", "1 thread", 1.8, partial(rate, [], 2), partial(rate, [], 1)
+    )
+    two, one = (partial(rate, ["mpirun", "-n", ranks], 1) for ranks in (2, 1))
+    yield bench.row("digest, 2 ranks", "1 rank", 1.8, two, one)
+
+
+def disk(bench: Bench) -> Iterator[Row]:
+    path = bench.folder / f"randgrid-bench-{os.getpid()}.h5"
+    memory_log = path.with_suffix(".memory")
+    peaks: dict[int, float] = {}
+
+    def rate(mebibytes: int, words: Words) -> float:
+        os.sync()
+        try:
+            return mebibytes / wall_seconds(words)
+        finally:
+            path.unlink(missing_ok=True)
+
+    def ours(mebibytes: int) -> float:
+        recipe: Words = ["--seed=1", "--distribution=exponential", "--nt=256", "--np=512"]
+        measured: Words = [bench.helper("peers"), "peak", memory_log, bench.randgrid]
+        job: Words = ["generate", path, *recipe, "--nb", mebibytes, "--backend=cpu", "--quiet"]
+        result = rate(mebibytes, ["mpirun", "-n", 2, *measured, *job])
+        kibibytes = map(int, memory_log.read_text().split())
+        peaks[mebibytes] = max(peaks.get(mebibytes, 0), max(kibibytes) / 1024)
+        memory_log.unlink()
+        return result
+
+    plain: Words = [bench.helper("peers"), "pwrite", 2**32, path, 2]
+    script: Words = [sys.executable, Path(__file__).with_name("numpy_h5py.py"), path, 4096]
+    contenders = [partial(ours, 4096), partial(rate, 4096, plain), partial(rate, 4096, script)]
+    large, written, scripted, small = alternate([*contenders, partial(ours, 410)], bench.repeats)
+    name = "generate 4 GiB, 2 ranks"
+    yield compare(name, "pwrite and fsync", "MiB/s", [large, written], 0.85)
+    yield compare(name, "NumPy and h5py", "MiB/s", [large, scripted], 3)
+    yield compare(name, "0.4 GiB", "MiB/s", [large, small], 1)
+    yield compare(
+        "peak memory of a rank, 4 GiB", "0.4 GiB", "MiB", [[peaks[4096]], [peaks[410]]], None
+    )
+
+
+def gpu(bench: Bench) -> Iterator[Row]:
+    if not bench.has("curand"):
+        return
+    try:
+        lines = output_of([bench.helper("curand"), "device"]).splitlines()
+    except subprocess.CalledProcessError as error:
+        if error.returncode != 77:
+            raise
+        print("left out: there is no GPU", file=sys.stderr)
+        return
+    for case in map(json.loads, lines):
+        usual = (case["nt"], case["np"]) == ("256", "4096")
+        name = " ".join(case[key] for key in ("generator", "distribution", "type"))
+        name += "" if usual else f", nt {case['nt']}, np {case['np']}"
+        is_mrg = case["generator"] == "mrg32k3a"
+        has_peer = case["distribution"] != "exponential"
+        peers = [
+            ("curand", "cuRAND" if has_peer else "cuRAND's uniforms", 1 if has_peer else None),
+            ("curand_tuned", "cuRAND, quickest order", None),
+            (
+                "memset",
+                "cudaMemset",
+                0.85 if is_mrg and case["distribution"] == "uniform" else None,
+            ),
+        ]
+        for key, peer, goal in peers:
+            ours, theirs = (Rates(*[case[who] / 1e9] * 3) for who in ("ours", key))
+            ratio = ours.median / theirs.median
+            yield Row(f"{name} ({case['gpu']})", peer, "G values/s", ours, theirs, ratio, goal)
+
+
+SUITES = {suite.__name__: suite for suite in (mkl, core, opening, scaling, disk, gpu)}
