@@ -123,8 +123,11 @@ __global__ void __launch_bounds__(WIDEST, 1) jump(const rg_twister_piece *pieces
         twister.end_step(blockDim.x);
         for (; group < words && 32 * group < made + blockDim.x; group += gridDim.y) {
             const uint32_t bits = piece.power[group];
-            for (uint32_t m = 0, j = threadIdx.x; m < SUMS && j < words; m++, j += blockDim.x) {
-                const uint32_t *terms = x + (32 * group - made) + j;
+#pragma unroll
+            for (uint32_t m = 0; m < SUMS; m++) {
+                // A thread beyond the state's end repeats its last word, and drops that sum.
+                const uint32_t j = threadIdx.x + m * blockDim.x;
+                const uint32_t *terms = x + (32 * group - made) + (j < words ? j : words - 1);
 #pragma unroll
                 for (uint32_t bit = 0; bit < 32; bit++)
                     if (bits >> bit & 1)
@@ -132,8 +135,10 @@ __global__ void __launch_bounds__(WIDEST, 1) jump(const rg_twister_piece *pieces
             }
         }
     }
-    for (uint32_t m = 0, j = threadIdx.x; m < SUMS && j < words; m++, j += blockDim.x)
-        atomicXor(piece.state + j, sums[m]);
+#pragma unroll
+    for (uint32_t m = 0; m < SUMS; m++)
+        if (threadIdx.x + m * blockDim.x < words)
+            atomicXor(piece.state + threadIdx.x + m * blockDim.x, sums[m]);
 }
 
 } // namespace

@@ -16,8 +16,6 @@ RG_INLINE rg_f32 rg_minf(rg_f32 a, rg_f32 b) { return _mm512_min_ps(a, b); }
 RG_INLINE rg_f32 rg_maxf(rg_f32 a, rg_f32 b) { return _mm512_max_ps(a, b); }
 RG_INLINE rg_f32 rg_from_signedf(rg_u32 word) { return _mm512_cvtepi32_ps((__m512i)word); }
 RG_INLINE rg_f32 rg_from_unsignedf(rg_u32 word) { return _mm512_cvtepu32_ps((__m512i)word); }
-RG_INLINE rg_f64 rg_exponent(rg_f64 a) { return _mm512_getexp_pd(a); }
-RG_INLINE rg_f32 rg_exponentf(rg_f32 a) { return _mm512_getexp_ps(a); }
 RG_INLINE bool rg_any_below(rg_f64 a, rg_f64 b) { return _mm512_cmplt_pd_mask(a, b) != 0; }
 RG_INLINE bool rg_any_belowf(rg_f32 a, rg_f32 b) { return _mm512_cmplt_ps_mask(a, b) != 0; }
 
@@ -41,3 +39,10 @@ RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
 RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
     return (rg_u32)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }
+
+// At -O0 gcc makes these macros, with a conversion of its own.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+RG_INLINE rg_f64 rg_exponent(rg_f64 a) { return _mm512_getexp_pd(a); }
+RG_INLINE rg_f32 rg_exponentf(rg_f32 a) { return _mm512_getexp_ps(a); }
+#pragma GCC diagnostic pop

@@ -89,6 +89,7 @@ def test_find_package_gives_the_static_library(prefix):
 
 def test_fetch_content_gives_an_install_that_runs_the_main_job():
     shutil.copytree(ROOT, "upstream", ignore=shutil.ignore_patterns(".*", "build*", "*.h5"))
+    upstream = Path("upstream").resolve().as_uri()
     git = "git -c user.name=test -c user.email=test@localhost"
     execute(
         ["sh", "-c", f"git init -q -b main && git add -A && {git} commit -qm all"], cwd="upstream"
@@ -96,7 +97,7 @@ def test_fetch_content_gives_an_install_that_runs_the_main_job():
     build_consumer(
         [
             "include(FetchContent)",
-            f"FetchContent_Declare(randgrid GIT_REPOSITORY file://{os.getcwd()}/upstream GIT_TAG main)",
+            f"FetchContent_Declare(randgrid GIT_REPOSITORY {upstream} GIT_TAG main)",
             "FetchContent_MakeAvailable(randgrid)",
             "add_executable(user main.c)",
             "target_link_libraries(user randgrid::randgrid)",

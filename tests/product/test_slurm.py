@@ -99,7 +99,7 @@ def test_binding_under_srun(slurm, launch, ordinals, gpus):
 
 @needs_standin
 def test_binding_under_mpirun_in_a_batch_job(slurm):
-    wrapped = f"--wrap=mpirun -n 3 {STANDIN} devices"
+    wrapped = f"--wrap=mpirun --mca oob_tcp_if_include lo -n 3 {STANDIN} devices"
     log = finish(slurm, submit(slurm, "--ntasks=3", "--gpus-per-task=1", wrapped, env=GPUS))
     assert re.findall(r"GPU (\d): ", log) == ["0", "1", "2"]
 
@@ -136,10 +136,10 @@ def test_the_script_for_a_new_cluster(slurm):
 
 def test_separate_copies_under_srun_are_detected(slurm):
     # Open MPI 5 does this by itself without PMIx. Open MPI 4 must be kept from seeing Slurm.
-    lost = {"OMPI_MCA_ess": "singleton", "OMPI_MCA_schizo": "^slurm,orte"}
-    lost |= {"OMPI_MCA_ess_singleton_isolated": "1", "OMPI_MCA_btl": "self"}
-    words = ["srun", "--mpi=none", "-n", "3", PROGRAM, "generate", "x.h5", *RECIPE.split()]
-    assert "3 separate copies" in only_message(slurm(*words, env=lost, code=1))
+    blind = ["env", "-u", "SLURM_NODELIST", "-u", "SLURM_JOBID", "-u", "SLURM_STEP_ID"]
+    words = ["srun", "--mpi=none", "-n", "3", *blind, PROGRAM, "generate", "x.h5", *RECIPE.split()]
+    result = slurm(*words, env={"OMPI_MCA_ess_singleton_isolated": "1"}, code=1)
+    assert "3 separate copies" in only_message(result)
     assert os.listdir() == []
 
 
