@@ -30,7 +30,8 @@ def draw_chart(rows: list[Row], path: Path) -> None:
     axes = chart.subplots()
     places = range(len(shown))
     axes.barh(places, [row.ratio - 1 for row in shown], left=1, color="#3b78b5", label="measured")
-    axes.plot([row.goal for row in shown], places, "|", color="black", markersize=13, label="goal")
+    goals = [row.goal or 0 for row in shown]
+    axes.plot(goals, places, "|", color="black", markersize=13, label="goal")
     axes.set_yticks(places, [f"{row.name} / {row.peer}" for row in shown], fontsize=8)
     axes.set_xscale("log")
     axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["0.5", "1", "2", "4", "8", "16"])

@@ -38,9 +38,9 @@ static void choose_pieces(fill_plan *plan) {
         longest = rg_larger(longest, part_in_sequence(plan, sequence).count);
     // Each sequence that is cut needs its own polynomials, so cut only when it gains much.
     const bool cuts = 2 * plan->sequences <= plan->multiprocessors;
-    const uint64_t most = cuts ? 2 * plan->multiprocessors / plan->sequences : 1;
+    const uint64_t most_pieces = cuts ? 2 * (uint64_t)plan->multiprocessors : plan->sequences;
     plan->piece_bits = SHORTEST_PIECE_BITS;
-    while ((longest - 1) >> plan->piece_bits >= most)
+    while ((rg_u128)(((longest - 1) >> plan->piece_bits) + 1) * plan->sequences > most_pieces)
         plan->piece_bits++;
     plan->pieces_each = (uint32_t)((longest - 1) >> plan->piece_bits) + 1;
     while (1U << plan->levels < plan->pieces_each)
@@ -98,8 +98,8 @@ static randgrid_status launch(const fill_plan *plan, size_t bytes, cudaStream_t 
     for (uint32_t known = 1; known < plan->pieces_each; known *= 2) {
         const unsigned jumps =
             (unsigned)rg_smaller(known, plan->pieces_each - known) * plan->sequences;
-        const uint64_t slices =
-            rg_divide_up((uint64_t)JUMP_BLOCKS_PER_MULTIPROCESSOR * plan->multiprocessors, jumps);
+        const uint64_t slices = rg_divide_up(
+            (uint64_t)JUMP_BLOCKS_PER_MULTIPROCESSOR * plan->multiprocessors, rg_larger(jumps, 1));
         RG_CUDA(rg_twister_launch_jump(&plan->twister, pieces + (size_t)known * plan->sequences,
                                        jumps, (unsigned)rg_smaller(slices, MOST_SLICES), stream));
     }

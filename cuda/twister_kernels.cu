@@ -127,7 +127,7 @@ __global__ void __launch_bounds__(WIDEST, 1) jump(const rg_twister_piece *pieces
             for (uint32_t m = 0; m < SUMS; m++) {
                 // A thread beyond the state's end repeats its last word, and drops that sum.
                 const uint32_t j = threadIdx.x + m * blockDim.x;
-                const uint32_t *terms = x + (32 * group - made) + (j < words ? j : words - 1);
+                const uint32_t *terms = &x[32 * group - made + (j < words ? j : words - 1)];
 #pragma unroll
                 for (uint32_t bit = 0; bit < 32; bit++)
                     if (bits >> bit & 1)

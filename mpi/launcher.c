@@ -38,10 +38,22 @@ bool rg_launcher_aggregates_writes(void) {
     return component && strcmp(component, "individual") != 0;
 }
 
-long rg_launcher_rank(void) {
-    if (under_mpirun())
-        return number_in("OMPI_COMM_WORLD_RANK");
-    return srun_tasks() > 1 ? number_in("SLURM_PROCID") : 0;
+static bool is_launchers_child(void) {
+    char path[64];
+    char name[32] = " ";
+    snprintf(path, sizeof path, "/proc/%ld/comm", (long)getppid());
+    FILE *file = fopen(path, "r");
+    if (!file)
+        return false;
+    const bool named = fgets(name + 1, sizeof name - 1, file) != NULL;
+    fclose(file);
+    return named &&
+           strstr(" mpirun\n mpiexec\n orterun\n orted\n prterun\n prted\n slurmstepd\n", name);
+}
+
+bool rg_launcher_started_another_first(void) {
+    return number_in(under_mpirun() ? "OMPI_COMM_WORLD_RANK" : "SLURM_PROCID") > 0 &&
+           is_launchers_child();
 }
 
 rg_outcome rg_launcher_check_size(int mpi_size) {

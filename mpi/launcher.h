@@ -11,8 +11,9 @@ void rg_launcher_prepare(void);
 // Whether the user chose a collective-write component that passes data between ranks.
 bool rg_launcher_aggregates_writes(void);
 
-// The rank that a launcher gave this process, or 0. It needs no MPI.
-long rg_launcher_rank(void);
+// Whether a launcher started this very command more than once, and this is not the first copy.
+// It needs no MPI. A script's commands do not count, since they may differ from rank to rank.
+bool rg_launcher_started_another_first(void);
 
 // Fails if srun started several tasks that MPI has left as separate jobs of one rank.
 rg_outcome rg_launcher_check_size(int mpi_size);

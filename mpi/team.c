@@ -87,7 +87,7 @@ void rg_team_abort(const rg_team *team) {
         for (int rank = 0; rank < team->size; rank++) {
             MPI_Request unawaited;
             MPI_Isend(NULL, 0, MPI_BYTE, rank, SPOKEN_TAG, team->all, &unawaited);
-            MPI_Request_free(&unawaited); // NOLINT(clang-analyzer-optin.mpi.MPI-Checker)
+            MPI_Request_free(&unawaited);
         }
     }
     if (team->size > 1)

@@ -10,7 +10,6 @@ endif()
 add_library(test_support STATIC support/cases.c support/reference.c support/truth.c)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_support PUBLIC randgrid_flags ${CMOCKA_LIBRARY} m)
-target_compile_options(test_support PUBLIC $<$<COMPILE_LANGUAGE:C,CXX>:-Wno-unused-parameter>)
 
 # A program that exits with 77 has said why it is skipped.
 function(randgrid_test name)

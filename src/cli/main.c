@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/recipe_options.h"
@@ -87,33 +88,50 @@ static int conclude(rg_outcome outcome, bool speaks) {
     return (int)outcome;
 }
 
-int main(int argc, char **argv) {
-    const rg_command *command = NULL;
-    rg_request request = {0};
-    const rg_outcome parsed = parse(argc, argv, &command, &request.options);
-    const bool is_first = rg_launcher_rank() == 0;
-    if (parsed == RG_DONE && (request.options.help || request.options.version)) {
-        if (is_first && request.options.help)
-            rg_print_help(command);
-        else if (is_first)
-            printf("randgrid %s\n", randgrid_version());
-        return conclude(RG_DONE, is_first);
-    }
-    // The other ranks leave quietly: a failure of theirs could end the first before it has spoken.
-    if (!command || (parsed != RG_DONE && !command->uses_mpi))
-        return is_first ? conclude(parsed, true) : RG_DONE;
-    rg_hdf5_start();
-    if (!command->uses_mpi)
-        return conclude(run_alone(command, &request), true);
+// Of several copies that fail without MPI, the first speaks. The others wait a little, since their
+// exit makes the launcher end it.
+static int conclude_alone(rg_outcome outcome) {
+    const bool is_echo = outcome != RG_DONE && rg_launcher_started_another_first();
+    if (is_echo)
+        sleep(1);
+    return conclude(outcome, !is_echo);
+}
+
+static int run_under_mpi(const rg_command *command, rg_request request, rg_outcome parsed) {
     if (command->groups & RG_TAKES_OUTPUT)
         rg_catch_stop_signals();
     rg_team team;
     rg_team_start(&team);
     request.team = &team;
-    const rg_outcome separate_copies = rg_launcher_check_size(team.size);
-    const rg_outcome outcome =
-        separate_copies ? separate_copies : run_in_team(command, &request, parsed);
-    const int code = conclude(outcome, rg_leads(&team) && (is_first || !separate_copies));
+    const rg_outcome one_job = rg_launcher_check_size(team.size);
+    const int code = one_job == RG_DONE
+                         ? conclude(run_in_team(command, &request, parsed), rg_leads(&team))
+                         : conclude_alone(one_job);
     rg_team_finish(&team);
     return code;
+}
+
+static void introduce(const rg_command *command, const rg_options *options) {
+    if (rg_launcher_started_another_first())
+        return;
+    if (options->help)
+        rg_print_help(command);
+    else
+        printf("randgrid %s\n", randgrid_version());
+}
+
+int main(int argc, char **argv) {
+    const rg_command *command = NULL;
+    rg_request request = {0};
+    const rg_outcome parsed = parse(argc, argv, &command, &request.options);
+    if (parsed == RG_DONE && (request.options.help || request.options.version)) {
+        introduce(command, &request.options);
+        return conclude_alone(RG_DONE);
+    }
+    if (!command)
+        return conclude_alone(parsed);
+    rg_hdf5_start();
+    if (command->uses_mpi)
+        return run_under_mpi(command, request, parsed);
+    return conclude_alone(parsed == RG_DONE ? run_alone(command, &request) : parsed);
 }

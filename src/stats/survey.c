@@ -137,7 +137,7 @@ rg_outcome rg_survey_take(const rg_team *team, const rg_store *store, const rg_t
                      .recipe = rg_store_recipe(store),
                      .theory = theory,
                      .survey = survey,
-                     .stored = malloc(most * sizeof(double)),
+                     .stored = malloc(most * rg_value_bytes(rg_store_recipe(store))),
                      .scores = calloc(most, sizeof(double)),
                      .far_scores = calloc(most, sizeof(double))};
     const bool ready = rg_repeats_open(&self.repeats, self.recipe) && self.stored && self.scores &&

@@ -86,7 +86,7 @@ def test_a_refusal_names_its_option_and_creates_nothing(arguments, named):
 
 @pytest.mark.parametrize(
     "arguments",
-    ["generate x.h5 --seed x", "generate x.h5 --count 1", "verify", "frobnicate", "print --nb x"],
+    ["generate x.h5 --seed x", "generate x.h5 --count 1", "verify", "frobnicate", "print --nb 1"],
 )
 def test_a_refusal_appears_once_under_mpi(arguments):
     assert only_message(run(arguments, 3, code=2))

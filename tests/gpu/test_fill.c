@@ -36,14 +36,14 @@ static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
     free(wanted);
 }
 
-static void every_kind_of_output(void **unused) {
+TEST(every_kind_of_output) {
     for (size_t number = 0; number < rg_known_answer_count(); number++) {
         const randgrid_recipe recipe = rg_known_answer_number(number).dataset.recipe;
         assert_equals_cpu(&recipe, rg_values_of_tile(&recipe, 0));
     }
 }
 
-static void mrg32k3a_in_awkward_shapes(void **unused) {
+TEST(mrg32k3a_in_awkward_shapes) {
     seeded_dice dice = {7};
     for (int round = 0; round < ROUNDS; round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
@@ -51,7 +51,7 @@ static void mrg32k3a_in_awkward_shapes(void **unused) {
     }
 }
 
-static void twisters_in_awkward_shapes(void **unused) {
+TEST(twisters_in_awkward_shapes) {
     seeded_dice dice = {8};
     for (unsigned round = 0; round < ROUNDS / 4; round++) {
         const randgrid_recipe recipe = random_recipe(&dice, 1 + round % 4, round % 7 == 0);
@@ -59,7 +59,7 @@ static void twisters_in_awkward_shapes(void **unused) {
     }
 }
 
-static void long_sequences_are_cut_by_jumps_on_the_device(void **unused) {
+TEST(long_sequences_are_cut_by_jumps_on_the_device) {
     for (uint32_t generator = RANDGRID_MTGP32_11213; generator <= RANDGRID_MT19937; generator++) {
         randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_UNIFORM);
         const bool two_sets = generator == RANDGRID_MTGP32_11213;
@@ -90,7 +90,7 @@ static void assert_engine_equals_cpu(const randgrid_recipe *recipe, const rg_run
 }
 
 // Three batches, with a gap, a border between sets inside a tile, and a short last tile.
-static void the_engine_keeps_its_place_across_batches(void **unused) {
+TEST(the_engine_keeps_its_place_across_batches) {
     rg_run runs[] = {{0, 4}, {6, 1}};
     const rg_run_list tiles = {.runs = runs, .length = 2, .total = 5};
     for (uint32_t generator = RANDGRID_MRG32K3A; generator <= RANDGRID_MTGP32_11213; generator++) {
@@ -103,7 +103,7 @@ static void the_engine_keeps_its_place_across_batches(void **unused) {
     }
 }
 
-static void plain_host_memory_is_refused(void **unused) {
+TEST(plain_host_memory_is_refused) {
     const randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
     double value;
     assert_refused(randgrid_fill_device(&recipe, 0, 1, &value, NULL), RANDGRID_BAD_ARGUMENT,

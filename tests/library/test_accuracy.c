@@ -51,7 +51,7 @@ static void assert_within_limit(const randgrid_recipe *recipe) {
     }
 }
 
-static void every_transform_keeps_its_limit(void **unused) {
+TEST(every_transform_keeps_its_limit) {
     for (int is_mrg = 0; is_mrg < 2; is_mrg++) {
         choose_draws(is_mrg ? 1 : 0, is_mrg ? RG_MRG_M1 : UINT32_MAX);
         for (uint32_t distribution = 0; distribution < RANDGRID_BITS; distribution++)
@@ -66,7 +66,7 @@ static void every_transform_keeps_its_limit(void **unused) {
 }
 
 // The yardstick itself: MPFR maps each true value back to its fraction.
-static void long_double_truth_agrees_with_mpfr(void **unused) {
+TEST(long_double_truth_agrees_with_mpfr) {
     mpfr_t x;
     mpfr_t root;
     mpfr_inits2(200, x, root, NULL);
@@ -92,7 +92,7 @@ static void long_double_truth_agrees_with_mpfr(void **unused) {
     mpfr_free_cache();
 }
 
-static void bounds_with_one_value_between_them_give_it(void **unused) {
+TEST(bounds_with_one_value_between_them_give_it) {
     randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
     double values[100];
     recipe.np = 100;

@@ -17,7 +17,7 @@ static randgrid_recipe small(randgrid_generator generator, randgrid_distribution
     return recipe;
 }
 
-static void bad_arguments_are_refused_with_their_cause(void **unused) {
+TEST(bad_arguments_are_refused_with_their_cause) {
     randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
     const randgrid_recipe zeroed = {0};
     double values[4];
@@ -40,7 +40,7 @@ static void bad_arguments_are_refused_with_their_cause(void **unused) {
     assert_string_equal(randgrid_version(), RANDGRID_VERSION);
 }
 
-static void a_newer_programs_recipe_works_unless_it_uses_newer_options(void **unused) {
+TEST(a_newer_programs_recipe_works_unless_it_uses_newer_options) {
     struct {
         randgrid_recipe known;
         uint64_t newer;
@@ -54,7 +54,7 @@ static void a_newer_programs_recipe_works_unless_it_uses_newer_options(void **un
     assert_refused(randgrid_recipe_check(&grown.known), RANDGRID_UNSUPPORTED, "newer");
 }
 
-static void shares_are_contiguous_complete_and_even(void **unused) {
+TEST(shares_are_contiguous_complete_and_even) {
     const uint64_t shapes[][2] = {{1, 1}, {5, 7}, {3, 1000003}, {UINT64_C(1) << 58, 1}};
     for (int round = 0; round < 4 * 2 * 3; round++) {
         randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
@@ -78,7 +78,7 @@ static void shares_are_contiguous_complete_and_even(void **unused) {
     }
 }
 
-static void the_callers_floating_point_mode_changes_nothing_and_is_kept(void **unused) {
+TEST(the_callers_floating_point_mode_changes_nothing_and_is_kept) {
     randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_NORMAL);
     static float usual[3000], disturbed[3000];
     recipe.type = RANDGRID_FLOAT32;
@@ -100,7 +100,7 @@ static void the_callers_floating_point_mode_changes_nothing_and_is_kept(void **u
     assert_memory_equal(usual, disturbed, sizeof usual);
 }
 
-static void skipping_a_state_gives_lecuyers_next_substream(void **unused) {
+TEST(skipping_a_state_gives_lecuyers_next_substream) {
     uint32_t state[6] = {12345, 12345, 12345, 12345, 12345, 12345};
     const uint32_t next[6] = {870504860, 2641697727, 884013853, 339352413, 2374306706, 3651603887};
     for (int k = 0; k < 1 << 13; k++)
@@ -115,7 +115,7 @@ static void *fill_far_on(void *words) {
     return randgrid_fill(&recipe, 0, 3000, words) == RANDGRID_OK ? words : NULL;
 }
 
-static void threads_may_race_for_the_same_polynomials(void **unused) {
+TEST(threads_may_race_for_the_same_polynomials) {
     static uint32_t words[4][3000];
     pthread_t threads[3];
     for (int k = 0; k < 3; k++)

@@ -5,7 +5,7 @@
 #include "support/testing.h"
 
 // In its legacy order cuRAND interleaves 4096 substreams, and it scales by 1 / m1.
-static void equals_curand(void **unused) {
+TEST(equals_curand) {
     enum { SUBSTREAMS = 4096, POINTS = 50, COUNT = SUBSTREAMS * POINTS };
     static double theirs[COUNT];
     static uint32_t ours[COUNT];

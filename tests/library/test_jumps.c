@@ -20,7 +20,7 @@ static rg_twister_state stepped(rg_twister_state state, uint64_t draws) {
     return state;
 }
 
-static void jumps_commute_with_steps_and_each_other(void **unused) {
+TEST(jumps_commute_with_steps_and_each_other) {
     seeded_dice dice = {6};
     for (uint32_t generator = RANDGRID_MTGP32_11213; generator <= RANDGRID_MT19937; generator++) {
         rg_twister_state start;
@@ -38,7 +38,7 @@ static void jumps_commute_with_steps_and_each_other(void **unused) {
     }
 }
 
-static void draw_numbers_do_not_wrap_at_2_to_the_64(void **unused) {
+TEST(draw_numbers_do_not_wrap_at_2_to_the_64) {
     randgrid_recipe recipe = rg_recipe_default(RANDGRID_MT19937, RANDGRID_BITS);
     uint32_t run[10];
     uint32_t direct;

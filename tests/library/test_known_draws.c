@@ -51,7 +51,7 @@ static void assert_draw(randgrid_recipe recipe, uint64_t draw, const void *wante
         }
 }
 
-static void mrg32k3a_equals_r(void **unused) {
+TEST(mrg32k3a_equals_r) {
     FILE *table = open_table("data/mrg32k3a_draws.txt");
     int rows = 0;
     for (char *at; (at = next_line(table));) {
@@ -74,7 +74,7 @@ static void mrg32k3a_equals_r(void **unused) {
     assert_int_equal(rows, 372);
 }
 
-static void mtgp32_equals_its_authors_code(void **unused) {
+TEST(mtgp32_equals_its_authors_code) {
     FILE *table = open_table("data/mtgp32_draws.txt");
     int rows = 0;
     for (char *at; (at = next_line(table));) {
@@ -90,7 +90,7 @@ static void mtgp32_equals_its_authors_code(void **unused) {
     assert_int_equal(rows, 315 + 768);
 }
 
-static void polynomials_have_their_published_digests(void **unused) {
+TEST(polynomials_have_their_published_digests) {
     static uint8_t coefficients[44497 + 1];
     FILE *table = open_table("data/mtgp32_polynomials.txt");
     int rows = 0;

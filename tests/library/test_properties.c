@@ -68,7 +68,7 @@ static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice
     }
 }
 
-static void mrg32k3a_matches_the_reference(void **unused) {
+TEST(mrg32k3a_matches_the_reference) {
     seeded_dice dice = {1};
     for (int round = 0; round < 300; round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
@@ -76,7 +76,7 @@ static void mrg32k3a_matches_the_reference(void **unused) {
     }
 }
 
-static void twisters_match_the_reference(void **unused) {
+TEST(twisters_match_the_reference) {
     seeded_dice dice = {2};
     for (unsigned round = 0; round < 200; round++) {
         const randgrid_recipe recipe = random_recipe(&dice, 1 + round % 4, false);
@@ -84,7 +84,7 @@ static void twisters_match_the_reference(void **unused) {
     }
 }
 
-static void far_blocks_map_to_the_right_set_and_draw(void **unused) {
+TEST(far_blocks_map_to_the_right_set_and_draw) {
     seeded_dice dice = {3};
     for (unsigned round = 0; round < 24; round++) {
         randgrid_recipe recipe = rg_recipe_default(RANDGRID_MTGP32_11213, RANDGRID_BITS);
@@ -119,7 +119,7 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
     rg_cursor_close(&cursor);
 }
 
-static void any_split_on_any_instruction_set_equals_the_whole(void **unused) {
+TEST(any_split_on_any_instruction_set_equals_the_whole) {
     seeded_dice dice = {4};
     for (unsigned round = 0; round < 300; round++) {
         const randgrid_generator generator = round % 4 ? RANDGRID_MRG32K3A : 1 + round / 4 % 4;

@@ -20,6 +20,8 @@ extern "C" {
 
 enum { EXIT_SKIPPED = 77 };
 
+#define TEST(name) static void name(void **unused __attribute__((unused)))
+
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         if ((call) != 0) {                                                                         \
