@@ -74,7 +74,7 @@ def mkl(bench: Bench) -> Iterator[Row]:
             "MKL_THREADING_LAYER": "SEQUENTIAL",
         }
         for generator, peer, distribution, kind, goal in cases:
-            count = 4 * VALUES if distribution == "bits" else VALUES // 4
+            count = 4 * VALUES if distribution == "bits" else VALUES // 2
             recipe = ["--generator", generator, "--distribution", distribution, "--type", kind]
             yield bench.row(
                 f"{generator} {distribution} {kind} ({isa})",
@@ -122,16 +122,27 @@ def opening(bench: Bench) -> Iterator[Row]:
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
-    def rate(launch: Words, threads: int) -> float:
-        recipe: Words = ["--seed=1", "--distribution=exponential", "--nb", 4096, *USUAL_SHAPE[2:]]
+    def rate(launch: Words, threads: int = 1) -> float:
+        recipe: Words = ["--seed=1", "--distribution=exponential", "--nb", 3000, *USUAL_SHAPE[2:]]
         options: Words = ["--backend=cpu", "--quiet", "--threads", threads]
-        return 2**32 / 1e6 / wall_seconds([*launch, bench.randgrid, "digest", *recipe, *options])
+        return (
+            3000
+            * 2**20
+            / 1e6
+            / wall_seconds([*launch, bench.randgrid, "digest", *recipe, *options])
+        )
 
-    yield bench.row(
-        "digest, 2 threads", "1 thread", 1.8, partial(rate, [], 2), partial(rate, [], 1)
+    def separate_copies() -> float:
+        """The most that two of this machine's cores can give."""
+        return 2 * rate(["sh", "-c", '"$@" & "$@"; wait', "sh"])
+
+    ranks = [partial(rate, ["mpirun", "-n", count]) for count in (2, 1)]
+    samples = alternate(
+        [partial(rate, [], 2), partial(rate, []), separate_copies, *ranks], bench.repeats
     )
-    two, one = (partial(rate, ["mpirun", "-n", ranks], 1) for ranks in (2, 1))
-    yield bench.row("digest, 2 ranks", "1 rank", 1.8, two, one)
+    yield compare("digest, 2 threads", "1 thread", M_VALUES, samples[:2], 1.8)
+    yield compare("digest, 2 ranks", "1 rank", M_VALUES, samples[3:], 1.8)
+    yield compare("two separate digests", "1 thread", M_VALUES, samples[2:0:-1], None)
 
 
 def disk(bench: Bench) -> Iterator[Row]:

@@ -59,13 +59,11 @@ static randgrid_status finish(rg_engine *engine, int number, rg_batch *batch) {
     const randgrid_recipe *recipe = &self->recipe;
     const slot_state *slot = &self->slots[number];
     RG_CUDA(cudaEventSynchronize(slot->copied));
-    if (self->settings.checksum) {
 #pragma omp parallel for num_threads(self->settings.threads)
-        for (size_t k = 0; k < slot->count; k++)
-            slot->checksums[k] = self->settings.checksum(
-                slot->pinned + k * rg_tile_bytes(recipe),
-                rg_values_of_tile(recipe, slot->tiles[k]).count * rg_value_bytes(recipe));
-    }
+    for (size_t k = 0; k < slot->count; k++)
+        slot->checksums[k] = self->settings.checksum(
+            slot->pinned + k * rg_tile_bytes(recipe),
+            rg_values_of_tile(recipe, slot->tiles[k]).count * rg_value_bytes(recipe));
     *batch = (rg_batch){slot->pinned, slot->checksums};
     return RANDGRID_OK;
 }

@@ -8,7 +8,7 @@
 #include "cli/backend.h"
 #include "cpu/cursor.h"
 
-enum { BUFFER_BYTES = 128 << 10 }; // stays in a core's own cache
+enum { BUFFER_BYTES = 256 << 10 }; // stays in a core's own cache
 
 typedef struct {
     const randgrid_recipe *recipe;

@@ -10,7 +10,7 @@
 typedef struct {
     int threads;
     uint64_t most_tiles; // that will be asked for, so that a small job takes little memory
-    uint64_t (*checksum)(const void *values, size_t bytes); // or NULL
+    uint64_t (*checksum)(const void *values, size_t bytes);
 } rg_engine_settings;
 
 // Valid until its slot's next start.

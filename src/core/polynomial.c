@@ -14,14 +14,21 @@ static uint64_t word_at(const void *bytes, size_t word) {
 }
 
 // to ^= from * t^shift, which touches words + 1 words of `to`.
-static void add_shifted(uint64_t *restrict to, const uint64_t *restrict from, size_t words,
-                        size_t shift) {
+RG_WIDE_XOR static void add_shifted(uint64_t *restrict to, const uint64_t *restrict from,
+                                    size_t words, size_t shift) {
     const unsigned up = shift % 64;
     to += shift / 64;
     to[0] ^= from[0] << up;
     for (size_t k = 1; k < words; k++)
         to[k] ^= from[k] << up | from[k - 1] >> 1 >> (63 - up);
     to[words] ^= from[words - 1] >> 1 >> (63 - up);
+}
+
+RG_WIDE_XOR static bool inner_product(const uint64_t *a, const void *b, size_t words) {
+    uint64_t products = 0;
+    for (size_t k = 0; k < words; k++)
+        products ^= a[k] & word_at(b, k);
+    return __builtin_parityll(products);
 }
 
 // Berlekamp and Massey's algorithm. The sequence is kept reversed, at each of eight bit offsets,
@@ -46,10 +53,7 @@ randgrid_status rg_minimal_polynomial(const uint32_t *words, size_t degree, uint
         const size_t start = length - 1 - n;
         const char *recent = (const char *)(memory + start % 8 * span) + start / 8;
         const size_t used = rg_polynomial_words(order);
-        uint64_t products = 0;
-        for (size_t k = 0; k < used; k++)
-            products ^= current[k] & word_at(recent, k);
-        if (!__builtin_parityll(products))
+        if (!inner_product(current, recent, used))
             continue;
         const bool grows = 2 * order <= n;
         if (grows)
@@ -74,33 +78,35 @@ randgrid_status rg_minimal_polynomial(const uint32_t *words, size_t degree, uint
     return RANDGRID_OK;
 }
 
-// Reduces eight bits at a time, by a table of the modulus's multiples. That needs no carry-less
-// multiplication, so it is the same code on every processor.
+// Reduces a word at a time, adding for each of its bytes a multiple of the modulus from a table.
+// That needs no carry-less multiplication, so it is the same code on every processor.
 struct rg_squarer {
     size_t degree;
-    size_t span;          // words in a multiple
-    uint64_t *product;    // 2 * span + 1 words
-    uint64_t multiples[]; // number j has the byte j above the modulus's degree
+    size_t span;         // words in a multiple, the last of which is zero
+    uint64_t *product;   // 2 * span words
+    uint64_t *multiples; // number j has the byte j above the modulus's degree
+    uint64_t memory[];   // starts with a zero word, so that each multiple follows one
 };
 
-static unsigned byte_at(const uint64_t *polynomial, size_t power) {
-    const unsigned char *bytes = (const unsigned char *)polynomial + power / 8;
-    return (bytes[0] | (unsigned)bytes[1] << 8) >> power % 8 & 0xff;
+static uint64_t bits_from(const uint64_t *polynomial, size_t power) {
+    const uint64_t *words = polynomial + power / 64;
+    return words[0] >> power % 64 | words[1] << 1 << (63 - power % 64);
 }
 
 rg_squarer *rg_squarer_open(const uint64_t *modulus, size_t degree) {
     const size_t words = rg_polynomial_words(degree);
-    const size_t span = words + 1;
-    rg_squarer *squarer = calloc(1, sizeof *squarer + (258 * span + 1) * sizeof(uint64_t));
+    const size_t span = words + 2;
+    rg_squarer *squarer = calloc(1, sizeof *squarer + (1 + 258 * span) * sizeof(uint64_t));
     if (!squarer)
         return NULL;
     squarer->degree = degree;
     squarer->span = span;
+    squarer->multiples = squarer->memory + 1;
     squarer->product = squarer->multiples + 256 * span;
     uint64_t *multiple = squarer->product;
     for (unsigned step = 1; step < 256; step++) { // in Gray code order: one addition each
         add_shifted(multiple, modulus, words, (size_t)__builtin_ctz(step));
-        memcpy(squarer->multiples + byte_at(multiple, degree) * span, multiple, span * 8);
+        memcpy(squarer->multiples + bits_from(multiple, degree) * span, multiple, span * 8);
     }
     return squarer;
 }
@@ -114,26 +120,34 @@ static uint64_t spread(uint32_t half) {
     return (x | x << 1) & 0x5555555555555555;
 }
 
-static void add_bytes(unsigned char *restrict to, const unsigned char *restrict from,
-                      size_t count) {
-    for (size_t k = 0; k < count; k++)
-        to[k] ^= from[k];
+// Clears the 64 bits above the modulus's degree in `part`.
+RG_WIDE_XOR static void reduce_word(const rg_squarer *squarer, uint64_t *restrict part) {
+    const size_t span = squarer->span;
+    const char *shifted[8];
+    uint64_t excess = bits_from(part, squarer->degree);
+    for (int byte = 7; byte >= 0; byte--) {
+        const uint64_t *multiple = squarer->multiples + (excess >> 8 * byte & 0xff) * span;
+        excess ^= bits_from(multiple, squarer->degree - 8 * (size_t)byte);
+        shifted[byte] = (const char *)multiple - byte;
+    }
+    for (size_t k = 0; k < span; k++) {
+        uint64_t sum = part[k];
+        for (int byte = 0; byte < 8; byte++)
+            sum ^= word_at(shifted[byte], k);
+        part[k] = sum;
+    }
 }
 
 void rg_squarer_square(rg_squarer *squarer, const uint64_t *polynomial, uint64_t *square) {
-    const size_t span = squarer->span;
-    const size_t words = span - 1;
+    const size_t words = rg_polynomial_words(squarer->degree);
     uint64_t *product = squarer->product;
-    memset(product, 0, (2 * span + 1) * sizeof *product);
+    memset(product, 0, 2 * squarer->span * sizeof *product);
     for (size_t k = 0; k < words; k++) {
         product[2 * k] = spread((uint32_t)polynomial[k]);
         product[2 * k + 1] = spread((uint32_t)(polynomial[k] >> 32));
     }
-    for (size_t shift = squarer->degree / 8 + 1; shift-- > 0;) {
-        const unsigned excess = byte_at(product, squarer->degree + 8 * shift);
-        add_bytes((unsigned char *)product + shift,
-                  (const unsigned char *)(squarer->multiples + excess * span), 8 * span);
-    }
+    for (size_t word = words; word-- > 0;)
+        reduce_word(squarer, product + word);
     memcpy(square, product, words * sizeof *square);
 }
 

@@ -5,6 +5,13 @@
 
 #include <randgrid/randgrid.h>
 
+// For loops that do nothing but XOR long arrays. The loader picks the version for the processor.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define RG_WIDE_XOR __attribute__((target_clones("avx2", "default")))
+#else
+#define RG_WIDE_XOR
+#endif
+
 // Words that hold a polynomial of this degree.
 static inline size_t rg_polynomial_words(size_t degree) { return degree / 64 + 1; }
 

@@ -13,7 +13,7 @@ enum {
     SHORTEST_JUMP = 1 << 22, // and this far, as much as finding P
     LAST_PLAIN_POWER = 13,   // t^(2^13) is below every degree
     POLYNOMIAL_ENTRY = 64,   // after the 64 powers
-    SUM_WORDS = 48,          // summed at once, in registers
+    SUM_WORDS = 64,          // summed at once, in registers
 };
 
 typedef _Atomic(uint64_t *) cache_entry;
@@ -91,18 +91,18 @@ randgrid_status rg_twister_power(const rg_twister_state *state, int k, const uin
 }
 
 // x[n + j] is the XOR of x[i + j] over the coefficients i of t^n mod P.
-static randgrid_status apply_power(rg_twister_state *state, const uint64_t *power) {
-    typedef uint32_t quad __attribute__((vector_size(16), aligned(4), may_alias));
+RG_WIDE_XOR static randgrid_status apply_power(rg_twister_state *state, const uint64_t *power) {
+    typedef uint32_t octet __attribute__((vector_size(32), aligned(4), may_alias));
     const rg_twister *twister = &state->twister;
     const size_t words = rg_polynomial_words(twister->degree);
     uint32_t *x = continue_words(state, twister->degree + SUM_WORDS);
     if (!x)
         return RG_NO_MEMORY();
     for (size_t j = 0; j < twister->shape.words; j += SUM_WORDS) {
-        quad sums[SUM_WORDS / 4] = {{0}};
+        octet sums[SUM_WORDS / 8] = {{0}};
         for (size_t word = 0; word < words; word++)
             for (uint64_t bits = power[word]; bits != 0; bits &= bits - 1) {
-                const quad *terms = (const quad *)(x + j + 64 * word + __builtin_ctzll(bits));
+                const octet *terms = (const octet *)(x + j + 64 * word + __builtin_ctzll(bits));
                 for (size_t k = 0; k < RG_LENGTH(sums); k++)
                     sums[k] ^= terms[k];
             }

@@ -1,5 +1,6 @@
 #include "cpu/engine.h"
 
+#include <omp.h>
 #include <pthread.h>
 #include <stdio.h>
 
@@ -14,7 +15,7 @@ typedef struct {
     uint64_t tiles[MOST_WORKERS], checksums[MOST_WORKERS];
     size_t count;
     char *values;
-    bool wanted; // started, and not yet made
+    size_t busy_workers;
     randgrid_status status;
     char message[256];
 } slot_state;
@@ -27,7 +28,8 @@ typedef struct {
     randgrid_cursor cursors[MOST_WORKERS];
     slot_state slots[2];
     pthread_mutex_t mutex;
-    pthread_cond_t changed;
+    pthread_cond_t started, finished;
+    uint64_t batches; // started so far
     pthread_t foreman;
     bool has_foreman, closing;
 } cpu_engine;
@@ -39,78 +41,87 @@ size_t rg_cpu_engine_workers(const randgrid_recipe *recipe, const rg_engine_sett
     return rg_larger(1, rg_smaller(useful, rg_smaller(MOST_WORKERS, MEMORY_BYTES / each)));
 }
 
-static void make_batch(cpu_engine *self, slot_state *slot) {
-    slot->status = RANDGRID_OK;
-#pragma omp parallel for num_threads((int)self->engine.workers) schedule(static, 1)
-    for (size_t k = 0; k < slot->count; k++) {
-        const rg_run range = rg_values_of_tile(&self->recipe, slot->tiles[k]);
-        char *values = slot->values + k * rg_tile_bytes(&self->recipe);
-        const randgrid_status status = rg_cursor_fill(&self->cursors[k], range, values);
-        if (status != RANDGRID_OK) {
-#pragma omp critical
-            {
-                slot->status = status;
-                snprintf(slot->message, sizeof slot->message, "%s", rg_error_message());
-            }
-        } else if (self->settings.checksum) {
-            slot->checksums[k] =
-                self->settings.checksum(values, range.count * rg_value_bytes(&self->recipe));
-        }
-    }
-}
-
-static void announce(cpu_engine *self, bool *flag, bool value) {
-    pthread_mutex_lock(&self->mutex);
-    *flag = value;
-    pthread_mutex_unlock(&self->mutex);
-    pthread_cond_broadcast(&self->changed);
+static randgrid_status make_tile(cpu_engine *self, slot_state *slot, size_t worker) {
+    const randgrid_recipe *recipe = &self->recipe;
+    const rg_run range = rg_values_of_tile(recipe, slot->tiles[worker]);
+    char *values = slot->values + worker * rg_tile_bytes(recipe);
+    RG_TRY(rg_cursor_fill(&self->cursors[worker], range, values));
+    slot->checksums[worker] = self->settings.checksum(values, range.count * rg_value_bytes(recipe));
+    return RANDGRID_OK;
 }
 
 // False if the engine closes first.
-static bool wait_until(cpu_engine *self, const bool *flag, bool value) {
+static bool wait_for_batch(cpu_engine *self, uint64_t batch) {
     pthread_mutex_lock(&self->mutex);
-    while (*flag != value && !self->closing)
-        pthread_cond_wait(&self->changed, &self->mutex);
+    while (self->batches <= batch && !self->closing)
+        pthread_cond_wait(&self->started, &self->mutex);
     const bool open = !self->closing;
     pthread_mutex_unlock(&self->mutex);
     return open;
 }
 
+static void report_in(cpu_engine *self, slot_state *slot, randgrid_status status) {
+    pthread_mutex_lock(&self->mutex);
+    if (status != RANDGRID_OK) {
+        slot->status = status;
+        snprintf(slot->message, sizeof slot->message, "%s", rg_error_message());
+    }
+    if (--slot->busy_workers == 0)
+        pthread_cond_signal(&self->finished);
+    pthread_mutex_unlock(&self->mutex);
+}
+
+// No barrier stands between batches, so a quick thread starts the next while a slow one finishes.
 static void *lead(void *engine) {
     cpu_engine *self = engine;
-    for (int slot = 0; wait_until(self, &self->slots[slot].wanted, true); slot ^= 1) {
-        make_batch(self, &self->slots[slot]);
-        announce(self, &self->slots[slot].wanted, false);
+#pragma omp parallel num_threads((int)self->engine.workers)
+    for (uint64_t batch = 0; wait_for_batch(self, batch); batch++) {
+        slot_state *slot = &self->slots[batch % 2];
+        for (size_t k = (size_t)omp_get_thread_num(); k < self->engine.workers;
+             k += (size_t)omp_get_num_threads())
+            report_in(self, slot, k < slot->count ? make_tile(self, slot, k) : RANDGRID_OK);
     }
     return NULL;
 }
 
-static randgrid_status start(rg_engine *engine, int slot, const uint64_t *tiles, size_t count) {
+static randgrid_status start(rg_engine *engine, int number, const uint64_t *tiles, size_t count) {
     cpu_engine *self = (cpu_engine *)engine;
-    memcpy(self->slots[slot].tiles, tiles, count * sizeof *tiles);
-    self->slots[slot].count = count;
-    announce(self, &self->slots[slot].wanted, true);
+    slot_state *slot = &self->slots[number];
+    memcpy(slot->tiles, tiles, count * sizeof *tiles);
+    slot->count = count;
+    slot->busy_workers = engine->workers;
+    pthread_mutex_lock(&self->mutex);
+    self->batches++;
+    pthread_mutex_unlock(&self->mutex);
+    pthread_cond_broadcast(&self->started);
     return RANDGRID_OK;
 }
 
-static randgrid_status finish(rg_engine *engine, int slot, rg_batch *batch) {
+static randgrid_status finish(rg_engine *engine, int number, rg_batch *batch) {
     cpu_engine *self = (cpu_engine *)engine;
-    const slot_state *made = &self->slots[slot];
-    wait_until(self, &made->wanted, false);
-    *batch = (rg_batch){made->values, made->checksums};
-    return made->status == RANDGRID_OK ? RANDGRID_OK : RG_FAIL(made->status, "%s", made->message);
+    const slot_state *slot = &self->slots[number];
+    pthread_mutex_lock(&self->mutex);
+    while (slot->busy_workers > 0)
+        pthread_cond_wait(&self->finished, &self->mutex);
+    pthread_mutex_unlock(&self->mutex);
+    *batch = (rg_batch){slot->values, slot->checksums};
+    return slot->status == RANDGRID_OK ? RANDGRID_OK : RG_FAIL(slot->status, "%s", slot->message);
 }
 
 static void close_engine(rg_engine *engine) {
     cpu_engine *self = (cpu_engine *)engine;
-    announce(self, &self->closing, true);
+    pthread_mutex_lock(&self->mutex);
+    self->closing = true;
+    pthread_mutex_unlock(&self->mutex);
+    pthread_cond_broadcast(&self->started);
     if (self->has_foreman)
         pthread_join(self->foreman, NULL);
     for (size_t k = 0; k < engine->workers; k++)
         rg_cursor_close(&self->cursors[k]);
     free(self->slots[0].values);
     free(self->slots[1].values);
-    pthread_cond_destroy(&self->changed);
+    pthread_cond_destroy(&self->started);
+    pthread_cond_destroy(&self->finished);
     pthread_mutex_destroy(&self->mutex);
     free(self);
 }
@@ -141,7 +152,8 @@ randgrid_status rg_cpu_engine_open(const randgrid_recipe *recipe, const rg_kerne
     self->recipe = *recipe;
     self->settings = *settings;
     pthread_mutex_init(&self->mutex, NULL);
-    pthread_cond_init(&self->changed, NULL);
+    pthread_cond_init(&self->started, NULL);
+    pthread_cond_init(&self->finished, NULL);
     const randgrid_status status = equip(self, kernels);
     if (status == RANDGRID_OK)
         *engine = &self->engine;

@@ -7,6 +7,7 @@
 //   rg_f64_of  rg_add  rg_sub  rg_mul  rg_div  rg_sqrt  rg_fma  rg_min  rg_max
 //   rg_if_below(a, b, x, y)   a < b ? x : y in each lane (rg_if_below_word for unsigned words)
 //   rg_any_below(a, b)        a < b in some lane
+//   rg_if_odd(word, value)    value in the lanes where word is odd, and 0 in the others
 //   rg_exponent(a)            log2 a, for a power of two
 //   rg_bits  rg_from_bits  rg_from_signedf  rg_from_unsignedf  rg_u32_of  rg_min_word
 //   rg_lookup(table, index)   by the low four bits, in a table where t[i ^ j] = t[i] ^ t[j]
@@ -39,6 +40,10 @@
 RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extra) {
     return a + b < a ? a + b : a + b + extra;
 }
+#endif
+
+#if !defined(RG_LANES_AVX512) && !defined(RG_LANES_AVX2)
+RG_INLINE rg_u32 rg_if_odd(rg_u32 word, uint32_t value) { return (0U - (word & 1)) & value; }
 #endif
 
 #ifndef RG_LANES_AVX512 // which has instructions for these

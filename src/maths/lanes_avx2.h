@@ -46,3 +46,8 @@ RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
     return (rg_u32)_mm256_permutevar_ps((__m256)low, (__m256i)index) ^
            (rg_u32)_mm256_permutevar_ps((__m256)high, (__m256i)(index >> 2));
 }
+
+RG_INLINE rg_u32 rg_if_odd(rg_u32 word, uint32_t value) {
+    return (rg_u32)_mm256_permutevar_ps((__m256)((rg_u64){0} + ((uint64_t)value << 32)),
+                                        (__m256i)word);
+}

@@ -36,6 +36,11 @@ RG_INLINE rg_u32 rg_if_below_word(rg_u32 a, rg_u32 b, rg_u32 x, rg_u32 y) {
     return (rg_u32)_mm512_mask_mov_epi32((__m512i)y, below, (__m512i)x);
 }
 
+RG_INLINE rg_u32 rg_if_odd(rg_u32 word, uint32_t value) {
+    return (rg_u32)_mm512_permutevar_ps((__m512)((rg_u64){0} + ((uint64_t)value << 32)),
+                                        (__m512i)word);
+}
+
 RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
     return (rg_u32)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }

@@ -21,7 +21,7 @@ RG_INLINE rg_u32 rg_twister_next(const rg_twister_shape *shape, const uint32_t r
                                  bool is_mtgp, rg_u32 oldest, rg_u32 second, rg_u32 at_pos) {
     if (!is_mtgp) {
         const rg_u32 joined = (oldest & 0x80000000U) | (second & 0x7fffffffU);
-        return at_pos ^ (joined >> 1) ^ ((0U - (second & 1)) & 0x9908b0dfU);
+        return at_pos ^ (joined >> 1) ^ rg_if_odd(second, 0x9908b0dfU);
     }
     const rg_u32 a = (oldest & shape->mask) ^ second;
     const rg_u32 b =
