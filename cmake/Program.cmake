@@ -42,7 +42,8 @@ add_library(randgrid_commands STATIC
   io/file.c io/hdf5_calls.c io/header.c io/lock.c io/metadata.c io/mpi_file.c io/output.c
   io/remaining.c io/space.c io/store.c
   src/stats/repeats.c src/stats/survey.c src/stats/theory.c src/stats/verdict.c
-  src/cli/audit.c src/cli/backend.c src/cli/commands.c src/cli/describe.c src/cli/devices.c
+  src/cli/audit.c src/cli/backend.c src/cli/commands.c src/cli/cpu_checksums.c
+  src/cli/describe.c src/cli/devices.c
   src/cli/digest.c src/cli/dry_run.c src/cli/generate.c src/cli/help.c src/cli/info.c
   src/cli/json.c src/cli/known_answers.c src/cli/options.c src/cli/parse.c src/cli/print.c
   src/cli/progress.c src/cli/recipe_options.c src/cli/roster.c src/cli/selftest.c src/cli/stats.c

@@ -9,22 +9,27 @@
 #include <xxh_x86dispatch.h>
 #endif
 
-_Static_assert(sizeof(XXH3_state_t) <= sizeof(rg_digester), "rg_digester is too small");
+_Static_assert(sizeof(XXH3_state_t) <= sizeof(rg_hasher), "rg_hasher is too small");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "memory is hashed as the file holds it");
 
 uint64_t rg_checksum(const void *values, size_t bytes) { return XXH3_64bits(values, bytes); }
 
-void rg_digester_start(rg_digester *digester) {
-    *digester = (rg_digester){{0}};
-    XXH3_128bits_reset((XXH3_state_t *)digester);
+void rg_hasher_start(rg_hasher *hasher) {
+    *hasher = (rg_hasher){{0}};
+    XXH3_128bits_reset((XXH3_state_t *)hasher);
 }
 
-void rg_digester_add(rg_digester *digester, const uint64_t *checksums, size_t count) {
-    XXH3_128bits_update((XXH3_state_t *)digester, checksums, count * sizeof *checksums);
+void rg_hasher_add(rg_hasher *hasher, const void *data, size_t bytes) {
+    XXH3_128bits_update((XXH3_state_t *)hasher, data, bytes);
 }
 
-rg_digest rg_digester_result(const rg_digester *digester) {
-    const XXH128_hash_t hash = XXH3_128bits_digest((const XXH3_state_t *)digester);
+// The state is the same for both widths of XXH3.
+uint64_t rg_hasher_checksum(const rg_hasher *hasher) {
+    return XXH3_64bits_digest((const XXH3_state_t *)hasher);
+}
+
+rg_digest rg_hasher_digest(const rg_hasher *hasher) {
+    const XXH128_hash_t hash = XXH3_128bits_digest((const XXH3_state_t *)hasher);
     rg_digest digest;
     snprintf(digest.hex, sizeof digest.hex, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
     return digest;

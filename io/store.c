@@ -73,13 +73,13 @@ rg_outcome rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t 
 rg_outcome rg_store_digest(const rg_store *store, rg_digest *digest) {
     const uint64_t tiles = rg_tile_count(rg_store_recipe(store));
     uint64_t checksums[PIECE];
-    rg_digester digester;
-    rg_digester_start(&digester);
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
     for (uint64_t tile = 0; tile < tiles; tile += PIECE) {
         const rg_run piece = {tile, rg_smaller(PIECE, tiles - tile)};
         RG_TRY(rg_store_read_checksums(store, piece, checksums));
-        rg_digester_add(&digester, checksums, piece.count);
+        rg_hasher_add(&hasher, checksums, piece.count * sizeof *checksums);
     }
-    *digest = rg_digester_result(&digester);
+    *digest = rg_hasher_digest(&hasher);
     return RG_DONE;
 }

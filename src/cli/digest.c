@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/cpu_checksums.h"
 #include "cli/describe.h"
 #include "cli/progress.h"
 #include "cli/recipe_options.h"
@@ -15,7 +16,7 @@ enum { TILES_PER_RANK = 1 << 20 };
 typedef struct {
     const rg_request *request;
     rg_backend backend;
-    rg_digester digester;
+    rg_hasher hasher;
     rg_progress progress;
     rg_run mine;
     uint64_t *checksums;
@@ -28,8 +29,16 @@ static rg_outcome keep_checksum(void *context, const rg_tile *tile) {
     return RG_DONE;
 }
 
-static void add_checksums(void *digester, const void *checksums, size_t count) {
-    rg_digester_add(digester, checksums, count);
+static rg_outcome find_my_checksums(job *self, const randgrid_recipe *recipe) {
+    if (!self->backend.is_gpu)
+        return rg_cpu_checksums(&self->backend, recipe, self->mine, &self->progress,
+                                self->checksums);
+    const rg_run_list list = rg_run_list_of(&self->mine);
+    return rg_backend_visit(&self->backend, recipe, &list, false, keep_checksum, self);
+}
+
+static void add_checksums(void *hasher, const void *checksums, size_t count) {
+    rg_hasher_add(hasher, checksums, count * sizeof(uint64_t));
 }
 
 static rg_outcome digest_all(job *self) {
@@ -41,11 +50,9 @@ static rg_outcome digest_all(job *self) {
     for (uint64_t first = 0; first < tiles; first += stretch) {
         self->mine = rg_team_part(team, rg_smaller(stretch, tiles - first));
         self->mine.first += first;
-        const rg_run_list list = rg_run_list_of(&self->mine);
-        RG_TRY(rg_team_agree(
-            team, rg_backend_visit(&self->backend, recipe, &list, false, keep_checksum, self)));
+        RG_TRY(rg_team_agree(team, find_my_checksums(self, recipe)));
         rg_team_collect(team, self->checksums, self->mine.count, sizeof *self->checksums,
-                        add_checksums, &self->digester);
+                        add_checksums, &self->hasher);
     }
     return RG_DONE;
 }
@@ -59,7 +66,7 @@ rg_outcome rg_digest_command(rg_request *request) {
         RG_TRY(rg_take_sets_from_ranks(&request->dataset, (uint64_t)request->team->size));
     RG_TRY(rg_backend_choose(request, &self.backend));
     rg_roster_call(request, &self.backend, recipe, &roster);
-    rg_digester_start(&self.digester);
+    rg_hasher_start(&self.hasher);
     self.progress = rg_progress_start(request, recipe, 0);
     self.checksums = malloc(TILES_PER_RANK * sizeof *self.checksums);
     const rg_outcome outcome = digest_all(&self);
@@ -67,7 +74,7 @@ rg_outcome rg_digest_command(rg_request *request) {
     rg_progress_end(&self.progress);
     if (outcome != RG_DONE || !rg_speaks(request))
         return outcome;
-    const rg_digest digest = rg_digester_result(&self.digester);
+    const rg_digest digest = rg_hasher_digest(&self.hasher);
     if (!request->options.json) {
         puts(digest.hex);
         return RG_DONE;

@@ -38,10 +38,10 @@ static const struct {
 };
 
 rg_digest rg_digest_of_one_tile(uint64_t checksum) {
-    rg_digester digester;
-    rg_digester_start(&digester);
-    rg_digester_add(&digester, &checksum, 1);
-    return rg_digester_result(&digester);
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    rg_hasher_add(&hasher, &checksum, sizeof checksum);
+    return rg_hasher_digest(&hasher);
 }
 
 static rg_known_answer from_reference(size_t number) {

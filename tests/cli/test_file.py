@@ -76,6 +76,7 @@ def test_a_twisters_file_is_the_same_on_any_ranks(generator):
     for ranks in (3, 7):
         run(f"generate {ranks}.h5 {recipe} --threads 2", ranks)
         assert fingerprint(f"{ranks}.h5") == unbroken(recipe)
+    assert report(f"digest {recipe} --threads 3", 2)["digest"] == report("info 3.h5")["digest"]
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,7 @@ def test_resuming_verifying_printing_and_the_selftest():
     part = f"{RECIPE} --first 524000 --limit 999"
     on_gpu = printed(f"{part} --backend cuda", np.uint32, program=STANDIN)
     assert np.array_equal(on_gpu, printed(part, np.uint32))
+    assert report(f"digest {RECIPE}", 2, program=STANDIN)["digest"] == report("info x.h5")["digest"]
     assert report("selftest", program=STANDIN)["results"][-1]["backend"] == "cuda"
 
 
