@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-# Birthdays, 32x32 and 6x8 ranks, bitstream, count the ones, parking lot, 3-D spheres, squeeze, runs,
-# craps, STS monobit, runs and serial, Kolmogorov-Smirnov, DCT, fill tree, and monobit 2.
+# Birthdays, 32x32 and 6x8 ranks, bitstream, count the ones, parking lot, 3-D spheres, squeeze,
+# runs, craps, STS monobit, runs and serial, Kolmogorov-Smirnov, DCT, fill tree, and monobit 2.
 TESTS = [0, 2, 3, 4, 8, 10, 12, 13, 15, 16, 100, 101, 102, 204, 206, 207, 209]
 WORDS_AT_ONCE = 2**16
 LONG = "--count 2^50"

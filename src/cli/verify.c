@@ -42,15 +42,19 @@ static rg_outcome check_digest(job *self, rg_digest *digest) {
     return RG_DONE;
 }
 
+// A look at the file comes first, so that a wrong name gets its own message.
+static rg_outcome take_lock(job *self) {
+    RG_TRY(rg_header_read(self->path, &self->store.header));
+    return rg_lock_take(&self->lock, self->path);
+}
+
 static rg_outcome examine(job *self) {
     const rg_options *options = &self->request->options;
     const rg_team *team = self->team;
     rg_digest digest;
-    // The header comes first, so that a wrong name leaves no lock file behind.
-    RG_TRY(rg_store_open_whole(&self->store, team, self->path, options->repair));
     if (options->repair)
-        RG_TRY(rg_team_follow(
-            team, rg_leads(team) ? rg_lock_take(&self->lock, self->path) : RG_DONE, NULL, 0));
+        RG_TRY(rg_team_follow(team, rg_leads(team) ? take_lock(self) : RG_DONE, NULL, 0));
+    RG_TRY(rg_store_open_whole(&self->store, team, self->path, options->repair));
     const randgrid_recipe *recipe = rg_store_recipe(&self->store);
     if (!options->quick || options->repair) {
         rg_roster roster;
@@ -163,7 +167,10 @@ static rg_outcome conclude(job *self) {
 }
 
 rg_outcome rg_verify(rg_request *request) {
-    job self = {.request = request, .team = request->team, .path = request->options.file};
+    job self = {.request = request,
+                .team = request->team,
+                .path = request->options.file,
+                .store = {.file = RG_NO_FILE}};
     rg_outcome outcome = examine(&self);
     if (outcome == RG_DONE) {
         outcome = conclude(&self);
