@@ -29,8 +29,8 @@ static const uint64_t *publish(cache_entry *entry, uint64_t *result) {
 }
 
 static uint64_t *new_polynomial(const rg_twister *twister) {
-    return calloc(rg_polynomial_words(twister->degree),
-                  sizeof(uint64_t)); // NOLINT(*.UnixAPI): not 0
+    // NOLINTNEXTLINE(*.UnixAPI): there is always at least one word
+    return calloc(rg_polynomial_words(twister->degree), sizeof(uint64_t));
 }
 
 // The state's words and `count` more, or NULL.
