@@ -138,7 +138,7 @@ __global__ void __launch_bounds__(WIDEST, 1) jump(const rg_twister_piece *pieces
 #pragma unroll
     for (uint32_t m = 0; m < SUMS; m++)
         if (threadIdx.x + m * blockDim.x < words)
-            atomicXor(piece.state + threadIdx.x + m * blockDim.x, sums[m]);
+            atomicXor(&piece.state[threadIdx.x + m * blockDim.x], sums[m]);
 }
 
 } // namespace

@@ -22,19 +22,22 @@ static randgrid_status checksum_of(randgrid_cursor *cursor, rg_run range, uint64
     return RANDGRID_OK;
 }
 
+// A thread jumps to each run of tiles that it takes, which for a twister is slow.
+static uint64_t tiles_at_once(const randgrid_recipe *recipe, uint64_t tiles_each) {
+    return rg_smaller(rg_is_mrg(recipe) ? MRG_TILES_AT_ONCE : TWISTER_TILES_AT_ONCE,
+                      tiles_each + 1);
+}
+
 rg_outcome rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe, rg_run tiles,
                             rg_progress *progress, uint64_t *checksums) {
     const size_t threads = rg_backend_workers(backend, recipe, tiles.count);
-    // A thread jumps to each run of tiles that it takes, which for a twister is slow.
-    const uint64_t at_once = rg_smaller(
-        rg_is_mrg(recipe) ? MRG_TILES_AT_ONCE : TWISTER_TILES_AT_ONCE, tiles.count / threads + 1);
     atomic_size_t unreported_bytes = 0;
     int failures = 0;
 #pragma omp parallel num_threads((int)threads) reduction(+ : failures)
     {
         randgrid_cursor cursor;
         failures = rg_cursor_open(&cursor, recipe, backend->kernels) != RANDGRID_OK;
-#pragma omp for schedule(dynamic, at_once)
+#pragma omp for schedule(dynamic, tiles_at_once(recipe, tiles.count / threads))
         for (uint64_t k = 0; k < tiles.count; k++) {
             const rg_run range = rg_values_of_tile(recipe, tiles.first + k);
             failures = failures || checksum_of(&cursor, range, &checksums[k]) != RANDGRID_OK;
