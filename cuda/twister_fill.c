@@ -121,7 +121,7 @@ randgrid_status rg_twister_fill(const randgrid_recipe *recipe, rg_run range, voi
     choose_pieces(&plan);
     const size_t bytes = power_offset(&plan, plan.levels, 0);
     RG_CUDA(cudaMallocAsync((void **)&plan.on_device, bytes, stream));
-    plan.image = calloc(1, bytes);
+    plan.image = calloc(1, bytes); // NOLINT(*.UnixAPI): there is always a piece
     const randgrid_status status = plan.image ? launch(&plan, bytes, stream) : RG_NO_MEMORY();
     free(plan.image);
     const cudaError_t freed = cudaFreeAsync(plan.on_device, stream);

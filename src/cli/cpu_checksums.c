@@ -30,6 +30,7 @@ static uint64_t tiles_at_once(const randgrid_recipe *recipe, uint64_t tiles_each
 
 rg_outcome rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe, rg_run tiles,
                             rg_progress *progress, uint64_t *checksums) {
+    // NOLINTNEXTLINE(*.DeadStores): the pragmas read it
     const size_t threads = rg_backend_workers(backend, recipe, tiles.count);
     atomic_size_t unreported_bytes = 0;
     int failures = 0;

@@ -29,6 +29,7 @@ static const uint64_t *publish(cache_entry *entry, uint64_t *result) {
 }
 
 static uint64_t *new_polynomial(const rg_twister *twister) {
+    // NOLINTNEXTLINE(*.UnixAPI): there is always at least one word
     return calloc(rg_polynomial_words(twister->degree), sizeof(uint64_t));
 }
 
