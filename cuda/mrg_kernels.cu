@@ -116,7 +116,7 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
     const uint32_t count = (wanted + RG_MRG_THREADS - 1 - skewed) / RG_MRG_THREADS;
     auto *value = static_cast<typename Output::type *>(launch.values) + stored + skewed;
     const uint32_t *slot = staging + unwanted + skewed;
-#pragma unroll 8
+#pragma unroll(Output::draws == 1 ? 8 : 2) // more would spill registers on some GPUs
     for (uint32_t k = 0; k < count; k++, slot += RG_MRG_THREADS, value += RG_MRG_THREADS) {
         uint32_t draws[Output::draws];
         for (size_t plane = 0; plane < Output::draws; plane++)

@@ -1,10 +1,15 @@
 import os
+import tempfile
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
+# Copies of mpirun that start together can trip over a shared folder.
+mpi_folder = tempfile.TemporaryDirectory()
+
 os.environ.update(
+    OMPI_MCA_orte_tmpdir_base=mpi_folder.name,
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
     OMPI_MCA_rmaps_base_oversubscribe="1",
@@ -21,12 +26,11 @@ os.environ.update(
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    # Sessions of mpirun that start together can trip over a shared folder.
-    monkeypatch.setenv("OMPI_MCA_orte_tmpdir_base", f"/tmp/randgrid-mpi-{os.getpid()}")
 
 
 def pytest_sessionfinish(session, exitstatus):
     """Let CTest report a file as skipped when all of it was."""
+    mpi_folder.cleanup()
     counts = session.config.pluginmanager.get_plugin("terminalreporter").stats
     if exitstatus == 0 and "passed" not in counts:
         session.exitstatus = 77

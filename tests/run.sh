@@ -45,3 +45,5 @@ if (($# == 0)); then
 fi
 echo "Testing"
 test_in "$build" "$@"
+# CTest shows a Python file as passed even if some of its tests were skipped.
+grep -h '^SKIPPED' "$build/Testing/Temporary/LastTest.log" || true

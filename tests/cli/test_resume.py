@@ -33,7 +33,7 @@ from harness import (
 KILLS = int(os.environ.get("RANDGRID_SOAK_KILLS", 12))
 
 
-@pytest.mark.parametrize("rank, name", enumerate(["SIGUSR1", "SIGTERM", "SIGINT"]))
+@pytest.mark.parametrize("rank, name", [(0, "SIGUSR1"), (1, "SIGTERM"), (2, "SIGINT")])
 def test_a_signal_to_one_rank_stops_all_at_a_checkpoint(rank, name):
     result = run(f"generate x.h5 {RECIPE}", 3, code=75, env=fault(name, "write", 1, rank))
     assert "6 of 12 tiles" in only_message(result)
@@ -113,7 +113,9 @@ def test_a_soak_of_random_kills():
     wanted = printed(recipe, np.float32)
     dice = random.Random(2026)
     kills = 0
-    while kills < KILLS:
+    work_was_kept = False
+    while kills < KILLS or not work_was_kept:
+        assert kills < 10 * KILLS, "no kill came after a checkpoint"
         job = subprocess.Popen(
             command(f"generate x.h5 {recipe} --checkpoint-every 0.005 --quiet", dice.randint(1, 5)),
             env={**os.environ, **IO_LAYERS[dice.choice(list(IO_LAYERS))]},
@@ -134,4 +136,5 @@ def test_a_soak_of_random_kills():
         kills += 1
         if os.path.exists("x.h5.partial"):
             assert_done_tiles_are_right(wanted)
+            work_was_kept |= bool(done_tiles())
     assert_resumes(recipe)
