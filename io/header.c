@@ -60,7 +60,7 @@ static rg_outcome read_layout(hid_t file, rg_header *header) {
         const rg_run part = parts[k];
         const rg_run next = parts[(k + 1) % 3];
         if (part.first > header->file_bytes || part.count > header->file_bytes - part.first ||
-            (part.first < rg_run_end(next) && next.first < rg_run_end(part)))
+            rg_overlap(part, next).count > 0)
             return RG_FAILURE("its datasets overlap or lie beyond its end");
     }
     header->values_at = parts[0].first;

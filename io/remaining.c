@@ -4,18 +4,13 @@
 
 #include <stdlib.h>
 
-static rg_outcome find_in_part(const rg_store *store, const rg_team *team, int part,
-                               rg_run_list *missing) {
-    const uint64_t tiles = rg_tile_count(rg_store_recipe(store));
-    return rg_store_find_missing(store, rg_even_part(tiles, (uint64_t)part, (uint64_t)team->size),
-                                 missing);
-}
-
 // `wanted` is a run of positions among the part's missing tiles.
 static rg_outcome take_from_part(const rg_store *store, const rg_team *team, int part,
                                  rg_run wanted, rg_run_list *mine) {
+    const rg_run tiles =
+        rg_even_part(rg_tile_count(rg_store_recipe(store)), (uint64_t)part, (uint64_t)team->size);
     rg_run_list missing = {0};
-    rg_outcome outcome = find_in_part(store, team, part, &missing);
+    rg_outcome outcome = rg_store_find_missing(store, tiles, &missing);
     if (outcome == RG_DONE && missing.total < rg_run_end(wanted))
         outcome = RG_FAILURE("'%s' changed while it was being read", store->file.path);
     for (rg_run_walk walk = rg_run_list_walk(&missing, wanted); !outcome && walk.left > 0;)
@@ -39,20 +34,20 @@ static rg_outcome take_share(const rg_store *store, const rg_team *team, const u
 
 rg_outcome rg_share_remaining(const rg_store *store, const rg_team *team, rg_run_list *mine,
                               uint64_t *remaining) {
-    rg_run_list missing = {0};
+    const rg_run my_part = rg_team_part(team, rg_tile_count(rg_store_recipe(store)));
+    uint64_t missing = 0;
     uint64_t *counts = calloc((size_t)team->size, sizeof *counts);
     rg_outcome outcome =
-        rg_team_agree(team, counts ? find_in_part(store, team, team->rank, &missing)
+        rg_team_agree(team, counts ? rg_store_count_missing(store, my_part, &missing)
                                    : RG_FAILURE("out of memory"));
     if (outcome == RG_DONE && counts) {
-        MPI_Allgather(&missing.total, 1, MPI_UINT64_T, counts, 1, MPI_UINT64_T, team->all);
+        MPI_Allgather(&missing, 1, MPI_UINT64_T, counts, 1, MPI_UINT64_T, team->all);
         *remaining = 0;
         for (int part = 0; part < team->size; part++)
             *remaining += counts[part];
         outcome = rg_team_agree(
             team, take_share(store, team, counts, rg_team_part(team, *remaining), mine));
     }
-    rg_run_list_free(&missing);
     free(counts);
     return outcome;
 }

@@ -50,9 +50,8 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
         return BAD_ARGUMENT("the pointer to the share's first value or count is NULL");
     rg_run share;
     if (unit == RANDGRID_WHOLE_BLOCKS) {
-        const rg_run blocks = rg_even_part(resolved.nb, (uint64_t)rank, (uint64_t)ranks);
-        const uint64_t block = resolved.nt * resolved.np;
-        share = (rg_run){blocks.first * block, blocks.count * block};
+        share = rg_values_of_blocks(&resolved,
+                                    rg_even_part(resolved.nb, (uint64_t)rank, (uint64_t)ranks));
     } else if (unit == RANDGRID_WHOLE_TILES) {
         share = rg_values_of_tiles(
             &resolved, rg_tiles_of_rank(&resolved, false, (uint64_t)rank, (uint64_t)ranks));
@@ -66,11 +65,12 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
 
 randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
                               void *values) {
-    randgrid_cursor *cursor;
-    RG_TRY(randgrid_cursor_open(recipe, &cursor));
-    const randgrid_status status = randgrid_cursor_fill(cursor, first, count, values);
-    randgrid_cursor_close(cursor);
-    return status;
+    randgrid_recipe resolved;
+    const rg_kernels *kernels;
+    RG_TRY(rg_recipe_resolve(recipe, &resolved));
+    RG_TRY(rg_kernels_choose(&kernels));
+    RG_TRY(check_range(&resolved, (rg_run){first, count}, values));
+    return rg_cpu_fill(&resolved, kernels, (rg_run){first, count}, values);
 }
 
 randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type, uint64_t first,

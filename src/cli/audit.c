@@ -16,12 +16,16 @@ void rg_audit_close(rg_audit *audit) {
     rg_run_list_free(&audit->bad);
 }
 
+static void count_regenerated(rg_audit *audit, const rg_tile *tile, uint64_t stored_checksum) {
+    audit->regenerated++;
+    audit->explained += stored_checksum == tile->checksum;
+}
+
 static rg_outcome explain(void *context, const rg_tile *tile) {
     rg_audit *audit = context;
     uint64_t stored;
     RG_TRY(rg_store_read_checksums(audit->store, (rg_run){tile->number, 1}, &stored));
-    audit->regenerated++;
-    audit->explained += stored == tile->checksum;
+    count_regenerated(audit, tile, stored);
     return RG_DONE;
 }
 
@@ -39,7 +43,7 @@ static rg_outcome examine(void *context, const rg_tile *tile) {
                      : stored == rg_checksum(audit->buffer, tile->bytes);
     rg_progress_add_own(&audit->progress, tile->bytes);
     if (tile->values)
-        RG_TRY(explain(audit, tile));
+        count_regenerated(audit, tile, stored);
     return sound && !undone ? RG_DONE : rg_outcome_of(rg_run_list_add(&audit->bad, only));
 }
 

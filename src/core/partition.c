@@ -15,6 +15,11 @@ rg_run rg_values_of_tiles(const randgrid_recipe *recipe, rg_run tiles) {
     return (rg_run){first, rg_smaller(tiles.count * RG_TILE_VALUES, total - first)};
 }
 
+rg_run rg_values_of_blocks(const randgrid_recipe *recipe, rg_run blocks) {
+    const uint64_t block = recipe->nt * recipe->np;
+    return (rg_run){blocks.first * block, blocks.count * block};
+}
+
 rg_run rg_blocks_of_values(const randgrid_recipe *recipe, rg_run values) {
     const uint64_t block = recipe->nt * recipe->np;
     const uint64_t first = values.first / block;
@@ -31,9 +36,7 @@ uint32_t rg_sequence_of_value(const randgrid_recipe *recipe, uint64_t index) {
 }
 
 rg_run rg_values_of_sequence(const randgrid_recipe *recipe, uint32_t sequence) {
-    const rg_run blocks = rg_even_part(recipe->nb, sequence, sequence_count(recipe));
-    const uint64_t block = recipe->nt * recipe->np;
-    return (rg_run){blocks.first * block, blocks.count * block};
+    return rg_values_of_blocks(recipe, rg_even_part(recipe->nb, sequence, sequence_count(recipe)));
 }
 
 rg_run rg_tiles_of_rank(const randgrid_recipe *recipe, bool by_set, uint64_t rank, uint64_t ranks) {

@@ -36,6 +36,8 @@ static inline rg_run rg_values_of_tile(const randgrid_recipe *recipe, uint64_t t
     return rg_values_of_tiles(recipe, (rg_run){tile, 1});
 }
 
+rg_run rg_values_of_blocks(const randgrid_recipe *recipe, rg_run blocks);
+
 // The blocks that a non-empty run of values touches.
 rg_run rg_blocks_of_values(const randgrid_recipe *recipe, rg_run values);
 
