@@ -9,9 +9,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/clock.h"
-#include "core/fields.h"
-#include "core/recipe.h"
+#include "base/clock.h"
+#include "recipe/fields.h"
+#include "recipe/recipe.h"
 
 enum { REPEATS = 7, CALLS_PER_REPEAT = 3 };
 #define VALUES (UINT64_C(1) << 30)

@@ -14,7 +14,7 @@
 
 #include <randgrid/randgrid.h>
 
-#include "core/clock.h"
+#include "base/clock.h"
 
 // The recurrence in 64-bit integers, which is quicker than the usual form in doubles.
 static int scalar(uint64_t count) {

@@ -9,9 +9,9 @@ endfunction()
 
 randgrid_objects(randgrid_host_objects randgrid_host
   src/api/randgrid.c
-  src/core/error.c src/core/fields.c src/core/mrg_skip.c src/core/mtgp_sets.c
-  src/core/parameters.c src/core/partition.c src/core/polynomial.c src/core/recipe.c
-  src/core/twister_jump.c src/core/twister_state.c
+  src/base/status.c src/recipe/fields.c src/generators/mrg_skip.c src/generators/mtgp_sets.c
+  src/core/parameters.c src/base/layout.c src/generators/polynomial.c src/recipe/recipe.c
+  src/generators/twister_jump.c src/generators/twister_state.c
   src/cpu/cursor.c src/cpu/dispatch.c src/cpu/mrg_group.c src/cpu/mrg_panel.c src/cpu/mrg_wide.c
   src/cpu/twister_source.c)
 

@@ -36,16 +36,16 @@ unset(CMAKE_REQUIRED_LIBRARIES)
 
 # All of the program but its main function and the library.
 add_library(randgrid_commands STATIC
-  src/core/run_list.c src/core/tile_stream.c src/core/units.c src/cpu/engine.c
+  src/base/run_list.c src/core/tile_stream.c src/base/units.c src/cpu/engine.c
   mpi/binding.c mpi/launcher.c mpi/stop_signal.c mpi/team.c
-  io/attributes_read.c io/attributes_write.c io/checkpoint.c io/checksum.c io/collective.c
-  io/file.c io/hdf5_calls.c io/header.c io/lock.c io/metadata.c io/mpi_file.c io/output.c
-  io/remaining.c io/space.c io/store.c
-  src/stats/repeats.c src/stats/survey.c src/stats/theory.c src/stats/verdict.c
+  io/attributes_read.c io/attributes_write.c io/file/checkpoint.c io/checksum.c io/collective.c
+  io/file/plain.c io/hdf5_calls.c io/file/header.c io/file/lock.c io/file/metadata.c io/file/mpi_file.c io/file/output.c
+  io/file/remaining.c io/file/space.c io/file/store.c
+  src/job/repeats.c src/job/survey.c src/stats/theory.c src/job/verdict.c
   src/cli/audit.c src/cli/backend.c src/cli/commands.c src/cli/cpu_checksums.c
   src/cli/describe.c src/cli/devices.c
   src/cli/digest.c src/cli/dry_run.c src/cli/generate.c src/cli/help.c src/cli/info.c
-  src/cli/json.c src/cli/known_answers.c src/cli/options.c src/cli/parse.c src/cli/print.c
+  src/cli/json.c src/recipe/known_answers.c src/cli/options.c src/cli/parse.c src/cli/print.c
   src/cli/progress.c src/cli/recipe_options.c src/cli/roster.c src/cli/selftest.c src/cli/stats.c
   src/cli/verify.c src/cli/write_tiles.c)
 target_include_directories(randgrid_commands SYSTEM PUBLIC

@@ -1,5 +1,5 @@
 // The GPU interface of a build without the CUDA Toolkit.
-#include "core/error.h"
+#include "base/status.h"
 #include "cuda/gpu.h"
 
 static randgrid_status absent(void) {

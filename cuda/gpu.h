@@ -2,8 +2,8 @@
 // stands behind it. All but the first two work on the thread's current device.
 #pragma once
 
+#include "base/layout.h"
 #include "core/engine.h"
-#include "core/partition.h"
 
 typedef struct {
     int ordinal;

@@ -1,8 +1,8 @@
 #include "cuda/mrg_fill.h"
 
-#include "core/mrg_skip.h"
 #include "core/parameters.h"
 #include "cuda/mrg_kernels.h"
+#include "generators/mrg_skip.h"
 
 enum {
     NARROWEST_DIRECT = 32, // nt

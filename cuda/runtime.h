@@ -3,7 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/error.h"
+#include "base/status.h"
 
 // Records a failure of `call`, given as source text, under the function's name.
 randgrid_status rg_cuda_status(cudaError_t error, const char *call);

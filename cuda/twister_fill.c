@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "core/parameters.h"
-#include "core/polynomial.h"
-#include "core/twister_jump.h"
 #include "cuda/twister_kernels.h"
+#include "generators/polynomial.h"
+#include "generators/twister_jump.h"
 
 enum { SHORTEST_PIECE_BITS = 18, JUMP_BLOCKS_PER_MULTIPROCESSOR = 4, MOST_SLICES = 64 };
 

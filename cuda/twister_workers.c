@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/layout.h"
 #include "core/parameters.h"
-#include "core/partition.h"
-#include "core/twister_jump.h"
 #include "cuda/twister_kernels.h"
+#include "generators/twister_jump.h"
 
 typedef uint32_t state_words[RG_TWISTER_MAX_WORDS];
 

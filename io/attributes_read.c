@@ -1,22 +1,22 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/recipe.h"
 #include "io/attributes.h"
+#include "recipe/recipe.h"
 
 enum { TEXT_BYTES = 64 };
 
-static rg_outcome mistyped(const char *name) {
+static randgrid_status mistyped(const char *name) {
     return RG_FAILURE("the attribute %s has the wrong type or size", name);
 }
 
-static rg_outcome absurd(const char *name) {
+static randgrid_status absurd(const char *name) {
     return RG_FAILURE("the attribute %s has an impossible value", name);
 }
 
 // `is_signed` may be NULL. Signed integers are read as such, since HDF5 would clamp them to 0.
-static rg_outcome get(hid_t object, const char *name, hid_t memory_type, hssize_t count, void *data,
-                      bool *is_signed) {
+static randgrid_status get(hid_t object, const char *name, hid_t memory_type, hssize_t count,
+                           void *data, bool *is_signed) {
     RG_HANDLE attribute = H5Aopen(object, name, H5P_DEFAULT);
     if (attribute < 0)
         return RG_FAILURE("the attribute %s is missing", name);
@@ -29,45 +29,45 @@ static rg_outcome get(hid_t object, const char *name, hid_t memory_type, hssize_
     if (is_signed)
         *is_signed = H5Tget_sign(type) != H5T_SGN_NONE;
     const hid_t read_as = is_signed && *is_signed ? H5T_NATIVE_INT64 : memory_type;
-    return H5Aread(attribute, read_as, data) < 0 ? mistyped(name) : RG_DONE;
+    return H5Aread(attribute, read_as, data) < 0 ? mistyped(name) : RANDGRID_OK;
 }
 
-static rg_outcome get_numbers(hid_t object, const char *name, uint64_t most, hssize_t count,
-                              uint64_t *numbers) {
+static randgrid_status get_numbers(hid_t object, const char *name, uint64_t most, hssize_t count,
+                                   uint64_t *numbers) {
     bool is_signed = false;
     RG_TRY(get(object, name, H5T_NATIVE_UINT64, count, numbers, &is_signed));
     for (hssize_t k = 0; k < count; k++)
         if (numbers[k] > most || (is_signed && numbers[k] > INT64_MAX))
             return absurd(name);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome get_words(hid_t object, const char *name, hssize_t count, uint32_t *words) {
+static randgrid_status get_words(hid_t object, const char *name, hssize_t count, uint32_t *words) {
     uint64_t numbers[6] = {0};
     RG_TRY(get_numbers(object, name, UINT32_MAX, count, numbers));
     for (hssize_t k = 0; k < count; k++)
         words[k] = (uint32_t)numbers[k];
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome get_text(hid_t object, const char *name, char text[TEXT_BYTES]) {
+static randgrid_status get_text(hid_t object, const char *name, char text[TEXT_BYTES]) {
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     H5Tset_size(type, TEXT_BYTES);
     RG_TRY(get(object, name, type, 1, text, NULL));
     text[TEXT_BYTES - 1] = '\0';
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome get_choice(hid_t values, const rg_field *field, uint32_t *choice) {
+static randgrid_status get_choice(hid_t values, const rg_field *field, uint32_t *choice) {
     char text[TEXT_BYTES];
     RG_TRY(get_text(values, field->name, text));
     for (*choice = 0; field->choices[*choice]; ++*choice)
         if (strcmp(text, field->choices[*choice]) == 0)
-            return RG_DONE;
+            return RANDGRID_OK;
     return RG_FAILURE("the attribute %s has a value that it does not know", field->name);
 }
 
-static rg_outcome get_field(hid_t values, const rg_field *field, randgrid_recipe *recipe) {
+static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_recipe *recipe) {
     void *value = rg_field_in(field, recipe);
     switch (field->kind) {
     case RG_FIELD_CHOICE:
@@ -84,15 +84,16 @@ static rg_outcome get_field(hid_t values, const rg_field *field, randgrid_recipe
     return mistyped(field->name);
 }
 
-static rg_outcome get_version(hid_t values, const char *name, uint32_t newest, uint32_t *version) {
+static randgrid_status get_version(hid_t values, const char *name, uint32_t newest,
+                                   uint32_t *version) {
     RG_TRY(get_words(values, name, 1, version));
     if (*version > newest)
         return RG_FAILURE("its %s is %u, and the newest known is %u: use a newer randgrid", name,
                           *version, newest);
-    return *version == 0 ? absurd(name) : RG_DONE;
+    return *version == 0 ? absurd(name) : RANDGRID_OK;
 }
 
-static rg_outcome get_recipe(hid_t values, randgrid_recipe *resolved) {
+static randgrid_status get_recipe(hid_t values, randgrid_recipe *resolved) {
     randgrid_recipe recipe = {0};
     RG_TRY(get_version(values, "sequence_version", RG_SEQUENCE_VERSION, &recipe.sequence_version));
     RG_TRY(get_field(values, rg_field_named("generator"), &recipe));
@@ -103,10 +104,10 @@ static rg_outcome get_recipe(hid_t values, randgrid_recipe *resolved) {
             RG_TRY(get_field(values, field, &recipe));
     if (rg_recipe_resolve(&recipe, resolved) != RANDGRID_OK)
         return RG_FAILURE("its attributes are not a valid recipe (%s)", rg_error_message());
-    return resolved->sets != recipe.sets ? absurd("sets") : RG_DONE;
+    return resolved->sets != recipe.sets ? absurd("sets") : RANDGRID_OK;
 }
 
-static rg_outcome get_dataset(hid_t values, rg_dataset *dataset) {
+static randgrid_status get_dataset(hid_t values, rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
     char ordering[TEXT_BYTES];
     RG_TRY(get_recipe(values, &dataset->recipe));
@@ -115,13 +116,13 @@ static rg_outcome get_dataset(hid_t values, rg_dataset *dataset) {
         return absurd("ordering");
     dataset->flat = H5Aexists(values, "count") > 0;
     if (!dataset->flat)
-        return RG_DONE;
+        return RANDGRID_OK;
     uint64_t count = 0;
     RG_TRY(get_numbers(values, "count", RG_MAX_VALUES, 1, &count));
-    return count == recipe->np && count == rg_value_count(recipe) ? RG_DONE : absurd("count");
+    return count == recipe->np && count == rg_value_count(recipe) ? RANDGRID_OK : absurd("count");
 }
 
-rg_outcome rg_attributes_read(hid_t values, rg_header *header) {
+randgrid_status rg_attributes_read(hid_t values, rg_header *header) {
     uint64_t complete = 0;
     char digest[TEXT_BYTES];
     RG_TRY(get_version(values, "format_version", RG_FORMAT_VERSION, &header->format_version));
@@ -130,9 +131,9 @@ rg_outcome rg_attributes_read(hid_t values, rg_header *header) {
     RG_TRY(get_text(values, "digest", digest));
     header->complete = complete;
     if (!complete)
-        return RG_DONE;
+        return RANDGRID_OK;
     if (strspn(digest, "0123456789abcdef") != RG_DIGEST_LENGTH || digest[RG_DIGEST_LENGTH])
         return absurd("digest");
     memcpy(header->digest.hex, digest, sizeof header->digest.hex);
-    return RG_DONE;
+    return RANDGRID_OK;
 }

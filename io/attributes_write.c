@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/partition.h"
+#include "base/layout.h"
 #include "io/attributes.h"
 
 // A `count` of 0 makes a scalar. Memory is little-endian, so one type serves it and the file.

@@ -16,8 +16,8 @@ static void require(const rg_collective *collective, bool succeeded, const char 
     rg_team_abort(collective->team);
 }
 
-rg_outcome rg_collective_open(rg_collective *collective, const rg_team *team, const rg_store *store,
-                              rg_hints hints) {
+randgrid_status rg_collective_open(rg_collective *collective, const rg_team *team,
+                                   const rg_store *store, rg_hints hints) {
     *collective = (rg_collective){.team = team, .store = store};
     RG_TRY(rg_mpi_name_open(&collective->name, team, &store->file));
     MPI_Info info = rg_hints_info(hints);
@@ -34,7 +34,7 @@ rg_outcome rg_collective_open(rg_collective *collective, const rg_team *team, co
     require(collective, collective->values >= 0, "open");
     collective->transfer = H5Pcreate(H5P_DATASET_XFER);
     require(collective, H5Pset_dxpl_mpio(collective->transfer, H5FD_MPIO_COLLECTIVE) >= 0, "open");
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 // A run of stored values is at most five boxes: the rest of a row, the rest of a block, whole

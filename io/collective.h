@@ -4,9 +4,9 @@
 // closing the file could damage it. So those failures end the job, which the file survives.
 #pragma once
 
+#include "io/file/mpi_file.h"
+#include "io/file/store.h"
 #include "io/hdf5_calls.h"
-#include "io/mpi_file.h"
-#include "io/store.h"
 
 typedef struct {
     const rg_team *team;
@@ -15,8 +15,8 @@ typedef struct {
     hid_t file, values, transfer;
 } rg_collective;
 
-rg_outcome rg_collective_open(rg_collective *collective, const rg_team *team, const rg_store *store,
-                              rg_hints hints);
+randgrid_status rg_collective_open(rg_collective *collective, const rg_team *team,
+                                   const rg_store *store, rg_hints hints);
 
 // At most a tile. A rank with nothing to write joins with an empty range.
 void rg_collective_write(const rg_collective *collective, rg_run range, const void *values);

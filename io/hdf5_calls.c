@@ -31,7 +31,7 @@ rg_hdf5_cause rg_hdf5_last_cause(void) {
     return cause;
 }
 
-rg_outcome rg_hdf5_failure(const char *action, const char *path) {
+randgrid_status rg_hdf5_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, rg_hdf5_last_cause().text);
 }
 

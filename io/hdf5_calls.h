@@ -3,7 +3,7 @@
 
 #include <hdf5.h>
 
-#include "core/outcome.h"
+#include "base/status.h"
 
 // Before any other HDF5 call.
 void rg_hdf5_start(void);
@@ -17,7 +17,7 @@ typedef struct {
 rg_hdf5_cause rg_hdf5_last_cause(void);
 
 // Fails with "cannot ACTION 'PATH': " and that cause.
-rg_outcome rg_hdf5_failure(const char *action, const char *path);
+randgrid_status rg_hdf5_failure(const char *action, const char *path);
 
 // Declares a handle that is closed on leaving its scope, unless it is negative.
 #define RG_HANDLE __attribute__((cleanup(rg_hdf5_release))) const hid_t

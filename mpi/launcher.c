@@ -56,9 +56,9 @@ bool rg_launcher_started_another_first(void) {
            is_launchers_child();
 }
 
-rg_outcome rg_launcher_check_size(int mpi_size) {
+randgrid_status rg_launcher_check_size(int mpi_size) {
     if (mpi_size > 1 || srun_tasks() <= 1)
-        return RG_DONE;
+        return RANDGRID_OK;
     return RG_FAILURE("srun started %ld separate copies, not one MPI job: use srun --mpi=pmix, or "
                       "mpirun. If each task is meant to work alone, unset SLURM_STEP_NUM_TASKS",
                       srun_tasks());

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "core/outcome.h"
+#include "base/status.h"
 
 // Before MPI starts. A setting that the user made in the environment or with --mca stays.
 void rg_launcher_prepare(void);
@@ -16,7 +16,7 @@ bool rg_launcher_aggregates_writes(void);
 bool rg_launcher_started_another_first(void);
 
 // Fails if srun started several tasks that MPI has left as separate jobs of one rank.
-rg_outcome rg_launcher_check_size(int mpi_size);
+randgrid_status rg_launcher_check_size(int mpi_size);
 
 // Whether standard error ends on a terminal, if need be through mpirun.
 bool rg_launcher_shows_terminal(void);

@@ -37,34 +37,35 @@ static void name_rank(const rg_team *team) {
         rg_set_error("rank %d on %s: %s", team->rank, team->host, rg_error_message());
 }
 
-static rg_outcome spread(const rg_team *team, int from, rg_outcome outcome) {
-    int code = (int)outcome;
+static randgrid_status spread(const rg_team *team, int from, randgrid_status status) {
+    int code = (int)status;
     MPI_Bcast(&code, 1, MPI_INT, from, team->all);
-    if (code == RG_DONE)
-        return RG_DONE;
+    if (code == RANDGRID_OK)
+        return RANDGRID_OK;
     char message[RG_ERROR_BYTES] = "";
     snprintf(message, sizeof message, "%s", rg_error_message());
     MPI_Bcast(message, sizeof message, MPI_CHAR, from, team->all);
-    return RG_FAIL((rg_outcome)code, "%s", message);
+    return RG_FAIL((randgrid_status)code, "%s", message);
 }
 
-rg_outcome rg_team_agree(const rg_team *team, rg_outcome mine) {
-    const bool failed = mine != RG_DONE;
+randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine) {
+    const bool failed = mine != RANDGRID_OK;
     int lowest[2] = {failed ? team->rank : team->size, failed};
     MPI_Allreduce(MPI_IN_PLACE, lowest, 2, MPI_INT, MPI_MIN, team->all);
     if (lowest[0] == team->size)
-        return RG_DONE;
+        return RANDGRID_OK;
     const bool all_failed = lowest[1];
     if (!all_failed)
         name_rank(team);
     return spread(team, lowest[0], mine);
 }
 
-rg_outcome rg_team_follow(const rg_team *team, rg_outcome leaders, void *data, size_t bytes) {
+randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, void *data,
+                                  size_t bytes) {
     RG_TRY(spread(team, 0, leaders));
     if (bytes > 0)
         MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, team->all);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
@@ -91,8 +92,8 @@ void rg_team_abort(const rg_team *team) {
         }
     }
     if (team->size > 1)
-        MPI_Abort(team->all, RG_FAILED);
-    _exit(RG_FAILED);
+        MPI_Abort(team->all, 1);
+    _exit(1);
 }
 
 void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count) {
@@ -110,8 +111,8 @@ void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, siz
 
 // The leader asks each rank in turn, so that unread messages never pile up on it. A message that
 // is not full is a rank's last.
-void rg_team_collect(const rg_team *team, const void *items, size_t count, size_t item_bytes,
-                     rg_take_items *take, void *context) {
+void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t item_bytes,
+                    rg_take_items *take, void *context) {
     alignas(16) char buffer[1 << 16];
     const size_t full = sizeof buffer / item_bytes;
     if (!rg_leads(team)) {

@@ -6,8 +6,8 @@
 #include <mpi.h>
 #include <stdbool.h>
 
-#include "core/outcome.h"
-#include "core/partition.h"
+#include "base/layout.h"
+#include "base/status.h"
 
 typedef struct {
     MPI_Comm all, node;
@@ -26,10 +26,11 @@ static inline rg_run rg_team_part(const rg_team *team, uint64_t total) {
 
 // Gives all ranks the outcome and message of the lowest rank that failed, if any did. The message
 // names that rank unless all failed.
-rg_outcome rg_team_agree(const rg_team *team, rg_outcome mine);
+randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine);
 
 // Gives all ranks the leader's outcome and message, and its `data` if it succeeded.
-rg_outcome rg_team_follow(const rg_team *team, rg_outcome leaders, void *data, size_t bytes);
+randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, void *data,
+                                  size_t bytes);
 
 // For a failure inside a collective call, where the other ranks may be waiting: prints the
 // message and ends the job.
@@ -41,5 +42,5 @@ void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, siz
 
 // Calls `take` on the leader with every rank's items, in rank order, some at a time.
 typedef void rg_take_items(void *context, const void *items, size_t count);
-void rg_team_collect(const rg_team *team, const void *items, size_t count, size_t item_bytes,
-                     rg_take_items *take, void *context);
+void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t item_bytes,
+                    rg_take_items *take, void *context);

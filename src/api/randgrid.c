@@ -3,12 +3,12 @@
 
 #include <inttypes.h>
 
-#include "core/error.h"
-#include "core/fields.h"
+#include "base/status.h"
 #include "core/parameters.h"
 #include "cpu/cursor.h"
 #include "cuda/gpu.h"
 #include "maths/path_plan.h"
+#include "recipe/fields.h"
 
 #define BAD_ARGUMENT(...) RG_FAIL(RANDGRID_BAD_ARGUMENT, __VA_ARGS__)
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-rg_outcome rg_audit_open(rg_audit *audit, const rg_request *request, const rg_store *store) {
+randgrid_status rg_audit_open(rg_audit *audit, const rg_request *request, const rg_store *store) {
     const randgrid_recipe *recipe = rg_store_recipe(store);
     *audit = (rg_audit){.store = store,
                         .progress = rg_progress_start(request, recipe, 0),
                         .buffer = malloc(rg_tile_bytes(recipe))};
-    return audit->buffer ? RG_DONE : RG_FAILURE("out of memory");
+    return audit->buffer ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
 void rg_audit_close(rg_audit *audit) {
@@ -21,16 +21,16 @@ static void count_regenerated(rg_audit *audit, const rg_tile *tile, uint64_t sto
     audit->explained += stored_checksum == tile->checksum;
 }
 
-static rg_outcome explain(void *context, const rg_tile *tile) {
+static randgrid_status explain(void *context, const rg_tile *tile) {
     rg_audit *audit = context;
     uint64_t stored;
     RG_TRY(rg_store_read_checksums(audit->store, (rg_run){tile->number, 1}, &stored));
     count_regenerated(audit, tile, stored);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 // The tile's values are NULL where it was not regenerated.
-static rg_outcome examine(void *context, const rg_tile *tile) {
+static randgrid_status examine(void *context, const rg_tile *tile) {
     rg_audit *audit = context;
     const rg_run only = {tile->number, 1};
     uint64_t stored;
@@ -44,16 +44,16 @@ static rg_outcome examine(void *context, const rg_tile *tile) {
     rg_progress_add_own(&audit->progress, tile->bytes);
     if (tile->values)
         count_regenerated(audit, tile, stored);
-    return sound && !undone ? RG_DONE : rg_outcome_of(rg_run_list_add(&audit->bad, only));
+    return sound && !undone ? RANDGRID_OK : rg_run_list_add(&audit->bad, only);
 }
 
-rg_outcome rg_audit_tiles(rg_audit *audit, const rg_backend *backend, rg_run tiles) {
+randgrid_status rg_audit_tiles(rg_audit *audit, const rg_backend *backend, rg_run tiles) {
     const randgrid_recipe *recipe = rg_store_recipe(audit->store);
     if (backend) {
         const rg_run_list list = rg_run_list_of(&tiles);
         RG_TRY(rg_backend_visit(backend, recipe, &list, false, examine, audit));
         rg_run_list_sort(&audit->bad);
-        return RG_DONE;
+        return RANDGRID_OK;
     }
     for (uint64_t number = tiles.first; number < rg_run_end(tiles); number++) {
         const rg_run range = rg_values_of_tile(recipe, number);
@@ -61,25 +61,25 @@ rg_outcome rg_audit_tiles(rg_audit *audit, const rg_backend *backend, rg_run til
             .number = number, .range = range, .bytes = range.count * rg_value_bytes(recipe)};
         RG_TRY(examine(audit, &tile));
     }
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_audit_explain_bad(rg_audit *audit, const rg_backend *backend) {
+randgrid_status rg_audit_explain_bad(rg_audit *audit, const rg_backend *backend) {
     return rg_backend_visit(backend, rg_store_recipe(audit->store), &audit->bad, false, explain,
                             audit);
 }
 
-static rg_outcome rewrite(void *context, const rg_tile *tile) {
+static randgrid_status rewrite(void *context, const rg_tile *tile) {
     const rg_store *store = ((const rg_audit *)context)->store;
     RG_TRY(rg_file_write(&store->file, rg_store_offset(store, tile->range.first), tile->values,
                          tile->bytes));
     return rg_store_write_checksums(store, (rg_run){tile->number, 1}, &tile->checksum);
 }
 
-rg_outcome rg_audit_repair(rg_audit *audit, const rg_backend *backend) {
+randgrid_status rg_audit_repair(rg_audit *audit, const rg_backend *backend) {
     const rg_store *store = audit->store;
     if (audit->bad.total == 0)
-        return RG_DONE;
+        return RANDGRID_OK;
     // A faulty GPU would call sound tiles bad, and then spoil them.
     RG_TRY(rg_backend_check_sample(backend, rg_store_recipe(store), audit->bad.runs[0].first));
     RG_TRY(rg_backend_visit(backend, rg_store_recipe(store), &audit->bad, false, rewrite, audit));

@@ -3,7 +3,7 @@
 
 #include "cli/backend.h"
 #include "cli/progress.h"
-#include "io/store.h"
+#include "io/file/store.h"
 
 typedef struct {
     const rg_store *store;
@@ -15,14 +15,14 @@ typedef struct {
 } rg_audit;
 
 // The audit is to be closed even if this fails.
-rg_outcome rg_audit_open(rg_audit *audit, const rg_request *request, const rg_store *store);
+randgrid_status rg_audit_open(rg_audit *audit, const rg_request *request, const rg_store *store);
 void rg_audit_close(rg_audit *audit);
 
 // A tile is bad if its values, its checksum or its mark in /done is wrong. The values are compared
 // with the recipe's or, given no back end, only with their checksum.
-rg_outcome rg_audit_tiles(rg_audit *audit, const rg_backend *backend, rg_run tiles);
+randgrid_status rg_audit_tiles(rg_audit *audit, const rg_backend *backend, rg_run tiles);
 
 // Regenerates the bad tiles only to count them in `regenerated` and `explained`.
-rg_outcome rg_audit_explain_bad(rg_audit *audit, const rg_backend *backend);
+randgrid_status rg_audit_explain_bad(rg_audit *audit, const rg_backend *backend);
 
-rg_outcome rg_audit_repair(rg_audit *audit, const rg_backend *backend);
+randgrid_status rg_audit_repair(rg_audit *audit, const rg_backend *backend);

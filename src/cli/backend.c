@@ -8,10 +8,10 @@
 #include "io/checksum.h"
 #include "mpi/binding.h"
 
-static rg_outcome find_gpu(const rg_request *request, rg_gpu *gpu) {
+static randgrid_status find_gpu(const rg_request *request, rg_gpu *gpu) {
     const uint64_t wanted = request->options.device;
     int visible;
-    RG_TRY(rg_outcome_of(rg_gpu_count(&visible)));
+    RG_TRY(rg_gpu_count(&visible));
     if (wanted != RG_NOT_GIVEN && wanted >= (uint64_t)visible)
         return RG_FAILURE("there is no --device %" PRIu64 ": only %d GPU%s visible, counted from 0",
                           wanted, visible, visible == 1 ? " is" : "s are");
@@ -20,34 +20,34 @@ static rg_outcome find_gpu(const rg_request *request, rg_gpu *gpu) {
         ordinal = (int)wanted;
     if (rg_gpu_select(ordinal, gpu) != RANDGRID_OK)
         return RG_FAILURE("GPU %d: %s", ordinal, rg_error_message());
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome choose(const rg_request *request, int fair_threads, bool tries_gpu,
-                         rg_backend *backend) {
+static randgrid_status choose(const rg_request *request, int fair_threads, bool tries_gpu,
+                              rg_backend *backend) {
     const rg_options *options = &request->options;
     *backend = (rg_backend){.threads = options->threads ? (int)options->threads : fair_threads};
     if (rg_kernels_choose(&backend->kernels) != RANDGRID_OK)
-        return RG_REFUSED;
+        return RANDGRID_BAD_ARGUMENT;
     const bool needs_gpu = options->backend == RG_BACKEND_CUDA || options->device != RG_NOT_GIVEN;
     if (!needs_gpu && !tries_gpu)
-        return RG_DONE;
-    backend->is_gpu = find_gpu(request, &backend->gpu) == RG_DONE;
+        return RANDGRID_OK;
+    backend->is_gpu = find_gpu(request, &backend->gpu) == RANDGRID_OK;
     if (backend->is_gpu)
-        return RG_DONE;
+        return RANDGRID_OK;
     if (needs_gpu)
         return RG_FAILURE("cannot use the cuda back end: %s", rg_error_message());
     backend->gpu = (rg_gpu){0};
     snprintf(backend->why_no_gpu, sizeof backend->why_no_gpu, "%s", rg_error_message());
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 // Starting a GPU takes longer than printing most slices, so here `auto` means the CPU.
-rg_outcome rg_backend_choose_alone(const rg_request *request, rg_backend *backend) {
+randgrid_status rg_backend_choose_alone(const rg_request *request, rg_backend *backend) {
     return choose(request, 1, false, backend);
 }
 
-rg_outcome rg_backend_choose(const rg_request *request, rg_backend *backend) {
+randgrid_status rg_backend_choose(const rg_request *request, rg_backend *backend) {
     _Static_assert(sizeof backend->gpu.uuid == RG_UUID_BYTES, "both hold a UUID");
     const rg_team *team = request->team;
     const int cores = rg_fair_share_of_cores(team);
@@ -61,20 +61,20 @@ rg_outcome rg_backend_choose(const rg_request *request, rg_backend *backend) {
                 "%" PRIu64 " ranks share a GPU with another rank, which is slower than one each; "
                 "'randgrid devices' shows which",
                 sharing);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_backend_outcome(const rg_backend *backend, randgrid_status status) {
+randgrid_status rg_backend_outcome(const rg_backend *backend, randgrid_status status) {
     if (status == RANDGRID_OK)
-        return RG_DONE;
+        return RANDGRID_OK;
     if (backend->is_gpu)
         rg_set_error("GPU %d (%s): %s", backend->gpu.ordinal, backend->gpu.name,
                      rg_error_message());
     return RG_FAILED;
 }
 
-rg_outcome rg_backend_open(const rg_backend *backend, const randgrid_recipe *recipe,
-                           uint64_t most_tiles, rg_engine **engine) {
+randgrid_status rg_backend_open(const rg_backend *backend, const randgrid_recipe *recipe,
+                                uint64_t most_tiles, rg_engine **engine) {
     const rg_engine_settings settings = {backend->threads, most_tiles, rg_checksum};
     return rg_backend_outcome(
         backend, backend->is_gpu ? rg_gpu_engine_open(recipe, &settings, engine)
@@ -88,50 +88,50 @@ size_t rg_backend_workers(const rg_backend *backend, const randgrid_recipe *reci
                            : rg_cpu_engine_workers(recipe, &settings);
 }
 
-rg_outcome rg_backend_visit(const rg_backend *backend, const randgrid_recipe *recipe,
-                            const rg_run_list *tiles, bool in_order, rg_tile_visitor *visit,
-                            void *context) {
+randgrid_status rg_backend_visit(const rg_backend *backend, const randgrid_recipe *recipe,
+                                 const rg_run_list *tiles, bool in_order, rg_tile_visitor *visit,
+                                 void *context) {
     if (tiles->total == 0)
-        return RG_DONE;
+        return RANDGRID_OK;
     rg_engine *engine;
     rg_tile_stream stream;
     RG_TRY(rg_backend_open(backend, recipe, tiles->total, &engine));
-    rg_outcome outcome =
+    randgrid_status status =
         rg_backend_outcome(backend, rg_tile_stream_open(&stream, recipe, engine, tiles, in_order));
-    while (outcome == RG_DONE && stream.left > 0) {
+    while (status == RANDGRID_OK && stream.left > 0) {
         rg_tile tile;
-        outcome = rg_backend_outcome(backend, rg_tile_stream_next(&stream, &tile));
-        if (outcome == RG_DONE)
-            outcome = visit(context, &tile);
+        status = rg_backend_outcome(backend, rg_tile_stream_next(&stream, &tile));
+        if (status == RANDGRID_OK)
+            status = visit(context, &tile);
     }
     engine->close(engine);
     rg_tile_stream_close(&stream);
-    return outcome;
+    return status;
 }
 
-static rg_outcome keep_checksum(void *checksum, const rg_tile *tile) {
+static randgrid_status keep_checksum(void *checksum, const rg_tile *tile) {
     *(uint64_t *)checksum = tile->checksum;
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_backend_tile_checksum(const rg_backend *backend, const randgrid_recipe *recipe,
-                                    uint64_t tile, uint64_t *checksum) {
+randgrid_status rg_backend_tile_checksum(const rg_backend *backend, const randgrid_recipe *recipe,
+                                         uint64_t tile, uint64_t *checksum) {
     rg_run only = {tile, 1};
     const rg_run_list tiles = rg_run_list_of(&only);
     return rg_backend_visit(backend, recipe, &tiles, true, keep_checksum, checksum);
 }
 
-rg_outcome rg_backend_check_sample(const rg_backend *backend, const randgrid_recipe *recipe,
-                                   uint64_t tile) {
+randgrid_status rg_backend_check_sample(const rg_backend *backend, const randgrid_recipe *recipe,
+                                        uint64_t tile) {
     if (!backend->is_gpu)
-        return RG_DONE;
+        return RANDGRID_OK;
     const rg_backend cpu = {.kernels = backend->kernels, .threads = 1};
     uint64_t from_gpu = 0;
     uint64_t from_cpu = 0;
     RG_TRY(rg_backend_tile_checksum(backend, recipe, tile, &from_gpu));
     RG_TRY(rg_backend_tile_checksum(&cpu, recipe, tile, &from_cpu));
     if (from_gpu == from_cpu)
-        return RG_DONE;
+        return RANDGRID_OK;
     return rg_backend_outcome(
         backend, RG_FAIL(RANDGRID_DEVICE_FAILED,
                          "its values differ from the CPU's, so nothing was written. Run 'randgrid "

@@ -11,7 +11,7 @@ typedef struct {
 } rg_request;
 
 // Under MPI each gives the same outcome and message on every rank, and only the leader prints.
-typedef rg_outcome rg_command_function(rg_request *request);
+typedef randgrid_status rg_command_function(rg_request *request);
 rg_command_function rg_generate, rg_dry_run, rg_info, rg_verify, rg_stats, rg_print,
     rg_digest_command, rg_devices, rg_selftest;
 

@@ -28,8 +28,8 @@ static uint64_t tiles_at_once(const randgrid_recipe *recipe, uint64_t tiles_each
                       tiles_each + 1);
 }
 
-rg_outcome rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe, rg_run tiles,
-                            rg_progress *progress, uint64_t *checksums) {
+randgrid_status rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe,
+                                 rg_run tiles, rg_progress *progress, uint64_t *checksums) {
     // NOLINTNEXTLINE(*.DeadStores): the pragmas read it
     const size_t threads = rg_backend_workers(backend, recipe, tiles.count);
     atomic_size_t unreported_bytes = 0;
@@ -48,5 +48,5 @@ rg_outcome rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *re
         }
         rg_cursor_close(&cursor);
     }
-    return failures ? RG_FAILURE("out of memory") : RG_DONE;
+    return failures ? RG_NO_MEMORY() : RANDGRID_OK;
 }

@@ -5,5 +5,5 @@
 #include "cli/backend.h"
 #include "cli/progress.h"
 
-rg_outcome rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe, rg_run tiles,
-                            rg_progress *progress, uint64_t *checksums);
+randgrid_status rg_cpu_checksums(const rg_backend *backend, const randgrid_recipe *recipe,
+                                 rg_run tiles, rg_progress *progress, uint64_t *checksums);

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/units.h"
-#include "io/header.h"
+#include "base/units.h"
+#include "io/file/header.h"
 
 void rg_report_line(const char *label, const char *format, ...) {
     va_list arguments;

@@ -1,9 +1,9 @@
 // The parts of reports that several commands share.
 #pragma once
 
+#include "base/layout.h"
 #include "cli/json.h"
-#include "core/dataset.h"
-#include "core/partition.h"
+#include "recipe/dataset.h"
 
 // One line of a report for people, under a label.
 void rg_report_line(const char *label, const char *format, ...)

@@ -34,7 +34,7 @@ static void put_text(void *context, const void *items, size_t count) {
     }
 }
 
-rg_outcome rg_devices(rg_request *request) {
+randgrid_status rg_devices(rg_request *request) {
     const bool as_json = request->options.json;
     rg_backend backend;
     RG_TRY(rg_backend_choose(request, &backend));
@@ -46,8 +46,8 @@ rg_outcome rg_devices(rg_request *request) {
     } else if (rg_speaks(request)) {
         printf("%-5s %-16s %-8s %-8s %s\n", "rank", "host", "backend", "threads", "runs on");
     }
-    rg_team_collect(request->team, &mine, 1, sizeof mine, as_json ? put_json : put_text, &json);
+    rg_team_gather(request->team, &mine, 1, sizeof mine, as_json ? put_json : put_text, &json);
     while (json.depth > 0)
         rg_json_end(&json);
-    return RG_DONE;
+    return RANDGRID_OK;
 }

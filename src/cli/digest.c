@@ -2,12 +2,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/clock.h"
 #include "cli/cpu_checksums.h"
 #include "cli/describe.h"
 #include "cli/progress.h"
 #include "cli/recipe_options.h"
 #include "cli/roster.h"
-#include "core/clock.h"
 #include "io/checksum.h"
 
 // The ranks share a stretch of tiles at a time, so that their checksums fit in memory.
@@ -22,14 +22,14 @@ typedef struct {
     uint64_t *checksums;
 } job;
 
-static rg_outcome keep_checksum(void *context, const rg_tile *tile) {
+static randgrid_status keep_checksum(void *context, const rg_tile *tile) {
     job *self = context;
     self->checksums[tile->number - self->mine.first] = tile->checksum;
     rg_progress_add_own(&self->progress, tile->bytes);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome find_my_checksums(job *self, const randgrid_recipe *recipe) {
+static randgrid_status find_my_checksums(job *self, const randgrid_recipe *recipe) {
     if (!self->backend.is_gpu)
         return rg_cpu_checksums(&self->backend, recipe, self->mine, &self->progress,
                                 self->checksums);
@@ -41,23 +41,23 @@ static void add_checksums(void *hasher, const void *checksums, size_t count) {
     rg_hasher_add(hasher, checksums, count * sizeof(uint64_t));
 }
 
-static rg_outcome digest_all(job *self) {
+static randgrid_status digest_all(job *self) {
     const rg_team *team = self->request->team;
     const randgrid_recipe *recipe = &self->request->dataset.recipe;
     const uint64_t tiles = rg_tile_count(recipe);
     const uint64_t stretch = (uint64_t)team->size * TILES_PER_RANK;
-    RG_TRY(rg_team_agree(team, self->checksums ? RG_DONE : RG_FAILURE("out of memory")));
+    RG_TRY(rg_team_agree(team, self->checksums ? RANDGRID_OK : RG_NO_MEMORY()));
     for (uint64_t first = 0; first < tiles; first += stretch) {
         self->mine = rg_team_part(team, rg_smaller(stretch, tiles - first));
         self->mine.first += first;
         RG_TRY(rg_team_agree(team, find_my_checksums(self, recipe)));
-        rg_team_collect(team, self->checksums, self->mine.count, sizeof *self->checksums,
-                        add_checksums, &self->hasher);
+        rg_team_gather(team, self->checksums, self->mine.count, sizeof *self->checksums,
+                       add_checksums, &self->hasher);
     }
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_digest_command(rg_request *request) {
+randgrid_status rg_digest_command(rg_request *request) {
     const randgrid_recipe *recipe = &request->dataset.recipe;
     const double started = rg_now();
     job self = {.request = request};
@@ -69,15 +69,15 @@ rg_outcome rg_digest_command(rg_request *request) {
     rg_hasher_start(&self.hasher);
     self.progress = rg_progress_start(request, recipe, 0);
     self.checksums = malloc(TILES_PER_RANK * sizeof *self.checksums);
-    const rg_outcome outcome = digest_all(&self);
+    const randgrid_status status = digest_all(&self);
     free(self.checksums);
     rg_progress_end(&self.progress);
-    if (outcome != RG_DONE || !rg_speaks(request))
-        return outcome;
+    if (status != RANDGRID_OK || !rg_speaks(request))
+        return status;
     const rg_digest digest = rg_hasher_digest(&self.hasher);
     if (!request->options.json) {
         puts(digest.hex);
-        return RG_DONE;
+        return RANDGRID_OK;
     }
     rg_json json = {0};
     rg_json_object(&json, NULL);
@@ -88,5 +88,5 @@ rg_outcome rg_digest_command(rg_request *request) {
     rg_json_real(&json, "total", rg_now() - started);
     rg_json_end(&json);
     rg_json_end(&json);
-    return RG_DONE;
+    return RANDGRID_OK;
 }

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/units.h"
 #include "cli/describe.h"
 #include "cli/recipe_options.h"
 #include "cli/roster.h"
-#include "core/units.h"
-#include "io/metadata.h"
+#include "io/file/metadata.h"
 
 enum {
     BASE_MEMORY = 40 << 20, // MPI, HDF5 and the program itself
@@ -70,7 +70,7 @@ static void report_text(const plan *self) {
     }
 }
 
-rg_outcome rg_dry_run(rg_request *request) {
+randgrid_status rg_dry_run(rg_request *request) {
     const rg_options *options = &request->options;
     plan self = {.request = request,
                  .recipe = &request->dataset.recipe,
@@ -84,5 +84,5 @@ rg_outcome rg_dry_run(rg_request *request) {
     self.memory = BASE_MEMORY + 2 * workers * rg_tile_bytes(self.recipe);
     if (rg_speaks(request))
         (options->json ? report_json : report_text)(&self);
-    return RG_DONE;
+    return RANDGRID_OK;
 }

@@ -2,14 +2,14 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/clock.h"
+#include "base/units.h"
 #include "cli/describe.h"
 #include "cli/recipe_options.h"
 #include "cli/roster.h"
 #include "cli/write_tiles.h"
-#include "core/clock.h"
-#include "core/units.h"
-#include "io/output.h"
-#include "io/remaining.h"
+#include "io/file/output.h"
+#include "io/file/remaining.h"
 
 typedef struct {
     rg_request *request;
@@ -29,13 +29,14 @@ typedef struct {
     double started;
 } job;
 
-static rg_outcome claim(job *self) {
+static randgrid_status claim(job *self) {
     rg_request *request = self->request;
     const rg_team *team = self->team;
-    RG_TRY(rg_team_follow(
-        team,
-        rg_leads(team) ? rg_output_claim(&self->output, &request->dataset, &self->found) : RG_DONE,
-        &self->found, sizeof self->found));
+    RG_TRY(rg_team_broadcast(team,
+                             rg_leads(team)
+                                 ? rg_output_claim(&self->output, &request->dataset, &self->found)
+                                 : RANDGRID_OK,
+                             &self->found, sizeof self->found));
     if (self->output.lock.unsupported)
         rg_warn(request, "this file system has no locks, so nothing stops a second job from "
                          "writing the same file");
@@ -43,7 +44,7 @@ static rg_outcome claim(job *self) {
         request->dataset = self->found.header.dataset;
     else if (request->options.sets_from_ranks)
         return rg_take_sets_from_ranks(&request->dataset, (uint64_t)team->size);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 static rg_run first_share(const job *self) {
@@ -53,52 +54,53 @@ static rg_run first_share(const job *self) {
                             (uint64_t)self->team->size);
 }
 
-static rg_outcome open_engine(job *self) {
+static randgrid_status open_engine(job *self) {
     const rg_run share = first_share(self);
     RG_TRY(rg_backend_check_sample(&self->backend, self->recipe, share.count ? share.first : 0));
     return rg_backend_open(&self->backend, self->recipe, share.count, &self->engine);
 }
 
-static rg_outcome open_partial(job *self) {
+static randgrid_status open_partial(job *self) {
     const rg_team *team = self->team;
     const char *partial = self->output.partial.text;
     const uint64_t tiles = rg_tile_count(self->recipe);
     if (self->found.state == RG_OUTPUT_RESTARTED)
         rg_note(self->request, "'%s' cannot be opened, so it holds no work: starting again",
                 partial);
-    RG_TRY(rg_team_follow(team,
-                          rg_leads(team) ? rg_output_prepare(&self->output, &self->request->dataset,
-                                                             self->found.state, self->hints)
-                                         : RG_DONE,
-                          NULL, 0));
+    RG_TRY(rg_team_broadcast(team,
+                             rg_leads(team)
+                                 ? rg_output_prepare(&self->output, &self->request->dataset,
+                                                     self->found.state, self->hints)
+                                 : RANDGRID_OK,
+                             NULL, 0));
     RG_TRY(rg_store_open(&self->store, team, partial, true));
     if (self->found.state != RG_OUTPUT_RESUMED)
-        return rg_team_agree(team, rg_outcome_of(rg_run_list_add(&self->mine, first_share(self))));
+        return rg_team_agree(team, rg_run_list_add(&self->mine, first_share(self)));
     uint64_t remaining = 0;
     RG_TRY(rg_share_remaining(&self->store, team, &self->mine, &remaining));
     self->tally.tiles_done = self->tiles_kept = tiles - remaining;
     rg_note(self->request, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)", partial,
             self->tiles_kept, tiles, 100 * (double)self->tiles_kept / (double)tiles);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome fill_partial(job *self) {
+static randgrid_status fill_partial(job *self) {
     rg_collective collective;
     RG_TRY(rg_collective_open(&collective, self->team, &self->store, self->hints));
-    const rg_outcome outcome = rg_write_tiles(self->request, &self->backend, self->engine,
-                                              &collective, &self->mine, &self->tally);
+    const randgrid_status status = rg_write_tiles(self->request, &self->backend, self->engine,
+                                                  &collective, &self->mine, &self->tally);
     rg_collective_close(&collective);
-    if (outcome == RG_DONE)
-        return RG_DONE;
-    return RG_FAIL(outcome,
+    if (status == RANDGRID_OK)
+        return RANDGRID_OK;
+    return RG_FAIL(status,
                    "%s. '%s' keeps %" PRIu64 " of %" PRIu64
                    " tiles: run the same command again to go on",
-                   outcome == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
+                   status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
                    self->output.partial.text, self->tally.tiles_done, rg_tile_count(self->recipe));
 }
 
 // The record, and not this run's count, decides whether the file is whole.
-static rg_outcome publish(job *self) {
+static randgrid_status publish(job *self) {
     rg_store *store = &self->store;
     uint64_t undone;
     RG_TRY(rg_store_count_missing(store, (rg_run){0, rg_tile_count(self->recipe)}, &undone));
@@ -111,18 +113,18 @@ static rg_outcome publish(job *self) {
     return rg_output_publish(&self->output, &self->digest);
 }
 
-static rg_outcome finish(job *self) {
+static randgrid_status finish(job *self) {
     const rg_team *team = self->team;
     const double started = rg_now();
     // NFS shows a node the others' writes once they have closed the file and it has opened it anew.
     rg_store_close(&self->store);
     MPI_Barrier(team->all);
-    rg_outcome outcome = RG_DONE;
+    randgrid_status status = RANDGRID_OK;
     if (rg_leads(team))
-        outcome = rg_file_open(&self->store.file, self->output.partial.text, false) ? RG_FAILED
-                                                                                    : publish(self);
+        status = rg_file_open(&self->store.file, self->output.partial.text, false) ? RG_FAILED
+                                                                                   : publish(self);
     self->tally.seconds[RG_SYNCING] += rg_now() - started;
-    return rg_team_follow(team, outcome, NULL, 0);
+    return rg_team_broadcast(team, status, NULL, 0);
 }
 
 static void report_json(const job *self, const char *status, double seconds) {
@@ -162,7 +164,7 @@ static void report_text(const job *self, double seconds) {
                    rg_time_words(phases[RG_WRITING]).text, rg_time_words(phases[RG_SYNCING]).text);
 }
 
-static void report(job *self, rg_outcome outcome) {
+static void report(job *self, randgrid_status status) {
     const rg_options *options = &self->request->options;
     const double seconds = rg_now() - self->started;
     rg_team_combine(self->team, MPI_SUM, self->tally.seconds, RG_PHASES);
@@ -170,21 +172,21 @@ static void report(job *self, rg_outcome outcome) {
         self->tally.seconds[phase] /= self->team->size;
     if (!rg_leads(self->team))
         return;
-    const char *status = self->found.state == RG_OUTPUT_COMPLETE ? "unchanged" : "written";
+    const char *ending = self->found.state == RG_OUTPUT_COMPLETE ? "unchanged" : "written";
     if (options->json)
-        report_json(self, outcome == RG_STOPPED ? "stopped" : status, seconds);
-    else if (outcome == RG_DONE && !options->quiet)
+        report_json(self, status == RG_STOPPED ? "stopped" : ending, seconds);
+    else if (status == RANDGRID_OK && !options->quiet)
         report_text(self, seconds);
 }
 
-static rg_outcome run(job *self) {
+static randgrid_status run(job *self) {
     RG_TRY(rg_backend_choose(self->request, &self->backend));
     RG_TRY(claim(self));
     rg_roster_call(self->request, &self->backend, self->recipe, &self->roster);
     if (self->found.state == RG_OUTPUT_COMPLETE) {
         self->digest = self->found.header.digest;
         self->tally.tiles_done = self->tiles_kept = rg_tile_count(self->recipe);
-        return RG_DONE;
+        return RANDGRID_OK;
     }
     RG_TRY(rg_team_agree(self->team, open_engine(self)));
     RG_TRY(open_partial(self));
@@ -192,7 +194,7 @@ static rg_outcome run(job *self) {
     return finish(self);
 }
 
-static rg_outcome check_output(job *self) {
+static randgrid_status check_output(job *self) {
     const char *path = self->output.path;
     RG_TRY(rg_hints_check(self->hints));
     if (!*rg_name_of(path))
@@ -208,7 +210,7 @@ static void advise(const rg_request *request) {
                          "--resolution 53 gives finer values and longer tails");
 }
 
-rg_outcome rg_generate(rg_request *request) {
+randgrid_status rg_generate(rg_request *request) {
     const rg_options *options = &request->options;
     job self = {.request = request,
                 .team = request->team,
@@ -223,13 +225,13 @@ rg_outcome rg_generate(rg_request *request) {
     advise(request);
     if (options->dry_run)
         return rg_dry_run(request);
-    const rg_outcome outcome = run(&self);
+    const randgrid_status status = run(&self);
     if (self.engine)
         self.engine->close(self.engine);
     rg_run_list_free(&self.mine);
     rg_store_close(&self.store);
     rg_output_release(&self.output);
-    if (outcome == RG_DONE || outcome == RG_STOPPED)
-        report(&self, outcome);
-    return outcome;
+    if (status == RANDGRID_OK || status == RG_STOPPED)
+        report(&self, status);
+    return status;
 }

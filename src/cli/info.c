@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/describe.h"
-#include "io/store.h"
+#include "io/file/store.h"
 
 typedef struct {
     rg_path path;
@@ -62,20 +62,20 @@ static void report_text(const facts *self) {
 }
 
 // Asked about a FILE that is still being written, show FILE.partial.
-static rg_outcome find_file(const char *given, facts *self) {
+static randgrid_status find_file(const char *given, facts *self) {
     RG_TRY(rg_path_with_suffix(given, "", &self->path));
     const rg_file_state state = rg_header_probe(given, &self->store.header);
     if (state != RG_FILE_ABSENT)
-        return state == RG_FILE_VALID ? RG_DONE : RG_FAILED;
-    if (rg_path_with_suffix(given, ".partial", &self->path) == RG_DONE) {
+        return state == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
+    if (rg_path_with_suffix(given, ".partial", &self->path) == RANDGRID_OK) {
         const rg_file_state partial = rg_header_probe(self->path.text, &self->store.header);
         if (partial != RG_FILE_ABSENT)
-            return partial == RG_FILE_VALID ? RG_DONE : RG_FAILED;
+            return partial == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
     }
     return rg_header_read(given, &self->store.header);
 }
 
-static rg_outcome gather(const char *given, facts *self) {
+static randgrid_status gather(const char *given, facts *self) {
     RG_TRY(find_file(given, self));
     RG_TRY(rg_file_open(&self->store.file, self->path.text, false));
     const uint64_t tiles = rg_tile_count(rg_store_recipe(&self->store));
@@ -88,15 +88,15 @@ static rg_outcome gather(const char *given, facts *self) {
     if (!self->complete && ending && strcmp(ending, ".partial") == 0)
         *ending = '\0';
     self->command = rg_generate_command(target.text, &self->store.header.dataset);
-    return self->command ? RG_DONE : RG_FAILURE("out of memory");
+    return self->command ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
-rg_outcome rg_info(rg_request *request) {
+randgrid_status rg_info(rg_request *request) {
     facts self = {.store = {.file = RG_NO_FILE}};
-    const rg_outcome outcome = gather(request->options.file, &self);
-    if (outcome == RG_DONE)
+    const randgrid_status status = gather(request->options.file, &self);
+    if (status == RANDGRID_OK)
         (request->options.json ? report_json : report_text)(&self);
     free(self.command);
     rg_store_close(&self.store);
-    return outcome;
+    return status;
 }

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/fields.h"
+#include "recipe/fields.h"
 
 // Unlocked output keeps a plan for a million ranks quick. Only one thread ever prints.
 static void put(const char *text) {

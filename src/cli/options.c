@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "cli/parse.h"
-#include "core/recipe.h"
+#include "recipe/recipe.h"
 
 static const char *const backends[] = {"auto", "cpu", "cuda", NULL};
 static const char *const formats[] = {"text", "raw", NULL};
@@ -60,7 +60,7 @@ typedef struct {
     const char *texts[ALL_OPTIONS];
 } parser;
 
-static rg_outcome take_field(const rg_field *field, const char *text, rg_options *options) {
+static randgrid_status take_field(const rg_field *field, const char *text, rg_options *options) {
     void *value = rg_field_in(field, &options->typed);
     const bool is_sets = value == &options->typed.sets;
     uint64_t number = 0;
@@ -73,7 +73,7 @@ static rg_outcome take_field(const rg_field *field, const char *text, rg_options
         if (!is_sets || !options->sets_from_ranks)
             RG_TRY(rg_parse_whole(field->option, text, is_sets, UINT32_MAX, &number));
         *(uint32_t *)value = (uint32_t)number;
-        return RG_DONE;
+        return RANDGRID_OK;
     case RG_FIELD_U64:
         return rg_parse_whole(field->option, text, 0, UINT64_MAX, value);
     case RG_FIELD_REAL:
@@ -81,10 +81,10 @@ static rg_outcome take_field(const rg_field *field, const char *text, rg_options
     case RG_FIELD_STATE:
         return rg_parse_state(text, value);
     }
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome take_option(const rg_option *option, const char *text, rg_options *options) {
+static randgrid_status take_option(const rg_option *option, const char *text, rg_options *options) {
     void *value = (char *)options + option->offset;
     switch (option->kind) {
     case RG_OPTION_FLAG:
@@ -108,10 +108,10 @@ static rg_outcome take_option(const rg_option *option, const char *text, rg_opti
         options->hints[options->hint_count++] = text;
         break;
     }
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome take_known(parser *self, int place, const char *text) {
+static randgrid_status take_known(parser *self, int place, const char *text) {
     const char *name = self->known[place].name;
     const rg_option *option =
         place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
@@ -126,7 +126,7 @@ static rg_outcome take_known(parser *self, int place, const char *text) {
                   : take_field(&rg_fields[place], text, self->options);
 }
 
-static rg_outcome take_file(const parser *self, const char *text) {
+static randgrid_status take_file(const parser *self, const char *text) {
     if (!(self->groups & RG_TAKES_FILE))
         return RG_REFUSAL("%s takes no file, so '%.200s' is out of place%s", self->command, text,
                           self->groups & RG_TAKES_RECIPE ? " (for a file's recipe use --like)"
@@ -136,16 +136,16 @@ static rg_outcome take_file(const parser *self, const char *text) {
     if (!*text)
         return RG_REFUSAL("the file's name is empty");
     self->options->file = text;
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 // Abbreviations are refused: a new option would make them ambiguous and break users' scripts.
-static rg_outcome take_next(parser *self, int code, const char *argument) {
+static randgrid_status take_next(parser *self, int code, const char *argument) {
     if (code == POSITIONAL)
         return take_file(self, optarg);
     if (code == 'h') {
         self->options->help = true;
-        return RG_DONE;
+        return RANDGRID_OK;
     }
     const int place = (code >= FIRST_CODE ? code : optopt) - FIRST_CODE;
     const int length = (int)strcspn(argument, "=");
@@ -172,10 +172,10 @@ static void list_known(parser *self) {
     }
 }
 
-static rg_outcome check_together(const parser *self) {
+static randgrid_status check_together(const parser *self) {
     const rg_options *options = self->options;
     if (options->help || options->version)
-        return RG_DONE;
+        return RANDGRID_OK;
     if (self->groups & RG_TAKES_FILE && !options->file)
         return RG_REFUSAL("%s needs a FILE: see 'randgrid %s --help'", self->command,
                           self->command);
@@ -184,10 +184,10 @@ static rg_outcome check_together(const parser *self) {
                           "or srun");
     if (options->device != RG_NOT_GIVEN && options->backend == RG_BACKEND_CPU)
         return RG_REFUSAL("--device does not apply to --backend cpu");
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options) {
+randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options) {
     *options = (rg_options){.device = RG_NOT_GIVEN, .limit = UINT64_MAX, .checkpoint_seconds = 60};
     parser self = {.command = argv[0], .groups = groups | RG_TAKES_QUIET, .options = options};
     list_known(&self);

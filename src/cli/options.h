@@ -1,8 +1,8 @@
 // The command line, taken apart. Nothing here needs MPI or opens a file.
 #pragma once
 
-#include "core/dataset.h"
-#include "core/outcome.h"
+#include "base/status.h"
+#include "recipe/dataset.h"
 
 // The groups of arguments that a command can take.
 enum {
@@ -69,4 +69,4 @@ enum { RG_OPTION_COUNT = 19 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. The names of options are turned to lower case in place.
-rg_outcome rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);
+randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);

@@ -7,8 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/fields.h"
-#include "core/integers.h"
+#include "base/integers.h"
+#include "recipe/fields.h"
 
 // Arithmetic stops growing here, above every number that is allowed.
 #define TOO_LARGE ((rg_u128)1 << 100)
@@ -79,8 +79,8 @@ static bool read_whole(const char *text, rg_u128 *number) {
     return true;
 }
 
-rg_outcome rg_parse_whole(const char *option, const char *text, uint64_t least, uint64_t most,
-                          uint64_t *number) {
+randgrid_status rg_parse_whole(const char *option, const char *text, uint64_t least, uint64_t most,
+                               uint64_t *number) {
     rg_u128 wide;
     const bool negative = text[0] == '-';
     if (!read_whole(text + negative, &wide))
@@ -92,10 +92,10 @@ rg_outcome rg_parse_whole(const char *option, const char *text, uint64_t least, 
     if (wide > most)
         return RG_REFUSAL("--%s must be at most %" PRIu64 ", not '%.200s'", option, most, text);
     *number = (uint64_t)wide;
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_parse_real(const char *option, const char *text, double *number) {
+randgrid_status rg_parse_real(const char *option, const char *text, double *number) {
     char *end;
     rg_u128 whole;
     *number = strtod(text, &end);
@@ -108,11 +108,11 @@ rg_outcome rg_parse_real(const char *option, const char *text, double *number) {
     }
     if (!isfinite(*number))
         return RG_REFUSAL("--%s must be finite, not '%.200s'", option, text);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_parse_choice(const char *option, const char *text, const char *const *choices,
-                           uint32_t *choice) {
+randgrid_status rg_parse_choice(const char *option, const char *text, const char *const *choices,
+                                uint32_t *choice) {
     static const char *const aliases[][2] = {
         {"mtgp32", "mtgp32-23209"}, {"double", "float64"}, {"float", "float32"}};
     const char *name = text;
@@ -121,7 +121,7 @@ rg_outcome rg_parse_choice(const char *option, const char *text, const char *con
             name = aliases[k][1];
     for (*choice = 0; choices[*choice]; ++*choice)
         if (strcasecmp(name, choices[*choice]) == 0)
-            return RG_DONE;
+            return RANDGRID_OK;
     char listed[256];
     rg_list_choices(choices, 0, listed, sizeof listed);
     return RG_REFUSAL("--%s must be %s, not '%.200s'", option, listed, text);
@@ -142,7 +142,7 @@ static bool read_state_word(const char *start, size_t length, uint32_t *word) {
     return number <= (negative ? half : UINT32_MAX);
 }
 
-rg_outcome rg_parse_state(const char *text, uint32_t state[6]) {
+randgrid_status rg_parse_state(const char *text, uint32_t state[6]) {
     enum { LECUYER_KIND = 7 };
     static const char spaces[] = " \t\r\n";
     uint32_t words[7];
@@ -168,5 +168,5 @@ rg_outcome rg_parse_state(const char *text, uint32_t state[6]) {
                           "L'Ecuyer-CMRG, which ends in 07",
                           text);
     memcpy(state, words + count - 6, 6 * sizeof *state);
-    return RG_DONE;
+    return RANDGRID_OK;
 }

@@ -2,16 +2,16 @@
 // (given without its dashes) and quotes the text.
 #pragma once
 
-#include "core/outcome.h"
+#include "base/status.h"
 
 // 1000000, 1_000_000, 1e6, 2.5e3, 2^20 or 0x100000.
-rg_outcome rg_parse_whole(const char *option, const char *text, uint64_t least, uint64_t most,
-                          uint64_t *number);
-rg_outcome rg_parse_real(const char *option, const char *text, double *number);
+randgrid_status rg_parse_whole(const char *option, const char *text, uint64_t least, uint64_t most,
+                               uint64_t *number);
+randgrid_status rg_parse_real(const char *option, const char *text, double *number);
 
 // In any letter case. `choices` ends with NULL.
-rg_outcome rg_parse_choice(const char *option, const char *text, const char *const *choices,
-                           uint32_t *choice);
+randgrid_status rg_parse_choice(const char *option, const char *text, const char *const *choices,
+                                uint32_t *choice);
 
 // Six words, or R's .Random.seed as R prints it.
-rg_outcome rg_parse_state(const char *text, uint32_t state[6]);
+randgrid_status rg_parse_state(const char *text, uint32_t state[6]);

@@ -16,7 +16,7 @@ typedef struct {
     rg_format format;
 } printer;
 
-static rg_outcome put(const printer *self, const void *values, size_t count) {
+static randgrid_status put(const printer *self, const void *values, size_t count) {
     if (self->format == RG_FORMAT_RAW)
         fwrite(values, rg_value_bytes(self->recipe), count, stdout);
     else if (self->recipe->type == RANDGRID_FLOAT64)
@@ -29,38 +29,38 @@ static rg_outcome put(const printer *self, const void *values, size_t count) {
         for (size_t k = 0; k < count; k++)
             printf("%" PRIu32 "\n", ((const uint32_t *)values)[k]);
     return ferror(stdout) ? RG_FAILURE("cannot write to standard output: %s", strerror(errno))
-                          : RG_DONE;
+                          : RANDGRID_OK;
 }
 
-static rg_outcome put_tile(void *context, const rg_tile *tile) {
+static randgrid_status put_tile(void *context, const rg_tile *tile) {
     const printer *self = context;
     const rg_run part = rg_overlap(self->slice, tile->range);
     return put(self, tile->values + (part.first - tile->range.first) * rg_value_bytes(self->recipe),
                part.count);
 }
 
-static rg_outcome print_by_tiles(printer *self, const rg_backend *backend) {
+static randgrid_status print_by_tiles(printer *self, const rg_backend *backend) {
     const uint64_t first = self->slice.first / RG_TILE_VALUES;
     rg_run run = {first, rg_divide_up(rg_run_end(self->slice), RG_TILE_VALUES) - first};
     const rg_run_list tiles = rg_run_list_of(&run);
     return rg_backend_visit(backend, self->recipe, &tiles, true, put_tile, self);
 }
 
-static rg_outcome print_by_cursor(const printer *self, const rg_kernels *kernels) {
+static randgrid_status print_by_cursor(const printer *self, const rg_kernels *kernels) {
     static alignas(4096) char buffer[BUFFER_BYTES];
     const size_t most = sizeof buffer / rg_value_bytes(self->recipe);
     const uint64_t end = rg_run_end(self->slice);
     randgrid_cursor cursor;
-    rg_outcome outcome = rg_outcome_of(rg_cursor_open(&cursor, self->recipe, kernels));
-    for (uint64_t first = self->slice.first; outcome == RG_DONE && first < end; first += most) {
+    randgrid_status status = rg_cursor_open(&cursor, self->recipe, kernels);
+    for (uint64_t first = self->slice.first; status == RANDGRID_OK && first < end; first += most) {
         const rg_run part = {first, rg_smaller(most, end - first)};
-        outcome = rg_cursor_fill(&cursor, part, buffer) ? RG_FAILED : put(self, buffer, part.count);
+        status = rg_cursor_fill(&cursor, part, buffer) ? RG_FAILED : put(self, buffer, part.count);
     }
     rg_cursor_close(&cursor);
-    return outcome;
+    return status;
 }
 
-rg_outcome rg_print(rg_request *request) {
+randgrid_status rg_print(rg_request *request) {
     const rg_options *options = &request->options;
     const uint64_t total = rg_value_count(&request->dataset.recipe);
     if (options->sets_from_ranks)

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/clock.h"
-#include "core/units.h"
+#include "base/clock.h"
+#include "base/units.h"
 #include "mpi/launcher.h"
 
 enum { BAR_WIDTH = 20 };

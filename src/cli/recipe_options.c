@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/recipe.h"
+#include "recipe/recipe.h"
 
 static bool is_given(const rg_options *options, const char *field) {
     return options->given[rg_field_named(field) - rg_fields];
@@ -22,8 +22,8 @@ static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
         recipe->type = fresh.type;
 }
 
-static rg_outcome take_shape(const rg_options *options, const rg_dataset *like,
-                             rg_dataset *dataset) {
+static randgrid_status take_shape(const rg_options *options, const rg_dataset *like,
+                                  rg_dataset *dataset) {
     randgrid_recipe *recipe = &dataset->recipe;
     const bool has_nb = is_given(options, "nb");
     const bool has_np = is_given(options, "np");
@@ -39,11 +39,11 @@ static rg_outcome take_shape(const rg_options *options, const rg_dataset *like,
         recipe->nb = recipe->nt = 1;
         recipe->np = options->count;
     }
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-rg_outcome rg_dataset_of_options(const rg_options *options, const rg_dataset *like,
-                                 rg_dataset *dataset) {
+randgrid_status rg_dataset_of_options(const rg_options *options, const rg_dataset *like,
+                                      rg_dataset *dataset) {
     const randgrid_recipe *typed = &options->typed;
     const randgrid_recipe *base = like ? &like->recipe : typed;
     randgrid_recipe *recipe = &dataset->recipe;
@@ -55,7 +55,7 @@ rg_outcome rg_dataset_of_options(const rg_options *options, const rg_dataset *li
         if (!options->given[field - rg_fields])
             continue;
         if (!rg_field_applies(field, recipe))
-            return rg_outcome_of(rg_field_refuse(field, recipe));
+            return rg_field_refuse(field, recipe);
         rg_field_copy(field, recipe, typed);
     }
     RG_TRY(take_shape(options, like, dataset));
@@ -65,10 +65,10 @@ rg_outcome rg_dataset_of_options(const rg_options *options, const rg_dataset *li
         recipe->resolution = 32;
     if (!is_given(options, "sets") && recipe->sets > rg_most_sets(recipe))
         recipe->sets = 0;
-    return rg_outcome_of(rg_recipe_resolve(recipe, recipe));
+    return rg_recipe_resolve(recipe, recipe);
 }
 
-rg_outcome rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {
+randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {
     const uint32_t most = rg_most_sets(&dataset->recipe);
     if (ranks > most)
         return RG_REFUSAL(
@@ -78,5 +78,5 @@ rg_outcome rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {
             ranks, most == dataset->recipe.nb ? "--nb allows" : "from --first-set on there are",
             most, most);
     dataset->recipe.sets = (uint32_t)ranks;
-    return RG_DONE;
+    return RANDGRID_OK;
 }

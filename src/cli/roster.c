@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/units.h"
+#include "base/units.h"
 
 rg_roster_entry rg_roster_entry_of(const rg_team *team, const rg_backend *backend) {
     rg_roster_entry entry = {.rank = team->rank,
@@ -44,7 +44,7 @@ void rg_roster_call(const rg_request *request, const rg_backend *backend,
     if (!backend->is_gpu)
         mine.threads = (int)rg_backend_workers(backend, recipe, UINT64_MAX);
     *roster = (rg_roster){0};
-    rg_team_collect(request->team, &mine, 1, sizeof mine, count_entry, roster);
+    rg_team_gather(request->team, &mine, 1, sizeof mine, count_entry, roster);
     const char *why_no_gpu = "";
     for (size_t kind = 0; kind < roster->kinds; kind++) {
         const rg_roster_entry *entry = &roster->examples[kind];

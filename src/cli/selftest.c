@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "cli/describe.h"
-#include "cli/known_answers.h"
 #include "cli/roster.h"
-#include "core/units.h"
+#include "recipe/known_answers.h"
 
 enum { MOST_BACKENDS = 5 };
 
@@ -23,11 +23,11 @@ typedef struct {
     uint64_t backends, failed_backends;
 } tally;
 
-static rg_outcome check(const rg_backend *backend, const rg_known_answer *answer) {
+static randgrid_status check(const rg_backend *backend, const rg_known_answer *answer) {
     uint64_t checksum = 0;
     RG_TRY(rg_backend_tile_checksum(backend, &answer->dataset.recipe, 0, &checksum));
     if (strcmp(rg_digest_of_one_tile(checksum).hex, answer->digest.hex) == 0)
-        return RG_DONE;
+        return RANDGRID_OK;
     char *command = rg_generate_command("FILE", &answer->dataset);
     rg_set_error("wrong values for: %s", command ? command : "a known answer");
     free(command);
@@ -38,7 +38,7 @@ static result test_backend(const rg_team *team, const rg_backend *backend) {
     result found = {.entry = rg_roster_entry_of(team, backend)};
     for (size_t number = 0; number < rg_known_answer_count(); number++) {
         const rg_known_answer answer = rg_known_answer_number(number);
-        if (check(backend, &answer) != RG_DONE && found.failed++ == 0)
+        if (check(backend, &answer) != RANDGRID_OK && found.failed++ == 0)
             snprintf(found.first_failure, sizeof found.first_failure, "%s", rg_error_message());
     }
     return found;
@@ -78,7 +78,7 @@ static void take_results(void *context, const void *items, size_t count) {
     }
 }
 
-rg_outcome rg_selftest(rg_request *request) {
+randgrid_status rg_selftest(rg_request *request) {
     const rg_team *team = request->team;
     rg_backend chosen;
     RG_TRY(rg_backend_choose(request, &chosen));
@@ -97,17 +97,17 @@ rg_outcome rg_selftest(rg_request *request) {
         rg_json_object(&self.json, NULL);
         rg_json_list(&self.json, "results");
     }
-    rg_team_collect(team, results, count, sizeof *results, take_results, &self);
+    rg_team_gather(team, results, count, sizeof *results, take_results, &self);
     if (as_json) {
         rg_json_end(&self.json);
         rg_json_flag(&self.json, "passed", self.failed_backends == 0);
         rg_json_end(&self.json);
     }
-    return rg_team_follow(
+    return rg_team_broadcast(
         team,
         self.failed_backends
             ? RG_FAILURE("the selftest failed on %" PRIu64 " of %" PRIu64 " back end%s",
                          self.failed_backends, self.backends, rg_plural(self.backends))
-            : RG_DONE,
+            : RANDGRID_OK,
         NULL, 0);
 }

@@ -5,7 +5,7 @@
 
 #include "cli/describe.h"
 #include "cli/progress.h"
-#include "stats/verdict.h"
+#include "job/verdict.h"
 
 enum { ROWS = 16, BINS_PER_ROW = RG_BINS / ROWS, BAR_WIDTH = 48 };
 
@@ -139,25 +139,25 @@ static void report_text(const job *self) {
 
 static void tick(void *progress, size_t bytes) { rg_progress_add_own(progress, bytes); }
 
-static rg_outcome judge(const rg_request *request, job *self) {
-    rg_verdict_reach(rg_store_recipe(&self->store), &self->theory, &self->survey, &self->verdict);
+static randgrid_status judge(const rg_request *request, job *self) {
+    rg_verdict_judge(rg_store_recipe(&self->store), &self->theory, &self->survey, &self->verdict);
     (request->options.json ? report_json : report_text)(self);
     if (self->verdict.flag_count == 0)
-        return RG_DONE;
+        return RANDGRID_OK;
     return RG_FAILURE("'%s' looks damaged: 'randgrid verify' finds the bad tiles", self->path);
 }
 
-rg_outcome rg_stats(rg_request *request) {
+randgrid_status rg_stats(rg_request *request) {
     const rg_team *team = request->team;
     job self = {.path = request->options.file};
-    rg_outcome outcome = rg_store_open_whole(&self.store, team, self.path, false);
-    if (outcome == RG_DONE) {
+    randgrid_status status = rg_store_open_whole(&self.store, team, self.path, false);
+    if (status == RANDGRID_OK) {
         rg_progress progress = rg_progress_start(request, rg_store_recipe(&self.store), 0);
         self.theory = rg_theory_of(rg_store_recipe(&self.store));
-        outcome = rg_survey_take(team, &self.store, &self.theory, tick, &progress, &self.survey);
+        status = rg_survey_take(team, &self.store, &self.theory, tick, &progress, &self.survey);
         rg_progress_end(&progress);
     }
     rg_store_close(&self.store);
-    RG_TRY(outcome);
-    return rg_team_follow(team, rg_leads(team) ? judge(request, &self) : RG_DONE, NULL, 0);
+    RG_TRY(status);
+    return rg_team_broadcast(team, rg_leads(team) ? judge(request, &self) : RANDGRID_OK, NULL, 0);
 }

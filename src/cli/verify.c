@@ -3,12 +3,12 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/units.h"
 #include "cli/audit.h"
 #include "cli/describe.h"
 #include "cli/roster.h"
-#include "core/units.h"
-#include "io/lock.h"
-#include "io/metadata.h"
+#include "io/file/lock.h"
+#include "io/file/metadata.h"
 
 enum { MOST_NAMED = 1000, MOST_PRINTED = 50 };
 
@@ -34,26 +34,26 @@ static void name_bad_tiles(void *context, const void *items, size_t count) {
             self->named[self->named_count++] = run->first + k;
 }
 
-static rg_outcome check_digest(job *self, rg_digest *digest) {
-    RG_TRY(rg_team_follow(self->team,
-                          rg_leads(self->team) ? rg_store_digest(&self->store, digest) : RG_DONE,
-                          digest, sizeof *digest));
+static randgrid_status check_digest(job *self, rg_digest *digest) {
+    RG_TRY(rg_team_broadcast(
+        self->team, rg_leads(self->team) ? rg_store_digest(&self->store, digest) : RANDGRID_OK,
+        digest, sizeof *digest));
     self->digest_agrees = strcmp(digest->hex, self->store.header.digest.hex) == 0;
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 // A look at the file comes first, so that a wrong name gets its own message.
-static rg_outcome take_lock(job *self) {
+static randgrid_status take_lock(job *self) {
     RG_TRY(rg_header_read(self->path, &self->store.header));
     return rg_lock_take(&self->lock, self->path);
 }
 
-static rg_outcome examine(job *self) {
+static randgrid_status examine(job *self) {
     const rg_options *options = &self->request->options;
     const rg_team *team = self->team;
     rg_digest digest;
     if (options->repair)
-        RG_TRY(rg_team_follow(team, rg_leads(team) ? take_lock(self) : RG_DONE, NULL, 0));
+        RG_TRY(rg_team_broadcast(team, rg_leads(team) ? take_lock(self) : RANDGRID_OK, NULL, 0));
     RG_TRY(rg_store_open_whole(&self->store, team, self->path, options->repair));
     const randgrid_recipe *recipe = rg_store_recipe(&self->store);
     if (!options->quick || options->repair) {
@@ -61,23 +61,23 @@ static rg_outcome examine(job *self) {
         RG_TRY(rg_backend_choose(self->request, &self->backend));
         rg_roster_call(self->request, &self->backend, recipe, &roster);
     }
-    rg_outcome outcome = rg_audit_open(&self->audit, self->request, &self->store);
-    if (outcome == RG_DONE)
-        outcome = rg_audit_tiles(&self->audit, options->quick ? NULL : &self->backend,
-                                 rg_team_part(team, rg_tile_count(recipe)));
+    randgrid_status status = rg_audit_open(&self->audit, self->request, &self->store);
+    if (status == RANDGRID_OK)
+        status = rg_audit_tiles(&self->audit, options->quick ? NULL : &self->backend,
+                                rg_team_part(team, rg_tile_count(recipe)));
     rg_progress_end(&self->audit.progress);
-    RG_TRY(rg_team_agree(team, outcome));
+    RG_TRY(rg_team_agree(team, status));
     const rg_run_list *bad = &self->audit.bad;
     self->bad_count = bad->total;
     rg_team_sum(team, &self->bad_count, 1);
-    rg_team_collect(team, bad->runs, rg_smaller(bad->length, MOST_NAMED), sizeof(rg_run),
-                    name_bad_tiles, self);
+    rg_team_gather(team, bad->runs, rg_smaller(bad->length, MOST_NAMED), sizeof(rg_run),
+                   name_bad_tiles, self);
     return check_digest(self, &digest);
 }
 
 // If the checksums are intact and the recipe gives none of them, the damage is to the recipe, and
 // rewriting the tiles would destroy the data.
-static rg_outcome check_recipe_is_intact(job *self) {
+static randgrid_status check_recipe_is_intact(job *self) {
     rg_audit *audit = &self->audit;
     if (self->request->options.quick)
         RG_TRY(rg_team_agree(self->team, rg_audit_explain_bad(audit, &self->backend)));
@@ -87,10 +87,10 @@ static rg_outcome check_recipe_is_intact(job *self) {
         return RG_FAILURE("'%s' was not repaired: the recipe in its attributes does not give its "
                           "checksums, so the attributes may be what is damaged",
                           self->path);
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
-static rg_outcome repair(job *self) {
+static randgrid_status repair(job *self) {
     const rg_team *team = self->team;
     rg_digest digest;
     RG_TRY(check_recipe_is_intact(self));
@@ -102,11 +102,11 @@ static rg_outcome repair(job *self) {
                           self->path);
     // Every tile is now known to be right, so it is the stored digest that is wrong.
     if (!self->digest_agrees)
-        RG_TRY(rg_team_follow(
-            team, rg_leads(team) ? rg_metadata_seal(self->path, &digest) : RG_DONE, NULL, 0));
+        RG_TRY(rg_team_broadcast(
+            team, rg_leads(team) ? rg_metadata_seal(self->path, &digest) : RANDGRID_OK, NULL, 0));
     self->store.header.digest = digest;
     self->repaired = true;
-    return RG_DONE;
+    return RANDGRID_OK;
 }
 
 static void report_json(const job *self, bool sound) {
@@ -151,9 +151,9 @@ static void report_text(const job *self, bool sound) {
     rg_report_line("digest", "%s", self->store.header.digest.hex);
 }
 
-static rg_outcome conclude(job *self) {
+static randgrid_status conclude(job *self) {
     if (self->bad_count == 0 && self->digest_agrees)
-        return RG_DONE;
+        return RANDGRID_OK;
     if (self->request->options.repair)
         return repair(self);
     if (self->bad_count == 0)
@@ -166,19 +166,19 @@ static rg_outcome conclude(job *self) {
                       rg_tile_count(rg_store_recipe(&self->store)));
 }
 
-rg_outcome rg_verify(rg_request *request) {
+randgrid_status rg_verify(rg_request *request) {
     job self = {.request = request,
                 .team = request->team,
                 .path = request->options.file,
                 .store = {.file = RG_NO_FILE}};
-    rg_outcome outcome = examine(&self);
-    if (outcome == RG_DONE) {
-        outcome = conclude(&self);
+    randgrid_status status = examine(&self);
+    if (status == RANDGRID_OK) {
+        status = conclude(&self);
         if (rg_speaks(request))
-            (request->options.json ? report_json : report_text)(&self, outcome == RG_DONE);
+            (request->options.json ? report_json : report_text)(&self, status == RANDGRID_OK);
     }
     rg_audit_close(&self.audit);
     rg_store_close(&self.store);
     rg_lock_release(&self.lock);
-    return outcome;
+    return status;
 }

@@ -1,8 +1,8 @@
 #include "cli/write_tiles.h"
 
+#include "base/clock.h"
 #include "cli/progress.h"
-#include "core/clock.h"
-#include "io/checkpoint.h"
+#include "io/file/checkpoint.h"
 #include "mpi/stop_signal.h"
 
 // What the ranks add up after each round.
@@ -26,19 +26,19 @@ static void lap(writer *self, rg_phase phase) {
 }
 
 // Gives this rank's own outcome, and the sums of all ranks' votes.
-static rg_outcome play_round(writer *self, uint64_t votes[VOTES]) {
+static randgrid_status play_round(writer *self, uint64_t votes[VOTES]) {
     rg_tile tile = {0};
-    const rg_outcome made =
+    const randgrid_status made =
         self->stream.left > 0
             ? rg_backend_outcome(self->backend, rg_tile_stream_next(&self->stream, &tile))
-            : RG_DONE;
+            : RANDGRID_OK;
     lap(self, RG_GENERATING);
     rg_collective_write(self->collective, tile.range, tile.values);
     const bool full =
         tile.values && rg_checkpoint_add(&self->checkpoint, tile.number, tile.checksum);
     votes[WRITTEN] = tile.values != NULL;
     votes[UNFINISHED] = self->stream.left > 0;
-    votes[FAILED] = made != RG_DONE;
+    votes[FAILED] = made != RANDGRID_OK;
     votes[STOPPING] = rg_stop_was_requested();
     votes[CHECKPOINT_DUE] =
         full || rg_now() - self->last_checkpoint >= self->request->options.checkpoint_seconds;
@@ -47,10 +47,10 @@ static rg_outcome play_round(writer *self, uint64_t votes[VOTES]) {
     return made;
 }
 
-static rg_outcome play(writer *self, double bytes_per_tile) {
+static randgrid_status play(writer *self, double bytes_per_tile) {
     for (uint64_t written = self->tally->tiles_done;;) {
         uint64_t votes[VOTES];
-        const rg_outcome made = play_round(self, votes);
+        const randgrid_status made = play_round(self, votes);
         written += votes[WRITTEN];
         rg_progress_show(&self->progress, bytes_per_tile * (double)written);
         const bool ends = !votes[UNFINISHED] || votes[FAILED] || votes[STOPPING];
@@ -63,13 +63,13 @@ static rg_outcome play(writer *self, double bytes_per_tile) {
         if (votes[FAILED])
             return rg_team_agree(self->request->team, made);
         if (ends)
-            return votes[UNFINISHED] ? RG_STOPPED : RG_DONE;
+            return votes[UNFINISHED] ? RG_STOPPED : RANDGRID_OK;
     }
 }
 
-rg_outcome rg_write_tiles(const rg_request *request, const rg_backend *backend, rg_engine *engine,
-                          const rg_collective *collective, const rg_run_list *mine,
-                          rg_write_tally *tally) {
+randgrid_status rg_write_tiles(const rg_request *request, const rg_backend *backend,
+                               rg_engine *engine, const rg_collective *collective,
+                               const rg_run_list *mine, rg_write_tally *tally) {
     const randgrid_recipe *recipe = &request->dataset.recipe;
     const double bytes_per_tile = (double)rg_dataset_bytes(recipe) / (double)rg_tile_count(recipe);
     writer self = {
@@ -80,15 +80,15 @@ rg_outcome rg_write_tiles(const rg_request *request, const rg_backend *backend, 
         .progress = rg_progress_start(request, recipe, bytes_per_tile * (double)tally->tiles_done),
         .last_lap = rg_now(),
         .last_checkpoint = rg_now()};
-    rg_outcome outcome = rg_checkpoint_open(&self.checkpoint);
-    if (outcome == RG_DONE)
-        outcome = rg_backend_outcome(
-            backend, rg_tile_stream_open(&self.stream, recipe, engine, mine, false));
-    outcome = rg_team_agree(request->team, outcome);
-    if (outcome == RG_DONE)
-        outcome = play(&self, bytes_per_tile);
+    randgrid_status status = rg_checkpoint_open(&self.checkpoint);
+    if (status == RANDGRID_OK)
+        status = rg_backend_outcome(backend,
+                                    rg_tile_stream_open(&self.stream, recipe, engine, mine, false));
+    status = rg_team_agree(request->team, status);
+    if (status == RANDGRID_OK)
+        status = play(&self, bytes_per_tile);
     rg_progress_end(&self.progress);
     rg_tile_stream_close(&self.stream);
     rg_checkpoint_close(&self.checkpoint);
-    return outcome;
+    return status;
 }

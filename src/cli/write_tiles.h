@@ -13,6 +13,6 @@ typedef struct {
 
 // Collective. Ends at a checkpoint: with every tile done, on a stop signal (RG_STOPPED, with no
 // message), or when an engine has failed. `tally` starts with the tiles already done.
-rg_outcome rg_write_tiles(const rg_request *request, const rg_backend *backend, rg_engine *engine,
-                          const rg_collective *collective, const rg_run_list *mine,
-                          rg_write_tally *tally);
+randgrid_status rg_write_tiles(const rg_request *request, const rg_backend *backend,
+                               rg_engine *engine, const rg_collective *collective,
+                               const rg_run_list *mine, rg_write_tally *tally);

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#include "core/error.h"
-#include "core/float_mode.h"
-#include "core/recipe.h"
+#include "base/float_mode.h"
+#include "base/status.h"
 #include "maths/mrg32k3a.h"
 #include "maths/value.h"
+#include "recipe/recipe.h"
 
 #define REFUSE(...) RG_FAIL(RANDGRID_BAD_RECIPE, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/status.h"
 
 static randgrid_status start_batch(rg_tile_stream *stream, int slot) {
     size_t count = 0;

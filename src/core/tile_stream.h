@@ -1,8 +1,8 @@
 // Hands out a list of tiles one at a time, while an engine makes the next batch.
 #pragma once
 
+#include "base/run_list.h"
 #include "core/engine.h"
-#include "core/run_list.h"
 
 typedef struct {
     uint64_t number, checksum;

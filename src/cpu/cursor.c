@@ -1,7 +1,7 @@
 #include "cpu/cursor.h"
 
-#include "core/error.h"
-#include "core/float_mode.h"
+#include "base/float_mode.h"
+#include "base/status.h"
 #include "core/parameters.h"
 
 static __attribute__((noinline)) rg_source *open_source(const randgrid_recipe *recipe,

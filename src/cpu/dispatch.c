@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/error.h"
+#include "base/status.h"
 #include "cpu/kernels.h"
 
 extern const rg_kernels rg_kernels_scalar, rg_kernels_avx2, rg_kernels_avx512, rg_kernels_neon;

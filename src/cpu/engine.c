@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "core/error.h"
+#include "base/status.h"
 #include "cpu/cursor.h"
 
 // Each worker holds two tiles and a cursor. Together they stay well under 256 MiB.

@@ -1,8 +1,8 @@
 // Setting up the vector forms of MRG32k3a's states and jumps.
 #pragma once
 
-#include "core/mrg_skip.h"
 #include "cpu/kernels.h"
+#include "generators/mrg_skip.h"
 
 // What one skip of a group, and one call to draw from it, cost in draws.
 enum { RG_SKIP_COST = 7, RG_CALL_COST = 1 };

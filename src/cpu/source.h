@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/mrg_skip.h"
-#include "core/partition.h"
+#include "base/layout.h"
 #include "cpu/kernels.h"
+#include "generators/mrg_skip.h"
 
 typedef struct rg_source rg_source;
 

@@ -1,7 +1,7 @@
 // Draws to values, for every distribution in the list. Part of kernels.c.
 #pragma once
 
-#include "core/integers.h"
+#include "base/integers.h"
 #include "cpu/kernels.h"
 #include "cpu/moves.h"
 #include "maths/distributions.h"

@@ -1,7 +1,7 @@
 // The twisters' draws: a sequence's outputs are already in storage order.
-#include "core/error.h"
-#include "core/twister_jump.h"
+#include "base/status.h"
 #include "cpu/source.h"
+#include "generators/twister_jump.h"
 
 enum {
     WINDOW_DRAWS = 2048,

@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "core/recipe.h"
 #include "maths/mrg32k3a.h"
+#include "recipe/recipe.h"
 
 #define SQRT_3 1.7320508075688772
 

@@ -6,7 +6,7 @@
 
 #include "cli/parse.h"
 #include "cli/recipe_options.h"
-#include "core/recipe.h"
+#include "recipe/recipe.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -25,8 +25,8 @@ static void check_round_trip(const rg_dataset *dataset) {
     }
     rg_options options;
     rg_dataset again;
-    if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RG_DONE ||
-        rg_dataset_of_options(&options, NULL, &again) != RG_DONE)
+    if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RANDGRID_OK ||
+        rg_dataset_of_options(&options, NULL, &again) != RANDGRID_OK)
         abort();
     again.flat = dataset->flat;
     if (rg_dataset_difference(dataset, &again))
@@ -47,16 +47,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     double real;
     uint32_t state[6];
     (void)rg_parse_state(text, state);
-    if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RG_DONE &&
-        (rg_parse_real("n", text, &real) != RG_DONE || real != (double)whole))
+    if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RANDGRID_OK &&
+        (rg_parse_real("n", text, &real) != RANDGRID_OK || real != (double)whole))
         abort();
 
     rg_options options;
     rg_dataset dataset;
     rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
     like.recipe.sets = 1;
-    if (rg_options_parse(argc, argv, ~(unsigned)RG_TAKES_FILE, &options) == RG_DONE &&
-        rg_dataset_of_options(&options, options.like ? &like : NULL, &dataset) == RG_DONE)
+    if (rg_options_parse(argc, argv, ~(unsigned)RG_TAKES_FILE, &options) == RANDGRID_OK &&
+        rg_dataset_of_options(&options, options.like ? &like : NULL, &dataset) == RANDGRID_OK)
         check_round_trip(&dataset);
     free(text);
     return 0;

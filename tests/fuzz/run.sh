@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
     -I"$root/include" -I"$root/src" "$root/tests/fuzz/options.c" \
     "$root"/src/cli/{options,parse,recipe_options}.c \
-    "$root"/src/core/{error,fields,parameters,recipe}.c -lm -o "$work/fuzz"
+    "$root"/src/{base/status,recipe/fields,core/parameters,recipe/recipe}.c -lm -o "$work/fuzz"
 mkdir "$work/corpus"
 seed() { printf '%s' "$*" | tr ' ' '\n' >"$(mktemp -p "$work/corpus")"; }
 seed --seed 1 --nb 2^10 --nt=0x100 --np 1_024 --distribution normal --mean -1.5 --stddev 2e-3

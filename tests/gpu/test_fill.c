@@ -1,8 +1,8 @@
 // The kernels and the engine against the CPU, bit for bit.
-#include "cli/known_answers.h"
 #include "core/tile_stream.h"
 #include "cuda/gpu.h"
 #include "gpu/on_gpu.h"
+#include "recipe/known_answers.h"
 #include "support/cases.h"
 
 // The stand-in has a few multiprocessors, and a real GPU needs far more work to go round twice.

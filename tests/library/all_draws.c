@@ -5,11 +5,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/integers.h"
+#include "base/integers.h"
 #include "core/parameters.h"
-#include "core/recipe.h"
 #include "cpu/kernels.h"
 #include "maths/mrg32k3a.h"
+#include "recipe/recipe.h"
 #include "support/truth.h"
 
 enum { RUN = 512 };

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/known_answers.h"
 #include "cpu/cursor.h"
+#include "recipe/known_answers.h"
 
 int main(void) {
     static double values[RG_TILE_VALUES];

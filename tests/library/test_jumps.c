@@ -1,5 +1,5 @@
 // A twister's jumps against its steps and each other.
-#include "core/twister_jump.h"
+#include "generators/twister_jump.h"
 #include "support/cases.h"
 #include "support/testing.h"
 

@@ -3,9 +3,9 @@
 #include <sha1.h>
 #include <stdio.h>
 
-#include "core/polynomial.h"
-#include "core/twister_jump.h"
 #include "cpu/cursor.h"
+#include "generators/polynomial.h"
+#include "generators/twister_jump.h"
 #include "support/testing.h"
 
 static char line[4096];

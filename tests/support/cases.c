@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "core/fields.h"
 #include "maths/mrg32k3a.h"
+#include "recipe/fields.h"
 #include "support/testing.h"
 
 uint64_t roll(seeded_dice *dice) {

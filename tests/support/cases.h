@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-#include "core/partition.h"
+#include "base/layout.h"
 
 typedef struct {
     uint64_t state;

@@ -1,6 +1,6 @@
 #include "support/reference.h"
 
-#include "core/mtgp_sets.h"
+#include "generators/mtgp_sets.h"
 #include "support/testing.h"
 
 static const uint64_t moduli[2] = {4294967087, 4294944443};

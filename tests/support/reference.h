@@ -2,7 +2,7 @@
 // integers. It shares only the table of MTGP32's parameter sets with the product.
 #pragma once
 
-#include "core/partition.h"
+#include "base/layout.h"
 
 // Each value's first draw and, at resolution 53, its second. A twister is stepped from its seed.
 void reference_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]);

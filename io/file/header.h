@@ -1,0 +1,37 @@
+// All that a randgrid file says about itself.
+//
+// Its three datasets are contiguous and little-endian. Once the header has been checked, they are
+// read, and the two small ones written, at their offsets, without HDF5.
+#pragma once
+
+#include "base/status.h"
+#include "io/checksum.h"
+#include "recipe/dataset.h"
+
+enum { RG_FORMAT_VERSION = 1 };
+
+typedef struct {
+    rg_dataset dataset;
+    uint32_t format_version;
+    bool complete;
+    rg_digest digest; // empty until the file is whole
+    uint64_t values_at, checksums_at, done_at, file_bytes;
+} rg_header;
+
+typedef enum {
+    RG_FILE_VALID,
+    RG_FILE_ABSENT,
+    RG_FILE_UNOPENABLE,   // empty, zeros or the start of an HDF5 file: what a kill can leave
+    RG_FILE_FOREIGN,      // another program's, damaged, or from a newer randgrid
+    RG_FILE_INACCESSIBLE, // a disk or permission error, or not a regular file
+} rg_file_state;
+
+// Every state but the first comes with a message.
+rg_file_state rg_header_probe(const char *path, rg_header *header);
+
+static inline randgrid_status rg_header_read(const char *path, rg_header *header) {
+    return rg_header_probe(path, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
+}
+
+// Gives the number of axes of /values.
+int rg_dataset_axes(const rg_dataset *dataset, uint64_t lengths[3]);

@@ -1,0 +1,30 @@
+// Hints and file names as MPI-IO needs them.
+#pragma once
+
+#include "io/file/plain.h"
+#include "mpi/team.h"
+
+// Each is "KEY=VALUE".
+typedef struct {
+    const char *const *pairs;
+    size_t count;
+} rg_hints;
+
+randgrid_status rg_hints_check(rg_hints hints);
+
+// To be freed with MPI_Info_free.
+MPI_Info rg_hints_info(rg_hints hints);
+
+// Creates an empty file on this rank alone. Striping hints only count when a file is created.
+randgrid_status rg_create_with_hints(const char *path, rg_hints hints);
+
+// A name for an open file that any MPI-IO can take: OMPIO aborts on long paths and fails on
+// one-letter ones, and ROMIO reads a colon as a prefix.
+typedef struct {
+    char text[256];
+    int descriptor; // that the name goes through, or -1
+} rg_mpi_name;
+
+// Collective.
+randgrid_status rg_mpi_name_open(rg_mpi_name *name, const rg_team *team, const rg_file *file);
+void rg_mpi_name_close(rg_mpi_name *name);

@@ -1,0 +1,117 @@
+#include "io/file/output.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/file/metadata.h"
+#include "io/file/space.h"
+
+// What is under `path`, where another recipe's file counts as foreign.
+static rg_file_state probe(const rg_output *output, const char *path, const rg_dataset *dataset,
+                           rg_header *header) {
+    const rg_file_state state = rg_header_probe(path, header);
+    struct stat link;
+    if (state == RG_FILE_ABSENT && lstat(path, &link) == 0)
+        return RG_FAIL(RG_FILE_FOREIGN, "'%s' is a link that leads nowhere", path);
+    if (state != RG_FILE_VALID)
+        return state;
+    rg_dataset wanted = *dataset;
+    if (output->any_sets)
+        wanted.recipe.sets = header->dataset.recipe.sets;
+    const char *difference = rg_dataset_difference(&wanted, &header->dataset);
+    if (difference)
+        return RG_FAIL(RG_FILE_FOREIGN, "'%s' holds another recipe (its --%s differs)", path,
+                       difference);
+    return RG_FILE_VALID;
+}
+
+static randgrid_status may_replace(const rg_output *output, rg_file_state state) {
+    if (state == RG_FILE_INACCESSIBLE)
+        return RG_FAILED;
+    if (state == RG_FILE_ABSENT || output->force)
+        return RANDGRID_OK;
+    return RG_REFUSAL("%s. Choose another name, or add --force to replace it", rg_error_message());
+}
+
+static randgrid_status inspect(const rg_output *output, const rg_dataset *dataset,
+                               rg_output_finding *finding) {
+    rg_file_state state = probe(output, output->path, dataset, &finding->header);
+    if (state == RG_FILE_VALID && finding->header.complete) {
+        finding->state = RG_OUTPUT_COMPLETE;
+        return RANDGRID_OK;
+    }
+    if (state == RG_FILE_VALID)
+        rg_set_error("'%s' is unfinished, and only resumes under the name '%s'", output->path,
+                     output->partial.text);
+    RG_TRY(may_replace(output, state));
+    state = probe(output, output->partial.text, dataset, &finding->header);
+    if (state == RG_FILE_VALID || state == RG_FILE_UNOPENABLE) {
+        finding->state = state == RG_FILE_VALID ? RG_OUTPUT_RESUMED : RG_OUTPUT_RESTARTED;
+        return RANDGRID_OK;
+    }
+    finding->state = RG_OUTPUT_NEW;
+    return may_replace(output, state);
+}
+
+randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
+                                rg_output_finding *finding) {
+    // A finished file needs no lock, and may be in a folder that can no longer be written.
+    finding->state = RG_OUTPUT_COMPLETE;
+    const rg_file_state state = probe(output, output->path, dataset, &finding->header);
+    if (state == RG_FILE_VALID && finding->header.complete)
+        return RANDGRID_OK;
+    if (state == RG_FILE_INACCESSIBLE)
+        return RG_FAILED;
+    RG_TRY(rg_lock_take(&output->lock, output->path));
+    return inspect(output, dataset, finding);
+}
+
+// The file is laid out under a short name of its own, so a kill never leaves half a partial file.
+static randgrid_status lay_out(const rg_output *output, const rg_dataset *dataset, rg_hints hints) {
+    const char *name = rg_name_of(output->path);
+    const rg_path folder = rg_folder_of(output->path);
+    char ending[32];
+    rg_path staged;
+    snprintf(ending, sizeof ending, ".randgrid-%016" PRIx64, rg_checksum(name, strlen(name)));
+    RG_TRY(rg_path_with_suffix(folder.text, ending, &staged));
+    unlink(staged.text);
+    if ((hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
+        rg_metadata_create(staged.text, dataset) != RANDGRID_OK ||
+        rg_rename_durably(staged.text, output->partial.text, false) != RANDGRID_OK) {
+        unlink(staged.text);
+        return RG_FAILURE("cannot start '%s': %s", output->partial.text, rg_error_message());
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dataset,
+                                  rg_output_state state, rg_hints hints) {
+    const char *partial = output->partial.text;
+    struct stat facts;
+    if (state == RG_OUTPUT_RESUMED) {
+        if (stat(partial, &facts) != 0)
+            return rg_system_failure("open", partial);
+        RG_TRY(rg_space_check(partial, (uint64_t)facts.st_size));
+        return rg_space_reserve(partial);
+    }
+    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&dataset->recipe)));
+    if (unlink(partial) != 0 && errno != ENOENT)
+        return rg_system_failure("remove", partial);
+    RG_TRY(lay_out(output, dataset, hints));
+    const randgrid_status status = rg_space_reserve(partial);
+    // A reservation that fails keeps what it got, and the new file holds no work.
+    if (status != RANDGRID_OK)
+        unlink(partial);
+    return status;
+}
+
+randgrid_status rg_output_publish(const rg_output *output, const rg_digest *digest) {
+    RG_TRY(rg_metadata_seal(output->partial.text, digest));
+    return rg_rename_durably(output->partial.text, output->path, output->force);
+}
+
+void rg_output_release(rg_output *output) { rg_lock_release(&output->lock); }

@@ -1,0 +1,102 @@
+#include "io/file/plain.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+randgrid_status rg_system_failure(const char *action, const char *path) {
+    return RG_FAILURE("cannot %s '%s': %s", action, path, strerror(errno));
+}
+
+randgrid_status rg_path_with_suffix(const char *path, const char *suffix, rg_path *joined) {
+    const int length = snprintf(joined->text, sizeof joined->text, "%s%s", path, suffix);
+    if (length >= (int)sizeof joined->text || strlen(rg_name_of(joined->text)) > NAME_MAX)
+        return RG_REFUSAL("the name '%.4096s' is too long to take the ending %s", path, suffix);
+    return RANDGRID_OK;
+}
+
+const char *rg_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+rg_path rg_folder_of(const char *path) {
+    rg_path folder = {"./"};
+    if (rg_name_of(path) != path)
+        snprintf(folder.text, sizeof folder.text, "%.*s", (int)(rg_name_of(path) - path), path);
+    return folder;
+}
+
+randgrid_status rg_file_open(rg_file *file, const char *path, bool to_write) {
+    *file = (rg_file){open(path, (to_write ? O_RDWR : O_RDONLY) | O_CLOEXEC), path};
+    return file->descriptor < 0 ? rg_system_failure("open", path) : RANDGRID_OK;
+}
+
+randgrid_status rg_file_read(const rg_file *file, uint64_t offset, void *data, size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t got =
+            pread(file->descriptor, (char *)data + done, bytes - done, (off_t)(offset + done));
+        if (got == 0)
+            return RG_FAILURE("'%s' is truncated", file->path);
+        if (got < 0 && errno != EINTR)
+            return rg_system_failure("read", file->path);
+        done += got > 0 ? (size_t)got : 0;
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *data,
+                              size_t bytes) {
+    for (size_t done = 0; done < bytes;) {
+        const ssize_t put = pwrite(file->descriptor, (const char *)data + done, bytes - done,
+                                   (off_t)(offset + done));
+        if (put == 0)
+            errno = EIO;
+        if (put <= 0 && errno != EINTR)
+            return rg_system_failure("write", file->path);
+        done += put > 0 ? (size_t)put : 0;
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_file_sync(const rg_file *file) {
+    return fsync(file->descriptor) != 0 ? rg_system_failure("sync", file->path) : RANDGRID_OK;
+}
+
+void rg_file_close(rg_file *file) {
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    file->descriptor = -1;
+}
+
+// Some file systems cannot sync a folder, and a folder need not be readable.
+static randgrid_status sync_path(const char *path, bool is_folder) {
+    rg_file file;
+    const randgrid_status status =
+        rg_file_open(&file, path, false) ? RG_FAILED : rg_file_sync(&file);
+    const bool impossible = is_folder && (errno == EINVAL || errno == ENOTSUP || errno == EACCES);
+    rg_file_close(&file);
+    return impossible ? RANDGRID_OK : status;
+}
+
+static int rename_unless_taken(const char *from, const char *to) {
+    const int result = renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
+    if (result == 0 || (errno != EINVAL && errno != ENOSYS && errno != ENOTSUP))
+        return result;
+    struct stat taken;
+    if (lstat(to, &taken) != 0)
+        return rename(from, to);
+    errno = EEXIST;
+    return -1;
+}
+
+randgrid_status rg_rename_durably(const char *from, const char *to, bool may_replace) {
+    RG_TRY(sync_path(from, false));
+    if ((may_replace ? rename(from, to) : rename_unless_taken(from, to)) != 0)
+        return RG_FAILURE("cannot rename '%s' to '%s': %s", from, to, strerror(errno));
+    const rg_path folder = rg_folder_of(to);
+    return sync_path(folder.text, true);
+}

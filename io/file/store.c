@@ -1,0 +1,87 @@
+#include "io/file/store.h"
+
+#include <string.h>
+
+enum { PIECE = 8192 }; // tiles
+
+randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *path,
+                              bool to_write) {
+    store->file = RG_NO_FILE;
+    RG_TRY(rg_team_broadcast(team,
+                             rg_leads(team) ? rg_header_read(path, &store->header) : RANDGRID_OK,
+                             &store->header, sizeof store->header));
+    return rg_team_agree(team, rg_file_open(&store->file, path, to_write));
+}
+
+randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
+                                    bool to_write) {
+    RG_TRY(rg_store_open(store, team, path, to_write));
+    if (store->header.complete)
+        return RANDGRID_OK;
+    return RG_FAILURE("'%s' is not complete: 'randgrid info' shows its progress and how to go on",
+                      path);
+}
+
+void rg_store_close(rg_store *store) { rg_file_close(&store->file); }
+
+randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *values) {
+    return rg_file_read(&store->file, rg_store_offset(store, range.first), values,
+                        range.count * rg_value_bytes(rg_store_recipe(store)));
+}
+
+randgrid_status rg_store_read_checksums(const rg_store *store, rg_run tiles, uint64_t *checksums) {
+    return rg_file_read(&store->file, store->header.checksums_at + tiles.first * sizeof *checksums,
+                        checksums, tiles.count * sizeof *checksums);
+}
+
+randgrid_status rg_store_write_checksums(const rg_store *store, rg_run tiles,
+                                         const uint64_t *checksums) {
+    return rg_file_write(&store->file, store->header.checksums_at + tiles.first * sizeof *checksums,
+                         checksums, tiles.count * sizeof *checksums);
+}
+
+randgrid_status rg_store_mark_done(const rg_store *store, rg_run tiles) {
+    uint8_t ones[PIECE];
+    memset(ones, 1, sizeof ones);
+    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE)
+        RG_TRY(rg_file_write(&store->file, store->header.done_at + tile, ones,
+                             rg_smaller(PIECE, rg_run_end(tiles) - tile)));
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing) {
+    uint8_t done[PIECE];
+    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
+        const size_t count = rg_smaller(PIECE, rg_run_end(tiles) - tile);
+        RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, done, count));
+        for (size_t k = 0; k < count; k++) {
+            const uint8_t *next_done = memchr(done + k, 1, count - k);
+            const size_t length = next_done ? (size_t)(next_done - done) - k : count - k;
+            RG_TRY(rg_run_list_add(missing, (rg_run){tile + k, length}));
+            k += length;
+        }
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing) {
+    rg_run_list list = {0};
+    const randgrid_status status = rg_store_find_missing(store, tiles, &list);
+    *missing = list.total;
+    rg_run_list_free(&list);
+    return status;
+}
+
+randgrid_status rg_store_digest(const rg_store *store, rg_digest *digest) {
+    const uint64_t tiles = rg_tile_count(rg_store_recipe(store));
+    uint64_t checksums[PIECE];
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    for (uint64_t tile = 0; tile < tiles; tile += PIECE) {
+        const rg_run piece = {tile, rg_smaller(PIECE, tiles - tile)};
+        RG_TRY(rg_store_read_checksums(store, piece, checksums));
+        rg_hasher_add(&hasher, checksums, piece.count * sizeof *checksums);
+    }
+    *digest = rg_hasher_digest(&hasher);
+    return RANDGRID_OK;
+}

@@ -1,0 +1,43 @@
+// One rank's direct access to a checked file's tiles, /checksums and /done, always in pieces.
+#pragma once
+
+#include "base/run_list.h"
+#include "io/file/header.h"
+#include "io/file/plain.h"
+#include "mpi/team.h"
+
+typedef struct {
+    rg_file file;
+    rg_header header;
+} rg_store;
+
+// Collective: the leader reads the header, and every rank opens the file. `path` must outlive the
+// store, which is to be closed even if this fails.
+randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *path,
+                              bool to_write);
+
+// The same, but refuses a file that is not complete.
+randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
+                                    bool to_write);
+void rg_store_close(rg_store *store);
+
+static inline const randgrid_recipe *rg_store_recipe(const rg_store *store) {
+    return &store->header.dataset.recipe;
+}
+
+static inline uint64_t rg_store_offset(const rg_store *store, uint64_t value) {
+    return store->header.values_at + value * rg_value_bytes(rg_store_recipe(store));
+}
+
+randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *values);
+randgrid_status rg_store_read_checksums(const rg_store *store, rg_run tiles, uint64_t *checksums);
+randgrid_status rg_store_write_checksums(const rg_store *store, rg_run tiles,
+                                         const uint64_t *checksums);
+randgrid_status rg_store_mark_done(const rg_store *store, rg_run tiles);
+
+// Adds those of `tiles` that are not done to `missing`.
+randgrid_status rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing);
+randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing);
+
+// The digest of the stored checksums.
+randgrid_status rg_store_digest(const rg_store *store, rg_digest *digest);

@@ -1,8 +1,0 @@
-// Shares a partial file's remaining tiles evenly among the ranks.
-#pragma once
-
-#include "io/store.h"
-
-// Collective. Gives this rank its tiles, and every rank the number that remain in all.
-rg_outcome rg_share_remaining(const rg_store *store, const rg_team *team, rg_run_list *mine,
-                              uint64_t *remaining);

@@ -1,0 +1,29 @@
+// How a call ends, and the calling thread's latest error as a sentence for users.
+#pragma once
+
+#include <randgrid/randgrid.h>
+
+// Statuses that only jobs give. The library's public functions never do.
+#define RG_FAILED ((randgrid_status)64)  // a disk error, a damaged file, or a mismatch
+#define RG_STOPPED ((randgrid_status)65) // on request, with nothing lost
+
+enum { RG_ERROR_BYTES = 6144 };
+
+// Records the message. The arguments may include rg_error_message().
+void rg_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *rg_error_message(void);
+
+// Each records a message, and has a status as its value.
+#define RG_FAIL(result, ...) (rg_set_error(__VA_ARGS__), (result))
+#define RG_FAILURE(...) RG_FAIL(RG_FAILED, __VA_ARGS__)
+#define RG_REFUSAL(...) RG_FAIL((randgrid_status)RANDGRID_BAD_ARGUMENT, __VA_ARGS__)
+#define RG_BAD_RECIPE(...) RG_FAIL((randgrid_status)RANDGRID_BAD_RECIPE, __VA_ARGS__)
+#define RG_NO_MEMORY() RG_FAIL((randgrid_status)RANDGRID_OUT_OF_MEMORY, "out of memory")
+
+// Returns from the calling function if `call` fails.
+#define RG_TRY(call)                                                                               \
+    do {                                                                                           \
+        const randgrid_status rg_try_status = (call);                                              \
+        if (rg_try_status != RANDGRID_OK)                                                          \
+            return rg_try_status;                                                                  \
+    } while (0)

@@ -1,0 +1,161 @@
+#include "job/survey.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "job/repeats.h"
+
+// A tile is read with the values after it, as far as a neighbour in the next row.
+enum { AHEAD = RG_MAX_NT };
+
+typedef struct {
+    const rg_store *store;
+    const randgrid_recipe *recipe;
+    const rg_theory *theory;
+    rg_survey *survey;
+    rg_repeats repeats;
+    char *stored;
+    double *scores, *far_scores;
+} surveyor;
+
+static double value_at(const surveyor *self, size_t k) {
+    if (self->recipe->type == RANDGRID_FLOAT64)
+        return ((const double *)self->stored)[k];
+    if (self->recipe->type == RANDGRID_FLOAT32)
+        return ((const float *)self->stored)[k];
+    return ((const uint32_t *)self->stored)[k];
+}
+
+static randgrid_status read_scores(const surveyor *self, rg_run *range, double *scores) {
+    *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->recipe)});
+    RG_TRY(rg_store_read_values(self->store, *range, self->stored));
+    const double mean = self->theory->mean;
+    const double stddev = self->theory->stddev;
+    for (size_t k = 0; k < range->count; k++)
+        scores[k] = (value_at(self, k) - mean) / stddev;
+    return RANDGRID_OK;
+}
+
+static void take_values(const surveyor *self, size_t count) {
+    rg_survey *survey = self->survey;
+    const rg_theory theory = *self->theory;
+    const double bins_per_score = RG_BINS / (theory.last_score - theory.first_score);
+    double powers[4] = {0};
+    double lowest = survey->lowest;
+    double highest = survey->highest;
+    for (size_t k = 0; k < count; k++) {
+        const double x = value_at(self, k);
+        const double z = self->scores[k];
+        const double place = (z - theory.first_score) * bins_per_score;
+        const double capped = place < RG_BINS - 1 ? place : RG_BINS - 1;
+        survey->counts.bins[capped > 0 ? (int)capped : 0]++;
+        if (!(x > theory.lowest && x < theory.highest) && !(theory.is_coarse && x == theory.lowest))
+            survey->counts.impossible++;
+        lowest = x < lowest ? x : lowest;
+        highest = x > highest ? x : highest;
+        powers[0] += z;
+        powers[1] += z * z;
+        powers[2] += z * z * z;
+        powers[3] += z * z * (z * z);
+    }
+    for (int k = 0; k < 4; k++)
+        survey->sums.powers[k] += powers[k];
+    survey->lowest = lowest;
+    survey->highest = highest;
+}
+
+// A run that starts in the tile is followed into the values after it.
+static void take_equal_runs(const surveyor *self, size_t count, size_t available) {
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        while (end < available && self->scores[end] == self->scores[first])
+            end++;
+        self->survey->longest_equal_run = rg_larger(self->survey->longest_equal_run, end - first);
+    }
+}
+
+// Pairs values `lag` apart that lie in the same `period` of storage.
+static void take_pairs(const surveyor *self, rg_direction direction, rg_run tile, uint64_t lag,
+                       uint64_t period, const double *partners) {
+    double sum = 0;
+    uint64_t pairs = 0;
+    uint64_t within = tile.first % period;
+    for (size_t k = 0; k < tile.count; k++) {
+        if (within + lag < period) {
+            sum += self->scores[k] * partners[k];
+            pairs++;
+        }
+        within = within + 1 == period ? 0 : within + 1;
+    }
+    self->survey->sums.products[direction] += sum;
+    self->survey->counts.pairs[direction] += pairs;
+}
+
+static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
+    const randgrid_recipe *recipe = self->recipe;
+    take_pairs(self, RG_ALONG_PATHS, tile, recipe->nt, recipe->nt * recipe->np,
+               self->scores + recipe->nt);
+    if (recipe->nt > 1) {
+        take_pairs(self, RG_BETWEEN_THREADS, tile, 1, recipe->nt, self->scores + 1);
+        return RANDGRID_OK;
+    }
+    // With one thread in a block, its neighbour is the next block's.
+    rg_run far = {tile.first + recipe->np, tile.count};
+    if (recipe->np > AHEAD)
+        RG_TRY(read_scores(self, &far, self->far_scores));
+    take_pairs(self, RG_BETWEEN_THREADS, tile, recipe->np, rg_value_count(recipe),
+               recipe->np > AHEAD ? self->far_scores : self->scores + recipe->np);
+    return RANDGRID_OK;
+}
+
+static randgrid_status take_tile(surveyor *self, uint64_t number) {
+    const rg_run tile = rg_values_of_tile(self->recipe, number);
+    rg_run read = {tile.first, tile.count + AHEAD};
+    uint64_t checksum;
+    RG_TRY(read_scores(self, &read, self->scores));
+    RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
+    self->survey->counts.bad_checksums +=
+        checksum != rg_checksum(self->stored, tile.count * rg_value_bytes(self->recipe));
+    take_values(self, tile.count);
+    take_equal_runs(self, tile.count, read.count);
+    rg_repeats_take(&self->repeats, tile, self->stored, read.count);
+    return take_correlations(self, tile);
+}
+
+static void combine(const rg_team *team, rg_survey *survey) {
+    rg_team_combine(team, MPI_SUM, (double *)&survey->sums, sizeof survey->sums / sizeof(double));
+    rg_team_sum(team, (uint64_t *)&survey->counts, sizeof survey->counts / sizeof(uint64_t));
+    rg_team_combine(team, MPI_MIN, &survey->lowest, 1);
+    rg_team_combine(team, MPI_MAX, &survey->highest, 1);
+    survey->longest_equal_run = rg_team_largest(team, survey->longest_equal_run);
+}
+
+randgrid_status rg_survey_take(const rg_team *team, const rg_store *store, const rg_theory *theory,
+                               rg_survey_tick *tick, void *context, rg_survey *survey) {
+    const size_t most = RG_TILE_VALUES + AHEAD;
+    *survey = (rg_survey){.lowest = INFINITY, .highest = -INFINITY};
+    surveyor self = {.store = store,
+                     .recipe = rg_store_recipe(store),
+                     .theory = theory,
+                     .survey = survey,
+                     .stored = malloc(most * rg_value_bytes(rg_store_recipe(store))),
+                     .scores = calloc(most, sizeof(double)),
+                     .far_scores = calloc(most, sizeof(double))};
+    const bool ready = rg_repeats_open(&self.repeats, self.recipe) && self.stored && self.scores &&
+                       self.far_scores;
+    randgrid_status status = ready ? RANDGRID_OK : RG_NO_MEMORY();
+    const rg_run mine = rg_team_part(team, rg_tile_count(self.recipe));
+    for (uint64_t tile = mine.first; status == RANDGRID_OK && tile < rg_run_end(mine); tile++) {
+        status = take_tile(&self, tile);
+        tick(context, rg_tile_bytes(self.recipe));
+    }
+    status = rg_team_agree(team, status);
+    if (status == RANDGRID_OK) {
+        combine(team, survey);
+        survey->repeats = rg_repeats_count(&self.repeats, team, survey->first_repeat);
+    }
+    rg_repeats_close(&self.repeats);
+    free(self.stored);
+    free(self.scores);
+    free(self.far_scores);
+    return status;
+}

@@ -1,0 +1,32 @@
+// One pass over a file's values, shared among the ranks, in bounded memory.
+#pragma once
+
+#include "io/file/store.h"
+#include "stats/theory.h"
+
+enum { RG_BINS = 256 };
+typedef enum { RG_ALONG_PATHS, RG_BETWEEN_THREADS, RG_DIRECTIONS } rg_direction;
+
+// The sums are of standard scores. The first and last bins take the tails as well.
+typedef struct {
+    struct {
+        double powers[4];
+        double products[RG_DIRECTIONS];
+    } sums;
+    struct {
+        uint64_t pairs[RG_DIRECTIONS];
+        uint64_t impossible; // not finite, or outside the distribution
+        uint64_t bad_checksums;
+        uint64_t bins[RG_BINS];
+    } counts;
+    double lowest, highest;
+    uint64_t longest_equal_run;
+
+    // On the leader: stretches that start a block or a tile, and equal an earlier one.
+    uint64_t repeats, first_repeat[2]; // the two values' numbers
+} rg_survey;
+
+// Collective. `tick` is called with the bytes of each tile that this rank has read.
+typedef void rg_survey_tick(void *context, size_t bytes);
+randgrid_status rg_survey_take(const rg_team *team, const rg_store *store, const rg_theory *theory,
+                               rg_survey_tick *tick, void *context, rg_survey *survey);
