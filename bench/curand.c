@@ -10,7 +10,6 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "recipe/fields.h"
 #include "recipe/recipe.h"
 
 enum { REPEATS = 7, CALLS_PER_REPEAT = 3 };
@@ -32,10 +31,14 @@ typedef struct {
     void *values;
 } contest;
 
+static uint64_t count_of(const randgrid_recipe *recipe) {
+    return recipe->nb * recipe->nt * recipe->np;
+}
+
 // cuRAND has no exponentials, so its uniforms stand in for them, which flatters it.
 static curandStatus_t fill_by_curand(const contest *self) {
     const bool single = self->recipe.type == RANDGRID_FLOAT32;
-    const size_t count = rg_value_count(&self->recipe);
+    const size_t count = count_of(&self->recipe);
     if (self->recipe.distribution == RANDGRID_BITS)
         return curandGenerate(self->peer, self->values, count);
     if (self->recipe.distribution == RANDGRID_NORMAL)
@@ -48,11 +51,12 @@ static curandStatus_t fill_by_curand(const contest *self) {
 static void fill(const contest *self, contender who) {
     const randgrid_recipe *recipe = &self->recipe;
     if (who == OURS)
-        CHECK(randgrid_fill_device(recipe, 0, rg_value_count(recipe), self->values, NULL));
+        CHECK(randgrid_fill_device(recipe, 0, count_of(recipe), self->values, NULL));
     else if (who == CURAND)
         CHECK(fill_by_curand(self));
     else
-        CHECK(cudaMemsetAsync(self->values, 0x5a, rg_dataset_bytes(recipe), NULL));
+        CHECK(cudaMemsetAsync(self->values, 0x5a, count_of(recipe) * rg_type_of(recipe)->bytes,
+                              NULL));
 }
 
 static int by_size(const void *a, const void *b) {
@@ -78,10 +82,12 @@ static double median_seconds(const contest *self, contender who) {
 
 static void compete(contest *self, const char *gpu) {
     const randgrid_recipe *recipe = &self->recipe;
-    const curandRngType_t twister =
-        rg_is_mtgp(recipe) ? CURAND_RNG_PSEUDO_MTGP32 : CURAND_RNG_PSEUDO_MT19937;
-    CHECK(curandCreateGenerator(&self->peer,
-                                rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
+    const curandRngType_t twister = recipe->generator != RANDGRID_MT19937
+                                        ? CURAND_RNG_PSEUDO_MTGP32
+                                        : CURAND_RNG_PSEUDO_MT19937;
+    CHECK(curandCreateGenerator(&self->peer, recipe->generator == RANDGRID_MRG32K3A
+                                                 ? CURAND_RNG_PSEUDO_MRG32K3A
+                                                 : twister));
     printf("{\"gpu\": \"%s\"", gpu);
     static const char *const fields[] = {"generator", "distribution", "type", "nb", "nt", "np"};
     for (size_t k = 0; k < sizeof fields / sizeof *fields; k++) {
@@ -91,18 +97,17 @@ static void compete(contest *self, const char *gpu) {
     }
     static const char *const names[CONTENDERS] = {"ours", "curand", "memset"};
     for (contender who = OURS; who < CONTENDERS; who++)
-        printf(", \"%s\": %.4g", names[who],
-               (double)rg_value_count(recipe) / median_seconds(self, who));
+        printf(", \"%s\": %.4g", names[who], (double)count_of(recipe) / median_seconds(self, who));
     // cuRAND can also choose its order for the GPU, giving up the same values on every model.
     CHECK(curandDestroyGenerator(self->peer));
-    CHECK(curandCreateGenerator(&self->peer,
-                                rg_is_mrg(recipe) ? CURAND_RNG_PSEUDO_MRG32K3A : twister));
+    CHECK(curandCreateGenerator(&self->peer, recipe->generator == RANDGRID_MRG32K3A
+                                                 ? CURAND_RNG_PSEUDO_MRG32K3A
+                                                 : twister));
     const curandOrdering_t quickest = recipe->generator == RANDGRID_MT19937
                                           ? CURAND_ORDERING_PSEUDO_BEST
                                           : CURAND_ORDERING_PSEUDO_DYNAMIC;
     CHECK(curandSetGeneratorOrdering(self->peer, quickest));
-    printf(", \"curand_tuned\": %.4g}\n",
-           (double)rg_value_count(recipe) / median_seconds(self, CURAND));
+    printf(", \"curand_tuned\": %.4g}\n", (double)count_of(recipe) / median_seconds(self, CURAND));
     CHECK(curandDestroyGenerator(self->peer));
 }
 

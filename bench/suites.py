@@ -145,6 +145,22 @@ def scaling(bench: Bench) -> Iterator[Row]:
     yield compare("two separate digests", "1 thread", M_VALUES, samples[2:0:-1], None)
 
 
+def verifying(bench: Bench) -> Iterator[Row]:
+    """A file that is in the page cache, so that the disk is not what is measured."""
+    path = bench.folder / f"randgrid-bench-{os.getpid()}.h5"
+    recipe: Words = ["--seed=1", "--distribution=exponential", "--nb", 512, *USUAL_SHAPE[2:]]
+
+    def rate(threads: int) -> float:
+        words: Words = ["verify", path, "--backend=cpu", "--quiet", "--threads", threads]
+        return 2**29 / 1e6 / wall_seconds([bench.randgrid, *words])
+
+    try:
+        wall_seconds([bench.randgrid, "generate", path, *recipe, "--quiet"])
+        yield bench.row("verify, 2 threads", "1 thread", 1.8, partial(rate, 2), partial(rate, 1))
+    finally:
+        path.unlink(missing_ok=True)
+
+
 def disk(bench: Bench) -> Iterator[Row]:
     path = bench.folder / f"randgrid-bench-{os.getpid()}.h5"
     memory_log = path.with_suffix(".memory")
@@ -211,4 +227,4 @@ def gpu(bench: Bench) -> Iterator[Row]:
             yield Row(f"{name} ({case['gpu']})", peer, "G values/s", ours, theirs, ratio, goal)
 
 
-SUITES = {suite.__name__: suite for suite in (mkl, core, opening, scaling, disk, gpu)}
+SUITES = {suite.__name__: suite for suite in (mkl, core, opening, scaling, verifying, disk, gpu)}

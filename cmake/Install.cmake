@@ -35,7 +35,7 @@ install(FILES ${PROJECT_BINARY_DIR}/randgridConfig.cmake
 # Paths in randgrid.pc are relative to the file, so that an unpacked package works anywhere.
 file(RELATIVE_PATH pc_includes ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 if(randgrid_has_cuda)
-  set(pc_cuda "-L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt -lpthread")
+  set(pc_cuda "-L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt")
 endif()
 configure_file(cmake/randgrid.pc.in randgrid.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/randgrid.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -22,8 +22,8 @@ endif()
 randgrid_optional_language(CUDA ${RANDGRID_CUDA} randgrid_has_cuda)
 randgrid_optional_language(Fortran ${RANDGRID_FORTRAN} randgrid_has_fortran)
 
-if(randgrid_has_cuda AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 11.2)
-  message(FATAL_ERROR "The GPU back end needs CUDA 11.2 or later, not "
+if(randgrid_has_cuda AND CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.0)
+  message(FATAL_ERROR "The GPU back end needs CUDA 12.0 or later, not "
                       "${CMAKE_CUDA_COMPILER_VERSION}. To do without it: -DRANDGRID_CUDA=OFF")
 endif()
 
@@ -36,10 +36,8 @@ if(randgrid_has_cuda)
     set(architectures 75-real 80-real 90-real 100-real 120)
   elseif(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.8)
     set(architectures 60-real 70-real 80-real 90-real 100-real 120)
-  elseif(CUDAToolkit_VERSION VERSION_GREATER_EQUAL 11.8)
-    set(architectures 60-real 70-real 80-real 90)
   else()
-    set(architectures 60-real 70-real 80)
+    set(architectures 60-real 70-real 80-real 90)
   endif()
   # CMake caches a default of its own, which a second run must not take for the user's choice.
   set(RANDGRID_CUDA_ARCHITECTURES "${architectures}" CACHE STRING "GPU architectures to build for")

@@ -7,13 +7,11 @@ function(randgrid_objects objects name)
   set(${objects} ${${objects}} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-randgrid_objects(randgrid_host_objects randgrid_host
-  src/api/randgrid.c
-  src/base/status.c src/recipe/fields.c src/generators/mrg_skip.c src/generators/mtgp_sets.c
-  src/core/parameters.c src/base/layout.c src/generators/polynomial.c src/recipe/recipe.c
-  src/generators/twister_jump.c src/generators/twister_state.c
-  src/cpu/cursor.c src/cpu/dispatch.c src/cpu/mrg_group.c src/cpu/mrg_panel.c src/cpu/mrg_wide.c
-  src/cpu/twister_source.c)
+set(patterns base generators distributions recipe cpu api)
+list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+file(GLOB host_sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER host_sources EXCLUDE REGEX "/cpu/kernels\\.c$")
+randgrid_objects(randgrid_host_objects randgrid_host ${host_sources})
 
 set(instruction_sets scalar)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -32,17 +30,24 @@ foreach(isa IN LISTS instruction_sets)
     "$<$<C_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
 endforeach()
 
-set(randgrid_kernel_sources
-  ${PROJECT_SOURCE_DIR}/cuda/mrg_kernels.cu ${PROJECT_SOURCE_DIR}/cuda/twister_kernels.cu)
-set(randgrid_links m)
+file(GLOB randgrid_kernel_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/*.cu)
+set(randgrid_links m pthread)
 if(randgrid_has_cuda)
-  randgrid_objects(randgrid_host_objects randgrid_gpu
-    cuda/gpu.c cuda/mrg_fill.c cuda/runtime.c cuda/twister_fill.c)
+  file(GLOB gpu_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/cuda/*.c)
+  list(FILTER gpu_sources EXCLUDE REGEX "/absent\\.c$")
+  randgrid_objects(randgrid_host_objects randgrid_gpu ${gpu_sources})
   target_include_directories(randgrid_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   randgrid_objects(randgrid_kernel_objects randgrid_kernels ${randgrid_kernel_sources})
   # The host flags keep the C++ runtime out of a C library.
   target_compile_options(randgrid_kernels PRIVATE -fmad=false
     -Xcompiler=-fno-exceptions,-fno-threadsafe-statics)
+  if(RANDGRID_TESTS)
+    # The gates in tests/product/test_cuda_gates.py, on the very kernels that go into the library.
+    set(randgrid_register_gate -Xptxas=-warn-spills,-warn-lmem-usage,-Werror)
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/kernels)
+    target_compile_options(randgrid_kernels PRIVATE ${randgrid_register_gate}
+      --keep --keep-dir=${PROJECT_BINARY_DIR}/kernels)
+  endif()
   # The static runtime lets one binary start on nodes with and without a driver.
   list(APPEND randgrid_links CUDA::cudart_static)
 else()
@@ -61,7 +66,8 @@ foreach(library randgrid randgrid_static)
 endforeach()
 set_target_properties(randgrid PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-target_link_options(randgrid PRIVATE
+# Binding a function on its first call takes kilobytes of the caller's stack.
+target_link_options(randgrid PRIVATE LINKER:-z,now
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
 
 add_library(randgrid_nag INTERFACE)

@@ -16,14 +16,13 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     return absent();
 }
 
-randgrid_status rg_gpu_fill(const randgrid_recipe *recipe, rg_run range, void *values,
-                            void *stream) {
-    (void)recipe, (void)range, (void)values, (void)stream;
+randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream) {
+    (void)plan, (void)range, (void)values, (void)stream;
     return absent();
 }
 
-randgrid_status rg_gpu_engine_open(const randgrid_recipe *recipe,
-                                   const rg_engine_settings *settings, rg_engine **engine) {
-    (void)recipe, (void)settings, (void)engine;
+randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
+                                   rg_tile_stream **stream) {
+    (void)plan, (void)settings, (void)stream;
     return absent();
 }

@@ -2,8 +2,8 @@
 // stands behind it. All but the first two work on the thread's current device.
 #pragma once
 
-#include "base/layout.h"
-#include "core/engine.h"
+#include "base/tile_stream.h"
+#include "recipe/plan.h"
 
 typedef struct {
     int ordinal;
@@ -17,15 +17,14 @@ randgrid_status rg_gpu_count(int *count);
 // Makes a device current, and checks that it can run this build's kernels.
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
 
-// Queues a non-empty range of a resolved recipe. `stream` is a cudaStream_t.
-randgrid_status rg_gpu_fill(const randgrid_recipe *recipe, rg_run range, void *values,
-                            void *stream);
+// Queues a non-empty range. `stream` is a cudaStream_t.
+randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream);
 
-randgrid_status rg_gpu_engine_open(const randgrid_recipe *recipe,
-                                   const rg_engine_settings *settings, rg_engine **engine);
+randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
+                                   rg_tile_stream **stream);
 
-// Tiles in each of the engine's two pinned buffers.
-static inline size_t rg_gpu_engine_workers(const randgrid_recipe *recipe, uint64_t most_tiles) {
+// Tiles in each of a stream's two pinned buffers.
+static inline size_t rg_gpu_batch_tiles(const rg_layout *layout, uint64_t tiles) {
     const size_t batch_bytes = (size_t)256 << 20;
-    return rg_larger(1, rg_smaller(most_tiles, batch_bytes / rg_tile_bytes(recipe)));
+    return rg_larger(1, rg_smaller(tiles, batch_bytes / rg_tile_bytes(layout)));
 }

@@ -1,8 +1,6 @@
-#include "cuda/mrg_fill.h"
-
-#include "core/parameters.h"
+// Chooses the MRG32k3a launch for a shape and a range.
+#include "cuda/fill.h"
 #include "cuda/mrg_kernels.h"
-#include "generators/mrg_skip.h"
 
 enum {
     NARROWEST_DIRECT = 32, // nt
@@ -81,16 +79,17 @@ static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
             rg_mrg_grid_distance(grid, paths + grid->nt, points - (int64_t)launch->padded_np));
 }
 
-randgrid_status rg_mrg_fill(const randgrid_recipe *recipe, rg_run range, void *values,
-                            cudaStream_t stream) {
-    const rg_mrg_grid grid = rg_mrg_grid_of(recipe);
+randgrid_status rg_mrg_fill(const rg_gpu_order *order) {
+    const rg_plan *plan = order->plan;
+    const rg_run range = order->range;
+    const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
     const bool staged = grid.nt < NARROWEST_DIRECT;
-    rg_mrg_launch launch = {.transform = rg_transform_of(recipe),
-                            .values = values,
+    rg_mrg_launch launch = {.transform = plan->transform,
+                            .values = order->values,
                             .first = range.first,
                             .end = rg_run_end(range),
                             .np = grid.np,
-                            .row_bytes = grid.nt * rg_value_bytes(recipe),
+                            .row_bytes = grid.nt * plan->layout.value_bytes,
                             .nt = (uint32_t)grid.nt};
     unsigned multiprocessors;
     int blocks_each = 0;
@@ -104,5 +103,5 @@ randgrid_status rg_mrg_fill(const randgrid_recipe *recipe, rg_run range, void *v
     launch.padded_np = rg_round_up(grid.np, launch.rows);
     const unsigned blocks = choose_grid(&launch, staged, most_blocks);
     prepare_jumps(&launch, &grid);
-    return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, stream));
+    return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }

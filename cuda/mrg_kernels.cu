@@ -29,8 +29,8 @@ __device__ __forceinline__ rg_mrg_place place_of(const rg_mrg_launch &launch, or
     return {launch.start.row - launch.start.point + (from.blocks + 1) * launch.np + points, points};
 }
 
-__device__ __forceinline__ walker reach(const rg_mrg_launch &launch, uint32_t segment,
-                                        uint32_t thread) {
+__device__ __forceinline__ walker seek(const rg_mrg_launch &launch, uint32_t segment,
+                                       uint32_t thread) {
     const origin from = origin_of(launch, segment);
     rg_mrg_state state = launch.at_next_block;
     if (from.in_first_block)
@@ -79,7 +79,7 @@ __global__ void __launch_bounds__(RG_MRG_THREADS) direct(const rg_mrg_launch lau
     const uint32_t thread = item % launch.nt;
     if (segment >= launch.segments_at_once)
         return;
-    for (walker at = reach(launch, segment, thread); at.place.row * launch.nt < launch.end;
+    for (walker at = seek(launch, segment, thread); at.place.row * launch.nt < launch.end;
          walk_on(launch, at)) {
         const uint64_t index = at.place.row * launch.nt + thread;
         const uint32_t rows = at_most(launch.np - at.place.point, launch.rows);
@@ -131,7 +131,7 @@ __global__ void __launch_bounds__(RG_MRG_THREADS) staged(const rg_mrg_launch lau
     const uint32_t first_segment = blockIdx.x * launch.segments_per_panel;
     const uint32_t segment = threadIdx.x / launch.nt;
     const uint32_t thread = threadIdx.x % launch.nt;
-    walker at = reach(launch, first_segment + segment, thread);
+    walker at = seek(launch, first_segment + segment, thread);
     for (rg_mrg_place panel = place_of(launch, origin_of(launch, first_segment));
          panel.row * launch.nt < launch.end; advance(launch, panel, launch.grid_step)) {
         if (segment < launch.segments_per_panel) {
@@ -171,6 +171,6 @@ cudaError_t rg_mrg_resident_blocks(const rg_transform *transform, bool staged, i
 cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, bool staged, unsigned blocks,
                                  cudaStream_t stream) {
     void *arguments[] = {launch};
-    return cudaLaunchKernel(kernel_for(launch->transform, staged), dim3(blocks),
-                            dim3(RG_MRG_THREADS), arguments, 0, stream);
+    return rg_launch(kernel_for(launch->transform, staged), dim3(blocks), dim3(RG_MRG_THREADS),
+                     arguments, stream);
 }

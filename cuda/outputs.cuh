@@ -3,13 +3,18 @@
 
 #include "maths/value.h"
 
+// Up to CUDA 12.4, cudaLaunchKernel cannot work out a kernel's type for itself.
+template <class Kernel>
+static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **arguments,
+                             cudaStream_t stream) {
+    return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
+}
+
 template <uint32_t Distribution, rg_precision Precision> struct rg_output {
     typedef double type;
     static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
     static __device__ __forceinline__ type of(const rg_transform &transform, const uint32_t *z) {
-        const double u = draws == 2 ? rg_pair_fraction(&transform.range, z[0], z[draws - 1])
-                                    : rg_fraction(&transform.range, z[0]);
-        return rg_value(Distribution, &transform, u);
+        return rg_value(Distribution, draws == 2, &transform, z[0], z[draws - 1]);
     }
 };
 

@@ -102,8 +102,6 @@ __global__ void __launch_bounds__(WIDEST, 1)
         twister.end_step(count * Output::draws);
         left -= count;
     }
-    if (piece.keep)
-        twister.copy_state(piece.keep, twister.x());
 }
 
 // The new state's word j is the XOR of x[i + j] over the polynomial's coefficients i. Every slice
@@ -152,8 +150,8 @@ cudaError_t rg_twister_launch_fill(const rg_transform *transform, const rg_twist
         using Output = decltype(output);
         void (*const kernels[2])(rg_transform, const rg_twister_piece *) = {fill<Output, false>,
                                                                             fill<Output, true>};
-        return cudaLaunchKernel(kernels[twister->is_mtgp], dim3(count),
-                                dim3(twister->width / Output::draws), arguments, 0, stream);
+        return rg_launch(kernels[twister->is_mtgp], dim3(count),
+                         dim3(twister->width / Output::draws), arguments, stream);
     });
 }
 
@@ -161,6 +159,6 @@ cudaError_t rg_twister_launch_jump(const rg_twister *twister, const rg_twister_p
                                    unsigned count, unsigned slices, cudaStream_t stream) {
     void *arguments[] = {&pieces};
     void (*const kernels[2])(const rg_twister_piece *) = {jump<false>, jump<true>};
-    return cudaLaunchKernel(kernels[twister->is_mtgp], dim3(count, slices), dim3(twister->width),
-                            arguments, 0, stream);
+    return rg_launch(kernels[twister->is_mtgp], dim3(count, slices), dim3(twister->width),
+                     arguments, stream);
 }

@@ -16,7 +16,6 @@ typedef struct {
     void *values;
     uint64_t count;
     uint32_t *state;        // before the first value
-    uint32_t *keep;         // receives the state after the last; may be NULL
     const uint32_t *parent; // for a jump: the state to start from
     const uint32_t *power;  // and the polynomial to apply
 } rg_twister_piece;

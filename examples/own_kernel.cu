@@ -42,7 +42,8 @@ int main() {
     double *on_device;
     check(cudaMalloc(&on_device, sizeof sums));
     void *arguments[] = {&plan, &on_device};
-    check(cudaLaunchKernel(sum_paths, dim3(BLOCKS), dim3(THREADS), arguments, 0, nullptr));
+    check(cudaLaunchKernel<decltype(sum_paths)>(sum_paths, dim3(BLOCKS), dim3(THREADS), arguments,
+                                                0, nullptr));
     check(cudaMemcpy(sums, on_device, sizeof sums, cudaMemcpyDeviceToHost));
     check(cudaFree(on_device));
     for (const double sum : sums)

@@ -1,8 +1,19 @@
-// The attributes of /values, which hold the recipe and the file's state.
+// The attributes of a dataset of values, which hold its recipe and its state.
 #pragma once
 
-#include "io/file/header.h"
+#include "io/checksum.h"
 #include "io/hdf5_calls.h"
+#include "recipe/recipe.h"
+
+enum { RG_FORMAT_VERSION = 1 };
+
+typedef struct {
+    rg_dataset dataset;
+    uint32_t format_version;
+    bool complete;
+    rg_digest digest;         // empty until the values are whole
+    bool has_recipe_checksum; // which release 1 did not write
+} rg_description;
 
 // These leave the cause of a failure on HDF5's error stack.
 bool rg_attributes_create(hid_t values, const rg_dataset *dataset);
@@ -10,4 +21,9 @@ bool rg_attributes_set_digest(hid_t values, const rg_digest *digest);
 bool rg_attributes_set_complete(hid_t values);
 
 // Checks each attribute's type and size before reading it.
-randgrid_status rg_attributes_read(hid_t values, rg_header *header);
+randgrid_status rg_attributes_read(hid_t values, rg_description *about);
+
+// Checks the recipe against its checksum, and against the attributes that are derived from it.
+randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about);
+
+#define RG_STORAGE_FORMULA "i = t + nt*n + nt*np*b"

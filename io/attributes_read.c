@@ -2,9 +2,8 @@
 #include <string.h>
 
 #include "io/attributes.h"
-#include "recipe/recipe.h"
 
-enum { TEXT_BYTES = 64 };
+enum { TEXT_BYTES = 256 };
 
 static randgrid_status mistyped(const char *name) {
     return RG_FAILURE("the attribute %s has the wrong type or size", name);
@@ -61,8 +60,8 @@ static randgrid_status get_text(hid_t object, const char *name, char text[TEXT_B
 static randgrid_status get_choice(hid_t values, const rg_field *field, uint32_t *choice) {
     char text[TEXT_BYTES];
     RG_TRY(get_text(values, field->name, text));
-    for (*choice = 0; field->choices[*choice]; ++*choice)
-        if (strcmp(text, field->choices[*choice]) == 0)
+    for (*choice = 0; field->choices(*choice).name; ++*choice)
+        if (strcmp(text, field->choices(*choice).name) == 0)
             return RANDGRID_OK;
     return RG_FAILURE("the attribute %s has a value that it does not know", field->name);
 }
@@ -99,7 +98,7 @@ static randgrid_status get_recipe(hid_t values, randgrid_recipe *resolved) {
     RG_TRY(get_field(values, rg_field_named("generator"), &recipe));
     RG_TRY(get_field(values, rg_field_named("distribution"), &recipe));
     recipe = rg_recipe_default(recipe.generator, recipe.distribution);
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
+    RG_EACH_FIELD (field)
         if (rg_field_applies(field, &recipe))
             RG_TRY(get_field(values, field, &recipe));
     if (rg_recipe_resolve(&recipe, resolved) != RANDGRID_OK)
@@ -119,21 +118,57 @@ static randgrid_status get_dataset(hid_t values, rg_dataset *dataset) {
         return RANDGRID_OK;
     uint64_t count = 0;
     RG_TRY(get_numbers(values, "count", RG_MAX_VALUES, 1, &count));
-    return count == recipe->np && count == rg_value_count(recipe) ? RANDGRID_OK : absurd("count");
+    return count == recipe->np && recipe->nb == 1 && recipe->nt == 1 ? RANDGRID_OK
+                                                                     : absurd("count");
 }
 
-randgrid_status rg_attributes_read(hid_t values, rg_header *header) {
+randgrid_status rg_attributes_read(hid_t values, rg_description *about) {
     uint64_t complete = 0;
     char digest[TEXT_BYTES];
-    RG_TRY(get_version(values, "format_version", RG_FORMAT_VERSION, &header->format_version));
-    RG_TRY(get_dataset(values, &header->dataset));
+    RG_TRY(get_version(values, "format_version", RG_FORMAT_VERSION, &about->format_version));
+    RG_TRY(get_dataset(values, &about->dataset));
     RG_TRY(get_numbers(values, "complete", 1, 1, &complete));
     RG_TRY(get_text(values, "digest", digest));
-    header->complete = complete;
+    about->complete = complete;
     if (!complete)
         return RANDGRID_OK;
     if (strspn(digest, "0123456789abcdef") != RG_DIGEST_LENGTH || digest[RG_DIGEST_LENGTH])
         return absurd("digest");
-    memcpy(header->digest.hex, digest, sizeof header->digest.hex);
+    memcpy(about->digest.hex, digest, sizeof about->digest.hex);
     return RANDGRID_OK;
+}
+
+static randgrid_status contradicts(const char *name) {
+    return RG_FAILURE("its attributes are damaged: the recipe in them does not agree with %s",
+                      name);
+}
+
+static randgrid_status check_text(hid_t values, const char *name, const char *wanted) {
+    char text[TEXT_BYTES];
+    RG_TRY(get_text(values, name, text));
+    return strcmp(text, wanted) == 0 ? RANDGRID_OK : contradicts(name);
+}
+
+static randgrid_status check_numbers(hid_t values, const char *name, size_t count,
+                                     const uint64_t *wanted) {
+    uint64_t found[RG_LONGEST_INDEX];
+    const bool agrees =
+        get_numbers(values, name, UINT64_MAX, (hssize_t)count, found) == RANDGRID_OK &&
+        memcmp(found, wanted, count * sizeof *found) == 0;
+    return agrees ? RANDGRID_OK : contradicts(name);
+}
+
+randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
+    const randgrid_recipe *recipe = &about->dataset.recipe;
+    const rg_generator *generator = rg_generator_of(recipe);
+    const uint64_t checksum = rg_recipe_checksum(&about->dataset);
+    about->has_recipe_checksum = H5Aexists(values, "recipe_checksum") != 0;
+    if (about->has_recipe_checksum)
+        RG_TRY(check_numbers(values, "recipe_checksum", 1, &checksum));
+    rg_index indexes[RG_MOST_INDEXES];
+    const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
+    for (const rg_index *index = indexes; index < indexes + count; index++)
+        RG_TRY(check_numbers(values, index->name, index->count, index->numbers));
+    RG_TRY(check_text(values, "storage_index", RG_STORAGE_FORMULA));
+    return check_text(values, "draw_index", generator->draw_formula(recipe));
 }

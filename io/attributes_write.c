@@ -1,13 +1,19 @@
 #include <string.h>
 
-#include "base/layout.h"
 #include "io/attributes.h"
+#include "recipe/encoding.h"
 
-// A `count` of 0 makes a scalar. Memory is little-endian, so one type serves it and the file.
-static bool put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data) {
+// A `count` of 0 makes a scalar.
+static bool put_as(hid_t object, const char *name, hid_t type, hid_t memory_type, hsize_t count,
+                   const void *data) {
     RG_HANDLE space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
     RG_HANDLE attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-    return attribute >= 0 && H5Awrite(attribute, type, data) >= 0;
+    return attribute >= 0 && H5Awrite(attribute, memory_type, data) >= 0;
+}
+
+// Memory is little-endian, so one type serves it and the file.
+static bool put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data) {
+    return put_as(object, name, type, type, count, data);
 }
 
 static bool put_padded(hid_t object, const char *name, const char *text, size_t length) {
@@ -24,7 +30,7 @@ static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe
     const void *value = rg_field_in(field, recipe);
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        return put_text(values, field->name, field->choices[*(const uint32_t *)value]);
+        return put_text(values, field->name, field->choices(*(const uint32_t *)value).name);
     case RG_FIELD_U32:
         return put(values, field->name, H5T_STD_U32LE, 0, value);
     case RG_FIELD_U64:
@@ -37,28 +43,15 @@ static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe
     return false;
 }
 
-static const char *draw_formula(const randgrid_recipe *recipe) {
-#define WHERE "; d = 2 at resolution 53, else 1"
-    if (rg_is_mtgp(recipe))
-        return "offset + d*(i - nt*np*ceil(g*nb/sets)) of parameter set first_set + g; "
-               "g = floor(b*sets/nb)" WHERE;
-    if (!rg_is_mrg(recipe))
-        return "offset + d*i" WHERE;
-    if (recipe->spacing == RANDGRID_SUBSTREAM)
-        return "seed*2^127 + (substream + p)*2^76 + offset + d*n; p = t + nt*b" WHERE;
-    return "seed*2^127 + substream*2^76 + offset + d*(n + np*p); p = t + nt*b" WHERE;
-#undef WHERE
-}
-
-static bool put_sets(hid_t values, const randgrid_recipe *recipe) {
-    uint32_t numbers[RG_MTGP_SETS];
-    uint64_t first_blocks[RG_MTGP_SETS];
-    for (uint32_t g = 0; g < recipe->sets; g++) {
-        numbers[g] = recipe->first_set + g;
-        first_blocks[g] = rg_even_part(recipe->nb, g, recipe->sets).first;
-    }
-    return put(values, "set_numbers", H5T_STD_U32LE, recipe->sets, numbers) &&
-           put(values, "set_first_blocks", H5T_STD_U64LE, recipe->sets, first_blocks);
+static bool put_indexes(hid_t values, const randgrid_recipe *recipe) {
+    const rg_generator *generator = rg_generator_of(recipe);
+    rg_index indexes[RG_MOST_INDEXES];
+    const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
+    for (const rg_index *index = indexes; index < indexes + count; index++)
+        if (!put_as(values, index->name, index->bytes_each == 4 ? H5T_STD_U32LE : H5T_STD_U64LE,
+                    H5T_NATIVE_UINT64, index->count, index->numbers))
+            return false;
+    return true;
 }
 
 // HDF5's dimension-scale convention, which h5py follows, wants strings of variable length.
@@ -74,14 +67,15 @@ bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
     const uint32_t format_version = RG_FORMAT_VERSION;
     const uint32_t complete = 0;
     const rg_digest no_digest = {""};
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
-        if (rg_field_applies(field, recipe) && !put_field(values, field, recipe))
+    const uint64_t checksum = rg_recipe_checksum(dataset);
+    RG_EACH_FIELD (field)
+        if (rg_field_is_recorded(field, recipe) && !put_field(values, field, recipe))
             return false;
     return (!dataset->flat || put(values, "count", H5T_STD_U64LE, 0, &recipe->np)) &&
-           (!rg_is_mtgp(recipe) || put_sets(values, recipe)) &&
-           put_text(values, "ordering", rg_ordering(recipe)) &&
-           put_text(values, "storage_index", "i = t + nt*n + nt*np*b") &&
-           put_text(values, "draw_index", draw_formula(recipe)) &&
+           put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
+           put_indexes(values, recipe) && put_text(values, "ordering", rg_ordering(recipe)) &&
+           put_text(values, "storage_index", RG_STORAGE_FORMULA) &&
+           put_text(values, "draw_index", rg_generator_of(recipe)->draw_formula(recipe)) &&
            put_axis_labels(values, dataset->flat) &&
            put(values, "format_version", H5T_STD_U32LE, 0, &format_version) &&
            put_padded(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&

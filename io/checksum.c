@@ -9,8 +9,22 @@
 #include <xxh_x86dispatch.h>
 #endif
 
+#include "recipe/encoding.h"
+
+enum { FIRST_STABLE_XXH3 = 800 };
+_Static_assert(XXH_VERSION_NUMBER >= FIRST_STABLE_XXH3, "xxHash before 0.8 gives other checksums");
 _Static_assert(sizeof(XXH3_state_t) <= sizeof(rg_hasher), "rg_hasher is too small");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "memory is hashed as the file holds it");
+
+// Both sides of 0.8 have one soname, so the library that is loaded need not be the one built with.
+randgrid_status rg_checksum_check_library(void) {
+    const unsigned version = XXH_versionNumber();
+    if (version >= FIRST_STABLE_XXH3)
+        return RANDGRID_OK;
+    return RG_FAILURE("the xxHash library that was loaded is 0.%u.%u, which gives other checksums: "
+                      "randgrid needs 0.8 or later",
+                      version / 100, version % 100);
+}
 
 uint64_t rg_checksum(const void *values, size_t bytes) { return XXH3_64bits(values, bytes); }
 
@@ -33,4 +47,15 @@ rg_digest rg_hasher_digest(const rg_hasher *hasher) {
     rg_digest digest;
     snprintf(digest.hex, sizeof digest.hex, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
     return digest;
+}
+
+static void add_bytes(void *hasher, const void *bytes, size_t length) {
+    rg_hasher_add(hasher, bytes, length);
+}
+
+uint64_t rg_recipe_checksum(const rg_dataset *dataset) {
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    rg_encode(dataset, add_bytes, &hasher);
+    return rg_hasher_checksum(&hasher);
 }

@@ -1,12 +1,10 @@
-// Setting HDF5 up, its errors, and closing its handles.
+// HDF5's errors, and closing its handles.
 #pragma once
 
 #include <hdf5.h>
+#include <stdbool.h>
 
 #include "base/status.h"
-
-// Before any other HDF5 call.
-void rg_hdf5_start(void);
 
 typedef struct {
     char text[256];
@@ -19,8 +17,17 @@ rg_hdf5_cause rg_hdf5_last_cause(void);
 // Fails with "cannot ACTION 'PATH': " and that cause.
 randgrid_status rg_hdf5_failure(const char *action, const char *path);
 
+// Each HDF5 call clears the last one's errors, and many fail alike for a missing object and a
+// broken disk. A watch keeps the first failed system call of all those made during it.
+typedef struct {
+    rg_hdf5_cause cause;
+    H5E_auto2_t earlier_handler;
+    void *earlier_context;
+} rg_hdf5_watch;
+
+void rg_hdf5_watch_begin(rg_hdf5_watch *watch);
+void rg_hdf5_watch_end(rg_hdf5_watch *watch);
+
 // Declares a handle that is closed on leaving its scope, unless it is negative.
 #define RG_HANDLE __attribute__((cleanup(rg_hdf5_release))) const hid_t
 void rg_hdf5_release(const hid_t *handle);
-
-hid_t rg_hdf5_file_type(const randgrid_recipe *recipe);

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Run once on a new cluster: shows each rank's device, checks every back end against the known
-# answers, times a write and a verification in FOLDER, and runs the benchmark if given its command.
+# answers, and times a write in FOLDER. It compares the file with a digest that no disk has touched,
+# and has each node read all of it. Then it runs the benchmark, if given its command.
 #
 #     sbatch [--gpus-per-task=1] new-cluster.sbatch FOLDER [python3 bench/run.py BUILD ...]
 #
@@ -15,12 +16,24 @@ export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inheri
 file=${1:?give a FOLDER on the file system to be tried}/randgrid-check-$SLURM_JOB_ID.h5
 shift
 trap 'rm -f "$file" "$file.partial"' EXIT
+recipe=(--seed 1 --distribution normal --nb $((SLURM_NTASKS * ${MIB_PER_RANK:-1024})) --nt 256 --np 512)
 
 srun --mpi=pmix "$randgrid" devices
 srun --mpi=pmix "$randgrid" selftest
-srun --mpi=pmix "$randgrid" generate "$file" --seed 1 --distribution normal \
-    --nb $((SLURM_NTASKS * ${MIB_PER_RANK:-1024})) --nt 256 --np 512
+srun --mpi=pmix "$randgrid" generate "$file" "${recipe[@]}"
 srun --mpi=pmix "$randgrid" verify "$file"
+
+digest=$(srun --mpi=pmix "$randgrid" digest "${recipe[@]}" --quiet)
+for node in $(scontrol show hostnames); do
+    on_node=(srun --mpi=pmix --nodes=1 --ntasks=1 --nodelist="$node")
+    echo "From $node:"
+    stored=$("${on_node[@]}" "$randgrid" info "$file" --json)
+    if [[ $stored != *"\"digest\": \"$digest\""* ]]; then
+        echo "WRONG: the digest should be $digest, and $node sees $stored" >&2
+        exit 1
+    fi
+    "${on_node[@]}" "$randgrid" verify "$file" --quick
+done
 if (($# > 0)); then
     "$@"
 fi

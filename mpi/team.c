@@ -3,18 +3,23 @@
 #include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "mpi/launcher.h"
+enum { ITEMS_TAG };
 
-enum { ITEMS_TAG, SPOKEN_TAG };
+#define WAIT(team, call)                                                                           \
+    (rg_team_mark_wait(team, "the other ranks"), call, rg_team_mark_wait(team, NULL))
 
-void rg_team_start(rg_team *team) {
-    int provided;
+void rg_team_mark_wait(const rg_team *team, const char *step) {
+    if (!team->mark)
+        return;
+    team->mark->waits += step != NULL;
+    team->mark->step = step;
+}
+
+void rg_team_open(rg_team *team, MPI_Comm communicator) {
     int length;
-    rg_launcher_prepare();
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
-    team->all = MPI_COMM_WORLD;
+    *team = (rg_team){0};
+    MPI_Comm_dup(communicator, &team->all);
     MPI_Comm_rank(team->all, &team->rank);
     MPI_Comm_size(team->all, &team->size);
     // SLURM_LOCALID is 0 on every rank under mpirun, so ask MPI who shares the node.
@@ -24,39 +29,36 @@ void rg_team_start(rg_team *team) {
     MPI_Get_processor_name(team->host, &length);
 }
 
-void rg_team_finish(rg_team *team) {
-    // A launcher ends the job at the first non-zero exit, so none may come before the leader's
-    // last words.
-    MPI_Barrier(team->all);
+void rg_team_close(rg_team *team) {
     MPI_Comm_free(&team->node);
-    MPI_Finalize();
+    MPI_Comm_free(&team->all);
 }
 
-static void name_rank(const rg_team *team) {
+void rg_team_name_rank(const rg_team *team) {
     if (team->size > 1)
         rg_set_error("rank %d on %s: %s", team->rank, team->host, rg_error_message());
 }
 
 static randgrid_status spread(const rg_team *team, int from, randgrid_status status) {
     int code = (int)status;
-    MPI_Bcast(&code, 1, MPI_INT, from, team->all);
+    WAIT(team, MPI_Bcast(&code, 1, MPI_INT, from, team->all));
     if (code == RANDGRID_OK)
         return RANDGRID_OK;
     char message[RG_ERROR_BYTES] = "";
     snprintf(message, sizeof message, "%s", rg_error_message());
-    MPI_Bcast(message, sizeof message, MPI_CHAR, from, team->all);
+    WAIT(team, MPI_Bcast(message, sizeof message, MPI_CHAR, from, team->all));
     return RG_FAIL((randgrid_status)code, "%s", message);
 }
 
 randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine) {
     const bool failed = mine != RANDGRID_OK;
     int lowest[2] = {failed ? team->rank : team->size, failed};
-    MPI_Allreduce(MPI_IN_PLACE, lowest, 2, MPI_INT, MPI_MIN, team->all);
+    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, lowest, 2, MPI_INT, MPI_MIN, team->all));
     if (lowest[0] == team->size)
         return RANDGRID_OK;
     const bool all_failed = lowest[1];
     if (!all_failed)
-        name_rank(team);
+        rg_team_name_rank(team);
     return spread(team, lowest[0], mine);
 }
 
@@ -64,49 +66,21 @@ randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, 
                                   size_t bytes) {
     RG_TRY(spread(team, 0, leaders));
     if (bytes > 0)
-        MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, team->all);
+        WAIT(team, MPI_Bcast(data, (int)bytes, MPI_BYTE, 0, team->all));
     return RANDGRID_OK;
 }
 
-static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
-    int spoken = 0;
-    for (uint64_t waited = 0; !spoken && waited <= milliseconds; waited++) {
-        usleep(1000);
-        MPI_Iprobe(MPI_ANY_SOURCE, SPOKEN_TAG, team->all, &spoken, MPI_STATUS_IGNORE);
-    }
-    return spoken;
-}
-
-// Ranks often fail together, as on a full disk. Each waits its turn, and the first to speak tells
-// the others to keep quiet.
-void rg_team_abort(const rg_team *team) {
-    if (another_has_spoken(team, 50 * (uint64_t)(team->rank % 64))) {
-        sleep(5);
-    } else {
-        name_rank(team);
-        fprintf(stderr, "randgrid: %s\n", rg_error_message());
-        for (int rank = 0; rank < team->size; rank++) {
-            MPI_Request unawaited;
-            MPI_Isend(NULL, 0, MPI_BYTE, rank, SPOKEN_TAG, team->all, &unawaited);
-            MPI_Request_free(&unawaited);
-        }
-    }
-    if (team->size > 1)
-        MPI_Abort(team->all, 1);
-    _exit(1);
-}
-
 void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count) {
-    MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_UINT64_T, MPI_SUM, team->all);
+    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_UINT64_T, MPI_SUM, team->all));
 }
 
 uint64_t rg_team_largest(const rg_team *team, uint64_t number) {
-    MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_UINT64_T, MPI_MAX, team->all);
+    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_UINT64_T, MPI_MAX, team->all));
     return number;
 }
 
 void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, size_t count) {
-    MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_DOUBLE, operation, team->all);
+    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_DOUBLE, operation, team->all));
 }
 
 // The leader asks each rank in turn, so that unread messages never pile up on it. A message that
@@ -116,20 +90,21 @@ void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t
     alignas(16) char buffer[1 << 16];
     const size_t full = sizeof buffer / item_bytes;
     if (!rg_leads(team)) {
-        MPI_Recv(NULL, 0, MPI_BYTE, 0, ITEMS_TAG, team->all, MPI_STATUS_IGNORE);
+        WAIT(team, MPI_Recv(NULL, 0, MPI_BYTE, 0, ITEMS_TAG, team->all, MPI_STATUS_IGNORE));
         for (size_t sent = 0; sent <= count; sent += full)
-            MPI_Send(count ? (const char *)items + sent * item_bytes : NULL,
-                     (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0, ITEMS_TAG,
-                     team->all);
+            WAIT(team, MPI_Send(count ? (const char *)items + sent * item_bytes : NULL,
+                                (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0,
+                                ITEMS_TAG, team->all));
         return;
     }
     take(context, items, count);
     for (int rank = 1; rank < team->size; rank++) {
-        MPI_Send(NULL, 0, MPI_BYTE, rank, ITEMS_TAG, team->all);
+        WAIT(team, MPI_Send(NULL, 0, MPI_BYTE, rank, ITEMS_TAG, team->all));
         for (size_t received = full; received == full;) {
             MPI_Status status;
             int bytes;
-            MPI_Recv(buffer, sizeof buffer, MPI_BYTE, rank, ITEMS_TAG, team->all, &status);
+            WAIT(team,
+                 MPI_Recv(buffer, sizeof buffer, MPI_BYTE, rank, ITEMS_TAG, team->all, &status));
             MPI_Get_count(&status, MPI_BYTE, &bytes);
             received = (size_t)bytes / item_bytes;
             take(context, buffer, received);

@@ -1,22 +1,38 @@
-// The ranks of a job. Every function here is collective, but for rg_team_abort.
+// The ranks of a job, on any communicator. Every function here is collective.
 //
-// MPI's own failures keep their default handler, which ends the job.
+// MPI's own failures keep the communicator's handler, which by default ends the job.
 #pragma once
 
 #include <mpi.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 
-#include "base/layout.h"
+#include "base/run.h"
 #include "base/status.h"
 
+// What a rank is waiting for, so that another of its threads can tell a stall.
 typedef struct {
+    _Atomic(const char *) step; // NULL while it works
+    atomic_ulong waits;         // begun so far
+} rg_wait_mark;
+
+typedef struct rg_team {
     MPI_Comm all, node;
     int rank, size, node_rank, node_size;
     char host[MPI_MAX_PROCESSOR_NAME];
+
+    // For a failure inside one of HDF5's collective calls, where the other ranks may be stuck. It
+    // finds the cause in rg_error_message(), and must not return.
+    void (*end_job)(const struct rg_team *team);
+    rg_wait_mark *mark; // may be NULL
 } rg_team;
 
-void rg_team_start(rg_team *team);
-void rg_team_finish(rg_team *team);
+// Works on a duplicate of the communicator. The caller sets the last two members.
+void rg_team_open(rg_team *team, MPI_Comm communicator);
+void rg_team_close(rg_team *team);
+
+// Not collective. Brackets a call that waits for other ranks; NULL ends the wait.
+void rg_team_mark_wait(const rg_team *team, const char *step);
 
 static inline bool rg_leads(const rg_team *team) { return team->rank == 0; }
 
@@ -24,17 +40,16 @@ static inline rg_run rg_team_part(const rg_team *team, uint64_t total) {
     return rg_even_part(total, (uint64_t)team->rank, (uint64_t)team->size);
 }
 
-// Gives all ranks the outcome and message of the lowest rank that failed, if any did. The message
+// Gives all ranks the status and message of the lowest rank that failed, if any did. The message
 // names that rank unless all failed.
 randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine);
 
-// Gives all ranks the leader's outcome and message, and its `data` if it succeeded.
+// Gives all ranks the leader's status and message, and its `data` if it succeeded.
 randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, void *data,
                                   size_t bytes);
 
-// For a failure inside a collective call, where the other ranks may be waiting: prints the
-// message and ends the job.
-_Noreturn void rg_team_abort(const rg_team *team);
+// Puts this rank's number and host before its message, unless it is the only rank. Not collective.
+void rg_team_name_rank(const rg_team *team);
 
 void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count);
 uint64_t rg_team_largest(const rg_team *team, uint64_t number);

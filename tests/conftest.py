@@ -3,7 +3,7 @@ import tempfile
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("cluster", "harness")
 
 # Copies of mpirun that start together can trip over a shared folder.
 mpi_folder = tempfile.TemporaryDirectory()
@@ -19,6 +19,8 @@ os.environ.update(
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
     OMPI_MCA_odls_base_sigkill_timeout="0",
+    PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
+    PRTE_MCA_hwloc_default_binding_policy="none",
     ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0",  # Open MPI leaks by design
 )
 

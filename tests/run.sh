@@ -4,6 +4,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build/test
 sanitized=$root/build/sanitized
+threaded=$root/build/threaded
 venv=$root/build/venv
 # shellcheck source=jobs/packages.sh
 source "$root/jobs/packages.sh"
@@ -11,8 +12,8 @@ source "$root/jobs/packages.sh"
 packages=(
     "${build_packages[@]}" gfortran git pkg-config python3-venv
     libcmocka-dev libmd-dev libmpfr-dev
-    clang clang-tidy libclang-rt-dev libomp-dev shellcheck
-    slurmctld slurmd slurm-client munge iproute2 qemu-user
+    clang clang-tidy libclang-rt-dev shellcheck
+    slurmctld slurmd slurm-client munge iproute2 procps glusterfs-server qemu-user
 )
 [[ $(uname -m) != x86_64 ]] || packages+=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
 install_packages "${packages[@]}"
@@ -24,7 +25,7 @@ export PATH=$venv/bin:$PATH
 build_in() {
     cmake -S "$root" -B "$1" --log-level=WARNING -DRANDGRID_TESTS=ON -DRANDGRID_WERROR=ON \
         -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}" >/dev/null
-    cmake --build "$1" --parallel "$(nproc)" >/dev/null
+    cmake --build "$1" --parallel "$(nproc)" --target "${target:-all}" >/dev/null
 }
 test_in() { ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"; }
 
@@ -41,7 +42,13 @@ if (($# == 0)); then
     flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     build_in "$sanitized" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
-    test_in "$sanitized" -R '^(test_|pinned_|cli_(file|resume|stats|usage|verify))'
+    test_in "$sanitized" -R '^(test_|pinned_|cli_(file|resume|state|stats|usage|verify))'
+
+    echo "Testing under ThreadSanitizer"
+    target=test_threads build_in "$threaded" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF \
+        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
+    # ThreadSanitizer needs addresses where it expects them.
+    setarch -R ctest --test-dir "$threaded" --output-on-failure --no-tests=error -R '^test_threads$'
 fi
 echo "Testing"
 test_in "$build" "$@"

@@ -34,11 +34,10 @@ static __device__ __forceinline__ randgrid_path randgrid_path_open(const randgri
 static __device__ __forceinline__ double randgrid_next_float64(const randgrid_device_plan *plan,
                                                                randgrid_path *path) {
     const rg_transform *transform = &plan->transform;
-    const double first = rg_mrg_draw(&path->state);
-    const double u = transform->precision == RG_FLOAT64_PAIR
-                         ? rg_pair_fraction(&transform->range, first, rg_mrg_draw(&path->state))
-                         : rg_fraction(&transform->range, first);
-    return rg_value(transform->distribution, transform, u);
+    const bool is_pair = transform->precision == RG_FLOAT64_PAIR;
+    const uint32_t first = rg_mrg_draw(&path->state);
+    return rg_value(transform->distribution, is_pair, transform, first,
+                    is_pair ? rg_mrg_draw(&path->state) : 0);
 }
 
 static __device__ __forceinline__ float randgrid_next_float32(const randgrid_device_plan *plan,

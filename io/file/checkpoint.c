@@ -3,16 +3,15 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "mpi/launcher.h"
-
 enum { MOST_TILES = 1 << 18, LONGEST_RUN = 4096 };
 
 typedef struct rg_written_tile {
     uint64_t number, checksum;
 } written_tile;
 
-randgrid_status rg_checkpoint_open(rg_checkpoint *checkpoint) {
-    *checkpoint = (rg_checkpoint){.tiles = malloc(MOST_TILES * sizeof(written_tile))};
+randgrid_status rg_checkpoint_open(rg_checkpoint *checkpoint, bool reads_back) {
+    *checkpoint = (rg_checkpoint){.tiles = malloc(MOST_TILES * sizeof(written_tile)),
+                                  .reads_back = reads_back};
     return checkpoint->tiles ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
@@ -29,30 +28,48 @@ static int by_number(const void *a, const void *b) {
 
 typedef enum { CHECKSUMS, DONE_MARKS } record;
 
-static randgrid_status write_record(const rg_checkpoint *checkpoint, const rg_store *store,
-                                    record which) {
+typedef struct {
+    const rg_store *store;
+    record which;
+    randgrid_status status;
+} recorder;
+
+static void record_tiles(void *context, const void *items, size_t count) {
+    recorder *self = context;
+    const written_tile *tiles = items;
     uint64_t checksums[LONGEST_RUN];
-    for (size_t k = 0; k < checkpoint->count;) {
-        rg_run run = {checkpoint->tiles[k].number, 0};
-        while (k < checkpoint->count && run.count < LONGEST_RUN &&
-               checkpoint->tiles[k].number == rg_run_end(run))
-            checksums[run.count++] = checkpoint->tiles[k++].checksum;
-        RG_TRY(which == CHECKSUMS ? rg_store_write_checksums(store, run, checksums)
-                                  : rg_store_mark_done(store, run));
+    for (size_t k = 0; k < count && self->status == RANDGRID_OK;) {
+        rg_run run = {tiles[k].number, 0};
+        while (k < count && run.count < LONGEST_RUN && tiles[k].number == rg_run_end(run))
+            checksums[run.count++] = tiles[k++].checksum;
+        self->status = self->which == CHECKSUMS
+                           ? rg_store_write_checksums(self->store, run, checksums)
+                           : rg_store_mark_done(self->store, run);
     }
-    return rg_file_sync(&store->file);
+}
+
+// Collective, but gives this rank's own status.
+static randgrid_status write_record(const rg_checkpoint *checkpoint, const rg_writer *writer,
+                                    record which) {
+    recorder self = {writer->store, which, RANDGRID_OK};
+    rg_team_gather(writer->team, checkpoint->tiles, checkpoint->count, sizeof(written_tile),
+                   record_tiles, &self);
+    RG_TRY(self.status);
+    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(&writer->store->file)
+                                                        : RANDGRID_OK;
 }
 
 static randgrid_status read_back(const rg_checkpoint *checkpoint, const rg_store *store) {
-    const randgrid_recipe *recipe = rg_store_recipe(store);
-    void *values = malloc(rg_tile_bytes(recipe));
+    const rg_layout *layout = &store->header.layout;
+    rg_file_drop_cache(&store->file);
+    void *values = malloc(rg_tile_bytes(layout));
     randgrid_status status = values ? RANDGRID_OK : RG_NO_MEMORY();
     for (size_t k = 0; status == RANDGRID_OK && k < checkpoint->count; k++) {
         const written_tile *tile = &checkpoint->tiles[k];
-        const rg_run range = rg_values_of_tile(recipe, tile->number);
+        const rg_run range = rg_values_of_tile(layout, tile->number);
         status = rg_store_read_values(store, range, values);
         if (status == RANDGRID_OK &&
-            rg_checksum(values, range.count * rg_value_bytes(recipe)) != tile->checksum)
+            rg_checksum(values, range.count * layout->value_bytes) != tile->checksum)
             status = RG_FAILURE("MPI-IO reported success, but tile %" PRIu64 " of '%s' was not "
                                 "written. Is the disk full?",
                                 tile->number, store->file.path);
@@ -61,17 +78,18 @@ static randgrid_status read_back(const rg_checkpoint *checkpoint, const rg_store
     return status;
 }
 
-randgrid_status rg_checkpoint_make(rg_checkpoint *checkpoint, const rg_collective *collective) {
-    const rg_team *team = collective->team;
-    const rg_store *store = collective->store;
+randgrid_status rg_checkpoint_make(rg_checkpoint *checkpoint, const rg_writer *writer) {
+    const rg_team *team = writer->team;
+    const rg_store *store = writer->store;
     qsort(checkpoint->tiles, checkpoint->count, sizeof *checkpoint->tiles, by_number);
+    RG_TRY(rg_team_broadcast(team, rg_leads(team) ? rg_file_check_name(&store->file) : RANDGRID_OK,
+                             NULL, 0));
     // Each rank's own sync comes first, because its failure can be agreed on and HDF5's cannot.
-    RG_TRY(rg_team_agree(team, write_record(checkpoint, store, CHECKSUMS)));
-    rg_collective_flush(collective);
-    // Open MPI's aggregating components can lose a failed write without a word.
-    RG_TRY(rg_team_agree(team, rg_launcher_aggregates_writes() ? read_back(checkpoint, store)
-                                                               : RANDGRID_OK));
-    RG_TRY(rg_team_agree(team, write_record(checkpoint, store, DONE_MARKS)));
+    RG_TRY(rg_team_agree(team, write_record(checkpoint, writer, CHECKSUMS)));
+    rg_writer_flush(writer);
+    RG_TRY(
+        rg_team_agree(team, checkpoint->reads_back ? read_back(checkpoint, store) : RANDGRID_OK));
+    RG_TRY(rg_team_agree(team, write_record(checkpoint, writer, DONE_MARKS)));
     checkpoint->count = 0;
     return RANDGRID_OK;
 }

@@ -4,18 +4,14 @@
 // read, and the two small ones written, at their offsets, without HDF5.
 #pragma once
 
-#include "base/status.h"
-#include "io/checksum.h"
-#include "recipe/dataset.h"
-
-enum { RG_FORMAT_VERSION = 1 };
+#include "io/attributes.h"
+#include "mpi/team.h"
 
 typedef struct {
-    rg_dataset dataset;
-    uint32_t format_version;
-    bool complete;
-    rg_digest digest; // empty until the file is whole
+    rg_description about;
+    rg_layout layout;
     uint64_t values_at, checksums_at, done_at, file_bytes;
+    uint64_t inode;
 } rg_header;
 
 typedef enum {
@@ -33,5 +29,6 @@ static inline randgrid_status rg_header_read(const char *path, rg_header *header
     return rg_header_probe(path, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
 }
 
-// Gives the number of axes of /values.
-int rg_dataset_axes(const rg_dataset *dataset, uint64_t lengths[3]);
+// Collective. Gives every rank the leader's status and, if that is good, its header.
+randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
+                                    rg_header *header);

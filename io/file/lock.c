@@ -1,49 +1,108 @@
+// Two locks are taken. The fcntl lock is the one that works between nodes on most file systems.
+// Release 1 takes only flock, which on a local disk knows nothing of fcntl's locks. Both belong to
+// the open file, so where one is built on the other, as on NFS, they do not block each other.
 #include "io/file/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 // Ranks outlive a killed mpirun by a second or so, and a restart should not trip over them.
 enum { TRIES = 60, MICROSECONDS_BETWEEN_TRIES = 50000 };
+enum { KERNELS_ENOTSUPP = 524 }; // which leaks out of Cray's DVS
+enum { HOLDER_BYTES = 320 };
+static const char prefix[] = "randgrid: ";
 
-// The last holder removes the file, perhaps after we opened it.
-static bool is_still_named(const rg_lock *lock) {
-    struct stat held;
-    struct stat named;
-    return fstat(lock->descriptor, &held) == 0 && stat(lock->path.text, &named) == 0 &&
-           held.st_ino == named.st_ino && held.st_dev == named.st_dev;
+static bool is_unsupported(int error) {
+    return error == ENOSYS || error == ENOTSUP || error == ENOLCK || error == KERNELS_ENOTSUPP;
+}
+
+static bool is_busy(int error) { return error == EAGAIN || error == EACCES || error == EINTR; }
+
+static int lock_with_fcntl(int descriptor) {
+    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
+    if (fcntl(descriptor, F_OFD_SETLK, &whole) == 0)
+        return 0;
+    return errno != EINVAL || fcntl(descriptor, F_SETLK, &whole) != 0 ? errno : 0;
+}
+
+static randgrid_status read_holder(const rg_lock *lock, char text[HOLDER_BYTES]) {
+    rg_file_drop_cache(&(rg_file){lock->descriptor, lock->path.text});
+    const ssize_t length = pread(lock->descriptor, text, HOLDER_BYTES - 1, 0);
+    text[length > 0 ? length : 0] = '\0';
+    return length < 0 ? rg_system_failure("read", lock->path.text) : RANDGRID_OK;
+}
+
+static randgrid_status write_holder(rg_lock *lock) {
+    char text[HOLDER_BYTES];
+    RG_TRY(read_holder(lock, text));
+    lock->is_ours =
+        lseek(lock->descriptor, 0, SEEK_END) == 0 || strncmp(text, prefix, strlen(prefix)) == 0;
+    if (!lock->is_ours)
+        return RANDGRID_OK;
+    char host[256] = "";
+    gethostname(host, sizeof host - 1);
+    snprintf(text, sizeof text, "%sprocess %ld on %s\n", prefix, (long)getpid(), host);
+    const randgrid_status status =
+        rg_file_write(&(rg_file){lock->descriptor, lock->path.text}, 0, text, strlen(text));
+    // A partial file has its space already, and can be finished on a full disk.
+    return errno == ENOSPC || errno == EDQUOT ? RANDGRID_OK : status;
+}
+
+// A name left by a job that was killed says nothing about a holder of flock alone.
+static randgrid_status name_holder(const rg_lock *lock, const char *data_path, bool has_signed) {
+    char text[HOLDER_BYTES] = "";
+    if (has_signed && read_holder(lock, text) == RANDGRID_OK &&
+        strncmp(text, prefix, strlen(prefix)) == 0) {
+        text[strcspn(text, "\n")] = '\0';
+        return RG_FAILURE("another job is writing '%s': %s holds the lock on '%s'", data_path,
+                          text + strlen(prefix), lock->path.text);
+    }
+    return RG_FAILURE("another job is writing '%s': a process that left no name, perhaps randgrid "
+                      "1.0, holds the lock on '%s'",
+                      data_path, lock->path.text);
+}
+
+// Succeeds without the lock if it is worth trying again.
+static randgrid_status try_once(rg_lock *lock, const char *data_path, bool is_last) {
+    const int first = lock_with_fcntl(lock->descriptor);
+    lock->unsupported = is_unsupported(first);
+    int error = lock->unsupported ? 0 : first;
+    if (error == 0 && flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && !is_unsupported(errno))
+        error = errno;
+    errno = error;
+    if (error != 0 && !is_busy(error))
+        return rg_system_failure("lock", lock->path.text);
+    // The last holder removes the file, perhaps after we opened it.
+    lock->opened = error == 0 &&
+                   rg_file_check_name(&(rg_file){lock->descriptor, lock->path.text}) == RANDGRID_OK;
+    if (lock->opened)
+        return write_holder(lock);
+    return is_last ? name_holder(lock, data_path, is_busy(first)) : RANDGRID_OK;
 }
 
 randgrid_status rg_lock_take(rg_lock *lock, const char *data_path) {
     RG_TRY(rg_path_with_suffix(data_path, ".lock", &lock->path));
-    for (int try = 0; try < TRIES; try++) {
+    for (int try = 1;; try++) {
         lock->descriptor = open(lock->path.text, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
         if (lock->descriptor < 0)
             return rg_system_failure("create", lock->path.text);
-        const int error = flock(lock->descriptor, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
-        lock->unsupported = error == ENOSYS || error == ENOTSUP || error == ENOLCK;
-        lock->opened = lock->unsupported || (error == 0 && is_still_named(lock));
+        const randgrid_status status = try_once(lock, data_path, try == TRIES);
         if (lock->opened)
-            return RANDGRID_OK;
+            return status;
         close(lock->descriptor);
-        errno = error;
-        if (error != 0 && error != EWOULDBLOCK && error != EINTR)
-            return rg_system_failure("lock", lock->path.text);
+        RG_TRY(status);
         usleep(MICROSECONDS_BETWEEN_TRIES);
     }
-    return RG_FAILURE("another job is writing '%s': it holds the lock on '%s'", data_path,
-                      lock->path.text);
 }
 
 void rg_lock_release(rg_lock *lock) {
     if (!lock->opened)
         return;
-    // A file of that name with something in it is not ours to remove.
-    struct stat held;
-    if (fstat(lock->descriptor, &held) == 0 && held.st_size == 0)
+    if (lock->is_ours)
         unlink(lock->path.text);
     close(lock->descriptor);
     lock->opened = false;

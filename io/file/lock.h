@@ -1,5 +1,5 @@
 // One writer per file. MPI-IO locks nothing, and a lock on the data would shut readers out, so the
-// lock is on FILE.lock. The kernel drops it when its holder dies.
+// lock is on FILE.lock, which names its holder. The kernel drops it when the holder dies.
 #pragma once
 
 #include "io/file/plain.h"
@@ -8,7 +8,8 @@ typedef struct {
     rg_path path;
     int descriptor;
     bool opened;
-    bool unsupported; // the file system has no locks, so nothing is held
+    bool is_ours;     // the file held nothing but a holder's name, and may be removed
+    bool unsupported; // the file system has no locks that can be counted on
 } rg_lock;
 
 // The lock starts zeroed, and is to be released even if this fails.

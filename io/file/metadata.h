@@ -3,12 +3,13 @@
 #pragma once
 
 #include "io/file/header.h"
+#include "io/file/plain.h"
 
 // A little more than the file's final size.
-uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe);
+uint64_t rg_file_bytes_needed(const rg_layout *layout);
 
 // Makes a file of full length in which no tile is done.
 randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset);
 
 // Sets the digest and then `complete`, and syncs each.
-randgrid_status rg_metadata_seal(const char *path, const rg_digest *digest);
+randgrid_status rg_metadata_seal(const rg_file *file, const rg_digest *digest);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -21,9 +22,23 @@ randgrid_status rg_hints_check(rg_hints hints) {
     return RANDGRID_OK;
 }
 
+// Open MPI 4.1.0 to 4.1.5 know Lustre's striping only by names of their own.
+static void add_older_names(MPI_Info info, const char *pair) {
+    static const char *const names[][2] = {{"striping_unit=", "stripe_size"},
+                                           {"striping_factor=", "stripe_width"}};
+    for (size_t k = 0; k < RG_LENGTH(names); k++)
+        if (strncmp(pair, names[k][0], strlen(names[k][0])) == 0)
+            MPI_Info_set(info, names[k][1], pair + strlen(names[k][0]));
+}
+
 MPI_Info rg_hints_info(rg_hints hints) {
     MPI_Info info;
     MPI_Info_create(&info);
+    // ROMIO's Lustre driver would otherwise loop over the whole span between ranks at each write.
+    if (!getenv("ROMIO_HINTS"))
+        MPI_Info_set(info, "romio_cb_write", "disable");
+    for (size_t k = 0; k < hints.count; k++)
+        add_older_names(info, hints.pairs[k]);
     for (size_t k = 0; k < hints.count; k++) {
         const char *equals = strchr(hints.pairs[k], '=');
         char key[MPI_MAX_INFO_KEY];

@@ -12,7 +12,7 @@ typedef struct {
 
 randgrid_status rg_hints_check(rg_hints hints);
 
-// To be freed with MPI_Info_free.
+// With the hints that randgrid adds, unless the user gave them. To be freed with MPI_Info_free.
 MPI_Info rg_hints_info(rg_hints hints);
 
 // Creates an empty file on this rank alone. Striping hints only count when a file is created.

@@ -9,6 +9,7 @@
 
 #include "io/file/metadata.h"
 #include "io/file/space.h"
+#include "recipe/encoding.h"
 
 // What is under `path`, where another recipe's file counts as foreign.
 static rg_file_state probe(const rg_output *output, const char *path, const rg_dataset *dataset,
@@ -21,8 +22,8 @@ static rg_file_state probe(const rg_output *output, const char *path, const rg_d
         return state;
     rg_dataset wanted = *dataset;
     if (output->any_sets)
-        wanted.recipe.sets = header->dataset.recipe.sets;
-    const char *difference = rg_dataset_difference(&wanted, &header->dataset);
+        wanted.recipe.sets = header->about.dataset.recipe.sets;
+    const char *difference = rg_dataset_difference(&wanted, &header->about.dataset);
     if (difference)
         return RG_FAIL(RG_FILE_FOREIGN, "'%s' holds another recipe (its --%s differs)", path,
                        difference);
@@ -40,7 +41,7 @@ static randgrid_status may_replace(const rg_output *output, rg_file_state state)
 static randgrid_status inspect(const rg_output *output, const rg_dataset *dataset,
                                rg_output_finding *finding) {
     rg_file_state state = probe(output, output->path, dataset, &finding->header);
-    if (state == RG_FILE_VALID && finding->header.complete) {
+    if (state == RG_FILE_VALID && finding->header.about.complete) {
         finding->state = RG_OUTPUT_COMPLETE;
         return RANDGRID_OK;
     }
@@ -62,7 +63,7 @@ randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
     // A finished file needs no lock, and may be in a folder that can no longer be written.
     finding->state = RG_OUTPUT_COMPLETE;
     const rg_file_state state = probe(output, output->path, dataset, &finding->header);
-    if (state == RG_FILE_VALID && finding->header.complete)
+    if (state == RG_FILE_VALID && finding->header.about.complete)
         return RANDGRID_OK;
     if (state == RG_FILE_INACCESSIBLE)
         return RG_FAILED;
@@ -79,9 +80,14 @@ static randgrid_status lay_out(const rg_output *output, const rg_dataset *datase
     snprintf(ending, sizeof ending, ".randgrid-%016" PRIx64, rg_checksum(name, strlen(name)));
     RG_TRY(rg_path_with_suffix(folder.text, ending, &staged));
     unlink(staged.text);
-    if ((hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
+    rg_file file = RG_NO_FILE;
+    const bool failed =
+        (hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
         rg_metadata_create(staged.text, dataset) != RANDGRID_OK ||
-        rg_rename_durably(staged.text, output->partial.text, false) != RANDGRID_OK) {
+        rg_file_open(&file, staged.text, false) != RANDGRID_OK ||
+        rg_rename_durably(&file, output->partial.text, false) != RANDGRID_OK;
+    rg_file_close(&file);
+    if (failed) {
         unlink(staged.text);
         return RG_FAILURE("cannot start '%s': %s", output->partial.text, rg_error_message());
     }
@@ -98,7 +104,8 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
         RG_TRY(rg_space_check(partial, (uint64_t)facts.st_size));
         return rg_space_reserve(partial);
     }
-    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&dataset->recipe)));
+    const rg_layout layout = rg_layout_of(&dataset->recipe);
+    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&layout)));
     if (unlink(partial) != 0 && errno != ENOENT)
         return rg_system_failure("remove", partial);
     RG_TRY(lay_out(output, dataset, hints));
@@ -109,9 +116,10 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
     return status;
 }
 
-randgrid_status rg_output_publish(const rg_output *output, const rg_digest *digest) {
-    RG_TRY(rg_metadata_seal(output->partial.text, digest));
-    return rg_rename_durably(output->partial.text, output->path, output->force);
+randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial,
+                                  const rg_digest *digest) {
+    RG_TRY(rg_metadata_seal(partial, digest));
+    return rg_rename_durably(partial, output->path, output->force);
 }
 
 void rg_output_release(rg_output *output) { rg_lock_release(&output->lock); }

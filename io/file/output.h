@@ -36,5 +36,6 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
                                   rg_output_state state, rg_hints hints);
 
 // Once every tile is done.
-randgrid_status rg_output_publish(const rg_output *output, const rg_digest *digest);
+randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial,
+                                  const rg_digest *digest);
 void rg_output_release(rg_output *output);

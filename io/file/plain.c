@@ -2,10 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
+
+#include "base/integers.h"
 
 randgrid_status rg_system_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, strerror(errno));
@@ -30,9 +34,47 @@ rg_path rg_folder_of(const char *path) {
     return folder;
 }
 
+static bool is_local(const struct statfs *facts) {
+    enum { XFS = 0x58465342, ZFS = 0x2fc12fc1 };
+    static const uint32_t kinds[] = {
+        EXT4_SUPER_MAGIC,     XFS,         ZFS,         BTRFS_SUPER_MAGIC,
+        F2FS_SUPER_MAGIC,     TMPFS_MAGIC, RAMFS_MAGIC, SQUASHFS_MAGIC,
+        OVERLAYFS_SUPER_MAGIC};
+    for (size_t k = 0; k < RG_LENGTH(kinds); k++)
+        if ((uint32_t)facts->f_type == kinds[k])
+            return true;
+    return false;
+}
+
+bool rg_is_on_local_disk(const char *path) {
+    struct statfs facts;
+    return statfs(path, &facts) == 0 && is_local(&facts);
+}
+
+// Opening a file anew is not enough: GlusterFS keeps its pages.
+void rg_file_drop_cache(const rg_file *file) {
+    struct statfs facts;
+    if (fstatfs(file->descriptor, &facts) != 0 || !is_local(&facts))
+        (void)posix_fadvise(file->descriptor, 0, 0, POSIX_FADV_DONTNEED);
+}
+
 randgrid_status rg_file_open(rg_file *file, const char *path, bool to_write) {
     *file = (rg_file){open(path, (to_write ? O_RDWR : O_RDONLY) | O_CLOEXEC), path};
-    return file->descriptor < 0 ? rg_system_failure("open", path) : RANDGRID_OK;
+    if (file->descriptor < 0)
+        return rg_system_failure("open", path);
+    rg_file_drop_cache(file);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_file_check_name(const rg_file *file) {
+    struct stat held;
+    struct stat named;
+    const bool both_exist = fstat(file->descriptor, &held) == 0 && stat(file->path, &named) == 0;
+    if (!both_exist && errno != ENOENT && errno != ESTALE)
+        return rg_system_failure("look at", file->path);
+    if (both_exist && held.st_ino == named.st_ino && held.st_dev == named.st_dev)
+        return RANDGRID_OK;
+    return RG_FAILURE("'%s' was replaced or removed while it was in use", file->path);
 }
 
 randgrid_status rg_file_read(const rg_file *file, uint64_t offset, void *data, size_t bytes) {
@@ -73,12 +115,12 @@ void rg_file_close(rg_file *file) {
 }
 
 // Some file systems cannot sync a folder, and a folder need not be readable.
-static randgrid_status sync_path(const char *path, bool is_folder) {
-    rg_file file;
+static randgrid_status sync_folder(const char *path) {
+    rg_file folder;
     const randgrid_status status =
-        rg_file_open(&file, path, false) ? RG_FAILED : rg_file_sync(&file);
-    const bool impossible = is_folder && (errno == EINVAL || errno == ENOTSUP || errno == EACCES);
-    rg_file_close(&file);
+        rg_file_open(&folder, path, false) ? RG_FAILED : rg_file_sync(&folder);
+    const bool impossible = errno == EINVAL || errno == ENOTSUP || errno == EACCES;
+    rg_file_close(&folder);
     return impossible ? RANDGRID_OK : status;
 }
 
@@ -93,10 +135,16 @@ static int rename_unless_taken(const char *from, const char *to) {
     return -1;
 }
 
-randgrid_status rg_rename_durably(const char *from, const char *to, bool may_replace) {
-    RG_TRY(sync_path(from, false));
+randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_replace) {
+    const char *from = file->path;
+    RG_TRY(rg_file_sync(file));
+    RG_TRY(rg_file_check_name(file));
     if ((may_replace ? rename(from, to) : rename_unless_taken(from, to)) != 0)
         return RG_FAILURE("cannot rename '%s' to '%s': %s", from, to, strerror(errno));
+    if (rg_file_check_name(&(rg_file){file->descriptor, to}) != RANDGRID_OK) {
+        (void)rename_unless_taken(to, from);
+        return RG_FAILURE("'%s' was replaced as it was being renamed to '%s'", from, to);
+    }
     const rg_path folder = rg_folder_of(to);
-    return sync_path(folder.text, true);
+    return sync_folder(folder.text);
 }

@@ -24,11 +24,21 @@ typedef struct {
 
 #define RG_NO_FILE ((rg_file){.descriptor = -1})
 
+// Whether the file system is known to be one node's own, so that its cache is never stale.
+bool rg_is_on_local_disk(const char *path);
+
+// What is read after opening a file, or after dropping its cache, is what other nodes have synced.
 randgrid_status rg_file_open(rg_file *file, const char *path, bool to_write);
+void rg_file_drop_cache(const rg_file *file);
+
+// Fails unless the open file is still the one under its name.
+randgrid_status rg_file_check_name(const rg_file *file);
+
 randgrid_status rg_file_read(const rg_file *file, uint64_t offset, void *data, size_t bytes);
 randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *data, size_t bytes);
 randgrid_status rg_file_sync(const rg_file *file);
 void rg_file_close(rg_file *file);
 
-// Syncs a file, renames it within its folder, and syncs the folder.
-randgrid_status rg_rename_durably(const char *from, const char *to, bool may_replace);
+// Syncs an open file, renames it within its folder, and syncs the folder. No other file that has
+// taken its name meanwhile is left under the new one.
+randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_replace);

@@ -1,22 +1,38 @@
 #include "io/file/store.h"
 
 #include <string.h>
+#include <sys/stat.h>
+
+#include "io/file/same_file.h"
+#include "recipe/encoding.h"
 
 enum { PIECE = 8192 }; // tiles
+
+// If the name has led to one file all along, that is the file that every rank opened.
+static randgrid_status check_not_replaced(const rg_store *store) {
+    struct stat facts;
+    if (stat(store->file.path, &facts) != 0)
+        return rg_system_failure("open", store->file.path);
+    if (facts.st_ino != store->header.inode)
+        return RG_FAILURE("'%s' was replaced while it was being opened", store->file.path);
+    return RANDGRID_OK;
+}
 
 randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *path,
                               bool to_write) {
     store->file = RG_NO_FILE;
-    RG_TRY(rg_team_broadcast(team,
-                             rg_leads(team) ? rg_header_read(path, &store->header) : RANDGRID_OK,
-                             &store->header, sizeof store->header));
-    return rg_team_agree(team, rg_file_open(&store->file, path, to_write));
+    RG_TRY(rg_header_broadcast(
+        team, rg_leads(team) ? rg_header_read(path, &store->header) : RANDGRID_OK, &store->header));
+    RG_TRY(rg_check_same_file(team, path));
+    RG_TRY(rg_team_agree(team, rg_file_open(&store->file, path, to_write)));
+    return rg_team_broadcast(team, rg_leads(team) ? check_not_replaced(store) : RANDGRID_OK, NULL,
+                             0);
 }
 
 randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
                                     bool to_write) {
     RG_TRY(rg_store_open(store, team, path, to_write));
-    if (store->header.complete)
+    if (store->header.about.complete)
         return RANDGRID_OK;
     return RG_FAILURE("'%s' is not complete: 'randgrid info' shows its progress and how to go on",
                       path);
@@ -26,7 +42,7 @@ void rg_store_close(rg_store *store) { rg_file_close(&store->file); }
 
 randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *values) {
     return rg_file_read(&store->file, rg_store_offset(store, range.first), values,
-                        range.count * rg_value_bytes(rg_store_recipe(store)));
+                        range.count * store->header.layout.value_bytes);
 }
 
 randgrid_status rg_store_read_checksums(const rg_store *store, rg_run tiles, uint64_t *checksums) {
@@ -72,16 +88,50 @@ randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint
     return status;
 }
 
-randgrid_status rg_store_digest(const rg_store *store, rg_digest *digest) {
-    const uint64_t tiles = rg_tile_count(rg_store_recipe(store));
+static randgrid_status read_digest(const rg_store *store, rg_digest *digest, uint64_t *sum) {
+    const uint64_t tiles = rg_tile_count(&store->header.layout);
     uint64_t checksums[PIECE];
     rg_hasher hasher;
     rg_hasher_start(&hasher);
+    rg_file_drop_cache(&store->file);
     for (uint64_t tile = 0; tile < tiles; tile += PIECE) {
         const rg_run piece = {tile, rg_smaller(PIECE, tiles - tile)};
         RG_TRY(rg_store_read_checksums(store, piece, checksums));
         rg_hasher_add(&hasher, checksums, piece.count * sizeof *checksums);
+        for (size_t k = 0; k < piece.count; k++)
+            *sum += rg_tile_term(tile + k, checksums[k]);
     }
     *digest = rg_hasher_digest(&hasher);
     return RANDGRID_OK;
+}
+
+randgrid_status rg_store_digest(const rg_store *store, const rg_team *team, rg_digest *digest) {
+    uint64_t unused = 0;
+    return rg_team_broadcast(team,
+                             rg_leads(team) ? read_digest(store, digest, &unused) : RANDGRID_OK,
+                             digest, sizeof *digest);
+}
+
+static randgrid_status confirm(const rg_store *store, uint64_t known, rg_digest *digest) {
+    uint64_t stored = 0;
+    uint64_t missing;
+    rg_header again;
+    RG_TRY(rg_file_check_name(&store->file));
+    RG_TRY(rg_header_read(store->file.path, &again));
+    RG_TRY(read_digest(store, digest, &stored));
+    RG_TRY(
+        rg_store_count_missing(store, (rg_run){0, rg_tile_count(&store->header.layout)}, &missing));
+    if (stored == known && missing == 0 && again.values_at == store->header.values_at &&
+        !rg_dataset_difference(&again.about.dataset, &store->header.about.dataset))
+        return RANDGRID_OK;
+    return RG_FAILURE("the records in '%s' are not what the ranks wrote or read: another "
+                      "program changed it, or the file system lost a write. Run the command again",
+                      store->file.path);
+}
+
+randgrid_status rg_store_confirm(const rg_store *store, const rg_team *team, uint64_t known,
+                                 rg_digest *digest) {
+    rg_team_sum(team, &known, 1);
+    return rg_team_broadcast(team, rg_leads(team) ? confirm(store, known, digest) : RANDGRID_OK,
+                             digest, sizeof *digest);
 }

@@ -11,8 +11,8 @@ typedef struct {
     rg_header header;
 } rg_store;
 
-// Collective: the leader reads the header, and every rank opens the file. `path` must outlive the
-// store, which is to be closed even if this fails.
+// Collective: the leader reads the header, and every rank opens the file, which must be the same
+// for all. `path` must outlive the store, which is to be closed even if this fails.
 randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *path,
                               bool to_write);
 
@@ -22,11 +22,11 @@ randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const 
 void rg_store_close(rg_store *store);
 
 static inline const randgrid_recipe *rg_store_recipe(const rg_store *store) {
-    return &store->header.dataset.recipe;
+    return &store->header.about.dataset.recipe;
 }
 
 static inline uint64_t rg_store_offset(const rg_store *store, uint64_t value) {
-    return store->header.values_at + value * rg_value_bytes(rg_store_recipe(store));
+    return store->header.values_at + value * store->header.layout.value_bytes;
 }
 
 randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *values);
@@ -39,5 +39,11 @@ randgrid_status rg_store_mark_done(const rg_store *store, rg_run tiles);
 randgrid_status rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing);
 randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing);
 
-// The digest of the stored checksums.
-randgrid_status rg_store_digest(const rg_store *store, rg_digest *digest);
+// Collective. The digest of the stored checksums, which the leader reads.
+randgrid_status rg_store_digest(const rg_store *store, const rg_team *team, rg_digest *digest);
+
+// The same, but fails unless the header still reads as it did, every tile is marked done, and the
+// checksums are those that the ranks know. `known` is this rank's sum of rg_tile_term, and each
+// tile is in one rank's sum.
+randgrid_status rg_store_confirm(const rg_store *store, const rg_team *team, uint64_t known,
+                                 rg_digest *digest);

@@ -3,25 +3,25 @@
 
 #include <inttypes.h>
 
-#include "base/status.h"
-#include "core/parameters.h"
 #include "cpu/cursor.h"
 #include "cuda/gpu.h"
 #include "maths/path_plan.h"
-#include "recipe/fields.h"
+#include "recipe/recipe.h"
 
-#define BAD_ARGUMENT(...) RG_FAIL(RANDGRID_BAD_ARGUMENT, __VA_ARGS__)
+struct randgrid_cursor {
+    rg_plan plan;
+    rg_cursor cursor;
+};
 
-static randgrid_status check_range(const randgrid_recipe *recipe, rg_run range,
-                                   const void *values) {
-    const uint64_t total = rg_value_count(recipe);
+static randgrid_status check_range(const rg_plan *plan, rg_run range, const void *values) {
+    const uint64_t total = rg_value_count(&plan->layout);
     if (range.first > total || range.count > total - range.first)
-        return BAD_ARGUMENT("%" PRIu64 " values from %" PRIu64 " go past the recipe's %" PRIu64,
-                            range.count, range.first, total);
+        return RG_REFUSAL("%" PRIu64 " values from %" PRIu64 " go past the recipe's %" PRIu64,
+                          range.count, range.first, total);
     if (!values && range.count > 0)
-        return BAD_ARGUMENT("the pointer to the values is NULL");
-    if ((uintptr_t)values % rg_value_bytes(recipe) != 0)
-        return BAD_ARGUMENT("the pointer to the values is not aligned for their type");
+        return RG_REFUSAL("the pointer to the values is NULL");
+    if ((uintptr_t)values % plan->layout.value_bytes != 0)
+        return RG_REFUSAL("the pointer to the values is not aligned for their type");
     return RANDGRID_OK;
 }
 
@@ -45,18 +45,19 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
     randgrid_recipe resolved;
     RG_TRY(rg_recipe_resolve(recipe, &resolved));
     if (rank < 0 || rank >= ranks)
-        return BAD_ARGUMENT("there is no rank %d among %d", rank, ranks);
+        return RG_REFUSAL("there is no rank %d among %d", rank, ranks);
     if (!first || !count)
-        return BAD_ARGUMENT("the pointer to the share's first value or count is NULL");
+        return RG_REFUSAL("the pointer to the share's first value or count is NULL");
+    const rg_layout layout = rg_layout_of(&resolved);
     rg_run share;
     if (unit == RANDGRID_WHOLE_BLOCKS) {
-        share = rg_values_of_blocks(&resolved,
+        share = rg_values_of_blocks(&layout,
                                     rg_even_part(resolved.nb, (uint64_t)rank, (uint64_t)ranks));
     } else if (unit == RANDGRID_WHOLE_TILES) {
         share = rg_values_of_tiles(
-            &resolved, rg_tiles_of_rank(&resolved, false, (uint64_t)rank, (uint64_t)ranks));
+            &layout, rg_even_part(rg_tile_count(&layout), (uint64_t)rank, (uint64_t)ranks));
     } else {
-        return BAD_ARGUMENT("the share's unit has the unknown value %d", (int)unit);
+        return RG_REFUSAL("the share's unit has the unknown value %d", (int)unit);
     }
     *first = share.first;
     *count = share.count;
@@ -65,34 +66,35 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
 
 randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
                               void *values) {
-    randgrid_recipe resolved;
+    rg_plan plan;
     const rg_kernels *kernels;
-    RG_TRY(rg_recipe_resolve(recipe, &resolved));
+    RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_kernels_choose(&kernels));
-    RG_TRY(check_range(&resolved, (rg_run){first, count}, values));
-    return rg_cpu_fill(&resolved, kernels, (rg_run){first, count}, values);
+    RG_TRY(check_range(&plan, (rg_run){first, count}, values));
+    return rg_cpu_fill(&plan, kernels, (rg_run){first, count}, values);
 }
 
 randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type, uint64_t first,
                                  uint64_t count, void *values) {
     RG_TRY(randgrid_recipe_check(recipe));
     if (recipe->type != type)
-        return BAD_ARGUMENT("the array is not of the recipe's type, %s",
-                            rg_field_named("type")->choices[recipe->type]);
+        return RG_REFUSAL("the array is not of the recipe's type, %s", rg_type_of(recipe)->name);
     return randgrid_fill(recipe, first, count, values);
+}
+
+static randgrid_status open_cursor(randgrid_cursor *opened, const randgrid_recipe *recipe) {
+    const rg_kernels *kernels;
+    RG_TRY(rg_plan_make(recipe, &opened->plan));
+    RG_TRY(rg_kernels_choose(&kernels));
+    return rg_cursor_open(&opened->cursor, &opened->plan, kernels);
 }
 
 randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe, randgrid_cursor **cursor) {
     if (!cursor)
-        return BAD_ARGUMENT("the pointer to the cursor is NULL");
+        return RG_REFUSAL("the pointer to the cursor is NULL");
     *cursor = NULL;
-    randgrid_recipe resolved;
-    const rg_kernels *kernels;
-    RG_TRY(rg_recipe_resolve(recipe, &resolved));
-    RG_TRY(rg_kernels_choose(&kernels));
     randgrid_cursor *opened = malloc(sizeof *opened);
-    const randgrid_status status =
-        opened ? rg_cursor_open(opened, &resolved, kernels) : RG_NO_MEMORY();
+    const randgrid_status status = opened ? open_cursor(opened, recipe) : RG_NO_MEMORY();
     if (status == RANDGRID_OK)
         *cursor = opened;
     else
@@ -103,43 +105,50 @@ randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe, randgrid_cur
 randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first, uint64_t count,
                                      void *values) {
     if (!cursor)
-        return BAD_ARGUMENT("the cursor is NULL");
-    RG_TRY(check_range(&cursor->recipe, (rg_run){first, count}, values));
-    return rg_cursor_fill(cursor, (rg_run){first, count}, values);
+        return RG_REFUSAL("the cursor is NULL");
+    RG_TRY(check_range(&cursor->plan, (rg_run){first, count}, values));
+    return rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values);
 }
 
 void randgrid_cursor_close(randgrid_cursor *cursor) {
     if (cursor)
-        rg_cursor_close(cursor);
+        rg_cursor_close(&cursor->cursor);
     free(cursor);
 }
 
 randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
                                      void *device_values, void *stream) {
-    randgrid_recipe resolved;
-    RG_TRY(rg_recipe_resolve(recipe, &resolved));
-    RG_TRY(check_range(&resolved, (rg_run){first, count}, device_values));
+    rg_plan plan;
+    RG_TRY(rg_plan_make(recipe, &plan));
+    RG_TRY(check_range(&plan, (rg_run){first, count}, device_values));
     return count == 0 ? RANDGRID_OK
-                      : rg_gpu_fill(&resolved, (rg_run){first, count}, device_values, stream);
+                      : rg_gpu_fill(&plan, (rg_run){first, count}, device_values, stream);
+}
+
+// Kernels that users have compiled hold release 1's arithmetic, and would give wrong values without
+// a word for anything else. So this names what they can do, and never grows.
+static bool suits_path_plan(const rg_plan *plan) {
+    return plan->generator == &rg_mrg32k3a && plan->sequence_version == 1 &&
+           plan->transform.distribution <= RANDGRID_BITS;
 }
 
 randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,
                                                 const randgrid_recipe *recipe) {
     _Static_assert(sizeof(rg_path_plan) == 3088, "programs already built hold this layout");
-    randgrid_recipe resolved;
-    RG_TRY(rg_recipe_resolve(recipe, &resolved));
+    rg_plan whole;
+    RG_TRY(rg_plan_make(recipe, &whole));
     if (!plan || plan_size != sizeof(rg_path_plan))
-        return BAD_ARGUMENT("the plan is NULL, or from a newer randgrid than " RANDGRID_VERSION);
-    if (!rg_is_mrg(&resolved))
+        return RG_REFUSAL("the plan is NULL, or from a newer randgrid than " RANDGRID_VERSION);
+    if (!suits_path_plan(&whole))
         return RG_FAIL(RANDGRID_UNSUPPORTED,
-                       "only mrg32k3a can be drawn inside a kernel; a twister's threads share "
-                       "one state, so use randgrid_fill_device()");
-    const rg_mrg_grid grid = rg_mrg_grid_as_given(&resolved);
+                       "a randgrid_device_plan holds only mrg32k3a in sequence version 1: for this "
+                       "recipe use randgrid_fill_device()");
+    const rg_mrg_grid grid = whole.grid.mrg;
     rg_path_plan *made = plan;
     *made = (rg_path_plan){.nb = grid.nb,
                            .nt = grid.nt,
                            .np = grid.np,
-                           .transform = rg_transform_of(&resolved),
+                           .transform = whole.transform,
                            .origin = grid.origin};
     rg_mrg_powers_of(grid.path_draws, RG_PATH_PLAN_POWERS, made->paths);
     rg_mrg_powers_of(grid.draws_per_value, RG_PATH_PLAN_POWERS, made->points);
@@ -148,12 +157,9 @@ randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,
 
 randgrid_status randgrid_mrg32k3a_skip(uint32_t state[6], uint64_t draws) {
     if (!state)
-        return BAD_ARGUMENT("the state is NULL");
+        return RG_REFUSAL("the state is NULL");
     RG_TRY(rg_mrg_state_check(state));
-    const rg_mrg_jump jump = rg_mrg_jump_of(draws);
-    rg_mrg_state skipped;
-    memcpy(&skipped, state, sizeof skipped);
-    skipped = rg_mrg_skip(skipped, &jump);
+    const rg_mrg_state skipped = rg_mrg_state_at(state, 0, draws);
     memcpy(state, &skipped, sizeof skipped);
     return RANDGRID_OK;
 }

@@ -1,49 +1,46 @@
-// How a dataset is cut into tiles, parameter sets and ranks' shares.
+// How a dataset's values are stored, and cut into blocks and tiles.
 #pragma once
 
-#include <randgrid/randgrid.h>
+#include <stddef.h>
 
-#include "base/integers.h"
-#include "recipe/recipe.h"
+#include "base/run.h"
 
-enum { RG_TILE_VALUES = 1 << 19 };
+enum { RG_TILE_VALUES = 1 << 19, RG_MAX_NT = 65536 };
+#define RG_MAX_VALUES (UINT64_C(1) << 60)
 
+// Point n of thread t in block b is value t + nt*n + nt*np*b.
 typedef struct {
-    uint64_t first, count;
-} rg_run;
+    uint64_t nb, nt, np;
+    size_t value_bytes;
+} rg_layout;
 
-static inline uint64_t rg_run_end(rg_run run) { return run.first + run.count; }
-
-static inline rg_run rg_overlap(rg_run a, rg_run b) {
-    const uint64_t first = rg_larger(a.first, b.first);
-    return (rg_run){first, rg_larger(first, rg_smaller(rg_run_end(a), rg_run_end(b))) - first};
+static inline uint64_t rg_value_count(const rg_layout *layout) {
+    return layout->nb * layout->nt * layout->np;
 }
 
-// Part `part` of 0..total-1 cut into `parts`: the items k with floor(k * parts / total) = part.
-rg_run rg_even_part(uint64_t total, uint64_t part, uint64_t parts);
-
-static inline uint64_t rg_tile_count(const randgrid_recipe *recipe) {
-    return rg_divide_up(rg_value_count(recipe), RG_TILE_VALUES);
+static inline uint64_t rg_dataset_bytes(const rg_layout *layout) {
+    return rg_value_count(layout) * layout->value_bytes;
 }
 
-static inline size_t rg_tile_bytes(const randgrid_recipe *recipe) {
-    return rg_smaller(rg_value_count(recipe), RG_TILE_VALUES) * rg_value_bytes(recipe);
+static inline uint64_t rg_tile_count(const rg_layout *layout) {
+    return rg_divide_up(rg_value_count(layout), RG_TILE_VALUES);
 }
 
-rg_run rg_values_of_tiles(const randgrid_recipe *recipe, rg_run tiles);
-
-static inline rg_run rg_values_of_tile(const randgrid_recipe *recipe, uint64_t tile) {
-    return rg_values_of_tiles(recipe, (rg_run){tile, 1});
+// Of the longest tile.
+static inline size_t rg_tile_bytes(const rg_layout *layout) {
+    return rg_smaller(rg_value_count(layout), RG_TILE_VALUES) * layout->value_bytes;
 }
 
-rg_run rg_values_of_blocks(const randgrid_recipe *recipe, rg_run blocks);
+rg_run rg_values_of_tiles(const rg_layout *layout, rg_run tiles);
+
+static inline rg_run rg_values_of_tile(const rg_layout *layout, uint64_t tile) {
+    return rg_values_of_tiles(layout, (rg_run){tile, 1});
+}
+
+rg_run rg_values_of_blocks(const rg_layout *layout, rg_run blocks);
 
 // The blocks that a non-empty run of values touches.
-rg_run rg_blocks_of_values(const randgrid_recipe *recipe, rg_run values);
+rg_run rg_blocks_of_values(const rg_layout *layout, rg_run values);
 
-// A twister recipe's sequences, counted from 0: one per parameter set, and one for MT19937.
-uint32_t rg_sequence_of_value(const randgrid_recipe *recipe, uint64_t index);
-rg_run rg_values_of_sequence(const randgrid_recipe *recipe, uint32_t sequence);
-
-// A rank's tiles: an even part or, with `by_set`, those that start in the set of its number.
-rg_run rg_tiles_of_rank(const randgrid_recipe *recipe, bool by_set, uint64_t rank, uint64_t ranks);
+// The tiles whose first value is in the blocks.
+rg_run rg_tiles_starting_in_blocks(const rg_layout *layout, rg_run blocks);

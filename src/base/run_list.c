@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "base/status.h"
-
 randgrid_status rg_run_list_add(rg_run_list *list, rg_run run) {
     if (run.count == 0)
         return RANDGRID_OK;
@@ -29,8 +27,16 @@ static int by_first(const void *a, const void *b) {
 }
 
 void rg_run_list_sort(rg_run_list *list) {
-    if (list->length > 1)
-        qsort(list->runs, list->length, sizeof *list->runs, by_first);
+    if (list->length < 2)
+        return;
+    qsort(list->runs, list->length, sizeof *list->runs, by_first);
+    size_t last = 0;
+    for (size_t k = 1; k < list->length; k++)
+        if (rg_run_end(list->runs[last]) == list->runs[k].first)
+            list->runs[last].count += list->runs[k].count;
+        else
+            list->runs[++last] = list->runs[k];
+    list->length = last + 1;
 }
 
 void rg_run_list_free(rg_run_list *list) {
@@ -42,11 +48,27 @@ rg_run_walk rg_run_list_walk(const rg_run_list *list, rg_run positions) {
     return (rg_run_walk){.run = list->runs, .taken = positions.first, .left = positions.count};
 }
 
-uint64_t rg_run_walk_next(rg_run_walk *walk) {
+rg_run rg_run_walk_next_run(rg_run_walk *walk, uint64_t most) {
     while (walk->taken >= walk->run->count) {
         walk->taken -= walk->run->count;
         walk->run++;
     }
-    walk->left--;
-    return walk->run->first + walk->taken++;
+    const rg_run next = {walk->run->first + walk->taken,
+                         rg_smaller(rg_smaller(most, walk->left), walk->run->count - walk->taken)};
+    walk->taken += next.count;
+    walk->left -= next.count;
+    return next;
+}
+
+randgrid_status rg_run_list_add_part(rg_run_list *part, const rg_run_list *list, rg_run positions) {
+    for (rg_run_walk walk = rg_run_list_walk(list, positions); walk.left > 0;)
+        RG_TRY(rg_run_list_add(part, rg_run_walk_next_run(&walk, UINT64_MAX)));
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_run_list_add_rest(rg_run_list *rest, const rg_run_list *list, uint64_t end) {
+    uint64_t first = 0;
+    for (size_t k = 0; k < list->length; first = rg_run_end(list->runs[k++]))
+        RG_TRY(rg_run_list_add(rest, (rg_run){first, list->runs[k].first - first}));
+    return rg_run_list_add(rest, (rg_run){first, end - first});
 }

@@ -1,7 +1,8 @@
 // A list of numbers, such as tiles, kept as runs so that its size does not grow with the dataset.
 #pragma once
 
-#include "base/layout.h"
+#include "base/run.h"
+#include "base/status.h"
 
 typedef struct {
     rg_run *runs;
@@ -27,5 +28,11 @@ typedef struct {
 
 rg_run_walk rg_run_list_walk(const rg_run_list *list, rg_run positions);
 
-// Needs walk->left > 0.
-uint64_t rg_run_walk_next(rg_run_walk *walk);
+// Takes the next run: at most `most` numbers, and at least one. Needs walk->left > 0.
+rg_run rg_run_walk_next_run(rg_run_walk *walk, uint64_t most);
+
+// Adds the numbers at some positions of `list` to `part`.
+randgrid_status rg_run_list_add_part(rg_run_list *part, const rg_run_list *list, rg_run positions);
+
+// Adds the numbers below `end` that the sorted `list` lacks to `rest`.
+randgrid_status rg_run_list_add_rest(rg_run_list *rest, const rg_run_list *list, uint64_t end);

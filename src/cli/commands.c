@@ -1,8 +1,5 @@
 #include "cli/commands.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
 enum { WORKS = RG_TAKES_BACKEND | RG_TAKES_REPORT };
 
 const rg_command rg_commands[RG_COMMAND_COUNT] = {
@@ -27,25 +24,3 @@ const rg_command rg_commands[RG_COMMAND_COUNT] = {
      "Check every back end of every rank against known answers",
      "srun --mpi=pmix randgrid selftest"},
 };
-
-static void say(const char *kind, const char *format, va_list arguments) {
-    char line[RG_ERROR_BYTES];
-    vsnprintf(line, sizeof line, format, arguments);
-    fprintf(stderr, "randgrid: %s%s\n", kind, line);
-}
-
-void rg_note(const rg_request *request, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (rg_speaks(request) && !request->options.quiet)
-        say("", format, arguments);
-    va_end(arguments);
-}
-
-void rg_warn(const rg_request *request, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    if (rg_speaks(request))
-        say("warning: ", format, arguments);
-    va_end(arguments);
-}

@@ -1,19 +1,20 @@
-// The commands, and what they are given.
+// The commands, and what they are given. Each turns its options into a job's settings, calls the
+// job, and reports the result.
 #pragma once
 
 #include "cli/options.h"
-#include "mpi/team.h"
+#include "job/job.h"
 
 typedef struct {
     rg_options options;
-    rg_dataset dataset;  // for commands that take a recipe
-    const rg_team *team; // NULL for those that run without MPI
+    rg_dataset dataset; // for commands that take a recipe
+    rg_job job;
 } rg_request;
 
-// Under MPI each gives the same outcome and message on every rank, and only the leader prints.
-typedef randgrid_status rg_command_function(rg_request *request);
-rg_command_function rg_generate, rg_dry_run, rg_info, rg_verify, rg_stats, rg_print,
-    rg_digest_command, rg_devices, rg_selftest;
+// Under MPI each gives the same status and message on every rank, and only the leader prints.
+typedef randgrid_status rg_command_function(const rg_request *request);
+rg_command_function rg_generate, rg_info, rg_verify, rg_stats, rg_print, rg_digest_command,
+    rg_devices, rg_selftest;
 
 typedef struct {
     const char *name;
@@ -26,15 +27,7 @@ typedef struct {
 enum { RG_COMMAND_COUNT = 8 };
 extern const rg_command rg_commands[RG_COMMAND_COUNT];
 
-static inline bool rg_speaks(const rg_request *request) {
-    return !request->team || rg_leads(request->team);
-}
-
-// Lines on standard error, from the leader alone. --quiet drops notes but not warnings.
-void rg_note(const rg_request *request, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-void rg_warn(const rg_request *request, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+static inline bool rg_speaks(const rg_request *request) { return rg_job_leads(&request->job); }
 
 // For the whole program if `command` is NULL.
 void rg_print_help(const rg_command *command);

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for randgrid. Commands and options come from the program's own --help.
+# Bash completion for randgrid. Commands, options and their choices come from the program's own --help.
 _randgrid() {
     local program=${COMP_WORDS[0]} typed=${COMP_WORDS[COMP_CWORD]} words=""
     local previous=${COMP_WORDS[COMP_CWORD - 1]}
@@ -8,14 +8,10 @@ _randgrid() {
     elif [[ $typed == -* ]]; then
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null | awk '/^  --/ { print $1 }')
     else
+        words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
+            awk -v wanted="$previous" '/^  --/ { option = $1 } /^      [a-z]/ && option == wanted { print $1 }')
         case $previous in
-        --generator) words="mrg32k3a mtgp32-11213 mtgp32-23209 mtgp32-44497 mt19937" ;;
-        --distribution) words="uniform exponential normal bits" ;;
-        --type) words="float64 float32" ;;
         --resolution) words="32 53" ;;
-        --spacing) words="packed substream" ;;
-        --backend) words="auto cpu cuda" ;;
-        --format) words="text raw" ;;
         --sets) words="ranks" ;;
         esac
     fi

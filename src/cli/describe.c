@@ -7,7 +7,17 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "io/file/header.h"
+#include "cli/messages.h"
+#include "recipe/encoding.h"
+
+void rg_report_title(const char *path, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    rg_put_visibly(path, stdout);
+    vprintf(format, arguments);
+    putchar('\n');
+    va_end(arguments);
+}
 
 void rg_report_line(const char *label, const char *format, ...) {
     va_list arguments;
@@ -20,12 +30,12 @@ void rg_report_line(const char *label, const char *format, ...) {
 
 void rg_report_size(const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
-    const uint64_t values = rg_value_count(recipe);
-    const uint64_t tiles = rg_tile_count(recipe);
+    const rg_layout layout = rg_layout_of(recipe);
+    const uint64_t values = rg_value_count(&layout);
+    const uint64_t tiles = rg_tile_count(&layout);
     rg_report_line("size", "%s: %" PRIu64 " %s value%s in %" PRIu64 " tile%s",
-                   rg_size_words((double)rg_dataset_bytes(recipe)).text, values,
-                   rg_field_named("type")->choices[recipe->type], rg_plural(values), tiles,
-                   rg_plural(tiles));
+                   rg_size_words((double)rg_dataset_bytes(&layout)).text, values,
+                   rg_type_of(recipe)->name, rg_plural(values), tiles, rg_plural(tiles));
 }
 
 static void json_field(rg_json *json, const rg_field *field, const randgrid_recipe *recipe) {
@@ -33,7 +43,7 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
     const uint32_t *words = value;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        rg_json_text(json, field->name, field->choices[*words]);
+        rg_json_text(json, field->name, field->choices(*words).name);
         break;
     case RG_FIELD_U32:
         rg_json_whole(json, field->name, *words);
@@ -55,9 +65,10 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
 
 void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
+    const rg_layout layout = rg_layout_of(recipe);
     rg_json_object(json, "recipe");
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
-        if (rg_field_applies(field, recipe))
+    RG_EACH_FIELD (field)
+        if (rg_field_is_recorded(field, recipe))
             json_field(json, field, recipe);
     if (dataset->flat)
         rg_json_whole(json, "count", recipe->np);
@@ -69,9 +80,30 @@ void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
         rg_json_whole(json, NULL, lengths[axis]);
     rg_json_end(json);
     rg_json_text(json, "ordering", rg_ordering(recipe));
-    rg_json_whole(json, "values", rg_value_count(recipe));
-    rg_json_whole(json, "bytes", rg_dataset_bytes(recipe));
-    rg_json_whole(json, "tiles", rg_tile_count(recipe));
+    rg_json_whole(json, "values", rg_value_count(&layout));
+    rg_json_whole(json, "bytes", rg_dataset_bytes(&layout));
+    rg_json_whole(json, "tiles", rg_tile_count(&layout));
+}
+
+void rg_json_backend(rg_json *json, const rg_rank_backend *backend) {
+    rg_json_text(json, "backend", backend->is_gpu ? "cuda" : "cpu");
+    rg_json_whole(json, "threads", backend->threads);
+    rg_json_text(json, backend->is_gpu ? "gpu" : "isa",
+                 backend->is_gpu ? backend->gpu.name : backend->isa);
+}
+
+void rg_json_census(rg_json *json, const rg_census *census) {
+    const char *with_gpus = census->cpu_ranks ? "mixed" : "cuda";
+    rg_json_whole(json, "ranks", census->gpu_ranks + census->cpu_ranks);
+    rg_json_text(json, "backend", census->gpu_ranks ? with_gpus : "cpu");
+    rg_json_list(json, "backends");
+    for (size_t kind = 0; kind < census->kinds; kind++) {
+        rg_json_object(json, NULL);
+        rg_json_backend(json, &census->examples[kind]);
+        rg_json_whole(json, "ranks", census->ranks[kind]);
+        rg_json_end(json);
+    }
+    rg_json_end(json);
 }
 
 static void put_shell_path(FILE *out, const char *path) {
@@ -103,7 +135,7 @@ char *rg_generate_command(const char *path, const rg_dataset *dataset) {
         return NULL;
     fputs("randgrid generate ", out);
     put_shell_path(out, path);
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++) {
+    RG_EACH_FIELD (field) {
         const bool is_axis = is_named(field, " nb nt np ");
         const bool matters = is_axis || is_named(field, " generator distribution seed ") ||
                              !rg_field_equal(field, recipe, &defaults);
@@ -125,12 +157,12 @@ static int put_run(char *text, size_t room, const char *noun, rg_run run) {
                     rg_run_end(run) - 1);
 }
 
-rg_tile_words rg_describe_tiles(const randgrid_recipe *recipe, rg_run tiles) {
+rg_tile_words rg_describe_tiles(const rg_layout *layout, rg_run tiles) {
     rg_tile_words words = {"no tiles"};
     if (tiles.count > 0) {
         const int used = put_run(words.text, sizeof words.text, "tile", tiles);
         put_run(words.text + used, sizeof words.text - (size_t)used, ", block",
-                rg_blocks_of_values(recipe, rg_values_of_tiles(recipe, tiles)));
+                rg_blocks_of_values(layout, rg_values_of_tiles(layout, tiles)));
     }
     return words;
 }

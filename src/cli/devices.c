@@ -1,15 +1,20 @@
 // randgrid devices: a line for each rank.
 #include <stdio.h>
 
-#include "cli/roster.h"
+#include "cli/commands.h"
+#include "cli/describe.h"
 
 static void put_json(void *context, const void *items, size_t count) {
     rg_json *json = context;
-    for (const rg_roster_entry *entry = items; count > 0; entry++, count--) {
+    if (json->depth == 0) {
+        rg_json_object(json, NULL);
+        rg_json_list(json, "devices");
+    }
+    for (const rg_rank_backend *entry = items; count > 0; entry++, count--) {
         rg_json_object(json, NULL);
         rg_json_whole(json, "rank", (uint64_t)entry->rank);
         rg_json_text(json, "host", entry->host);
-        rg_json_roster_entry(json, entry);
+        rg_json_backend(json, entry);
         if (entry->is_gpu) {
             rg_json_whole(json, "device", (uint64_t)entry->gpu.ordinal);
             rg_json_text(json, "uuid", entry->gpu.uuid);
@@ -22,8 +27,10 @@ static void put_json(void *context, const void *items, size_t count) {
 
 static void put_text(void *context, const void *items, size_t count) {
     (void)context;
-    for (const rg_roster_entry *entry = items; count > 0; entry++, count--) {
-        printf("%-5d %-16s %-8s %-8d ", entry->rank, entry->host, entry->is_gpu ? "cuda" : "cpu",
+    for (const rg_rank_backend *entry = items; count > 0; entry++, count--) {
+        if (entry->rank == 0)
+            printf("%-5s %-16s %-8s %-8s %s\n", "rank", "host", "backend", "threads", "runs on");
+        printf("%-5d %-16s %-8s %-8zu ", entry->rank, entry->host, entry->is_gpu ? "cuda" : "cpu",
                entry->threads);
         if (entry->is_gpu)
             printf("GPU %d: %s, %s\n", entry->gpu.ordinal, entry->gpu.name, entry->gpu.uuid);
@@ -34,19 +41,9 @@ static void put_text(void *context, const void *items, size_t count) {
     }
 }
 
-randgrid_status rg_devices(rg_request *request) {
-    const bool as_json = request->options.json;
-    rg_backend backend;
-    RG_TRY(rg_backend_choose(request, &backend));
-    const rg_roster_entry mine = rg_roster_entry_of(request->team, &backend);
+randgrid_status rg_devices(const rg_request *request) {
     rg_json json = {0};
-    if (rg_speaks(request) && as_json) {
-        rg_json_object(&json, NULL);
-        rg_json_list(&json, "devices");
-    } else if (rg_speaks(request)) {
-        printf("%-5s %-16s %-8s %-8s %s\n", "rank", "host", "backend", "threads", "runs on");
-    }
-    rg_team_gather(request->team, &mine, 1, sizeof mine, as_json ? put_json : put_text, &json);
+    RG_TRY(rg_job_devices(&request->job, request->options.json ? put_json : put_text, &json));
     while (json.depth > 0)
         rg_json_end(&json);
     return RANDGRID_OK;

@@ -1,19 +1,58 @@
 // --help, made from the tables of commands, fields and options.
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/commands.h"
 
 static void print_line(const char *name, const char *value_name, const char *help) {
-    char spelled[64];
-    snprintf(spelled, sizeof spelled, "--%s %s", name, value_name ? value_name : "");
+    char spelled[64] = "";
+    if (name)
+        snprintf(spelled, sizeof spelled, "--%s %s", name, value_name ? value_name : "");
     printf("  %-27s %s\n", spelled, help);
+}
+
+// The completion script reads these lines, which it knows by their indentation.
+static void print_choices(rg_choices *choices) {
+    for (uint32_t number = 0; choices && choices(number).name; number++) {
+        const rg_choice choice = choices(number);
+        printf("      %-*s", choice.help || choice.alias ? 24 : 0, choice.name);
+        if (choice.alias)
+            printf("or %s%s", choice.alias, choice.help ? "; " : "");
+        puts(choice.help ? choice.help : "");
+    }
+}
+
+// A line for each run of generators or distributions that take a field in the same way.
+static void print_owners(const rg_field *field, const char *value_name) {
+    rg_choices *owners = rg_field_owners(field);
+    const char *name = field->option;
+    uint32_t alike = 0;
+    for (uint32_t number = 0; owners(number).name; number++) {
+        const rg_parameter *own = rg_field_parameter(field, owners(number));
+        const rg_parameter *next = rg_field_parameter(field, owners(number + 1));
+        alike = own ? alike | 1U << number : 0;
+        if (!own || (next && strcmp(own->help, next->help) == 0 && own->usual == next->usual))
+            continue;
+        randgrid_recipe usual;
+        char text[RG_FIELD_TEXT_BYTES];
+        char help[1024];
+        rg_field_set(field, &usual, own->usual);
+        rg_field_text(field, &usual, text);
+        snprintf(help, sizeof help, strstr(own->help, "default") ? "%s: %s" : "%s: %s (%s)",
+                 rg_list_choices(owners, alike).text, own->help, text);
+        print_line(name, value_name, help);
+        name = NULL;
+        alike = 0;
+    }
 }
 
 static void print_options(unsigned groups) {
     for (const rg_option *option = rg_option_table; option < rg_option_table + RG_OPTION_COUNT;
          option++)
-        if (option->group & groups)
+        if (option->group & groups) {
             print_line(option->name, option->value_name, option->help);
+            print_choices(option->choices);
+        }
 }
 
 static void print_recipe_options(void) {
@@ -23,8 +62,13 @@ static void print_recipe_options(void) {
                                               [RG_FIELD_REAL] = "X",
                                               [RG_FIELD_STATE] = "A,B,C,D,E,F"};
     puts("\nThe recipe, which alone decides the values. It needs a seed and a size:");
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
-        print_line(field->option, value_names[field->kind], field->help);
+    RG_EACH_FIELD (field) {
+        if (field->help)
+            print_line(field->option, value_names[field->kind], field->help);
+        else
+            print_owners(field, value_names[field->kind]);
+        print_choices(field->choices);
+    }
     print_options(RG_TAKES_RECIPE);
     puts("\nPoint n of thread t in block b is value t + nt*n + nt*np*b.\n"
          "Whole numbers may be typed 1000000, 1_000_000, 1e6, 2^20 or 0x100000.");

@@ -1,24 +1,26 @@
 // From arguments to a command, and from its outcome to one message and an exit code.
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
-#include "cli/recipe_options.h"
-#include "io/file/header.h"
-#include "io/hdf5_calls.h"
-#include "mpi/launcher.h"
-#include "mpi/stop_signal.h"
-#include "recipe/recipe.h"
+#include "cli/launcher.h"
+#include "cli/messages.h"
+#include "cli/parse.h"
+#include "cli/stall.h"
+#include "cli/stop_signal.h"
+#include "job/inspect.h"
+#include "mpi/datasets.h"
 
 static randgrid_status parse(int argc, char **argv, const rg_command **command,
                              rg_options *options) {
     if (argc < 2)
         return RG_REFUSAL("a command is missing: see 'randgrid --help'");
     const bool wants_help = strcasecmp(argv[1], "help") == 0;
-    const char *name = argv[wants_help && argc > 2 ? 2 : 1];
+    const char *name = rg_trim(argv[wants_help && argc > 2 ? 2 : 1]);
     for (const rg_command *known = rg_commands; known < rg_commands + RG_COMMAND_COUNT; known++)
         if (strcasecmp(name, known->name) == 0)
             *command = known;
@@ -31,40 +33,24 @@ static randgrid_status parse(int argc, char **argv, const rg_command **command,
     return RG_REFUSAL("unknown command '%.200s': see 'randgrid --help'", argv[1]);
 }
 
-static randgrid_status read_like(const rg_request *request, rg_header *like) {
-    randgrid_status status =
-        rg_speaks(request) ? rg_header_read(request->options.like, like) : RANDGRID_OK;
-    if (status != RANDGRID_OK)
-        status = RG_REFUSAL("--like: %s", rg_error_message());
-    return request->team ? rg_team_broadcast(request->team, status, like, sizeof *like) : status;
-}
-
 static randgrid_status settle_dataset(rg_request *request) {
     const rg_options *options = &request->options;
     const randgrid_recipe *recipe = &request->dataset.recipe;
     if (!options->like)
-        return rg_dataset_of_options(options, NULL, &request->dataset);
-    rg_header like = {0};
-    RG_TRY(read_like(request, &like));
-    RG_TRY(rg_dataset_of_options(options, &like.dataset, &request->dataset));
-    const randgrid_recipe *old = &like.dataset.recipe;
-    if (rg_is_mtgp(recipe) && recipe->generator == old->generator && recipe->nb != old->nb &&
-        recipe->seed == old->seed)
-        rg_warn(request,
-                "MTGP32's values depend on --nb: this dataset moves and repeats blocks of '%s', "
-                "and does not extend it. For more data take a new --seed",
-                options->like);
+        return rg_dataset_of_request(&options->recipe, NULL, &request->dataset);
+    rg_dataset like;
+    const char *path = access(options->like, F_OK) == 0 ? options->like : rg_trim(options->like);
+    const randgrid_status found = rg_job_read_dataset(&request->job, path, &like);
+    if (found != RANDGRID_OK)
+        return RG_FAIL(found, "--like: %s", rg_error_message());
+    RG_TRY(rg_dataset_of_request(&options->recipe, &like, &request->dataset));
+    const rg_generator *generator = rg_generator_of(recipe);
+    const char *warning = generator->warning && generator == rg_generator_of(&like.recipe)
+                              ? generator->warning(recipe, &like.recipe)
+                              : NULL;
+    if (warning)
+        rg_job_note(&request->job, RG_WARNING, "--like '%s': %s", path, warning);
     return RANDGRID_OK;
-}
-
-// mpirun can give ranks different arguments, which is meant for their back ends alone.
-static randgrid_status check_ranks_agree(const rg_request *request) {
-    rg_dataset leaders = request->dataset;
-    RG_TRY(rg_team_broadcast(request->team, RANDGRID_OK, &leaders, sizeof leaders));
-    const char *difference = rg_dataset_difference(&leaders, &request->dataset);
-    return rg_team_agree(request->team,
-                         difference ? RG_REFUSAL("--%s is not the same as on rank 0", difference)
-                                    : RANDGRID_OK);
 }
 
 static randgrid_status run_alone(const rg_command *command, rg_request *request) {
@@ -75,10 +61,12 @@ static randgrid_status run_alone(const rg_command *command, rg_request *request)
 
 static randgrid_status run_in_team(const rg_command *command, rg_request *request,
                                    randgrid_status parsed) {
-    RG_TRY(rg_team_agree(request->team, parsed));
+    const rg_team *team = request->job.team;
+    RG_TRY(rg_team_agree(team, parsed));
     if (command->groups & RG_TAKES_RECIPE) {
-        RG_TRY(rg_team_agree(request->team, settle_dataset(request)));
-        RG_TRY(check_ranks_agree(request));
+        RG_TRY(rg_team_agree(team, settle_dataset(request)));
+        // mpirun can give ranks different arguments, which is meant for their back ends alone.
+        RG_TRY(rg_team_check_same_dataset(team, &request->dataset));
     }
     return command->run(request);
 }
@@ -93,7 +81,7 @@ static int conclude(randgrid_status status, bool speaks) {
     if ((fflush(stdout) != 0 || ferror(stdout)) && status == RANDGRID_OK)
         status = RG_FAILURE("cannot write to standard output: %s", strerror(errno));
     if (status != RANDGRID_OK && speaks)
-        fprintf(stderr, "randgrid: %s\n", rg_error_message());
+        rg_say(rg_error_message());
     return exit_code(status);
 }
 
@@ -110,13 +98,23 @@ static int run_under_mpi(const rg_command *command, rg_request request, randgrid
     if (command->groups & RG_TAKES_OUTPUT)
         rg_catch_stop_signals();
     rg_team team;
-    rg_team_start(&team);
-    request.team = &team;
+    int provided;
+    rg_launcher_prepare();
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &provided);
+    rg_team_open(&team, MPI_COMM_WORLD);
+    team.end_job = rg_say_and_abort;
+    rg_watch_for_stalls(&team);
+    request.job.team = &team;
+    request.job.can_lose_writes = rg_launcher_aggregates_writes();
     const randgrid_status one_job = rg_launcher_check_size(team.size);
     const int code = one_job == RANDGRID_OK
                          ? conclude(run_in_team(command, &request, parsed), rg_leads(&team))
                          : conclude_alone(one_job);
-    rg_team_finish(&team);
+    // A launcher ends the job at the first non-zero exit, so none may come before the leader's
+    // last words.
+    MPI_Barrier(team.all);
+    rg_team_close(&team);
+    MPI_Finalize();
     return code;
 }
 
@@ -129,17 +127,31 @@ static void introduce(const rg_command *command, const rg_options *options) {
         printf("randgrid %s\n", randgrid_version());
 }
 
+static void start_hdf5(void) {
+    // randgrid has its own lock, and HDF5's fails on file systems without flock.
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
+    // HDF5's exit handler crashes on a file whose closing failed.
+    H5dont_atexit();
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+}
+
 int main(int argc, char **argv) {
     const rg_command *command = NULL;
     rg_request request = {0};
-    const randgrid_status parsed = parse(argc, argv, &command, &request.options);
+    randgrid_status parsed = parse(argc, argv, &command, &request.options);
     if (parsed == RANDGRID_OK && (request.options.help || request.options.version)) {
         introduce(command, &request.options);
         return conclude_alone(RANDGRID_OK);
     }
     if (!command)
         return conclude_alone(parsed);
-    rg_hdf5_start();
+    if (parsed == RANDGRID_OK)
+        parsed = rg_checksum_check_library();
+    start_hdf5();
+    request.job = (rg_job){.backend = request.options.backend,
+                           .device = request.options.device,
+                           .threads = request.options.threads,
+                           .callbacks = rg_console_callbacks(request.options.quiet)};
     if (command->uses_mpi)
         return run_under_mpi(command, request, parsed);
     return conclude_alone(parsed == RANDGRID_OK ? run_alone(command, &request) : parsed);

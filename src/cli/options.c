@@ -7,10 +7,18 @@
 #include <strings.h>
 
 #include "cli/parse.h"
-#include "recipe/recipe.h"
+#include "cli/parse_state.h"
 
-static const char *const backends[] = {"auto", "cpu", "cuda", NULL};
-static const char *const formats[] = {"text", "raw", NULL};
+static rg_choice backends(uint32_t number) {
+    static const char *const names[] = {"auto", "cpu", "cuda"};
+    return (rg_choice){.name = number < RG_LENGTH(names) ? names[number] : NULL};
+}
+
+static rg_choice formats(uint32_t number) {
+    static const rg_choice all[] = {{.name = "text", .help = "one per line"},
+                                    {.name = "raw", .help = "little-endian binary"}};
+    return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
+}
 
 #define OPTION(spelling, member, option_group, option_kind, value)                                 \
     .name = (spelling), .offset = offsetof(rg_options, member), .group = RG_TAKES_##option_group,  \
@@ -18,11 +26,12 @@ static const char *const formats[] = {"text", "raw", NULL};
 #define FLAG(spelling, member, group) OPTION(spelling, member, group, FLAG, NULL)
 
 const rg_option rg_option_table[RG_OPTION_COUNT] = {
-    {OPTION("count", count, RECIPE, WHOLE, "N"), .least = 1, .most = RG_MAX_VALUES,
+    {OPTION("count", recipe.count, RECIPE, WHOLE, "N"), .least = 1, .most = RG_MAX_VALUES,
      .help = "in place of nb, nt and np: N values, stored with one axis"},
     {OPTION("like", like, RECIPE, TEXT, "FILE"),
      .help = "FILE's recipe, which other options then change"},
-    {FLAG("force", force, OUTPUT), .help = "replace another FILE, once the new one is whole"},
+    {FLAG("force", force, FORCE),
+     .help = "generate: replace another FILE. --repair: trust a recipe that is in doubt"},
     {FLAG("dry-run", dry_run, OUTPUT), .help = "show the size, the memory and each rank's share"},
     {OPTION("ranks", ranks, OUTPUT, WHOLE, "N"), .least = 1, .most = INT_MAX,
      .help = "with --dry-run: plan for N ranks"},
@@ -36,9 +45,9 @@ const rg_option rg_option_table[RG_OPTION_COUNT] = {
     {OPTION("limit", limit, SLICE, WHOLE, "N"), .most = UINT64_MAX,
      .help = "print at most N values"},
     {OPTION("format", format, SLICE, CHOICE, "NAME"), .choices = formats,
-     .help = "text (default; one per line) or raw (little-endian)"},
+     .help = "by default, the first of:"},
     {OPTION("backend", backend, BACKEND, CHOICE, "NAME"), .choices = backends,
-     .help = "auto (default), cpu or cuda"},
+     .help = "by default, the first of:"},
     {OPTION("threads", threads, BACKEND, WHOLE, "N"), .least = 1, .most = 4096,
      .help = "CPU threads in each rank (its fair share of the cores)"},
     {OPTION("device", device, BACKEND, WHOLE, "N"), .most = INT_MAX,
@@ -61,10 +70,10 @@ typedef struct {
 } parser;
 
 static randgrid_status take_field(const rg_field *field, const char *text, rg_options *options) {
-    void *value = rg_field_in(field, &options->typed);
-    const bool is_sets = value == &options->typed.sets;
+    void *value = rg_field_in(field, &options->recipe.typed);
+    const bool is_sets = value == &options->recipe.typed.sets;
     uint64_t number = 0;
-    options->given[field - rg_fields] = true;
+    options->recipe.given[field - rg_fields] = true;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
         return rg_parse_choice(field->option, text, field->choices, value);
@@ -84,7 +93,7 @@ static randgrid_status take_field(const rg_field *field, const char *text, rg_op
     return RANDGRID_OK;
 }
 
-static randgrid_status take_option(const rg_option *option, const char *text, rg_options *options) {
+static randgrid_status take_option(const rg_option *option, char *text, rg_options *options) {
     void *value = (char *)options + option->offset;
     switch (option->kind) {
     case RG_OPTION_FLAG:
@@ -100,7 +109,7 @@ static randgrid_status take_option(const rg_option *option, const char *text, rg
     case RG_OPTION_CHOICE:
         return rg_parse_choice(option->name, text, option->choices, value);
     case RG_OPTION_TEXT:
-        *(const char **)value = text;
+        *(char **)value = text;
         break;
     case RG_OPTION_HINT:
         if (options->hint_count == RG_MOST_HINTS)
@@ -111,17 +120,19 @@ static randgrid_status take_option(const rg_option *option, const char *text, rg
     return RANDGRID_OK;
 }
 
-static randgrid_status take_known(parser *self, int place, const char *text) {
+static randgrid_status take_known(parser *self, int place, char *text) {
     const char *name = self->known[place].name;
     const rg_option *option =
         place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
     if (!(self->groups & (option ? option->group : RG_TAKES_RECIPE)))
         return RG_REFUSAL("--%s does not apply to %s", name, self->command);
+    if (!option || option->kind != RG_OPTION_TEXT)
+        text = rg_trim(text);
     const bool repeats = option && option->kind == RG_OPTION_HINT;
     if (!repeats && self->texts[place] && strcmp(self->texts[place], text) != 0)
         return RG_REFUSAL("--%s is given twice, as '%.200s' and as '%.200s'", name,
                           self->texts[place], text);
-    self->texts[place] = text;
+    self->texts[place] = *text ? text : "";
     return option ? take_option(option, text, self->options)
                   : take_field(&rg_fields[place], text, self->options);
 }
@@ -159,7 +170,7 @@ static randgrid_status take_next(parser *self, int code, const char *argument) {
         return RG_REFUSAL("--%s takes no value", name);
     if (code == ':' || (optarg && !argument[length] && strncmp(optarg, "--", 2) == 0))
         return RG_REFUSAL("--%s needs a value", name);
-    return take_known(self, place, optarg ? optarg : "");
+    return take_known(self, place, optarg ? optarg : (char[]){""});
 }
 
 static void list_known(parser *self) {
@@ -182,13 +193,23 @@ static randgrid_status check_together(const parser *self) {
     if (options->ranks && !options->dry_run)
         return RG_REFUSAL("--ranks is only for --dry-run; a real run takes its ranks from mpirun "
                           "or srun");
-    if (options->device != RG_NOT_GIVEN && options->backend == RG_BACKEND_CPU)
+    if (self->groups & RG_TAKES_CHECKS && options->force && !options->repair)
+        return RG_REFUSAL("--force is only for --repair");
+    if (options->device != RG_ANY_DEVICE && options->backend == RG_BACKEND_CPU)
         return RG_REFUSAL("--device does not apply to --backend cpu");
     return RANDGRID_OK;
 }
 
+// A script saved on Windows leaves a carriage return after the last word of a line.
+static void tidy_name(char *argument) {
+    if (!strchr(argument, '='))
+        rg_trim(argument);
+    for (char *letter = argument; *letter && *letter != '='; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+}
+
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options) {
-    *options = (rg_options){.device = RG_NOT_GIVEN, .limit = UINT64_MAX, .checkpoint_seconds = 60};
+    *options = (rg_options){.device = RG_ANY_DEVICE, .limit = UINT64_MAX, .checkpoint_seconds = 60};
     parser self = {.command = argv[0], .groups = groups | RG_TAKES_QUIET, .options = options};
     list_known(&self);
     optind = 0;
@@ -196,8 +217,7 @@ randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_opti
     for (int next = 1; next < argc; next = optind) {
         char *argument = argv[next];
         if (strncmp(argument, "--", 2) == 0)
-            for (char *letter = argument; *letter && *letter != '='; letter++)
-                *letter = (char)tolower((unsigned char)*letter);
+            tidy_name(argument);
         optopt = 0;
         const int code = getopt_long(argc, argv, "-:h", self.known, NULL);
         if (code == -1)

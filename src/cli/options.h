@@ -1,8 +1,8 @@
 // The command line, taken apart. Nothing here needs MPI or opens a file.
 #pragma once
 
-#include "base/status.h"
-#include "recipe/dataset.h"
+#include "job/backend_wish.h"
+#include "recipe/request.h"
 
 // The groups of arguments that a command can take.
 enum {
@@ -14,25 +14,22 @@ enum {
     RG_TAKES_CHECKS = 1 << 5,
     RG_TAKES_SLICE = 1 << 6,
     RG_TAKES_QUIET = 1 << 7, // every command does
+    RG_TAKES_FORCE = RG_TAKES_OUTPUT | RG_TAKES_CHECKS,
 };
 
-typedef enum { RG_BACKEND_AUTO, RG_BACKEND_CPU, RG_BACKEND_CUDA } rg_backend_wish;
 typedef enum { RG_FORMAT_TEXT, RG_FORMAT_RAW } rg_format;
 enum { RG_MOST_HINTS = 32 };
-#define RG_NOT_GIVEN UINT64_MAX
 
 typedef struct {
     const char *file;
     bool help, version, quiet, json;
 
-    randgrid_recipe typed; // only the fields in `given` count
-    bool given[RG_FIELD_COUNT];
+    rg_recipe_request recipe;
     bool sets_from_ranks;
-    uint64_t count; // 0 if not given, like `threads` and `ranks`
-    const char *like;
+    char *like; // as typed, since white space can be part of a name
 
-    uint32_t backend; // rg_backend_wish
-    uint64_t threads, device;
+    uint32_t backend;         // rg_backend_wish
+    uint64_t threads, device; // the first is 0 if not given, like `ranks`
 
     bool force, dry_run;
     uint64_t ranks;
@@ -62,11 +59,12 @@ typedef struct {
     rg_option_kind kind;
     size_t offset;
     uint64_t least, most;
-    const char *const *choices;
+    rg_choices *choices;
 } rg_option;
 
 enum { RG_OPTION_COUNT = 19 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
-// argv[0] is the command's name. The names of options are turned to lower case in place.
+// argv[0] is the command's name. The names of options are turned to lower case, and their values
+// trimmed, in place.
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);

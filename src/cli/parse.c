@@ -8,7 +8,6 @@
 #include <strings.h>
 
 #include "base/integers.h"
-#include "recipe/fields.h"
 
 // Arithmetic stops growing here, above every number that is allowed.
 #define TOO_LARGE ((rg_u128)1 << 100)
@@ -111,62 +110,22 @@ randgrid_status rg_parse_real(const char *option, const char *text, double *numb
     return RANDGRID_OK;
 }
 
-randgrid_status rg_parse_choice(const char *option, const char *text, const char *const *choices,
+randgrid_status rg_parse_choice(const char *option, const char *text, rg_choices *choices,
                                 uint32_t *choice) {
-    static const char *const aliases[][2] = {
-        {"mtgp32", "mtgp32-23209"}, {"double", "float64"}, {"float", "float32"}};
-    const char *name = text;
-    for (size_t k = 0; k < RG_LENGTH(aliases); k++)
-        if (strcasecmp(text, aliases[k][0]) == 0)
-            name = aliases[k][1];
-    for (*choice = 0; choices[*choice]; ++*choice)
-        if (strcasecmp(name, choices[*choice]) == 0)
+    for (*choice = 0; choices(*choice).name; ++*choice) {
+        const rg_choice known = choices(*choice);
+        if (strcasecmp(text, known.name) == 0 ||
+            (known.alias && strcasecmp(text, known.alias) == 0))
             return RANDGRID_OK;
-    char listed[256];
-    rg_list_choices(choices, 0, listed, sizeof listed);
-    return RG_REFUSAL("--%s must be %s, not '%.200s'", option, listed, text);
-}
-
-// R keeps the words as signed integers, and shows -2^31 as NA.
-static bool read_state_word(const char *start, size_t length, uint32_t *word) {
-    char text[48] = "";
-    if (length == 0 || length >= sizeof text)
-        return false;
-    memcpy(text, start, length - (start[length - 1] == 'L'));
-    const bool negative = text[0] == '-';
-    const rg_u128 half = (rg_u128)1 << 31;
-    rg_u128 number = half;
-    if (strcmp(text, "NA") != 0 && !read_whole(text + negative, &number))
-        return false;
-    *word = negative ? 0U - (uint32_t)number : (uint32_t)number;
-    return number <= (negative ? half : UINT32_MAX);
-}
-
-randgrid_status rg_parse_state(const char *text, uint32_t state[6]) {
-    enum { LECUYER_KIND = 7 };
-    static const char spaces[] = " \t\r\n";
-    uint32_t words[7];
-    size_t count = 0;
-    const char *at = text + strspn(text, spaces);
-    const bool in_brackets = strncmp(at, "c(", 2) == 0;
-    at += in_brackets ? 2 : strncmp(at, "[1]", 3) == 0 ? 3 : 0;
-    bool valid = true;
-    for (bool more = true; valid && more;) {
-        at += strspn(at, spaces);
-        const size_t length = strcspn(at, ",) \t\r\n");
-        valid = count < RG_LENGTH(words) && read_state_word(at, length, &words[count++]);
-        at += length + strspn(at + length, spaces);
-        more = *at && *at != ')';
-        at += *at == ',';
     }
-    if (!valid || count < 6 || strcmp(at, in_brackets ? ")" : "") != 0)
-        return RG_REFUSAL("--state takes six 32-bit words with commas between them, or R's "
-                          ".Random.seed, not '%.200s'",
-                          text);
-    if (count == 7 && words[0] % 100 != LECUYER_KIND)
-        return RG_REFUSAL("--state '%.200s' has seven words, but the first is not R's code for "
-                          "L'Ecuyer-CMRG, which ends in 07",
-                          text);
-    memcpy(state, words + count - 6, 6 * sizeof *state);
-    return RANDGRID_OK;
+    return RG_REFUSAL("--%s must be %s, not '%.200s'", option,
+                      rg_list_choices(choices, UINT32_MAX).text, text);
+}
+
+char *rg_trim(char *text) {
+    while (isspace((unsigned char)*text))
+        text++;
+    for (size_t length = strlen(text); length > 0 && isspace((unsigned char)text[length - 1]);)
+        text[--length] = '\0';
+    return text;
 }

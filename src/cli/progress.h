@@ -1,22 +1,10 @@
 // Progress on standard error: a bar on a terminal, and at most a line per tenth in a log.
 #pragma once
 
-#include "cli/commands.h"
+#include "job/job.h"
 
-typedef struct {
-    bool shown, on_terminal, drawn;
-    double total_bytes, bytes_at_start;
-    double started, last_shown;
-    double own_bytes;
-    int ranks, last_tenth;
-} rg_progress;
+// A job's progress callback.
+void rg_progress_show(void *unused, rg_progress_event event, double done_bytes, double total_bytes);
 
-rg_progress rg_progress_start(const rg_request *request, const randgrid_recipe *recipe,
-                              double done_bytes);
-void rg_progress_show(rg_progress *progress, double done_bytes);
-
-// Where ranks work without meeting, the leader's own bytes stand for every rank's.
-void rg_progress_add_own(rg_progress *progress, size_t bytes);
-
-// Clears the bar.
-void rg_progress_end(const rg_progress *progress);
+// Takes the bar off the screen, to make way for a message. Any thread may call it.
+void rg_progress_clear(void);

@@ -3,19 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cli/commands.h"
 #include "cli/describe.h"
-#include "cli/progress.h"
-#include "job/verdict.h"
+#include "job/stats.h"
 
 enum { ROWS = 16, BINS_PER_ROW = RG_BINS / ROWS, BAR_WIDTH = 48 };
-
-typedef struct {
-    const char *path;
-    rg_store store;
-    rg_theory theory;
-    rg_survey survey;
-    rg_verdict verdict;
-} job;
 
 typedef struct {
     const char *label, *key;
@@ -42,17 +34,18 @@ static double bin_start(const rg_theory *theory, int bin) {
     return fabs(start) < 1e-12 * theory->stddev ? 0 : start;
 }
 
-static void report_json(const job *self) {
+static void report_json(const char *path, const rg_stats_result *self) {
+    const rg_layout layout = rg_layout_of(&self->dataset.recipe);
     const rg_verdict *verdict = &self->verdict;
     rg_json json = {0};
     rg_json_object(&json, NULL);
-    rg_json_text(&json, "file", self->path);
+    rg_json_text(&json, "file", path);
     rg_json_flag(&json, "ok", verdict->flag_count == 0);
     rg_json_list(&json, "flags");
     for (size_t k = 0; k < verdict->flag_count; k++)
         rg_json_text(&json, NULL, verdict->flags[k]);
     rg_json_end(&json);
-    rg_json_whole(&json, "count", rg_value_count(rg_store_recipe(&self->store)));
+    rg_json_whole(&json, "count", rg_value_count(&layout));
     rg_json_real(&json, "min", self->survey.lowest);
     rg_json_real(&json, "max", self->survey.highest);
     for (int k = 0; k < ESTIMATES; k++) {
@@ -80,7 +73,7 @@ static void report_json(const job *self) {
     rg_json_end(&json);
 }
 
-static void draw_histogram(const job *self) {
+static void draw_histogram(const rg_stats_result *self) {
     double observed[ROWS] = {0};
     double expected[ROWS] = {0};
     double tallest = 0;
@@ -117,10 +110,10 @@ static void put_row(const char *label, const rg_estimate *estimate) {
     putchar('\n');
 }
 
-static void report_text(const job *self) {
+static void report_text(const char *path, const rg_stats_result *self) {
     const rg_verdict *verdict = &self->verdict;
-    printf("%s\n", self->path);
-    rg_report_size(&self->store.header.dataset);
+    rg_report_title(path, "%s", "");
+    rg_report_size(&self->dataset);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
     put_row("min", &(rg_estimate){self->survey.lowest, self->theory.lowest, NAN});
     put_row("max", &(rg_estimate){self->survey.highest, self->theory.highest, NAN});
@@ -137,27 +130,10 @@ static void report_text(const job *self) {
         puts("Nothing looks wrong.");
 }
 
-static void tick(void *progress, size_t bytes) { rg_progress_add_own(progress, bytes); }
-
-static randgrid_status judge(const rg_request *request, job *self) {
-    rg_verdict_judge(rg_store_recipe(&self->store), &self->theory, &self->survey, &self->verdict);
-    (request->options.json ? report_json : report_text)(self);
-    if (self->verdict.flag_count == 0)
-        return RANDGRID_OK;
-    return RG_FAILURE("'%s' looks damaged: 'randgrid verify' finds the bad tiles", self->path);
-}
-
-randgrid_status rg_stats(rg_request *request) {
-    const rg_team *team = request->team;
-    job self = {.path = request->options.file};
-    randgrid_status status = rg_store_open_whole(&self.store, team, self.path, false);
-    if (status == RANDGRID_OK) {
-        rg_progress progress = rg_progress_start(request, rg_store_recipe(&self.store), 0);
-        self.theory = rg_theory_of(rg_store_recipe(&self.store));
-        status = rg_survey_take(team, &self.store, &self.theory, tick, &progress, &self.survey);
-        rg_progress_end(&progress);
-    }
-    rg_store_close(&self.store);
-    RG_TRY(status);
-    return rg_team_broadcast(team, rg_leads(team) ? judge(request, &self) : RANDGRID_OK, NULL, 0);
+randgrid_status rg_stats(const rg_request *request) {
+    rg_stats_result result;
+    const randgrid_status status = rg_job_stats(&request->job, request->options.file, &result);
+    if (result.examined)
+        (request->options.json ? report_json : report_text)(request->options.file, &result);
+    return status;
 }

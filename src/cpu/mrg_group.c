@@ -43,3 +43,9 @@ rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws) {
     }
     return matrix;
 }
+
+rg_source *rg_mrg_source(const rg_plan *plan, const rg_kernels *kernels) {
+    const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
+    return rg_mrg_panel_cost(&grid) < rg_mrg_wide_cost(&grid) ? rg_mrg_panel_source(&grid, kernels)
+                                                              : rg_mrg_wide_source(&grid, kernels);
+}

@@ -1,4 +1,14 @@
-// MRG32k3a in doubles, where every operation is exact. Part of kernels.c.
+// MRG32k3a in doubles. Part of kernels.c.
+//
+// Vector units multiply and reduce doubles more quickly than 64-bit integers, and a double holds
+// any integer up to 2^53 exactly. Each word of the state is kept centred, as word - (m - 1) / 2, so
+// it is below 2^31 in size, and a step's two products add up to about 2^52 at most. The remainder
+// is then x - m round(x / m), which is centred again and needs no correction. Adding and
+// subtracting 1.5 * 2^52 does the rounding. Nothing else rounds, so the draws equal those of the
+// integer form.
+//
+// A jump's multipliers are as large as the words, so there each word is first split into a multiple
+// of 2^16 and a remainder, each with its own reduced multiplier.
 #pragma once
 
 #include "cpu/kernels.h"

@@ -68,7 +68,7 @@ static rg_run panel_holding(const panel_source *panel, uint64_t index) {
     return (rg_run){index - index % block + within, rg_smaller(size, block - within)};
 }
 
-static void reach(panel_source *panel, uint64_t first_value) {
+static void seek(panel_source *panel, uint64_t first_value) {
     const rg_source *source = &panel->source;
     const rg_mrg_grid *grid = &panel->grid;
     const uint64_t row = first_value / grid->nt;
@@ -89,7 +89,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     const size_t stretch = panel->shape.paths * panel->shape.rows;
     const size_t draws = stretch * panel->grid.draws_per_value;
     const size_t at_once = panel->shape.adjacent ? draws : draws / panel->shape.paths;
-    reach(panel, window.first);
+    seek(panel, window.first);
     panel->at_path = panel->at_panel;
     for (size_t done = 0; done < draws; done += at_once) {
         if (done > 0)

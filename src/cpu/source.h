@@ -4,9 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/layout.h"
 #include "cpu/kernels.h"
-#include "generators/mrg_skip.h"
+#include "recipe/plan.h"
 
 typedef struct rg_source rg_source;
 
@@ -23,14 +22,10 @@ struct rg_source {
     size_t (*pass)(rg_source *source, size_t count, uint32_t *draws);
 };
 
-// A source is one allocation, which free() releases. These give NULL when out of memory.
-rg_source *rg_twister_source(const randgrid_recipe *recipe, const rg_kernels *kernels);
-rg_source *rg_mrg_wide_source(const rg_mrg_grid *grid, const rg_kernels *kernels);
-rg_source *rg_mrg_panel_source(const rg_mrg_grid *grid, const rg_kernels *kernels);
-
-// Time per value for a shape, in units of one vectorised draw.
-double rg_mrg_wide_cost(const rg_mrg_grid *grid);
-double rg_mrg_panel_cost(const rg_mrg_grid *grid);
+// A source is one allocation, which free() releases. An opener gives NULL when out of memory.
+typedef rg_source *rg_source_opener(const rg_plan *plan, const rg_kernels *kernels);
+#define RG_DECLARE_SOURCE(family) rg_source_opener rg_##family##_source;
+RG_FAMILIES(RG_DECLARE_SOURCE)
 
 static inline void *rg_source_memory(size_t bytes) {
     const size_t rounded = rg_round_up(bytes, 64);

@@ -11,7 +11,7 @@ enum {
 
 typedef struct {
     rg_source source;
-    randgrid_recipe recipe;
+    rg_twister_grid grid;
     rg_twister twister;
     uint64_t sequence_end; // the first value of the next parameter set
     uint32_t *front, *state;
@@ -22,10 +22,10 @@ typedef struct {
 
 static randgrid_status seek(twister_source *self, uint64_t index) {
     rg_twister_state state;
-    RG_TRY(rg_twister_at(&self->recipe, index, &state));
+    RG_TRY(rg_twister_at(&self->grid, index, &state));
     self->twister = state.twister;
-    self->sequence_end = rg_run_end(
-        rg_values_of_sequence(&self->recipe, rg_sequence_of_value(&self->recipe, index)));
+    self->sequence_end =
+        rg_run_end(rg_values_of_sequence(&self->grid, rg_sequence_of_value(&self->grid, index)));
     // This aligns the stores of new words.
     self->state = self->front = self->x + (0U - state.twister.shape.words) % RG_GROUP;
     memcpy(self->state, state.x, state.twister.shape.words * sizeof *state.x);
@@ -53,7 +53,7 @@ static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
 
 static randgrid_status move(rg_source *source, uint64_t index) {
     twister_source *self = (twister_source *)source;
-    const size_t values = WINDOW_DRAWS / rg_draws_per_value(&self->recipe);
+    const size_t values = WINDOW_DRAWS / self->grid.draws_per_value;
     const uint64_t next = rg_run_end(source->window);
     if (index < next || index >= self->sequence_end || index - next > FURTHEST_STEPPED)
         RG_TRY(seek(self, index));
@@ -67,16 +67,16 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     return RANDGRID_OK;
 }
 
-rg_source *rg_twister_source(const randgrid_recipe *recipe, const rg_kernels *kernels) {
+rg_source *rg_twister_source(const rg_plan *plan, const rg_kernels *kernels) {
     twister_source *self = rg_source_memory(sizeof *self);
     if (!self)
         return NULL;
-    const bool pairs = rg_draws_per_value(recipe) == 2;
+    const bool pairs = plan->grid.twister.draws_per_value == 2;
     self->source = (rg_source){.kernels = kernels,
                                .first = pairs ? self->planes[0] : self->draws,
                                .second = pairs ? self->planes[1] : NULL,
                                .move = move,
                                .pass = pass};
-    self->recipe = *recipe;
+    self->grid = plan->grid.twister;
     return &self->source;
 }

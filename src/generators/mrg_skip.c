@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "recipe/recipe.h"
+#include "base/status.h"
 
 // t^3 modulo each characteristic polynomial, lowest power first.
 static const uint32_t first_cube[3] = {RG_MRG_M1 - RG_MRG_A13, RG_MRG_A12, 0};
@@ -44,29 +44,37 @@ rg_mrg_jump rg_mrg_jump_of(rg_u128 draws) {
     return repeat((rg_mrg_jump){{0, 1, 0}, {0, 1, 0}}, draws);
 }
 
-rg_mrg_grid rg_mrg_grid_as_given(const randgrid_recipe *recipe) {
-    rg_mrg_grid grid = {.nb = recipe->nb,
-                        .nt = recipe->nt,
-                        .np = recipe->np,
-                        .draws_per_value = rg_draws_per_value(recipe)};
-    grid.path_draws = recipe->spacing == RANDGRID_SUBSTREAM
-                          ? (rg_u128)1 << 76
-                          : (rg_u128)grid.draws_per_value * grid.np;
-    const rg_u128 substreams = ((rg_u128)recipe->seed << 51) + recipe->substream;
-    const rg_mrg_jump to_origin = combine(repeat(rg_mrg_jump_of((rg_u128)1 << 76), substreams),
-                                          rg_mrg_jump_of(recipe->offset));
-    memcpy(&grid.origin, recipe->state, sizeof grid.origin);
-    grid.origin = rg_mrg_skip(grid.origin, &to_origin);
-    return grid;
+randgrid_status rg_mrg_state_check(const uint32_t state[6]) {
+    for (int k = 0; k < 6; k++) {
+        const uint32_t modulus = k < 3 ? RG_MRG_M1 : RG_MRG_M2;
+        if (state[k] >= modulus)
+            return RG_BAD_RECIPE("--state: word %d must be below %u, not %u", k + 1, modulus,
+                                 state[k]);
+    }
+    if (!(state[0] | state[1] | state[2]) || !(state[3] | state[4] | state[5]))
+        return RG_BAD_RECIPE(
+            "--state: neither the first three words nor the last three may all be 0");
+    return RANDGRID_OK;
 }
 
-rg_mrg_grid rg_mrg_grid_of(const randgrid_recipe *recipe) {
-    randgrid_recipe simplest = *recipe;
-    if (recipe->spacing == RANDGRID_PACKED && (recipe->nt == 1 || recipe->np == 1)) {
-        simplest.np = rg_value_count(recipe);
+rg_mrg_state rg_mrg_state_at(const uint32_t base[6], rg_u128 substreams, uint64_t draws) {
+    rg_mrg_jump jump = rg_mrg_jump_of(draws);
+    if (substreams > 0)
+        jump = combine(jump, repeat(rg_mrg_jump_of(RG_MRG_SUBSTREAM_DRAWS), substreams));
+    rg_mrg_state state;
+    memcpy(&state, base, sizeof state);
+    return rg_mrg_skip(state, &jump);
+}
+
+rg_mrg_grid rg_mrg_grid_simplified(const rg_mrg_grid *grid) {
+    rg_mrg_grid simplest = *grid;
+    const bool packed = grid->path_draws == (rg_u128)grid->draws_per_value * grid->np;
+    if (packed && (grid->nt == 1 || grid->np == 1)) {
+        simplest.np = grid->nb * grid->nt * grid->np;
         simplest.nb = simplest.nt = 1;
+        simplest.path_draws = (rg_u128)grid->draws_per_value * simplest.np;
     }
-    return rg_mrg_grid_as_given(&simplest);
+    return simplest;
 }
 
 rg_u128 rg_mrg_grid_distance(const rg_mrg_grid *grid, uint64_t paths, int64_t points) {

@@ -6,13 +6,17 @@
 #include "base/integers.h"
 #include "maths/mrg32k3a.h"
 
+#define RG_MRG_SUBSTREAM_DRAWS ((rg_u128)1 << 76)
+
+randgrid_status rg_mrg_state_check(const uint32_t state[6]);
+rg_mrg_state rg_mrg_state_at(const uint32_t base[6], rg_u128 substreams, uint64_t draws);
+
 rg_mrg_jump rg_mrg_jump_of(rg_u128 draws);
 
 // powers[k] skips draws * 2^k.
 void rg_mrg_powers_of(rg_u128 draws, size_t count, rg_mrg_jump *powers);
 
 // A recipe's values as rows of nt. Row b * np + n holds point n of paths b * nt and onwards.
-// Packed shapes that are stored in draw order (nt = 1 or np = 1) appear as one long path.
 typedef struct {
     uint64_t nb, nt, np;
     uint32_t draws_per_value;
@@ -20,11 +24,9 @@ typedef struct {
     rg_mrg_state origin;
 } rg_mrg_grid;
 
-rg_mrg_grid rg_mrg_grid_of(const randgrid_recipe *recipe);
+// Packed shapes that are stored in draw order (nt = 1 or np = 1) become one long path.
+rg_mrg_grid rg_mrg_grid_simplified(const rg_mrg_grid *grid);
 
 // The distance of some paths and then some points. `points` may be negative if the sum is not.
 rg_u128 rg_mrg_grid_distance(const rg_mrg_grid *grid, uint64_t paths, int64_t points);
 rg_mrg_state rg_mrg_grid_state(const rg_mrg_grid *grid, uint64_t path, uint64_t point);
-
-// Like rg_mrg_grid_of, but paths and points always keep the recipe's own numbering.
-rg_mrg_grid rg_mrg_grid_as_given(const randgrid_recipe *recipe);

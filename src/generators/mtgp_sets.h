@@ -1,7 +1,11 @@
 // MTGP32's published parameter sets, in order of period.
 #pragma once
 
-#include "recipe/recipe.h"
+#include <randgrid/randgrid.h>
+
+#include "base/integers.h"
+
+enum { RG_MTGP_SETS = 128 };
 
 typedef struct {
     uint16_t pos;
@@ -10,3 +14,9 @@ typedef struct {
 } rg_mtgp_set;
 
 extern const rg_mtgp_set rg_mtgp_sets[3][RG_MTGP_SETS];
+
+// Every set needs a block.
+static inline uint32_t rg_mtgp_most_sets(const randgrid_recipe *recipe) {
+    return (uint32_t)rg_smaller(recipe->nb,
+                                RG_MTGP_SETS - rg_smaller(recipe->first_set, RG_MTGP_SETS));
+}

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/layout.h"
-#include "base/status.h"
+#include "base/stop.h"
 #include "generators/polynomial.h"
 
 enum {
@@ -48,6 +47,7 @@ randgrid_status rg_twister_polynomial(const rg_twister_state *state, const uint6
     *polynomial = atomic_load(entry);
     if (*polynomial)
         return RANDGRID_OK;
+    RG_TRY(rg_check_stop());
     const rg_twister *twister = &state->twister;
     uint32_t *x = continue_words(state, 2 * (size_t)twister->degree);
     uint64_t *found = new_polynomial(twister);
@@ -77,7 +77,7 @@ randgrid_status rg_twister_power(const rg_twister_state *state, int k, const uin
         *power = atomic_load(&powers[next]);
         if (*power)
             continue;
-        uint64_t *found = new_polynomial(&state->twister);
+        uint64_t *found = rg_check_stop() == RANDGRID_OK ? new_polynomial(&state->twister) : NULL;
         if (!found)
             break;
         if (root)
@@ -87,6 +87,7 @@ randgrid_status rg_twister_power(const rg_twister_state *state, int k, const uin
         *power = publish(&powers[next], found);
     }
     rg_squarer_close(squarer);
+    RG_TRY(rg_check_stop());
     return *power ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
@@ -114,7 +115,7 @@ RG_WIDE_XOR static randgrid_status apply_power(rg_twister_state *state, const ui
 
 randgrid_status rg_twister_jump(rg_twister_state *state, uint64_t draws) {
     const uint64_t stepped = draws < SHORTEST_JUMP ? draws : draws % (1U << STEPPED_BITS);
-    rg_twister_step(state, stepped);
+    RG_TRY(rg_twister_step(state, stepped));
     // From the top, so that one pass of squaring finds all the powers.
     for (int k = 63; k >= STEPPED_BITS; k--) {
         if (!((draws - stepped) >> k & 1))
@@ -122,18 +123,19 @@ randgrid_status rg_twister_jump(rg_twister_state *state, uint64_t draws) {
         const uint64_t *power;
         RG_TRY(rg_twister_power(state, k, &power));
         RG_TRY(apply_power(state, power));
+        RG_TRY(rg_check_stop());
     }
     return RANDGRID_OK;
 }
 
-randgrid_status rg_twister_at(const randgrid_recipe *recipe, uint64_t index,
+randgrid_status rg_twister_at(const rg_twister_grid *grid, uint64_t index,
                               rg_twister_state *state) {
-    const uint32_t sequence = rg_sequence_of_value(recipe, index);
+    const uint32_t sequence = rg_sequence_of_value(grid, index);
     const uint64_t within =
-        (index - rg_values_of_sequence(recipe, sequence).first) * rg_draws_per_value(recipe);
-    rg_twister_seed(state, recipe->generator, recipe->first_set + sequence, (uint32_t)recipe->seed);
-    if (within <= UINT64_MAX - recipe->offset)
-        return rg_twister_jump(state, recipe->offset + within);
-    RG_TRY(rg_twister_jump(state, recipe->offset));
+        (index - rg_values_of_sequence(grid, sequence).first) * grid->draws_per_value;
+    rg_twister_seed(state, grid->generator, grid->first_set + sequence, grid->seed);
+    if (within <= UINT64_MAX - grid->offset)
+        return rg_twister_jump(state, grid->offset + within);
+    RG_TRY(rg_twister_jump(state, grid->offset));
     return rg_twister_jump(state, within);
 }

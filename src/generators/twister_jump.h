@@ -2,8 +2,10 @@
 //
 // P and the powers t^(2^k) mod P are worked out on first use and kept for the life of the process:
 // at most 360 KB for a parameter set. A jump applies one power for each bit of its length.
+// That can take a tenth of a second, so the functions here heed the stop flag.
 #pragma once
 
+#include "generators/twister_grid.h"
 #include "generators/twister_state.h"
 
 // Each gives rg_polynomial_words(degree) words.
@@ -12,6 +14,5 @@ randgrid_status rg_twister_power(const rg_twister_state *state, int k, const uin
 
 randgrid_status rg_twister_jump(rg_twister_state *state, uint64_t draws);
 
-// The state whose next draw is the first of the recipe's value `index`.
-randgrid_status rg_twister_at(const randgrid_recipe *recipe, uint64_t index,
-                              rg_twister_state *state);
+// The state whose next draw is the first of value `index`.
+randgrid_status rg_twister_at(const rg_twister_grid *grid, uint64_t index, rg_twister_state *state);

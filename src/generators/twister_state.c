@@ -1,8 +1,10 @@
 #include "generators/twister_state.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/integers.h"
+#include "base/status.h"
 #include "generators/mtgp_sets.h"
 
 static uint32_t scramble(uint32_t previous, uint32_t position) {
@@ -33,7 +35,8 @@ rg_twister rg_twister_of(uint32_t generator, uint32_t set_number) {
 }
 
 void rg_twister_seed(rg_twister_state *state, uint32_t generator, uint32_t set, uint32_t seed) {
-    *state = (rg_twister_state){.twister = rg_twister_of(generator, set), .x = {seed}};
+    state->twister = rg_twister_of(generator, set);
+    state->x[0] = seed;
     const rg_twister *twister = &state->twister;
     state->kind = twister->is_mtgp ? (generator - RANDGRID_MTGP32_11213) * RG_MTGP_SETS + set
                                    : RG_TWISTER_KINDS - 1;
@@ -52,9 +55,12 @@ void rg_twister_extend(const rg_twister *twister, uint32_t *x, size_t count) {
                                                    x[k], x[k + 1], x[k + local.shape.pos]);
 }
 
-void rg_twister_step(rg_twister_state *state, uint64_t draws) {
+randgrid_status rg_twister_step(rg_twister_state *state, uint64_t draws) {
     enum { STRIDE = 4096 };
-    uint32_t x[RG_TWISTER_MAX_WORDS + STRIDE];
+    // Too much for the small stacks that callers' threads may have.
+    uint32_t *x = malloc((RG_TWISTER_MAX_WORDS + STRIDE) * sizeof *x);
+    if (!x)
+        return RG_NO_MEMORY();
     const size_t bytes = state->twister.shape.words * sizeof *x;
     while (draws > 0) {
         const size_t count = rg_smaller(draws, STRIDE);
@@ -63,4 +69,6 @@ void rg_twister_step(rg_twister_state *state, uint64_t draws) {
         memcpy(state->x, x + count, bytes);
         draws -= count;
     }
+    free(x);
+    return RANDGRID_OK;
 }

@@ -20,4 +20,4 @@ void rg_twister_seed(rg_twister_state *state, uint32_t generator, uint32_t set, 
 // Given x[0..N), appends the next `count` words.
 void rg_twister_extend(const rg_twister *twister, uint32_t *x, size_t count);
 
-void rg_twister_step(rg_twister_state *state, uint64_t draws);
+randgrid_status rg_twister_step(rg_twister_state *state, uint64_t draws);

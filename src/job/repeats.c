@@ -11,13 +11,13 @@ typedef struct rg_fingerprint {
     uint64_t hash, first_value;
 } fingerprint;
 
-static uint64_t block_values(const randgrid_recipe *recipe) { return recipe->nt * recipe->np; }
+static uint64_t block_values(const rg_layout *layout) { return layout->nt * layout->np; }
 
-bool rg_repeats_open(rg_repeats *repeats, const randgrid_recipe *recipe) {
-    const uint64_t blocks = block_values(recipe) >= FEWEST_VALUES ? recipe->nb : 0;
+bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout) {
+    const uint64_t blocks = block_values(layout) >= FEWEST_VALUES ? layout->nb : 0;
     *repeats =
-        (rg_repeats){.recipe = recipe,
-                     .keep_one_in = rg_divide_up(blocks + rg_tile_count(recipe), USUAL_PRINTS),
+        (rg_repeats){.layout = layout,
+                     .keep_one_in = rg_divide_up(blocks + rg_tile_count(layout), USUAL_PRINTS),
                      .prints = malloc(MOST_PRINTS * sizeof(fingerprint))};
     return repeats->prints != NULL;
 }
@@ -33,8 +33,8 @@ static void keep(void *context, const void *items, size_t count) {
 }
 
 void rg_repeats_take(rg_repeats *repeats, rg_run tile, const char *values, size_t available) {
-    const uint64_t block = block_values(repeats->recipe);
-    const size_t bytes = rg_value_bytes(repeats->recipe);
+    const uint64_t block = block_values(repeats->layout);
+    const size_t bytes = repeats->layout->value_bytes;
     for (uint64_t index = tile.first;
          index < rg_run_end(tile) && index - tile.first + FEWEST_VALUES <= available;
          index += block >= FEWEST_VALUES ? block - index % block : tile.count) {

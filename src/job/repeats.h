@@ -4,17 +4,18 @@
 // repeat is seen on both sides or on neither.
 #pragma once
 
+#include "base/layout.h"
 #include "mpi/team.h"
 
 typedef struct {
-    const randgrid_recipe *recipe;
+    const rg_layout *layout;
     uint64_t keep_one_in;
     struct rg_fingerprint *prints;
     size_t count;
 } rg_repeats;
 
 // False if out of memory. It is to be closed either way.
-bool rg_repeats_open(rg_repeats *repeats, const randgrid_recipe *recipe);
+bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout);
 void rg_repeats_close(rg_repeats *repeats);
 
 // `values` are the tile's and some after it, `available` in all.

@@ -10,29 +10,22 @@ enum { AHEAD = RG_MAX_NT };
 
 typedef struct {
     const rg_store *store;
-    const randgrid_recipe *recipe;
+    const rg_layout *layout;
     const rg_theory *theory;
     rg_survey *survey;
     rg_repeats repeats;
     char *stored;
-    double *scores, *far_scores;
+    double *values, *scores, *far_scores;
 } surveyor;
 
-static double value_at(const surveyor *self, size_t k) {
-    if (self->recipe->type == RANDGRID_FLOAT64)
-        return ((const double *)self->stored)[k];
-    if (self->recipe->type == RANDGRID_FLOAT32)
-        return ((const float *)self->stored)[k];
-    return ((const uint32_t *)self->stored)[k];
-}
-
 static randgrid_status read_scores(const surveyor *self, rg_run *range, double *scores) {
-    *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->recipe)});
+    *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->layout)});
     RG_TRY(rg_store_read_values(self->store, *range, self->stored));
+    rg_type_of(rg_store_recipe(self->store))->widen(self->stored, range->count, self->values);
     const double mean = self->theory->mean;
     const double stddev = self->theory->stddev;
     for (size_t k = 0; k < range->count; k++)
-        scores[k] = (value_at(self, k) - mean) / stddev;
+        scores[k] = (self->values[k] - mean) / stddev;
     return RANDGRID_OK;
 }
 
@@ -44,12 +37,13 @@ static void take_values(const surveyor *self, size_t count) {
     double lowest = survey->lowest;
     double highest = survey->highest;
     for (size_t k = 0; k < count; k++) {
-        const double x = value_at(self, k);
+        const double x = self->values[k];
         const double z = self->scores[k];
         const double place = (z - theory.first_score) * bins_per_score;
         const double capped = place < RG_BINS - 1 ? place : RG_BINS - 1;
         survey->counts.bins[capped > 0 ? (int)capped : 0]++;
-        if (!(x > theory.lowest && x < theory.highest) && !(theory.is_coarse && x == theory.lowest))
+        if (!(x > theory.lowest && x < theory.highest) &&
+            !(theory.reaches_lowest && x == theory.lowest))
             survey->counts.impossible++;
         lowest = x < lowest ? x : lowest;
         highest = x > highest ? x : highest;
@@ -91,30 +85,30 @@ static void take_pairs(const surveyor *self, rg_direction direction, rg_run tile
 }
 
 static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
-    const randgrid_recipe *recipe = self->recipe;
-    take_pairs(self, RG_ALONG_PATHS, tile, recipe->nt, recipe->nt * recipe->np,
-               self->scores + recipe->nt);
-    if (recipe->nt > 1) {
-        take_pairs(self, RG_BETWEEN_THREADS, tile, 1, recipe->nt, self->scores + 1);
+    const rg_layout *layout = self->layout;
+    take_pairs(self, RG_ALONG_PATHS, tile, layout->nt, layout->nt * layout->np,
+               self->scores + layout->nt);
+    if (layout->nt > 1) {
+        take_pairs(self, RG_BETWEEN_THREADS, tile, 1, layout->nt, self->scores + 1);
         return RANDGRID_OK;
     }
     // With one thread in a block, its neighbour is the next block's.
-    rg_run far = {tile.first + recipe->np, tile.count};
-    if (recipe->np > AHEAD)
+    rg_run far = {tile.first + layout->np, tile.count};
+    if (layout->np > AHEAD)
         RG_TRY(read_scores(self, &far, self->far_scores));
-    take_pairs(self, RG_BETWEEN_THREADS, tile, recipe->np, rg_value_count(recipe),
-               recipe->np > AHEAD ? self->far_scores : self->scores + recipe->np);
+    take_pairs(self, RG_BETWEEN_THREADS, tile, layout->np, rg_value_count(layout),
+               layout->np > AHEAD ? self->far_scores : self->scores + layout->np);
     return RANDGRID_OK;
 }
 
 static randgrid_status take_tile(surveyor *self, uint64_t number) {
-    const rg_run tile = rg_values_of_tile(self->recipe, number);
+    const rg_run tile = rg_values_of_tile(self->layout, number);
     rg_run read = {tile.first, tile.count + AHEAD};
     uint64_t checksum;
     RG_TRY(read_scores(self, &read, self->scores));
     RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
     self->survey->counts.bad_checksums +=
-        checksum != rg_checksum(self->stored, tile.count * rg_value_bytes(self->recipe));
+        checksum != rg_checksum(self->stored, tile.count * self->layout->value_bytes);
     take_values(self, tile.count);
     take_equal_runs(self, tile.count, read.count);
     rg_repeats_take(&self->repeats, tile, self->stored, read.count);
@@ -129,25 +123,29 @@ static void combine(const rg_team *team, rg_survey *survey) {
     survey->longest_equal_run = rg_team_largest(team, survey->longest_equal_run);
 }
 
-randgrid_status rg_survey_take(const rg_team *team, const rg_store *store, const rg_theory *theory,
-                               rg_survey_tick *tick, void *context, rg_survey *survey) {
+randgrid_status rg_survey_take(const rg_job *job, const rg_store *store, const rg_theory *theory,
+                               rg_survey *survey) {
+    const rg_team *team = job->team;
     const size_t most = RG_TILE_VALUES + AHEAD;
     *survey = (rg_survey){.lowest = INFINITY, .highest = -INFINITY};
     surveyor self = {.store = store,
-                     .recipe = rg_store_recipe(store),
+                     .layout = &store->header.layout,
                      .theory = theory,
                      .survey = survey,
-                     .stored = malloc(most * rg_value_bytes(rg_store_recipe(store))),
+                     .stored = malloc(most * store->header.layout.value_bytes),
+                     .values = calloc(most, sizeof(double)),
                      .scores = calloc(most, sizeof(double)),
                      .far_scores = calloc(most, sizeof(double))};
-    const bool ready = rg_repeats_open(&self.repeats, self.recipe) && self.stored && self.scores &&
-                       self.far_scores;
+    const bool ready = rg_repeats_open(&self.repeats, self.layout) && self.stored && self.values &&
+                       self.scores && self.far_scores;
     randgrid_status status = ready ? RANDGRID_OK : RG_NO_MEMORY();
-    const rg_run mine = rg_team_part(team, rg_tile_count(self.recipe));
+    const rg_run mine = rg_team_part(team, rg_tile_count(self.layout));
+    rg_meter meter = rg_meter_begin(job, 0, (double)rg_dataset_bytes(self.layout));
     for (uint64_t tile = mine.first; status == RANDGRID_OK && tile < rg_run_end(mine); tile++) {
         status = take_tile(&self, tile);
-        tick(context, rg_tile_bytes(self.recipe));
+        rg_meter_add_own(&meter, rg_tile_bytes(self.layout));
     }
+    rg_meter_end(&meter);
     status = rg_team_agree(team, status);
     if (status == RANDGRID_OK) {
         combine(team, survey);
@@ -155,6 +153,7 @@ randgrid_status rg_survey_take(const rg_team *team, const rg_store *store, const
     }
     rg_repeats_close(&self.repeats);
     free(self.stored);
+    free(self.values);
     free(self.scores);
     free(self.far_scores);
     return status;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/file/store.h"
-#include "stats/theory.h"
+#include "job/job.h"
 
 enum { RG_BINS = 256 };
 typedef enum { RG_ALONG_PATHS, RG_BETWEEN_THREADS, RG_DIRECTIONS } rg_direction;
@@ -26,7 +26,6 @@ typedef struct {
     uint64_t repeats, first_repeat[2]; // the two values' numbers
 } rg_survey;
 
-// Collective. `tick` is called with the bytes of each tile that this rank has read.
-typedef void rg_survey_tick(void *context, size_t bytes);
-randgrid_status rg_survey_take(const rg_team *team, const rg_store *store, const rg_theory *theory,
-                               rg_survey_tick *tick, void *context, rg_survey *survey);
+// Collective.
+randgrid_status rg_survey_take(const rg_job *job, const rg_store *store, const rg_theory *theory,
+                               rg_survey *survey);

@@ -20,6 +20,20 @@ static __attribute__((format(printf, 2, 3))) void flag(rg_verdict *verdict, cons
     va_end(arguments);
 }
 
+// The chance of a standard normal value at least this far from 0.
+static double two_sided_p(double score) { return erfc(fabs(score) * M_SQRT1_2); }
+
+// The finite sum for whole degrees of freedom, which climbs by two from 0 or 1.
+static double chi_square_p(double statistic, int degrees_of_freedom) {
+    const double half = statistic / 2;
+    if (!(half > 0))
+        return 1;
+    double p = degrees_of_freedom % 2 ? erfc(sqrt(half)) : 0;
+    for (int k = degrees_of_freedom % 2; k < degrees_of_freedom; k += 2)
+        p += exp(k / 2.0 * log(half) - half - lgamma(k / 2.0 + 1));
+    return fmin(p, 1);
+}
+
 static void estimate_moments(const rg_theory *theory, const rg_survey *survey, double count,
                              rg_verdict *verdict) {
     const double m1 = survey->sums.powers[0] / count;
@@ -30,10 +44,9 @@ static void estimate_moments(const rg_theory *theory, const rg_survey *survey, d
     const double third = m3 - 3 * m1 * m2 + 2 * pow(m1, 3);
     const double fourth = m4 - 4 * m1 * m3 + 6 * m1 * m1 * m2 - 3 * pow(m1, 4);
     verdict->mean = (rg_estimate){theory->mean + theory->stddev * m1, theory->mean,
-                                  rg_two_sided_p(m1 * sqrt(count))};
-    verdict->stddev =
-        (rg_estimate){theory->stddev * sqrt(variance), theory->stddev,
-                      rg_two_sided_p((m2 - 1) * sqrt(count / (theory->kurtosis + 2)))};
+                                  two_sided_p(m1 * sqrt(count))};
+    verdict->stddev = (rg_estimate){theory->stddev * sqrt(variance), theory->stddev,
+                                    two_sided_p((m2 - 1) * sqrt(count / (theory->kurtosis + 2)))};
     verdict->skewness = (rg_estimate){third / pow(variance, 1.5), theory->skewness, NAN};
     verdict->kurtosis = (rg_estimate){fourth / (variance * variance) - 3, theory->kurtosis, NAN};
 }
@@ -61,13 +74,13 @@ static void test_fit(const rg_theory *theory, const rg_survey *survey, double co
             pools++;
         }
     }
-    verdict->fit = (rg_estimate){statistic, pools - 1,
-                                 pools > 1 ? rg_chi_square_p(statistic, pools - 1) : NAN};
+    verdict->fit =
+        (rg_estimate){statistic, pools - 1, pools > 1 ? chi_square_p(statistic, pools - 1) : NAN};
 }
 
-static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,
-                        const rg_survey *survey, rg_verdict *verdict) {
-    const uint64_t block = recipe->nt * recipe->np;
+static void flag_damage(const rg_layout *layout, const rg_theory *theory, const rg_survey *survey,
+                        rg_verdict *verdict) {
+    const uint64_t block = layout->nt * layout->np;
     if (survey->counts.bad_checksums)
         flag(verdict, "the checksum is wrong for %" PRIu64 " tile%s", survey->counts.bad_checksums,
              rg_plural(survey->counts.bad_checksums));
@@ -87,9 +100,9 @@ static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,
              survey->first_repeat[1] / block);
 }
 
-void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
-                      const rg_survey *survey, rg_verdict *verdict) {
-    const double count = (double)rg_value_count(recipe);
+void rg_verdict_judge(const rg_layout *layout, const rg_theory *theory, const rg_survey *survey,
+                      rg_verdict *verdict) {
+    const double count = (double)rg_value_count(layout);
     *verdict = (rg_verdict){0};
     estimate_moments(theory, survey, count, verdict);
     test_fit(theory, survey, count, verdict);
@@ -97,9 +110,9 @@ void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
         const double pairs = (double)survey->counts.pairs[direction];
         const double correlation = pairs > 0 ? survey->sums.products[direction] / pairs : NAN;
         verdict->correlations[direction] =
-            (rg_estimate){correlation, 0, rg_two_sided_p(correlation * sqrt(pairs))};
+            (rg_estimate){correlation, 0, two_sided_p(correlation * sqrt(pairs))};
     }
-    flag_damage(recipe, theory, survey, verdict);
+    flag_damage(layout, theory, survey, verdict);
     const struct {
         const char *name;
         rg_estimate *estimate;

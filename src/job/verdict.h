@@ -19,5 +19,5 @@ typedef struct {
     size_t flag_count;
 } rg_verdict;
 
-void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
-                      const rg_survey *survey, rg_verdict *verdict);
+void rg_verdict_judge(const rg_layout *layout, const rg_theory *theory, const rg_survey *survey,
+                      rg_verdict *verdict);

@@ -1,4 +1,10 @@
 // From draws to fractions of (0, 1).
+//
+// A draw stands for an exact fraction u: (w + 1/2) / 2^32 for a 32-bit word w, and z / (2^32 - 208)
+// for MRG32k3a's z. The constants in rg_draw_range let one formula serve both. A double holds u to
+// within an ulp. A float has only 24 bits, so near 1/2 and near 1 it would lose what the tails and
+// the centre of a distribution depend on. Single-precision code therefore takes the distance from
+// 1/2, or from the nearer end, in integers first, and rounds only that.
 #pragma once
 
 #include "lanes.h"
@@ -22,8 +28,6 @@ RG_INLINE rg_f32 rg_fractionf(const rg_draw_range *range, rg_u32 draw) {
     return rg_minf(u, rg_f32_of(1 - 0x1p-24f));
 }
 
-// Single precision cannot hold the exact fraction u near 1/2 or near 1, but it can hold these.
-
 // u - 1/2.
 RG_INLINE rg_f32 rg_centredf(const rg_draw_range *range, rg_u32 draw) {
     return rg_fmaf(rg_from_signedf(draw - range->middle), rg_f32_of(0x1p-32f),
@@ -33,7 +37,8 @@ RG_INLINE rg_f32 rg_centredf(const rg_draw_range *range, rg_u32 draw) {
 // min(u, 1 - u), in [2^-33, 1/2].
 RG_INLINE rg_f32 rg_nearerf(const rg_draw_range *range, rg_u32 draw) {
     const rg_u32 nearer = rg_min_word(draw, range->mirror - draw);
-    // Dividing by 2^32 - 208 adds 208 / 2^32 of the numerator, and the shift adds most of that.
+    // For MRG32k3a, n / (2^32 - 208) is about (n + 208 n / 2^32) / 2^32. n >> 25 is 128 n / 2^32,
+    // which leaves a relative error of 80 / 2^32, a third of an ulp. For words the shift gives 0.
     const rg_u32 stretched = nearer + (nearer >> rg_u32_of(range->stretch_shift));
     return rg_fmaf(rg_from_signedf(stretched), rg_f32_of(0x1p-32f), rg_f32_of(range->biasf));
 }

@@ -38,10 +38,10 @@ RG_INLINE rg_f32 rg_fmaf(rg_f32 a, rg_f32 b, rg_f32 c) {
 // Written in C this costs nvcc two more instructions, of the 18 that a draw takes.
 RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extra) {
     uint32_t sum;
-    asm("{ .reg .pred plain; .reg .u32 carry;"
-        "add.cc.u32 %0, %1, %2; addc.u32 carry, 0, 0;"
-        "setp.eq.u32 plain, carry, 0; @plain add.u32 %0, %0, %3; }"
-        : "=&r"(sum)
+    asm("{ .reg .pred plain; .reg .u32 total, carry;"
+        "add.cc.u32 total, %1, %2; addc.u32 carry, 0, 0;"
+        "setp.eq.u32 plain, carry, 0; @plain add.u32 total, total, %3; mov.u32 %0, total; }"
+        : "=r"(sum)
         : "r"(a), "r"(b), "r"(extra));
     return sum;
 }

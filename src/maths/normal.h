@@ -1,7 +1,14 @@
-// Normal values by inversion.
+// Normal values by inversion, as sequence version 1 makes them: for u in [2^-65, 1 - 2^-53], within
+// 6 ulp. The worst over all 2^32 draws is 4.6 ulp in double precision and 4.8 in single.
 //
-// One rational function of u (1 - u), with positive coefficients, covers all but 0.4% of draws, so
-// most vectors and warps need no logarithm. A lane takes the tail by its own u alone.
+// With q = u - 1/2 the quantile is odd in q, and near the centre is sqrt(2 pi) q. So it is computed
+// as q (sqrt(2 pi) + q^2 R), where R is a rational function of u (1 - u) whose coefficients are
+// positive and cannot cancel. That covers u (1 - u) >= 2^-9, all but 0.4% of draws, so most vectors
+// and warps need no logarithm.
+//
+// In the tails the quantile is nearly linear in t = sqrt(-ln min(u, 1 - u)), which starts at about
+// 2.5. It is computed as the line -1.5 t plus a smaller rational function of t - 2.5, which keeps
+// that function's rounding errors small in the sum. A lane takes the tail by its own u alone.
 #pragma once
 
 #include "fraction.h"

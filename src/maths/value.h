@@ -1,12 +1,16 @@
-// One value at a time, for one-lane targets. The switches vanish where `distribution` is constant.
-// Any number that is not a distribution's gives the plain fraction.
+// From draws to one value, for one-lane targets. The switches vanish where their arguments are
+// constant. Any number that is not a distribution's gives the plain fraction.
 #pragma once
 
 #include <randgrid/randgrid.h>
 
 #include "distributions.h"
 
-RG_INLINE double rg_value(uint32_t distribution, const rg_transform *transform, double u) {
+// `second` counts only where the value takes a pair of draws.
+RG_INLINE double rg_value(uint32_t distribution, bool is_pair, const rg_transform *transform,
+                          uint32_t first, uint32_t second) {
+    const double u = is_pair ? rg_pair_fraction(&transform->range, first, second)
+                             : rg_fraction(&transform->range, first);
     switch (distribution) {
 #define RG_CASE(constant, name)                                                                    \
     case constant:                                                                                 \

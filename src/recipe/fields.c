@@ -5,112 +5,140 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/status.h"
+static rg_choice generators(uint32_t number) {
+    if (number >= RG_GENERATOR_COUNT)
+        return (rg_choice){0};
+    const rg_generator *generator = rg_generators[number];
+    return (rg_choice){generator->name, generator->alias, generator->help, generator->parameters};
+}
 
-static const char *const generators[] = {"mrg32k3a",     "mtgp32-11213", "mtgp32-23209",
-                                         "mtgp32-44497", "mt19937",      NULL};
-static const char *const distributions[] = {"uniform", "exponential", "normal", "bits", NULL};
-static const char *const types[] = {"float64", "float32", "uint32", NULL};
-static const char *const spacings[] = {"packed", "substream", NULL};
+static rg_choice distributions(uint32_t number) {
+    if (number >= RG_DISTRIBUTION_COUNT)
+        return (rg_choice){0};
+    const rg_distribution *distribution = rg_distributions[number];
+    return (rg_choice){distribution->name, NULL, distribution->help, distribution->parameters};
+}
 
-enum {
-    MRG = 1U << RANDGRID_MRG32K3A,
-    MTGP = 1U << RANDGRID_MTGP32_11213 | 1U << RANDGRID_MTGP32_23209 | 1U << RANDGRID_MTGP32_44497,
-    UNIFORM = 1U << RANDGRID_UNIFORM,
-    EXPONENTIAL = 1U << RANDGRID_EXPONENTIAL,
-    NORMAL = 1U << RANDGRID_NORMAL,
-};
+static rg_choice types(uint32_t number) {
+    if (number >= RG_TYPE_COUNT)
+        return (rg_choice){0};
+    return (rg_choice){.name = rg_types[number].name, .alias = rg_types[number].alias};
+}
 
-#define SPELLED(member, spelling, field_kind)                                                      \
+static rg_choice spacings(uint32_t number) {
+    static const char *const names[] = {"packed", "substream"};
+    return (rg_choice){.name = number < RG_LENGTH(names) ? names[number] : NULL};
+}
+
+#define SPELLED(member, spelling, field_kind, version)                                             \
     .name = #member, .option = (spelling), .kind = RG_FIELD_##field_kind,                          \
-    .offset = offsetof(randgrid_recipe, member)
-#define FIELD(member, field_kind) SPELLED(member, #member, field_kind)
+    .offset = offsetof(randgrid_recipe, member), .bytes = sizeof((randgrid_recipe *)0)->member,    \
+    .format_version = (version)
+#define FIELD(member, field_kind, version) SPELLED(member, #member, field_kind, version)
 
 // Whether a field applies depends on the generator and the distribution, so they come first.
+// Recipes' checksums depend on the order and the defaults, so neither may change.
 const rg_field rg_fields[RG_FIELD_COUNT] = {
-    {FIELD(generator, CHOICE), .choices = generators,
-     .help = "mrg32k3a (default), mtgp32-11213, mtgp32[-23209], mtgp32-44497, mt19937"},
-    {FIELD(distribution, CHOICE), .choices = distributions,
-     .help = "uniform (default), exponential, normal, bits"},
-    {FIELD(low, REAL), .distributions = UNIFORM, .help = "uniform: the lower bound (0)"},
-    {FIELD(high, REAL), .distributions = UNIFORM, .help = "uniform: the upper bound (1)"},
-    {FIELD(mean, REAL), .distributions = EXPONENTIAL | NORMAL,
-     .help = "the mean of an exponential (1) or a normal (0)"},
-    {FIELD(stddev, REAL), .distributions = NORMAL, .help = "normal: the standard deviation (1)"},
-    {FIELD(type, CHOICE), .choices = types,
-     .help = "float64 (default) or float32; bits are always uint32"},
-    {FIELD(resolution, U32), .help = "32 (default), or 53 for two draws per float64 value"},
-    {FIELD(nb, U64), .help = "blocks"},
-    {FIELD(nt, U64), .help = "threads (paths) per block, at most 65536 (1)"},
-    {FIELD(np, U64), .help = "points per thread"},
-    {FIELD(seed, U64), .help = "MRG32k3a: a stream below 2^63. Twisters: a 32-bit seed"},
-    {FIELD(offset, U64), .help = "draws to skip (0)"},
-    {FIELD(state, STATE), .generators = MRG,
-     .help = "MRG32k3a: the base state, or R's .Random.seed (12345 six times)"},
-    {FIELD(substream, U64), .generators = MRG, .help = "MRG32k3a: a substream below 2^51 (0)"},
-    {FIELD(spacing, CHOICE), .generators = MRG, .choices = spacings,
-     .help = "MRG32k3a: packed (default), or a substream for each thread"},
-    {FIELD(sets, U32), .generators = MTGP,
-     .help = "MTGP32: parameter sets to use, or 'ranks' (the most allowed)"},
-    {SPELLED(first_set, "first-set", U32), .generators = MTGP,
-     .help = "MTGP32: the first parameter set, 0 to 127 (0)"},
-    {SPELLED(sequence_version, "sequence-version", U32),
+    {FIELD(generator, CHOICE, 1), .choices = generators, .help = "by default, the first of:"},
+    {FIELD(distribution, CHOICE, 1), .choices = distributions, .help = "by default, the first of:"},
+    {FIELD(low, REAL, 1), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(high, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .usual = 1},
+    {FIELD(mean, REAL, 1), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(stddev, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .usual = 1},
+    {FIELD(type, CHOICE, 1), .choices = types,
+     .help = "by default, the first that suits the distribution:"},
+    {FIELD(resolution, U32, 1), .usual = 32,
+     .help = "32 (default), or 53 for two draws per float64 value"},
+    {FIELD(nb, U64, 1), .usual = 1, .help = "blocks"},
+    {FIELD(nt, U64, 1), .usual = 1, .help = "threads (paths) per block, at most 65536 (1)"},
+    {FIELD(np, U64, 1), .usual = 1, .help = "points per thread"},
+    {FIELD(seed, U64, 1), .help = "see --generator for its range"},
+    {FIELD(offset, U64, 1), .help = "draws to skip (0)"},
+    {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS, .usual = 12345},
+    {FIELD(substream, U64, 1), .owner = RG_OF_GENERATORS},
+    {FIELD(spacing, CHOICE, 1), .owner = RG_OF_GENERATORS, .choices = spacings},
+    {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS},
+    {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
+    {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
      .help = "which bits the transforms give (1)"},
 };
 
 const rg_field *rg_field_named(const char *name) {
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
+    RG_EACH_FIELD (field)
         if (strcmp(field->name, name) == 0)
             return field;
     return NULL;
 }
 
-static bool is_among(uint32_t choice, uint32_t which) {
-    return which == 0 || (which >> choice & 1);
+rg_choices *rg_field_owners(const rg_field *field) {
+    return field->owner == RG_OF_GENERATORS ? generators : distributions;
+}
+
+static rg_choice owner_in(const rg_field *field, const randgrid_recipe *recipe) {
+    return rg_field_owners(field)(field->owner == RG_OF_GENERATORS ? recipe->generator
+                                                                   : recipe->distribution);
+}
+
+const rg_parameter *rg_field_parameter(const rg_field *field, rg_choice owner) {
+    for (const rg_parameter *each = owner.parameters; each && each->help; each++)
+        if (each->offset == field->offset)
+            return each;
+    return NULL;
 }
 
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe) {
-    return is_among(recipe->generator, field->generators) &&
-           is_among(recipe->distribution, field->distributions);
+    return field->owner == RG_OF_EVERY_RECIPE || rg_field_parameter(field, owner_in(field, recipe));
 }
 
-void rg_list_choices(const char *const *choices, uint32_t which, char *text, size_t capacity) {
+rg_choice_list rg_list_choices(rg_choices *choices, uint32_t which) {
+    rg_choice_list list = {""};
     size_t remaining = 0;
-    for (uint32_t k = 0; choices[k]; k++)
-        remaining += is_among(k, which);
-    text[0] = '\0';
-    for (uint32_t k = 0; choices[k]; k++) {
-        if (!is_among(k, which))
+    for (uint32_t k = 0; choices(k).name; k++)
+        remaining += which >> k & 1;
+    for (uint32_t k = 0; remaining > 0; k++) {
+        if (!(which >> k & 1))
             continue;
-        const size_t used = strlen(text);
+        const size_t used = strlen(list.text);
         const char *joint = --remaining == 0 ? " or " : ", ";
-        snprintf(text + used, capacity - used, "%s%s", used ? joint : "", choices[k]);
+        snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? joint : "",
+                 choices(k).name);
     }
+    return list;
 }
 
 randgrid_status rg_field_refuse(const rg_field *field, const randgrid_recipe *recipe) {
-    const bool by_generator = !is_among(recipe->generator, field->generators);
-    const char *const *choices = by_generator ? generators : distributions;
-    char fitting[128];
-    rg_list_choices(choices, by_generator ? field->generators : field->distributions, fitting,
-                    sizeof fitting);
-    return RG_FAIL(RANDGRID_BAD_RECIPE, "--%s does not apply to %s: leave it out, or use %s",
-                   field->option, choices[by_generator ? recipe->generator : recipe->distribution],
-                   fitting);
+    rg_choices *owners = rg_field_owners(field);
+    uint32_t fitting = 0;
+    for (uint32_t k = 0; owners(k).name; k++)
+        fitting |= rg_field_parameter(field, owners(k)) ? 1U << k : 0;
+    return RG_BAD_RECIPE("--%s does not apply to %s: leave it out, or use %s", field->option,
+                         owner_in(field, recipe).name, rg_list_choices(owners, fitting).text);
 }
 
-size_t rg_field_bytes(const rg_field *field) {
-    if (field->kind == RG_FIELD_STATE)
-        return 6 * sizeof(uint32_t);
-    return field->kind == RG_FIELD_U64 || field->kind == RG_FIELD_REAL ? 8 : 4;
+void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number) {
+    void *value = rg_field_in(field, recipe);
+    if (field->kind == RG_FIELD_REAL)
+        *(double *)value = number;
+    else if (field->kind == RG_FIELD_U64)
+        *(uint64_t *)value = (uint64_t)number;
+    else
+        for (size_t k = 0; k < field->bytes / sizeof(uint32_t); k++)
+            ((uint32_t *)value)[k] = (uint32_t)number;
+}
+
+void rg_field_reset(const rg_field *field, randgrid_recipe *recipe) {
+    const rg_parameter *own = field->owner == RG_OF_EVERY_RECIPE
+                                  ? NULL
+                                  : rg_field_parameter(field, owner_in(field, recipe));
+    rg_field_set(field, recipe, own ? own->usual : field->usual);
 }
 
 void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_recipe *from) {
-    memcpy(rg_field_in(field, to), rg_field_in(field, from), rg_field_bytes(field));
+    memcpy(rg_field_in(field, to), rg_field_in(field, from), field->bytes);
 }
 
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b) {
-    return memcmp(rg_field_in(field, a), rg_field_in(field, b), rg_field_bytes(field)) == 0;
+    return memcmp(rg_field_in(field, a), rg_field_in(field, b), field->bytes) == 0;
 }
 
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
@@ -127,7 +155,7 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
     const uint32_t *words = value;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        snprintf(text, RG_FIELD_TEXT_BYTES, "%s", field->choices[*words]);
+        snprintf(text, RG_FIELD_TEXT_BYTES, "%s", field->choices(*words).name);
         break;
     case RG_FIELD_U32:
         snprintf(text, RG_FIELD_TEXT_BYTES, "%u", *words);

@@ -1,32 +1,56 @@
-// The recipe's fields as a table, which options, attributes and reports are all made from.
+// The recipe's fields as a table, which options, attributes, reports and the encoding are made
+// from.
 #pragma once
 
 #include <stdbool.h>
 
-#include <randgrid/randgrid.h>
+#include "distributions/distribution.h"
+#include "generators/generator.h"
 
 typedef enum {
-    RG_FIELD_CHOICE, // uint32_t, an index into `choices`
+    RG_FIELD_CHOICE, // uint32_t, the number of a choice
     RG_FIELD_U32,
     RG_FIELD_U64,
     RG_FIELD_REAL,
     RG_FIELD_STATE,
 } rg_field_kind;
 
+// Who says whether a field applies, and what its default is then.
+typedef enum { RG_OF_EVERY_RECIPE, RG_OF_GENERATORS, RG_OF_DISTRIBUTIONS } rg_field_owner;
+
+typedef struct {
+    const char *name; // NULL past the last
+    const char *alias, *help;
+    const rg_parameter *parameters;
+} rg_choice;
+typedef rg_choice rg_choices(uint32_t number);
+
 typedef struct {
     const char *name;   // in the struct, the file and JSON
     const char *option; // on the command line, without the dashes
     rg_field_kind kind;
-    size_t offset;
-    uint32_t generators, distributions; // bit sets of those it applies to; 0 for all
-    const char *const *choices;         // ends with NULL
-    const char *help;
+    size_t offset, bytes;
+    uint32_t format_version; // that brought it
+    rg_field_owner owner;
+    double usual; // the default, unless its owner has another
+    rg_choices *choices;
+    const char *help; // or else its owners'
 } rg_field;
 
 enum { RG_FIELD_COUNT = 19, RG_FIELD_TEXT_BYTES = 80 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
+#define RG_EACH_FIELD(field)                                                                       \
+    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
+
 const rg_field *rg_field_named(const char *name);
+
+// The generators or the distributions, for a field that only some of them take.
+rg_choices *rg_field_owners(const rg_field *field);
+
+// How one of those sees the field, or NULL if it does not take it.
+const rg_parameter *rg_field_parameter(const rg_field *field, rg_choice owner);
+
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe);
 
 // Fails, saying what the field does apply to.
@@ -36,7 +60,11 @@ static inline void *rg_field_in(const rg_field *field, const randgrid_recipe *re
     return (char *)recipe + field->offset;
 }
 
-size_t rg_field_bytes(const rg_field *field);
+// Sets a field of any kind, or each of its words, to a number that it can hold.
+void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number);
+
+// Gives a field its default for the recipe's generator and distribution.
+void rg_field_reset(const rg_field *field, randgrid_recipe *recipe);
 void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_recipe *from);
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b);
 
@@ -45,5 +73,8 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]);
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]);
 
-// The choices in the bit set `which` (0 for all), as "a, b or c".
-void rg_list_choices(const char *const *choices, uint32_t which, char *text, size_t capacity);
+// The choices in the bit set `which`, as "a, b or c".
+typedef struct {
+    char text[400];
+} rg_choice_list;
+rg_choice_list rg_list_choices(rg_choices *choices, uint32_t which);

@@ -1,4 +1,4 @@
-// Generator, distribution, type, resolution, form and digest. See known_answers.c.
+// Generator, distribution, type, resolution, form and digest. See src/job/known_answers.c.
 PIN(MRG32K3A, BITS, UINT32, 32, WIDE, "886fd87ad5c325a0dcacd6f2d05c64e6")
 PIN(MRG32K3A, BITS, UINT32, 32, NARROW, "227981b629cbfb8998454da7c0a8cf79")
 PIN(MRG32K3A, BITS, UINT32, 32, FLAT_AND_SCALED, "61f2ab13b6e84969bb2ab1fd94897857")

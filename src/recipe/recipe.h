@@ -1,42 +1,52 @@
 // Defaults and checks of a recipe.
 #pragma once
 
-#include <stdbool.h>
+#include "recipe/fields.h"
 
-#include <randgrid/randgrid.h>
+enum { RG_SEQUENCE_VERSION = 1 };
 
-enum { RG_SEQUENCE_VERSION = 1, RG_MAX_NT = 65536, RG_MTGP_SETS = 128 };
-#define RG_MAX_VALUES (UINT64_C(1) << 60)
+// A recipe and the way that its values are indexed in a file.
+typedef struct {
+    randgrid_recipe recipe;
+    bool flat; // made with --count: one axis, not three
+} rg_dataset;
 
+// The generator and the distribution need not be known ones.
 randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 
 // Checks a recipe of any version's size, and gives it at this version's size with `sets` settled.
 // Messages name the field at fault as the command line's option.
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe);
 
-randgrid_status rg_mrg_state_check(const uint32_t state[6]);
-uint32_t rg_most_sets(const randgrid_recipe *recipe);
+// The rest are for resolved recipes.
 
-static inline bool rg_is_mrg(const randgrid_recipe *recipe) {
-    return recipe->generator == RANDGRID_MRG32K3A;
+randgrid_status rg_recipe_transform(const randgrid_recipe *recipe, rg_transform *transform);
+
+static inline const rg_generator *rg_generator_of(const randgrid_recipe *recipe) {
+    return rg_generators[recipe->generator];
 }
 
-static inline bool rg_is_mtgp(const randgrid_recipe *recipe) {
-    return recipe->generator >= RANDGRID_MTGP32_11213 && recipe->generator <= RANDGRID_MTGP32_44497;
+static inline const rg_distribution *rg_distribution_of(const randgrid_recipe *recipe) {
+    return rg_distributions[recipe->distribution];
 }
 
-static inline uint64_t rg_value_count(const randgrid_recipe *recipe) {
-    return recipe->nb * recipe->nt * recipe->np;
+static inline const rg_type *rg_type_of(const randgrid_recipe *recipe) {
+    return &rg_types[recipe->type];
 }
 
-static inline size_t rg_value_bytes(const randgrid_recipe *recipe) {
-    return recipe->type == RANDGRID_FLOAT64 ? 8 : 4;
+static inline rg_layout rg_layout_of(const randgrid_recipe *recipe) {
+    return (rg_layout){recipe->nb, recipe->nt, recipe->np, rg_type_of(recipe)->bytes};
 }
 
-static inline uint64_t rg_dataset_bytes(const randgrid_recipe *recipe) {
-    return rg_value_count(recipe) * rg_value_bytes(recipe);
+static inline const char *rg_ordering(const randgrid_recipe *recipe) {
+    return recipe->nt == 1 ? "sequential" : "interleaved";
 }
 
-static inline uint32_t rg_draws_per_value(const randgrid_recipe *recipe) {
-    return recipe->resolution == 53 ? 2 : 1;
+// Gives the number of axes.
+static inline int rg_dataset_axes(const rg_dataset *dataset, uint64_t lengths[3]) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    lengths[0] = dataset->flat ? recipe->np : recipe->nb;
+    lengths[1] = recipe->np;
+    lengths[2] = recipe->nt;
+    return dataset->flat ? 1 : 3;
 }

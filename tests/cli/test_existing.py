@@ -1,6 +1,8 @@
 """Running `generate` where something is already there. Nothing is lost without --force."""
 
+import fcntl
 import os
+import socket
 import subprocess
 import time
 from pathlib import Path
@@ -11,6 +13,7 @@ from harness import (
     RECIPE,
     assert_resumes,
     command,
+    execute,
     fault,
     fingerprint,
     make_partial,
@@ -108,7 +111,8 @@ def slow_job():
 
 def test_a_second_writer_is_turned_away_and_a_dead_one_holds_no_lock(slow_job):
     slow_job.send_signal(subprocess.signal.SIGSTOP)
-    assert "another job" in only_message(run(f"generate x.h5 {RECIPE} --force", 2, code=1))
+    message = only_message(run(f"generate x.h5 {RECIPE} --force", 2, code=1))
+    assert f"process {slow_job.pid} on {socket.gethostname()} holds" in message
     slow_job.kill()
     assert_resumes()
 
@@ -119,5 +123,60 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(slow_job):
     assert Path("x.h5").read_text() == "my thesis"
 
 
-def test_a_file_system_without_locks_gets_a_warning():
-    assert "no locks" in only_message(assert_resumes(env=fault("ENOSYS", "lock")))
+def test_only_the_file_that_was_written_is_published(slow_job):
+    run(f"generate other.h5 {SMALL}")
+    os.rename("other.h5", "x.h5.partial")
+    assert slow_job.wait() == 1
+    assert os.listdir() == ["x.h5.partial"] and fingerprint("x.h5.partial") == unbroken(SMALL)
+
+
+@pytest.mark.parametrize("call, after", [*(("sync", k) for k in range(6)), ("rename", 1)])
+def test_nor_is_a_file_that_takes_its_name_at_the_last_moment(call, after):
+    run(f"generate other.h5 {SMALL}")
+    settings = {**fault("slow", call, after), "FAULT_ONCE": "1", "FAULT_LOG": "now"}
+    job = subprocess.Popen(command(f"generate x.h5 {RECIPE}"), env={**os.environ, **settings})
+    while not os.path.exists("now"):
+        assert job.poll() is None
+        time.sleep(0.005)
+    os.rename("other.h5", "x.h5.partial")
+    assert job.wait() == 1 and not os.path.exists("x.h5")
+    assert fingerprint("x.h5.partial") == unbroken(SMALL)
+
+
+@pytest.mark.parametrize("lock", [fcntl.flock, fcntl.lockf])
+def test_either_kind_of_lock_is_held(slow_job, lock):
+    """Release 1 takes flock."""
+    with open("x.h5.lock", "r+") as file, pytest.raises(BlockingIOError):
+        lock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def test_release_1s_lock_is_heeded_and_a_dead_holder_is_not_blamed():
+    Path("x.h5.lock").write_text("randgrid: process 1 on a-crashed-node\n")
+    with open("x.h5.lock") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        assert "randgrid 1.0" in only_message(run(f"generate x.h5 {RECIPE}", code=1))
+    assert_resumes()
+
+
+def test_somebody_elses_file_under_the_locks_name_is_kept():
+    Path("x.h5.lock").write_text("my thesis")
+    run(f"generate x.h5 {SMALL}")
+    assert Path("x.h5.lock").read_text() == "my thesis"
+
+
+@pytest.mark.parametrize("error", ["ENOSYS", "524"])
+def test_a_file_system_without_locks_gets_a_warning(error):
+    assert "no locks" in only_message(assert_resumes(env=fault(error, "lock")))
+
+
+def test_one_without_flock_alone_gets_none():
+    assert "no locks" not in assert_resumes(env=fault("524", "flock")).stderr
+
+
+def test_ranks_in_different_folders_are_refused():
+    job = []
+    for folder in ("a", "b"):
+        os.mkdir(folder)
+        job += ["-n", "1", "--wdir", os.path.abspath(folder), *command(f"generate x {SMALL}"), ":"]
+    assert "not the same file" in only_message(execute(["mpirun", *job[:-1]], code=1))
+    assert os.listdir("a") + os.listdir("b") == []

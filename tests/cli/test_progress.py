@@ -27,6 +27,7 @@ def test_a_terminal_gets_a_bar(ranks):
         while more := os.read(screen, 4096):
             shown += more
     assert re.search(rb"\r\[#+-*\] \d+% of 22.82 MiB, [\d.]+ \w+/s, .* left", shown)
+    assert shown.endswith(b"\n")  # or Open MPI 5 would print the rest on standard output
 
 
 def test_a_log_gets_a_few_plain_lines():

@@ -11,6 +11,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import xxhash
 
 from harness import (
     IO_LAYERS,
@@ -22,6 +23,7 @@ from harness import (
     done_tiles,
     fault,
     fingerprint,
+    flip_bit,
     make_partial,
     only_message,
     printed,
@@ -59,6 +61,46 @@ def test_the_remaining_tiles_are_shared_evenly():
     make_partial(ranks=3, after=0)
     assert done_tiles() == [0, 1, 2, 3, 4, 5, 6, 8, 10]
     assert_resumes(ranks=7)
+
+
+def zero_4_kib(file):
+    file["values"][2, 100:111] = 0
+
+
+def mark_falsely(file):
+    file["done"][7] = 1
+
+
+def spoil_a_checksum(file):
+    file["checksums"][0] ^= 1
+
+
+def forge_a_tile(file):
+    file["values"][0, 0, 0] = 1
+    file["checksums"][0] = xxhash.xxh3_64_intdigest(file["values"][:3].ravel()[:TILE])
+
+
+@pytest.mark.parametrize("ranks", [None, 3])
+@pytest.mark.parametrize("damage", [zero_4_kib, mark_falsely, spoil_a_checksum, forge_a_tile])
+def test_a_damaged_kept_tile_is_made_again(damage, ranks):
+    make_partial()
+    with h5py.File("x.h5.partial", "r+") as file:
+        damage(file)
+    assert report(f"generate x.h5 {RECIPE}", ranks)["tiles_remade"] == 1
+    assert fingerprint("x.h5") == unbroken()
+
+
+def test_a_checksum_that_changes_under_the_job_is_not_sealed():
+    settings = {**fault("slow", "write", 8), "FAULT_LOG": "now"}
+    words = command(f"generate x.h5 {RECIPE} --checkpoint-every 0")
+    job = subprocess.Popen(words, env={**os.environ, **settings})
+    while not os.path.exists("now"):
+        assert job.poll() is None
+        time.sleep(0.01)
+    flip_bit("x.h5.partial", "checksums", 0)
+    assert job.wait() == 1
+    os.remove("now")
+    assert_resumes()
 
 
 def test_sets_ranks_takes_tiles_by_set_and_resumes_on_other_ranks():

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -97,7 +98,7 @@ def test_failing_each_runtime_call_in_turn_ends_cleanly(generator, tmp_path_fact
         call = log.read_text()
         log.unlink()
         # Only a failure to clean up may pass. The stand-in aborts if anything is leaked.
-        if any(word in call for word in ("Free", "Destroy", "DeviceSynchronize")):
+        if re.search("Free$|FreeHost|Destroy|DeviceSynchronize", call):
             assert result.returncode == 0 and fingerprint("x.h5") == unbroken(recipe), call
             os.remove("x.h5")
         else:

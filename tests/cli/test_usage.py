@@ -115,7 +115,7 @@ def test_whole_numbers(typed, number):
 
 @pytest.mark.parametrize(
     "typed",
-    ["1,000", "1.000", "2.55e1", "-5", "1e-1", "7k", "1__0", "1_", "2^", "0xg", "9e99", " 7"],
+    ["1,000", "1.000", "2.55e1", "-5", "1e-1", "7k", "1__0", "1_", "2^", "0xg", "9e99", "7 7"],
 )
 def test_doubtful_numbers_are_quoted_once(typed):
     message = only_message(run(["print", "--seed", "1", "--count", typed], code=2))
@@ -242,3 +242,13 @@ def test_the_manuals_and_the_completion_cover_every_command_and_option():
         script = f"""source {ROOT}/src/cli/completion.bash
             COMP_WORDS=({PROGRAM} {name} --); COMP_CWORD=2; _randgrid; echo "${{COMPREPLY[@]}}" """
         assert set(execute(["bash", "-c", script]).stdout.split()) == options
+
+
+@pytest.mark.parametrize("option", ["generator", "distribution", "type", "spacing", "backend"])
+def test_the_completion_offers_every_choice(option):
+    refusal = only_message(run(f"print --{option} nonsense", code=2))
+    choices = re.split(", | or ", re.search("must be (.*), not", refusal)[1])
+    script = f"""source {ROOT}/src/cli/completion.bash
+        COMP_WORDS=({PROGRAM} print --{option} ""); COMP_CWORD=3
+        _randgrid; echo "${{COMPREPLY[@]}}" """
+    assert execute(["bash", "-c", script]).stdout.split() == choices

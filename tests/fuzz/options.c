@@ -1,11 +1,11 @@
-// A libFuzzer target for the option, number and state parsers. The input is a command line with
-// NUL or newline between its arguments. Whatever is accepted must survive being printed and read.
+// A libFuzzer target for the option, number, state and encoding parsers. The input is a command
+// line with NUL or newline between its arguments. Whatever is accepted must survive being printed
+// and read.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/parse.h"
-#include "cli/recipe_options.h"
 #include "recipe/recipe.h"
 
 enum { MOST_ARGUMENTS = 64 };
@@ -26,7 +26,7 @@ static void check_round_trip(const rg_dataset *dataset) {
     rg_options options;
     rg_dataset again;
     if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RANDGRID_OK ||
-        rg_dataset_of_options(&options, NULL, &again) != RANDGRID_OK)
+        rg_dataset_of_request(&options.recipe, NULL, &again) != RANDGRID_OK)
         abort();
     again.flat = dataset->flat;
     if (rg_dataset_difference(dataset, &again))
@@ -46,17 +46,19 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t whole;
     double real;
     uint32_t state[6];
+    rg_dataset dataset;
+    (void)rg_decode((const char *)data, size, &dataset);
     (void)rg_parse_state(text, state);
     if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RANDGRID_OK &&
         (rg_parse_real("n", text, &real) != RANDGRID_OK || real != (double)whole))
         abort();
 
     rg_options options;
-    rg_dataset dataset;
     rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
     like.recipe.sets = 1;
     if (rg_options_parse(argc, argv, ~(unsigned)RG_TAKES_FILE, &options) == RANDGRID_OK &&
-        rg_dataset_of_options(&options, options.like ? &like : NULL, &dataset) == RANDGRID_OK)
+        rg_dataset_of_request(&options.recipe, options.like ? &like : NULL, &dataset) ==
+            RANDGRID_OK)
         check_round_trip(&dataset);
     free(text);
     return 0;

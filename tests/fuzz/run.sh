@@ -8,8 +8,8 @@ trap 'rm -rf "$work"' EXIT
 
 clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
     -I"$root/include" -I"$root/src" "$root/tests/fuzz/options.c" \
-    "$root"/src/cli/{options,parse,recipe_options}.c \
-    "$root"/src/{base/status,recipe/fields,core/parameters,recipe/recipe}.c -lm -o "$work/fuzz"
+    "$root"/src/cli/{options,parse,parse_state}.c \
+    "$root"/src/{base,generators,distributions,recipe}/*.c -lm -o "$work/fuzz"
 mkdir "$work/corpus"
 seed() { printf '%s' "$*" | tr ' ' '\n' >"$(mktemp -p "$work/corpus")"; }
 seed --seed 1 --nb 2^10 --nt=0x100 --np 1_024 --distribution normal --mean -1.5 --stddev 2e-3
@@ -17,4 +17,5 @@ seed --state 10407,-1,2,NA,4L,5,6 --count 2.5e3 --spacing substream --substream 
 seed --generator mtgp32 --sets ranks --first-set 3 --like x --type float --nb 9 --offset 1e19
 seed --low -1 --high 1 --seed 1 --count 1 --hint a=b --dry-run --ranks 4 --backend cpu --json
 seed 'c(1,2,3,4,5,6)'
+seed 'array([np.uint32(1),2.,3.0,4,5,6],dtype=uint32)'
 "$work/fuzz" -max_len=400 "$@" "$work/corpus"

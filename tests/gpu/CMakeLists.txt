@@ -21,16 +21,21 @@ target_include_directories(randgrid_standin SYSTEM PUBLIC ${CUDAToolkit_INCLUDE_
 target_include_directories(randgrid_standin PUBLIC
   ${PROJECT_SOURCE_DIR}/tests ${PROJECT_SOURCE_DIR}/include/randgrid/nag)
 
-add_executable(standin_program ${PROJECT_SOURCE_DIR}/src/cli/main.c)
-target_link_libraries(standin_program PRIVATE randgrid_commands randgrid_standin)
+add_executable(standin_program)
+target_link_libraries(standin_program PRIVATE randgrid_cli randgrid_jobs randgrid_standin)
 set_target_properties(standin_program PROPERTIES
   OUTPUT_NAME randgrid RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standin)
 
 add_executable(standin_fill test_fill.c)
-target_link_libraries(standin_fill PRIVATE test_support randgrid_commands randgrid_standin)
+target_link_libraries(standin_fill PRIVATE test_support randgrid_jobs randgrid_standin)
 add_executable(gpu_fill test_fill.c)
 target_link_libraries(gpu_fill PRIVATE
-  test_support randgrid_commands randgrid_static CUDA::cudart_static)
+  test_support randgrid_jobs randgrid_static CUDA::cudart_static)
+
+add_executable(gpu_graphs test_graphs.c)
+target_link_libraries(gpu_graphs PRIVATE test_support randgrid_static CUDA::cudart_static)
+randgrid_test(gpu_graphs gpu_graphs)
+set_tests_properties(gpu_graphs PROPERTIES LABELS gpu)
 
 add_executable(standin_headers)
 standin_sources(standin_headers ${CMAKE_CURRENT_SOURCE_DIR}/test_headers.cu)

@@ -1,8 +1,7 @@
-// The kernels and the engine against the CPU, bit for bit.
-#include "core/tile_stream.h"
+// The kernels and the stream of tiles against the CPU, bit for bit.
 #include "cuda/gpu.h"
 #include "gpu/on_gpu.h"
-#include "recipe/known_answers.h"
+#include "job/known_answers.h"
 #include "support/cases.h"
 
 // The stand-in has a few multiprocessors, and a real GPU needs far more work to go round twice.
@@ -14,7 +13,7 @@ enum { ROUNDS = 600, LONGEST = 30000000, LONGEST_TWISTED = 80000000 };
 enum { GUARD = 64 };
 
 static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
-    const size_t bytes = slice.count * rg_value_bytes(recipe);
+    const size_t bytes = slice.count * value_bytes(recipe);
     const size_t guarded = bytes + 2 * (size_t)GUARD;
     char *found = malloc(guarded);
     char *wanted = malloc(guarded);
@@ -39,23 +38,27 @@ static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
 TEST(every_kind_of_output) {
     for (size_t number = 0; number < rg_known_answer_count(); number++) {
         const randgrid_recipe recipe = rg_known_answer_number(number).dataset.recipe;
-        assert_equals_cpu(&recipe, rg_values_of_tile(&recipe, 0));
+        assert_equals_cpu(&recipe, (rg_run){0, value_count(&recipe)});
+    }
+    randgrid_recipe kind;
+    for (size_t number = 0; next_kind_of_recipe(&number, &kind);) {
+        kind.nb = 2;
+        kind.nt = number % 2 ? 33 : 3;
+        kind.np = 77;
+        assert_equals_cpu(&kind, (rg_run){1, value_count(&kind) - 2});
     }
 }
 
-TEST(mrg32k3a_in_awkward_shapes) {
+TEST(every_generator_in_awkward_shapes) {
     seeded_dice dice = {7};
-    for (int round = 0; round < ROUNDS; round++) {
-        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
-        assert_equals_cpu(&recipe, random_slice(&dice, &recipe, round % 8 < 2 ? LONGEST : 100000));
-    }
-}
-
-TEST(twisters_in_awkward_shapes) {
-    seeded_dice dice = {8};
-    for (unsigned round = 0; round < ROUNDS / 4; round++) {
-        const randgrid_recipe recipe = random_recipe(&dice, 1 + round % 4, round % 7 == 0);
-        assert_equals_cpu(&recipe, random_slice(&dice, &recipe, 20000));
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
+        const bool is_slow = rg_generators[generator]->has_slow_jumps;
+        for (int round = 0; round < (is_slow ? ROUNDS / 15 : ROUNDS); round++) {
+            const randgrid_recipe recipe =
+                random_recipe(&dice, generator, round % (is_slow ? 7 : 2) == 0);
+            const uint64_t longest = round % 8 < 2 ? LONGEST : 100000;
+            assert_equals_cpu(&recipe, random_slice(&dice, &recipe, is_slow ? 20000 : longest));
+        }
     }
 }
 
@@ -70,27 +73,10 @@ TEST(long_sequences_are_cut_by_jumps_on_the_device) {
     }
 }
 
-static void assert_engine_equals_cpu(const randgrid_recipe *recipe, const rg_run_list *tiles,
-                                     uint64_t workers) {
-    static double wanted[RG_TILE_VALUES];
-    const rg_engine_settings settings = {2, workers, rg_checksum};
-    rg_engine *engine;
-    rg_tile_stream stream;
-    assert_ok(rg_gpu_engine_open(recipe, &settings, &engine));
-    assert_ok(rg_tile_stream_open(&stream, recipe, engine, tiles, false));
-    while (stream.left > 0) {
-        rg_tile tile;
-        assert_ok(rg_tile_stream_next(&stream, &tile));
-        assert_ok(randgrid_fill(recipe, tile.range.first, tile.range.count, wanted));
-        assert_same_values(recipe, tile.range, tile.values, wanted);
-        assert_int_equal(tile.checksum, rg_checksum(wanted, tile.bytes));
-    }
-    engine->close(engine);
-    rg_tile_stream_close(&stream);
-}
-
-// Three batches, with a gap, a border between sets inside a tile, and a short last tile.
-TEST(the_engine_keeps_its_place_across_batches) {
+// With a gap, a border between sets inside a tile, and a short last tile.
+TEST(a_stream_gives_its_tiles_in_order) {
+    static uint32_t wanted[RG_TILE_VALUES];
+    static const uint64_t numbers[] = {0, 1, 2, 3, 6};
     rg_run runs[] = {{0, 4}, {6, 1}};
     const rg_run_list tiles = {.runs = runs, .length = 2, .total = 5};
     for (uint32_t generator = RANDGRID_MRG32K3A; generator <= RANDGRID_MTGP32_11213; generator++) {
@@ -98,8 +84,19 @@ TEST(the_engine_keeps_its_place_across_batches) {
         recipe.nb = 4;
         recipe.nt = 33;
         recipe.np = 24000;
-        assert_ok(rg_recipe_resolve(&recipe, &recipe));
-        assert_engine_equals_cpu(&recipe, &tiles, 2);
+        const rg_plan plan = plan_of(&recipe);
+        rg_tile_stream *stream;
+        assert_ok(
+            rg_gpu_stream_open(&plan, &(rg_stream_settings){&tiles, 2, rg_checksum}, &stream));
+        for (size_t k = 0; k < RG_LENGTH(numbers); k++) {
+            rg_tile tile;
+            assert_ok(stream->next(stream, &tile));
+            assert_int_equal(tile.range.first, numbers[k] * RG_TILE_VALUES);
+            assert_ok(randgrid_fill(&recipe, tile.range.first, tile.range.count, wanted));
+            assert_same_values(&recipe, tile.range, tile.values, wanted);
+            assert_int_equal(tile.checksum, rg_checksum(wanted, tile.range.count * sizeof *wanted));
+        }
+        stream->close(stream);
     }
 }
 
@@ -113,10 +110,9 @@ TEST(plain_host_memory_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_output),
-        cmocka_unit_test(mrg32k3a_in_awkward_shapes),
-        cmocka_unit_test(twisters_in_awkward_shapes),
+        cmocka_unit_test(every_generator_in_awkward_shapes),
         cmocka_unit_test(long_sequences_are_cut_by_jumps_on_the_device),
-        cmocka_unit_test(the_engine_keeps_its_place_across_batches),
+        cmocka_unit_test(a_stream_gives_its_tiles_in_order),
         cmocka_unit_test(plain_host_memory_is_refused),
     };
     exit_unless_there_is_a_gpu();

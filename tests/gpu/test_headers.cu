@@ -57,7 +57,8 @@ void a_users_kernel_draws_the_datasets_values(void **) {
         const device_array<double> slots(paths * points);
         double *on_device = slots.data();
         void *arguments[] = {&plan, &recipe.type, &first_path, &first_point, &points, &on_device};
-        assert_cuda(cudaLaunchKernel(walk, dim3(1), dim3((unsigned)paths), arguments, 0, nullptr));
+        assert_cuda(cudaLaunchKernel<decltype(walk)>(walk, dim3(1), dim3((unsigned)paths),
+                                                     arguments, 0, nullptr));
         const std::vector<double> found = slots.fetch();
         for (uint64_t k = 0; k < found.size(); k++) {
             const uint64_t path = first_path + k / points;

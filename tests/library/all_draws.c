@@ -6,10 +6,9 @@
 #include <stdio.h>
 
 #include "base/integers.h"
-#include "core/parameters.h"
 #include "cpu/kernels.h"
 #include "maths/mrg32k3a.h"
-#include "recipe/recipe.h"
+#include "support/cases.h"
 #include "support/truth.h"
 
 enum { RUN = 512 };
@@ -18,6 +17,8 @@ typedef struct {
     double error;
     uint32_t draw;
 } worst;
+
+static bool is_mrg(const randgrid_recipe *recipe) { return recipe->generator == RANDGRID_MRG32K3A; }
 
 static void series_at(uint32_t distribution, fraction u, long double x, long double terms[5]) {
     if (distribution == RANDGRID_NORMAL) {
@@ -38,7 +39,7 @@ static void check_run(const randgrid_recipe *recipe, const uint32_t *draws, cons
     const bool single = recipe->type == RANDGRID_FLOAT32;
     const fraction start = true_fraction(recipe, draws);
     const bool smooth = start.nearer > 0x1p-9L && fabsl(start.centred) > 0x1p-12L;
-    const long double per_draw = rg_is_mrg(recipe) ? 1 / (RG_MRG_M1 + 1.0L) : 0x1p-32L;
+    const long double per_draw = is_mrg(recipe) ? 1 / (RG_MRG_M1 + 1.0L) : 0x1p-32L;
     const double first_u = contract_fraction(recipe, draws);
     long double t[5] = {0};
     for (size_t k = 0; k < count; k++) {
@@ -63,10 +64,10 @@ static void check_run(const randgrid_recipe *recipe, const uint32_t *draws, cons
 }
 
 static worst check_all(const randgrid_recipe *recipe) {
-    const rg_transform transform = rg_transform_of(recipe);
-    const uint64_t end = rg_is_mrg(recipe) ? RG_MRG_M1 + UINT64_C(1) : UINT64_C(1) << 32;
+    const rg_transform transform = plan_of(recipe).transform;
+    const uint64_t end = is_mrg(recipe) ? RG_MRG_M1 + UINT64_C(1) : UINT64_C(1) << 32;
     worst so_far = {0};
-    for (uint64_t first = rg_is_mrg(recipe); first < end; first += RUN) {
+    for (uint64_t first = is_mrg(recipe); first < end; first += RUN) {
         uint32_t draws[RUN + RG_GROUP] = {0};
         double values[RUN];
         const size_t count = rg_smaller(RUN, end - first);
@@ -83,13 +84,13 @@ int main(void) {
     int failures = 0;
     for (uint32_t distribution = 0; distribution < RANDGRID_BITS; distribution++)
         for (uint32_t type = distribution == RANDGRID_UNIFORM; type <= RANDGRID_FLOAT32; type++)
-            for (int is_mrg = 1; is_mrg >= 0; is_mrg--) {
+            for (int mrg = 1; mrg >= 0; mrg--) {
                 randgrid_recipe recipe =
-                    rg_recipe_default(is_mrg ? RANDGRID_MRG32K3A : RANDGRID_MT19937, distribution);
+                    rg_recipe_default(mrg ? RANDGRID_MRG32K3A : RANDGRID_MT19937, distribution);
                 recipe.type = type;
                 const worst found = check_all(&recipe);
                 printf("%s float%d %s: %.3f ulp at draw %u\n", names[distribution], type ? 32 : 64,
-                       is_mrg ? "MRG32k3a" : "twisters", found.error, found.draw);
+                       mrg ? "MRG32k3a" : "twisters", found.error, found.draw);
                 fflush(stdout);
                 failures += found.error > error_limit(&recipe);
             }

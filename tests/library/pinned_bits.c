@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "cpu/cursor.h"
-#include "recipe/known_answers.h"
+#include "job/known_answers.h"
 
 int main(void) {
     static double values[RG_TILE_VALUES];
@@ -13,11 +13,12 @@ int main(void) {
         const rg_kernels *kernels = rg_kernels_available(isa);
         for (size_t number = 0; number < rg_known_answer_count(); number++) {
             const rg_known_answer answer = rg_known_answer_number(number);
-            const randgrid_recipe *recipe = &answer.dataset.recipe;
-            const randgrid_status status =
-                rg_cpu_fill(recipe, kernels, rg_values_of_tile(recipe, 0), values);
+            rg_plan plan = {0};
+            randgrid_status status = rg_plan_make(&answer.dataset.recipe, &plan);
+            if (status == RANDGRID_OK)
+                status = rg_cpu_fill(&plan, kernels, rg_values_of_tile(&plan.layout, 0), values);
             const rg_digest found =
-                rg_digest_of_one_tile(rg_checksum(values, rg_dataset_bytes(recipe)));
+                rg_digest_of_one_tile(rg_checksum(values, rg_dataset_bytes(&plan.layout)));
             if (status != RANDGRID_OK || strcmp(found.hex, answer.digest.hex) != 0) {
                 fprintf(stderr, "%s: known answer %zu is wrong\n", kernels->name, number);
                 failures++;

@@ -2,7 +2,6 @@
 #include <math.h>
 #include <mpfr.h>
 
-#include "core/parameters.h"
 #include "cpu/kernels.h"
 #include "maths/mrg32k3a.h"
 #include "support/cases.h"
@@ -30,7 +29,7 @@ static void choose_draws(uint64_t lowest, uint64_t highest) {
 
 static void assert_within_limit(const randgrid_recipe *recipe) {
     static double values[SAMPLES], others[SAMPLES];
-    const rg_transform transform = rg_transform_of(recipe);
+    const rg_transform transform = plan_of(recipe).transform;
     const bool single = recipe->type == RANDGRID_FLOAT32;
     rg_kernels_available(0)->transform(&transform, first, second, SAMPLES, values);
     for (size_t isa = 1; rg_kernels_available(isa); isa++) {

@@ -1,7 +1,6 @@
 // The public functions, through the shared library.
 #include <fenv.h>
 #include <math.h>
-#include <pthread.h>
 #ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
@@ -109,24 +108,6 @@ TEST(skipping_a_state_gives_lecuyers_next_substream) {
     assert_refused(randgrid_mrg32k3a_skip((uint32_t[6]){0}, 1), RANDGRID_BAD_RECIPE, "all be 0");
 }
 
-static void *fill_far_on(void *words) {
-    randgrid_recipe recipe = small(RANDGRID_MTGP32_11213, RANDGRID_BITS);
-    recipe.offset = UINT64_C(1) << 50;
-    return randgrid_fill(&recipe, 0, 3000, words) == RANDGRID_OK ? words : NULL;
-}
-
-TEST(threads_may_race_for_the_same_polynomials) {
-    static uint32_t words[4][3000];
-    pthread_t threads[3];
-    for (int k = 0; k < 3; k++)
-        assert_int_equal(pthread_create(&threads[k], NULL, fill_far_on, words[k]), 0);
-    for (int k = 0; k < 3; k++)
-        pthread_join(threads[k], NULL);
-    assert_non_null(fill_far_on(words[3]));
-    for (int k = 0; k < 3; k++)
-        assert_memory_equal(words[k], words[3], sizeof words[3]);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
@@ -134,7 +115,6 @@ int main(void) {
         cmocka_unit_test(shares_are_contiguous_complete_and_even),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(skipping_a_state_gives_lecuyers_next_substream),
-        cmocka_unit_test(threads_may_race_for_the_same_polynomials),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,8 @@
 
 // Only some bits of the oldest word are state, so step past it.
 static void assert_same_state(rg_twister_state a, rg_twister_state b) {
-    rg_twister_step(&a, 1);
-    rg_twister_step(&b, 1);
+    assert_ok(rg_twister_step(&a, 1));
+    assert_ok(rg_twister_step(&b, 1));
     assert_memory_equal(a.x, b.x, a.twister.shape.words * sizeof *a.x);
 }
 
@@ -16,7 +16,7 @@ static rg_twister_state jumped(rg_twister_state state, uint64_t draws) {
 }
 
 static rg_twister_state stepped(rg_twister_state state, uint64_t draws) {
-    rg_twister_step(&state, draws);
+    assert_ok(rg_twister_step(&state, draws));
     return state;
 }
 

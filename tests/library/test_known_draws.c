@@ -6,6 +6,7 @@
 #include "cpu/cursor.h"
 #include "generators/polynomial.h"
 #include "generators/twister_jump.h"
+#include "support/cases.h"
 #include "support/testing.h"
 
 static char line[4096];
@@ -40,14 +41,14 @@ static randgrid_generator mtgp_of(uint64_t exponent) {
 // As value `draw` of a long path, and as value 0 after an offset, on every instruction set.
 static void assert_draw(randgrid_recipe recipe, uint64_t draw, const void *wanted) {
     recipe.np = RG_MAX_VALUES;
-    assert_ok(rg_recipe_resolve(&recipe, &recipe));
     for (size_t isa = 0; rg_kernels_available(isa); isa++)
         for (int by_offset = 0; by_offset < 2; by_offset++) {
             double found;
             recipe.offset = by_offset ? draw : 0;
-            assert_ok(rg_cpu_fill(&recipe, rg_kernels_available(isa),
+            const rg_plan plan = plan_of(&recipe);
+            assert_ok(rg_cpu_fill(&plan, rg_kernels_available(isa),
                                   (rg_run){draw - recipe.offset, 1}, &found));
-            assert_memory_equal(&found, wanted, rg_value_bytes(&recipe));
+            assert_memory_equal(&found, wanted, value_bytes(&recipe));
         }
 }
 

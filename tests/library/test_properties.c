@@ -106,14 +106,15 @@ TEST(far_blocks_map_to_the_right_set_and_draw) {
 
 static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *recipe,
                                   const rg_kernels *kernels, rg_run slice, bool backwards) {
-    randgrid_cursor cursor;
-    assert_ok(rg_cursor_open(&cursor, recipe, kernels));
+    const rg_plan plan = plan_of(recipe);
+    rg_cursor cursor;
+    assert_ok(rg_cursor_open(&cursor, &plan, kernels));
     for (uint64_t done = 0; done < slice.count;) {
         const uint64_t count =
             1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));
         const uint64_t start = backwards ? slice.count - done - count : done;
         assert_ok(rg_cursor_fill(&cursor, (rg_run){slice.first + start, count},
-                                 (char *)found + start * rg_value_bytes(recipe)));
+                                 (char *)found + start * value_bytes(recipe)));
         done += count;
     }
     rg_cursor_close(&cursor);
@@ -121,12 +122,14 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
 
 TEST(any_split_on_any_instruction_set_equals_the_whole) {
     seeded_dice dice = {4};
-    for (unsigned round = 0; round < 300; round++) {
-        const randgrid_generator generator = round % 4 ? RANDGRID_MRG32K3A : 1 + round / 4 % 4;
-        const bool vast = round % (generator == RANDGRID_MRG32K3A ? 2 : 36) == 0;
+    for (unsigned round = 0; round < 450; round++) {
+        const randgrid_generator generator =
+            round % 3 ? round / 3 % RG_GENERATOR_COUNT : RANDGRID_MRG32K3A;
+        const bool is_slow = rg_generators[generator]->has_slow_jumps;
+        const bool vast = round % (is_slow ? 23 : 2) == 0;
         const randgrid_recipe recipe = random_recipe(&dice, generator, vast);
         const rg_run slice = random_slice(&dice, &recipe, LONGEST);
-        const size_t bytes = slice.count * rg_value_bytes(&recipe);
+        const size_t bytes = slice.count * value_bytes(&recipe);
         assert_ok(randgrid_fill(&recipe, slice.first, slice.count, wanted));
         for (size_t isa = 0; rg_kernels_available(isa); isa++) {
             memset(found, 0x77, bytes + 4);
@@ -136,8 +139,8 @@ TEST(any_split_on_any_instruction_set_equals_the_whole) {
         }
         // A long fill moves its generators on by itself, so its end needs the reference too.
         const rg_run end = {rg_run_end(slice) - 1, 1};
-        if (generator == RANDGRID_MRG32K3A || !vast) {
-            memcpy(&wanted[LONGEST - 1], (char *)found + bytes - rg_value_bytes(&recipe), 8);
+        if (!is_slow || !vast) {
+            memcpy(&wanted[LONGEST - 1], (char *)found + bytes - value_bytes(&recipe), 8);
             assert_matches_reference(&recipe, end);
             assert_same_values(&recipe, end, found, &wanted[LONGEST - 1]);
         }

@@ -24,7 +24,7 @@ def build_pinned_bits(compiler, flags, *settings):
     ]
     execute(["cmake", "-S", ROOT, "-B", "b", "-DRANDGRID_WERROR=ON", *off, *chosen, *settings])
     execute(["cmake", "--build", "b", "--target", "randgrid_static"])
-    sources = ["tests/library/pinned_bits.c", "src/recipe/known_answers.c", "io/checksum.c"]
+    sources = ["tests/library/pinned_bits.c", "src/job/known_answers.c", "io/checksum.c"]
     includes = [f"-I{ROOT / folder}" for folder in (".", "src", "include")]
     xxhash = ["-DXXH_INLINE_ALL", "-idirafter", "/usr/include"]
     files = [*(ROOT / source for source in sources), "b/librandgrid.a", "-lm"]

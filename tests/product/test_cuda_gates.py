@@ -1,4 +1,7 @@
-"""Gates on nvcc's output for each architecture shipped: exact arithmetic, and no local memory."""
+"""Gates on the library's kernels, for each architecture: exact arithmetic, and no local memory.
+
+The build keeps the PTX that it assembles, and itself fails if a kernel needs local memory.
+"""
 
 import os
 import re
@@ -6,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, execute
+from harness import BUILD, ROOT, execute
 
 NVCC = os.environ.get("RANDGRID_NVCC")
 ARCHITECTURES = re.findall(r"\d+", os.environ.get("RANDGRID_ARCHITECTURES", "0"))
@@ -23,13 +26,12 @@ pytestmark = [
 
 
 def to_ptx(source, architecture):
-    flags = ["-std=c++17", "-fmad=false", f"-I{ROOT}", f"-I{ROOT}/src", f"-I{ROOT}/include"]
-    execute([NVCC, *flags, f"-arch=sm_{architecture}", "-ptx", source, "-o", "k.ptx"])
+    execute([NVCC, "-fmad=false", f"-arch=sm_{architecture}", "-ptx", source, "-o", "k.ptx"])
     return Path("k.ptx").read_text()
 
 
 def assembles_without_local_memory(architecture):
-    gate = "-Xptxas=-warn-spills,-warn-lmem-usage,-Werror"
+    gate = os.environ["RANDGRID_REGISTER_GATE"]
     result = execute([NVCC, f"-arch=sm_{architecture}", "-cubin", gate, "k.ptx"], code=None)
     assert result.returncode == 0 or "ocal memory" in result.stderr, result.stderr
     return result.returncode == 0
@@ -48,10 +50,11 @@ def float_instructions(ptx):
 
 @pytest.mark.parametrize("source", KERNELS, ids=lambda source: source.stem)
 def test_the_kernels_pass(source, architecture):
-    instructions = float_instructions(to_ptx(source, architecture))
+    kept = [path.read_text() for path in (BUILD / "kernels").glob(f"{source.stem}.*ptx")]
+    ptx = "".join(text for text in kept if re.search(rf"\.target sm_{architecture}\b", text))
+    instructions = float_instructions(ptx)
     assert {"fma.rn.f64", "div.rn.f32"} <= instructions
     assert [each for each in instructions if not is_exact(each)] == []
-    assert assembles_without_local_memory(architecture)
 
 
 def test_planted_faults_are_rejected(architecture):

@@ -110,15 +110,33 @@ def test_fetch_content_gives_an_install_that_runs_the_main_job():
     assert "built without CUDA" in result.stderr
 
 
-def test_a_serial_hdf5_is_named_as_such():
-    Path("FindHDF5.cmake").write_text("set(HDF5_FOUND ON)\nset(HDF5_IS_PARALLEL OFF)\n")
-    settings = [
-        f"-DCMAKE_MODULE_PATH={os.getcwd()}",
-        "-DRANDGRID_CUDA=OFF",
-        "-DRANDGRID_FORTRAN=OFF",
-    ]
-    result = execute(["cmake", "-S", ROOT, "-B", "b", *settings], code=1)
-    assert "is serial" in " ".join(result.stderr.split())
+def configure(*settings, code):
+    off = ["-DRANDGRID_CUDA=OFF", "-DRANDGRID_FORTRAN=OFF"]
+    result = execute(["cmake", "-S", ROOT, "-B", "b", *off, *settings], code=code)
+    return " ".join(result.stderr.split())
+
+
+@pytest.mark.parametrize("is_parallel", [False, True])
+def test_hdf5s_header_says_whether_it_is_parallel(is_parallel):
+    """HDF5 2's package does not say so in the way that CMake looks for."""
+    lines = ["HDF5_FOUND ON", "HDF5_VERSION 2.0.0", f"HDF5_INCLUDE_DIRS {os.getcwd()}"]
+    Path("FindHDF5.cmake").write_text("".join(f"set({line})\n" for line in lines))
+    Path("H5pubconf.h").write_text("#define H5_HAVE_PARALLEL 1\n" * is_parallel)
+    said = configure(f"-DCMAKE_MODULE_PATH={os.getcwd()}", code=int(not is_parallel))
+    assert ("is serial" in said) != is_parallel
+
+
+def test_a_wrong_hdf5_dir_is_not_passed_over():
+    assert "has neither" in configure(f"-DHDF5_DIR={os.getcwd()}", code=1)
+
+
+def test_an_old_xxhash_is_refused_when_building_and_when_loaded():
+    Path("xxhash.h").write_text("#define XXH_VERSION_MAJOR 0\n#define XXH_VERSION_MINOR 7\n")
+    assert "is 0.7" in configure(f"-DXXHASH_INCLUDE_DIR={os.getcwd()}", code=1)
+    Path("old.c").write_text("unsigned XXH_versionNumber(void) { return 702; }")
+    execute(["cc", "-shared", "old.c", "-o", "old.so"])
+    result = run("digest --seed 1 --count 1", env={"LD_PRELOAD": "./old.so"}, code=1)
+    assert "0.7.2" in result.stderr
 
 
 def test_the_local_script_makes_and_describes_a_dataset():

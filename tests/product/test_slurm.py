@@ -7,11 +7,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
+from cluster import wait_until
 from harness import (
     BUILD,
     PROGRAM,
@@ -50,13 +50,6 @@ def slurm():
                 return execute(entered, env={**settings, **(env or {})}, **more)
 
             yield inside
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def submit(slurm, *words, env=None):
@@ -141,6 +134,21 @@ def test_separate_copies_under_srun_are_detected(slurm):
     result = slurm(*words, env={"OMPI_MCA_ess_singleton_isolated": "1"}, code=1)
     assert "3 separate copies" in only_message(result)
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize("mpi", ["pmix", "none"])
+@pytest.mark.parametrize("tasks", [1, 3])
+def test_commands_typed_in_an_interactive_shell(slurm, mpi, tasks):
+    """Each runs alone, however many there are, and an srun typed there still makes one job."""
+    Path("typed").write_text(
+        f"""[ $SLURM_PROCID = 0 ] || exit 0
+        for turn in 1 2; do {PROGRAM} digest --seed 1 --count 9 >>digests; done
+        srun --overlap --mpi=pmix -n {tasks} sh -c '{PROGRAM} devices --json; true' >devices"""
+    )
+    line = f"srun --mpi={mpi} -n {tasks} --pty bash typed"
+    slurm("script", "--quiet", "--return", "--command", line, os.devnull)
+    assert Path("digests").read_text().split() == ["c06293b46a60b2fc87283d8f7a253771"] * 2
+    assert len(json.loads(Path("devices").read_text())["devices"]) == tasks
 
 
 def test_the_hostfile_example():

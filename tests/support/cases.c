@@ -2,9 +2,42 @@
 
 #include <inttypes.h>
 
+#include "generators/mtgp_sets.h"
 #include "maths/mrg32k3a.h"
-#include "recipe/fields.h"
 #include "support/testing.h"
+
+rg_plan plan_of(const randgrid_recipe *recipe) {
+    rg_plan plan;
+    assert_ok(rg_plan_make(recipe, &plan));
+    return plan;
+}
+
+enum {
+    KINDS = RG_GENERATOR_COUNT * RG_DISTRIBUTION_COUNT * RG_TYPE_COUNT * 2 * RG_SEQUENCE_VERSION
+};
+
+static uint32_t take_digit(size_t *number, size_t base) {
+    const uint32_t digit = (uint32_t)(*number % base);
+    *number /= base;
+    return digit;
+}
+
+static bool kind_of_recipe(size_t number, randgrid_recipe *recipe) {
+    const uint32_t generator = take_digit(&number, RG_GENERATOR_COUNT);
+    *recipe = rg_recipe_default(generator, take_digit(&number, RG_DISTRIBUTION_COUNT));
+    recipe->type = take_digit(&number, RG_TYPE_COUNT);
+    recipe->resolution = take_digit(&number, 2) ? 53 : 32;
+    recipe->sequence_version = 1 + take_digit(&number, RG_SEQUENCE_VERSION);
+    randgrid_recipe resolved;
+    return rg_recipe_resolve(recipe, &resolved) == RANDGRID_OK;
+}
+
+bool next_kind_of_recipe(size_t *number, randgrid_recipe *recipe) {
+    while (*number < KINDS)
+        if (kind_of_recipe((*number)++, recipe))
+            return true;
+    return false;
+}
 
 uint64_t roll(seeded_dice *dice) {
     uint64_t x = dice->state += 0x9e3779b97f4a7c15; // Steele, Lea and Flood's SplitMix64
@@ -62,49 +95,48 @@ static void roll_mrg(seeded_dice *dice, randgrid_recipe *recipe) {
 }
 
 randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast) {
-    randgrid_recipe recipe = rg_recipe_default(generator, (uint32_t)roll_below(dice, 4));
-    if (recipe.distribution != RANDGRID_BITS) {
-        const uint64_t precision = roll_below(dice, 3);
-        recipe.type = precision == 0 ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
-        recipe.resolution = precision == 1 ? 53 : 32;
-    }
+    randgrid_recipe recipe;
+    while (!kind_of_recipe(
+        generator + RG_GENERATOR_COUNT * roll_below(dice, KINDS / RG_GENERATOR_COUNT), &recipe))
+        continue;
     roll_shape(dice, &recipe, vast);
     if (roll_below(dice, 2))
         roll_parameters(dice, &recipe);
-    if (rg_is_mrg(&recipe)) {
+    if (generator == RANDGRID_MRG32K3A) {
         roll_mrg(dice, &recipe);
     } else {
         recipe.seed = (uint32_t)roll(dice);
         recipe.offset = vast ? roll(dice) : any_size(dice, 12) - 1;
     }
-    if (rg_is_mtgp(&recipe)) {
+    if (rg_field_applies(rg_field_named("sets"), &recipe)) {
         // Jumping in a new set is slow, so vast recipes keep to a few.
         recipe.first_set = vast ? 125 : (uint32_t)roll_below(dice, RG_MTGP_SETS);
-        recipe.sets = (uint32_t)roll_below(dice, rg_most_sets(&recipe) + 1);
+        recipe.sets = (uint32_t)roll_below(dice, rg_mtgp_most_sets(&recipe) + 1);
     }
     assert_ok(rg_recipe_resolve(&recipe, &recipe));
     return recipe;
 }
 
 rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest) {
-    const uint64_t total = rg_value_count(recipe);
+    const uint64_t total = value_count(recipe);
     const uint64_t count =
         rg_smaller(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest) : any_size(dice, 6));
     const uint64_t anywhere = roll_below(dice, total);
-    const uint64_t landmarks[] = {
-        0,
-        total + count,
-        anywhere,
-        anywhere - anywhere % (recipe->nt * recipe->np),
-        UINT64_C(1) << 32,
-        rg_values_of_sequence(recipe, rg_sequence_of_value(recipe, anywhere)).first};
+    const uint64_t sets = rg_larger(1, recipe->sets);
+    const uint64_t landmarks[] = {0,
+                                  total + count,
+                                  anywhere,
+                                  anywhere - anywhere % (recipe->nt * recipe->np),
+                                  UINT64_C(1) << 32,
+                                  rg_even_part(recipe->nb, anywhere % sets, sets).first *
+                                      recipe->nt * recipe->np};
     const uint64_t landmark = landmarks[roll_below(dice, RG_LENGTH(landmarks))];
     const uint64_t first = landmark - rg_smaller(landmark, roll_below(dice, count));
     return (rg_run){rg_smaller(first, total - count), count};
 }
 
 void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index) {
-    for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++) {
+    RG_EACH_FIELD (field) {
         char text[RG_FIELD_TEXT_BYTES];
         rg_field_text(field, recipe, text);
         if (rg_field_applies(field, recipe))
@@ -116,7 +148,7 @@ void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index) {
 
 void assert_same_values(const randgrid_recipe *recipe, rg_run slice, const void *found,
                         const void *wanted) {
-    const size_t bytes = rg_value_bytes(recipe);
+    const size_t bytes = value_bytes(recipe);
     if (memcmp(found, wanted, slice.count * bytes) == 0)
         return;
     for (size_t k = 0; k < slice.count; k++)

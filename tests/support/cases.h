@@ -3,7 +3,20 @@
 
 #include <stdbool.h>
 
-#include "base/layout.h"
+#include "recipe/plan.h"
+#include "recipe/recipe.h"
+
+static inline size_t value_bytes(const randgrid_recipe *recipe) {
+    return rg_type_of(recipe)->bytes;
+}
+static inline uint64_t value_count(const randgrid_recipe *recipe) {
+    return recipe->nb * recipe->nt * recipe->np;
+}
+rg_plan plan_of(const randgrid_recipe *recipe);
+
+// Walks every valid choice of generator, distribution, type, resolution and sequence version.
+// `number` starts at 0.
+bool next_kind_of_recipe(size_t *number, randgrid_recipe *recipe);
 
 typedef struct {
     uint64_t state;

@@ -1,9 +1,12 @@
 // Preloaded into randgrid to make system calls on its data file fail, or to interrupt it there.
 //
 //   FAULT       what happens (see `strike`)
-//   FAULT_CALL  to which calls: write (of values), sync, reserve, read, lock or rename
+//   FAULT_CALL  to which calls: write (of values), sync, reserve, read, lock, flock or rename
 //   FAULT_AFTER how many of those pass first (0); all later ones are struck
 //   FAULT_RANK  on which rank (all)
+//   FAULT_ONCE  if set, only one call is struck
+//   FAULT_LOG   a file that is created when one is
+//   FAULT_FOLDER  if set, calls of any size count, on this folder and on every file in it
 //
 // With FAULT_NO_RESERVATIONS set, fallocate also succeeds without reserving, as on ZFS.
 #include <dlfcn.h>
@@ -11,6 +14,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +37,8 @@ static bool is_ours(int descriptor) {
     char link[64];
     char path[PATH_MAX] = "";
     snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    return readlink(link, path, sizeof path - 1) > 0 && strstr(path, ".h5") != NULL;
+    const char *mark = getenv("FAULT_FOLDER") ? getenv("FAULT_FOLDER") : ".h5";
+    return readlink(link, path, sizeof path - 1) > 0 && strstr(path, mark) != NULL;
 }
 
 static int strike(const char *call, bool applies) {
@@ -42,14 +47,20 @@ static int strike(const char *call, bool applies) {
         int error, signal;
     } faults[] = {{"ENOSPC", ENOSPC, 0},   {"EIO", EIO, 0},         {"EDQUOT", EDQUOT, 0},
                   {"ENOSYS", ENOSYS, 0},   {"SIGKILL", 0, SIGKILL}, {"SIGUSR1", 0, SIGUSR1},
-                  {"SIGTERM", 0, SIGTERM}, {"SIGINT", 0, SIGINT}};
+                  {"SIGTERM", 0, SIGTERM}, {"SIGINT", 0, SIGINT},   {"524", 524, 0}};
     static long passed;
-    static bool signalled;
+    static bool struck, signalled;
     const char *after = getenv("FAULT_AFTER");
     if (!is("FAULT_CALL", call) || !applies ||
-        (getenv("FAULT_RANK") && !is("FAULT_RANK", getenv("OMPI_COMM_WORLD_RANK"))) ||
+        (getenv("FAULT_RANK") &&
+         !is("FAULT_RANK", getenv(getenv("PMI_RANK") ? "PMI_RANK" : "OMPI_COMM_WORLD_RANK"))) ||
         passed++ < (after ? strtol(after, NULL, 10) : 0))
         return PASS;
+    if (getenv("FAULT_ONCE") && struck)
+        return PASS;
+    struck = true;
+    if (getenv("FAULT_LOG"))
+        close(open(getenv("FAULT_LOG"), O_WRONLY | O_CREAT, 0600));
     if (is("FAULT", "slow"))
         usleep(300000);
     for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
@@ -67,7 +78,8 @@ static int strike(const char *call, bool applies) {
 }
 
 ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset) {
-    const int fate = strike("write", n >= SMALLEST_VALUES && is_ours(fd));
+    const int fate =
+        strike("write", (n >= SMALLEST_VALUES || getenv("FAULT_FOLDER")) && is_ours(fd));
     return fate == FAIL ? -1 : REAL(pwrite)(fd, buf, fate == SHORTEN ? n / 2 : n, offset);
 }
 
@@ -88,6 +100,10 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off_t offset) {
     return pread(fd, buf, nbytes, offset);
 }
 
+ssize_t preadv(int fd, const struct iovec *iovec, int count, off_t offset) {
+    return strike("read", is_ours(fd)) == FAIL ? -1 : REAL(preadv)(fd, iovec, count, offset);
+}
+
 int fsync(int fd) { return strike("sync", is_ours(fd)) == FAIL ? -1 : REAL(fsync)(fd); }
 
 int fallocate(int fd, int mode, off_t offset, off_t len) {
@@ -97,7 +113,17 @@ int fallocate(int fd, int mode, off_t offset, off_t len) {
 }
 
 int flock(int fd, int operation) {
-    return strike("lock", is_ours(fd)) == FAIL ? -1 : REAL(flock)(fd, operation);
+    const bool fails = strike("lock", is_ours(fd)) == FAIL || strike("flock", is_ours(fd)) == FAIL;
+    return fails ? -1 : REAL(flock)(fd, operation);
+}
+
+int fcntl(int fd, int cmd, ...) {
+    va_list arguments;
+    va_start(arguments, cmd);
+    void *argument = va_arg(arguments, void *);
+    va_end(arguments);
+    const bool locks = cmd == F_SETLK || cmd == F_OFD_SETLK;
+    return strike("lock", locks && is_ours(fd)) == FAIL ? -1 : REAL(fcntl)(fd, cmd, argument);
 }
 
 int renameat2(int oldfd, const char *old, int newfd, const char *new, unsigned flags) {

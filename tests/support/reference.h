@@ -2,6 +2,10 @@
 // integers. It shares only the table of MTGP32's parameter sets with the product.
 #pragma once
 
+#include <stdbool.h>
+
+#include <randgrid/randgrid.h>
+
 #include "base/layout.h"
 
 // Each value's first draw and, at resolution 53, its second. A twister is stepped from its seed.

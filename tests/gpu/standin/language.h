@@ -39,13 +39,17 @@ std::function<void()> bind(void (*kernel)(Parameters...), void **arguments,
     return [=] { std::apply(kernel, copies); };
 }
 
+template <class... Parameters>
+std::function<void()> bind(void (*kernel)(Parameters...), void **arguments) {
+    return standin::bind(kernel, arguments, std::index_sequence_for<Parameters...>());
+}
+
+template <class Kernel>
+cudaError_t launch_kernel(Kernel *kernel, dim3 grid, dim3 block, void **arguments, size_t,
+                          cudaStream_t stream) {
+    return launch(standin::bind(kernel, arguments), grid, block, stream);
+}
+
 } // namespace standin
 
-// More specialised than the toolkit's template, and so preferred to it.
-template <class... Parameters>
-cudaError_t cudaLaunchKernel(void (*kernel)(Parameters...), dim3 grid, dim3 block, void **arguments,
-                             size_t, cudaStream_t stream) {
-    return standin::launch(
-        standin::bind(kernel, arguments, std::index_sequence_for<Parameters...>()), grid, block,
-        stream);
-}
+#define cudaLaunchKernel standin::launch_kernel

@@ -51,7 +51,7 @@ bool schedule_is(const std::string &name) {
 
 void run_next(CUstream_st &stream);
 
-void reach(const std::shared_ptr<mark> &point) {
+void run_until(const std::shared_ptr<mark> &point) {
     while (point && !point->passed)
         run_next(stream_of(point->stream));
 }
@@ -59,7 +59,7 @@ void reach(const std::shared_ptr<mark> &point) {
 void run_next(CUstream_st &stream) {
     const operation next = std::move(stream.queue.front());
     stream.queue.pop_front();
-    reach(next.waits_for);
+    run_until(next.waits_for);
     const standin::device_access access;
     next.work();
 }
@@ -115,6 +115,12 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     return cudaSuccess;
 }
 
+cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *pCaptureStatus) {
+    STANDIN_ENTER();
+    *pCaptureStatus = cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+}
+
 cudaError_t cudaDeviceSynchronize() {
     standin::drain_all();
     return standin::enter(__func__);
@@ -150,6 +156,6 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     STANDIN_ENTER();
     if (event->latest)
         let_other_kernels_overtake(event->latest->stream);
-    reach(event->latest);
+    run_until(event->latest);
     return cudaSuccess;
 }

@@ -1,0 +1,52 @@
+#include "io/dataset.h"
+
+hid_t rg_hdf5_type_of(const randgrid_recipe *recipe) {
+    const rg_type *type = rg_type_of(recipe);
+    if (type->kind == RG_REALS)
+        return type->bytes == 8 ? H5T_IEEE_F64LE : H5T_IEEE_F32LE;
+    return H5T_STD_U32LE;
+}
+
+// Filling would write every byte twice, and times would make equal runs differ.
+hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
+                      const uint64_t *lengths) {
+    hsize_t extent[H5S_MAX_RANK];
+    for (int axis = 0; axis < axes; axis++)
+        extent[axis] = lengths[axis];
+    RG_HANDLE space = H5Screate_simple(axes, extent, NULL);
+    RG_HANDLE creation = H5Pcreate(H5P_DATASET_CREATE);
+    if (H5Pset_layout(creation, H5D_CONTIGUOUS) < 0 ||
+        H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY) < 0 ||
+        H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER) < 0 ||
+        H5Pset_obj_track_times(creation, false) < 0)
+        return H5I_INVALID_HID;
+    return H5Dcreate2(location, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+}
+
+bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
+    RG_HANDLE found_type = H5Dget_type(array);
+    RG_HANDLE space = H5Dget_space(array);
+    hsize_t found[H5S_MAX_RANK];
+    bool fits =
+        H5Tequal(found_type, type) > 0 && H5Sget_simple_extent_dims(space, found, NULL) == axes;
+    for (int axis = 0; fits && axis < axes; axis++)
+        fits = found[axis] == lengths[axis];
+    return fits;
+}
+
+bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset) {
+    uint64_t lengths[3];
+    const int axes = rg_dataset_axes(dataset, lengths);
+    RG_HANDLE values =
+        rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe), axes, lengths);
+    return values >= 0 && rg_attributes_create(values, dataset);
+}
+
+randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about) {
+    RG_TRY(rg_attributes_read(values, about));
+    uint64_t lengths[3];
+    const int axes = rg_dataset_axes(&about->dataset, lengths);
+    if (!rg_array_is(values, rg_hdf5_type_of(&about->dataset.recipe), axes, lengths))
+        return RG_FAILURE("%s does not have the type and shape that the recipe gives", name);
+    return rg_attributes_cross_check(values, about);
+}

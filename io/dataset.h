@@ -1,0 +1,17 @@
+// A dataset of values with its recipe, under any name at any HDF5 location.
+#pragma once
+
+#include "io/attributes.h"
+
+hid_t rg_hdf5_type_of(const randgrid_recipe *recipe);
+
+// Contiguous, allocated and never filled. A failure leaves its cause on HDF5's error stack.
+hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
+                      const uint64_t *lengths);
+bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths);
+
+// With its attributes, and not yet complete.
+bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset);
+
+// Reads the attributes, and checks them against each other and the dataset's type and shape.
+randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about);

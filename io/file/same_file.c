@@ -1,0 +1,167 @@
+// On one node, device and inode numbers tell. Between nodes they do not, so the leader makes an
+// empty file of a random name beside the file, and every rank must see it. Where that cannot be
+// done, as in a read-only folder, the ranks compare what their file systems say of the file itself.
+#include "io/file/same_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "io/checksum.h"
+#include "io/file/plain.h"
+
+enum { LOOKS = 10, MICROSECONDS_BETWEEN_LOOKS = 100000, MOST_HOSTS_NAMED = 8 };
+
+typedef struct {
+    bool exists, is_local, is_mounted_alone;
+    uint64_t name;          // a hash of the last part of the path, once links are followed
+    uint64_t device, inode; // of the file, or else of its folder
+    uint64_t bytes, changed;
+    char boot[40]; // names the running kernel, within which device numbers mean something
+} identity;
+
+static void read_boot_id(char boot[40]) {
+    FILE *file = fopen("/proc/sys/kernel/random/boot_id", "re");
+    if (!file)
+        return;
+    if (!fgets(boot, 40, file))
+        boot[0] = '\0';
+    fclose(file);
+}
+
+static identity identify(const char *path, rg_path *folder) {
+    identity found = {0};
+    rg_path real;
+    const char *place = realpath(path, real.text) ? real.text : path;
+    *folder = rg_folder_of(place);
+    found.name = rg_checksum(rg_name_of(place), strlen(rg_name_of(place)));
+    struct stat around = {0};
+    struct stat facts;
+    (void)stat(folder->text, &around);
+    found.exists = stat(place, &facts) == 0;
+    if (!found.exists)
+        facts = around;
+    found.is_local = rg_is_on_local_disk(found.exists ? place : folder->text);
+    found.is_mounted_alone = facts.st_dev != around.st_dev;
+    found.device = facts.st_dev;
+    found.inode = facts.st_ino;
+    found.bytes = (uint64_t)facts.st_size;
+    found.changed = (uint64_t)facts.st_ctim.tv_sec * 1000000000 + (uint64_t)facts.st_ctim.tv_nsec;
+    read_boot_id(found.boot);
+    return found;
+}
+
+static bool is_same_inode(const identity *a, const identity *b) {
+    return a->device == b->device && a->inode == b->inode && strcmp(a->boot, b->boot) == 0 &&
+           (a->exists || a->name == b->name);
+}
+
+// A copy would need the original's inode number, and its time of change to the nanosecond.
+static bool looks_the_same(const identity *mine, const identity *leaders) {
+    if (!leaders->exists) // and cannot be created, which is reported when it is tried
+        return true;
+    if (mine->is_local && leaders->is_local)
+        return is_same_inode(mine, leaders);
+    return mine->exists && mine->inode == leaders->inode && mine->bytes == leaders->bytes &&
+           mine->changed == leaders->changed;
+}
+
+static randgrid_status token_path(const rg_path *folder, uint64_t token, rg_path *path) {
+    char name[32];
+    snprintf(name, sizeof name, ".randgrid-%016" PRIx64, token);
+    return rg_path_with_suffix(folder->text, name, path);
+}
+
+// Gives 0 if it cannot.
+static uint64_t leave_token(const rg_team *team, const identity *mine, const rg_path *folder,
+                            rg_path *path) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    const uint64_t unique[] = {(uint64_t)now.tv_sec, (uint64_t)now.tv_nsec, (uint64_t)getpid(),
+                               rg_checksum(team->host, strlen(team->host))};
+    const uint64_t token = rg_checksum(unique, sizeof unique) | 1;
+    if (token_path(folder, token ^ mine->name, path) != RANDGRID_OK)
+        return 0;
+    const int descriptor = open(path->text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    if (descriptor < 0)
+        return 0;
+    close(descriptor);
+    return token;
+}
+
+static randgrid_status look_for_token(uint64_t token, const rg_path *folder, bool *seen) {
+    rg_path path;
+    struct stat facts;
+    RG_TRY(token_path(folder, token, &path));
+    for (int look = 0; look < LOOKS; look++) {
+        *seen = stat(path.text, &facts) == 0;
+        if (*seen)
+            break;
+        if (errno != ENOENT && errno != ENOTDIR && errno != ESTALE)
+            return rg_system_failure("look in", folder->text);
+        usleep(MICROSECONDS_BETWEEN_LOOKS);
+    }
+    return RANDGRID_OK;
+}
+
+typedef struct {
+    char text[MOST_HOSTS_NAMED * (MPI_MAX_PROCESSOR_NAME + 2) + 16];
+    char named[MOST_HOSTS_NAMED][MPI_MAX_PROCESSOR_NAME];
+    size_t count;
+} host_list;
+
+static void add_host(void *context, const void *host, size_t count) {
+    host_list *list = context;
+    if (count == 0 || list->count > MOST_HOSTS_NAMED)
+        return;
+    for (size_t k = 0; k < list->count; k++)
+        if (strcmp(list->named[k], host) == 0)
+            return;
+    const size_t used = strlen(list->text);
+    const bool is_full = list->count == MOST_HOSTS_NAMED;
+    snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "",
+             is_full ? "and others" : (const char *)host);
+    if (!is_full)
+        memcpy(list->named[list->count], host, sizeof *list->named);
+    list->count++;
+}
+
+static randgrid_status name_the_others(const rg_team *team, const char *path, bool is_same) {
+    host_list others = {0};
+    rg_team_gather(team, team->host, !is_same, sizeof team->host, add_host, &others);
+    return rg_team_broadcast(
+        team,
+        RG_FAILURE("'%s' is not the same file for rank 0 on %s as for ranks on %s. Use a folder "
+                   "that all of them share, or run on one node at a time",
+                   path, team->host, others.text),
+        NULL, 0);
+}
+
+randgrid_status rg_check_same_file(const rg_team *team, const char *path) {
+    if (team->size == 1)
+        return RANDGRID_OK;
+    rg_path folder;
+    const identity mine = identify(path, &folder);
+    identity leaders = mine;
+    RG_TRY(rg_team_broadcast(team, RANDGRID_OK, &leaders, sizeof leaders));
+    if (!rg_team_largest(team, team->node_size < team->size || !is_same_inode(&mine, &leaders)))
+        return RANDGRID_OK;
+
+    rg_path left;
+    const bool leaves = !rg_team_largest(team, mine.is_mounted_alone) && rg_leads(team);
+    const uint64_t token =
+        rg_team_largest(team, leaves ? leave_token(team, &mine, &folder, &left) : 0);
+    bool is_same = looks_the_same(&mine, &leaders);
+    const randgrid_status looked = rg_team_agree(
+        team, token ? look_for_token(token ^ mine.name, &folder, &is_same) : RANDGRID_OK);
+    if (leaves && token)
+        unlink(left.text);
+    RG_TRY(looked);
+    return rg_team_largest(team, !is_same) ? name_the_others(team, path, is_same) : RANDGRID_OK;
+}

@@ -1,0 +1,75 @@
+#include "io/file/writer.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+static void begin(const rg_writer *writer) {
+    errno = 0;
+    rg_team_mark_wait(writer->team, "the file system or the other ranks");
+}
+
+// MPI-IO's error codes say little, so add what the system said, if it spoke of the disk. OMPIO even
+// reports success for a failed read, and HDF5 would then write back what it took for metadata.
+static void require(const rg_writer *writer, bool succeeded, const char *action) {
+    const int error = errno;
+    rg_team_mark_wait(writer->team, NULL);
+    if (succeeded && error != EIO)
+        return;
+    const bool of_the_disk = error == ENOSPC || error == EDQUOT || error == EIO || error == EFBIG;
+    const rg_hdf5_cause cause = rg_hdf5_last_cause();
+    rg_set_error("cannot %s '%s': %s. Run the command again to go on from the last checkpoint",
+                 action, writer->store->file.path, of_the_disk ? strerror(error) : cause.text);
+    writer->team->end_job(writer->team);
+}
+
+static bool open_together(rg_writer *writer, MPI_Info info) {
+    RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
+    if (H5Pset_fapl_mpio(access, writer->team->all, info) < 0 ||
+        H5Pset_all_coll_metadata_ops(access, true) < 0)
+        return false;
+    writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
+    return writer->file >= 0 &&
+           rg_collective_open(&writer->collective, writer->file, "values",
+                              &writer->store->header.about.dataset) &&
+           H5Dget_offset(writer->collective.values) == writer->store->header.values_at;
+}
+
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_store *store,
+                               rg_hints hints) {
+    *writer = (rg_writer){.team = team, .store = store};
+    RG_TRY(rg_team_agree(team, rg_file_check_name(&store->file)));
+    RG_TRY(rg_mpi_name_open(&writer->name, team, &store->file));
+    MPI_Info info = rg_hints_info(hints);
+    begin(writer);
+    require(writer, open_together(writer, info), "open");
+    MPI_Info_free(&info);
+    // MPI-IO opened the file by its name, which could have changed hands meanwhile.
+    const randgrid_status status = rg_team_agree(team, rg_file_check_name(&store->file));
+    if (status != RANDGRID_OK)
+        rg_writer_close(writer);
+    return status;
+}
+
+void rg_writer_write(const rg_writer *writer, rg_run range, const void *values) {
+    const rg_store *store = writer->store;
+    begin(writer);
+    require(writer, rg_collective_write(&writer->collective, range, values), "write");
+    // The disk can start now, and not at the next sync, which will report any failure.
+    if (range.count > 0)
+        (void)sync_file_range(store->file.descriptor, (off_t)rg_store_offset(store, range.first),
+                              (off_t)(range.count * store->header.layout.value_bytes),
+                              SYNC_FILE_RANGE_WRITE);
+}
+
+void rg_writer_flush(const rg_writer *writer) {
+    begin(writer);
+    require(writer, H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0, "sync");
+}
+
+void rg_writer_close(rg_writer *writer) {
+    begin(writer);
+    require(writer, rg_collective_close(&writer->collective) && H5Fclose(writer->file) >= 0,
+            "close");
+    rg_mpi_name_close(&writer->name);
+}

@@ -1,0 +1,25 @@
+// The ranks writing a store's values together through MPI-IO. Every function here is collective.
+//
+// When one of HDF5's collective calls fails on a rank, the others may be stuck inside it, and
+// closing the file could damage it. So those failures end the job, which the file survives.
+#pragma once
+
+#include "io/collective.h"
+#include "io/file/mpi_file.h"
+#include "io/file/store.h"
+
+typedef struct {
+    const rg_team *team;
+    const rg_store *store;
+    rg_mpi_name name;
+    hid_t file;
+    rg_collective collective;
+} rg_writer;
+
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_store *store,
+                               rg_hints hints);
+
+// At most a tile. A rank with nothing to write joins with an empty range.
+void rg_writer_write(const rg_writer *writer, rg_run range, const void *values);
+void rg_writer_flush(const rg_writer *writer);
+void rg_writer_close(rg_writer *writer);

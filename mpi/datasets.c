@@ -1,0 +1,44 @@
+#include "mpi/datasets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "recipe/encoding.h"
+
+typedef struct {
+    char *bytes; // NULL to measure only
+    uint64_t length;
+} buffer;
+
+static void append(void *context, const void *bytes, size_t length) {
+    buffer *self = context;
+    if (self->bytes)
+        memcpy(self->bytes + self->length, bytes, length);
+    self->length += length;
+}
+
+randgrid_status rg_team_broadcast_dataset(const rg_team *team, rg_dataset *dataset) {
+    buffer measured = {0};
+    if (rg_leads(team))
+        rg_encode(dataset, append, &measured);
+    const uint64_t length = rg_team_largest(team, measured.length);
+    buffer encoding = {malloc(length), 0};
+    if (rg_leads(team) && encoding.bytes)
+        rg_encode(dataset, append, &encoding);
+    randgrid_status status = rg_team_agree(team, encoding.bytes ? RANDGRID_OK : RG_NO_MEMORY());
+    if (status == RANDGRID_OK) {
+        (void)rg_team_broadcast(team, RANDGRID_OK, encoding.bytes, length);
+        status = rg_team_agree(team, rg_decode(encoding.bytes, length, dataset));
+    }
+    free(encoding.bytes);
+    return status;
+}
+
+randgrid_status rg_team_check_same_dataset(const rg_team *team, const rg_dataset *dataset) {
+    rg_dataset leaders = *dataset;
+    RG_TRY(rg_team_broadcast_dataset(team, &leaders));
+    const char *difference = rg_dataset_difference(&leaders, dataset);
+    return rg_team_agree(team, difference
+                                   ? RG_REFUSAL("--%s is not the same as on rank 0", difference)
+                                   : RANDGRID_OK);
+}

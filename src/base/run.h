@@ -1,0 +1,21 @@
+// Runs of consecutive numbers: values, tiles or blocks.
+#pragma once
+
+#include "base/integers.h"
+
+typedef struct {
+    uint64_t first, count;
+} rg_run;
+
+static inline uint64_t rg_run_end(rg_run run) { return run.first + run.count; }
+
+static inline rg_run rg_overlap(rg_run a, rg_run b) {
+    const uint64_t first = rg_larger(a.first, b.first);
+    return (rg_run){first, rg_larger(first, rg_smaller(rg_run_end(a), rg_run_end(b))) - first};
+}
+
+// Part `part` of 0..total-1 cut into `parts`: the items k with floor(k * parts / total) = part.
+static inline rg_run rg_even_part(uint64_t total, uint64_t part, uint64_t parts) {
+    const uint64_t first = (uint64_t)(((rg_u128)total * part + parts - 1) / parts);
+    return (rg_run){first, (uint64_t)(((rg_u128)total * (part + 1) + parts - 1) / parts) - first};
+}

@@ -1,0 +1,27 @@
+// A stream hands out a list of tiles one at a time, while CPU threads or a GPU make the next ones.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/layout.h"
+#include "base/run_list.h"
+
+typedef struct {
+    uint64_t number, checksum;
+    rg_run range;
+    const char *values; // valid until the next tile is taken
+} rg_tile;
+
+typedef struct {
+    const rg_run_list *tiles; // not empty; it must outlive the stream, as must the plan
+    size_t threads;
+    uint64_t (*checksum)(const void *values, size_t bytes);
+} rg_stream_settings;
+
+// Tiles come in the list's order, except from several CPU threads whose generator has slow jumps.
+typedef struct rg_tile_stream rg_tile_stream;
+struct rg_tile_stream {
+    // Once for each tile of the list, unless it fails.
+    randgrid_status (*next)(rg_tile_stream *stream, rg_tile *tile);
+    void (*close)(rg_tile_stream *stream);
+};

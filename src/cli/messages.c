@@ -1,0 +1,80 @@
+#include "cli/messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/progress.h"
+
+enum { SPOKEN_TAG = 99 };
+
+void rg_put_visibly(const char *text, FILE *out) {
+    static const char named[] = "\r\n\t";
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        const char *place = strchr(named, *at);
+        if (place)
+            fprintf(out, "\\%c", "rnt"[place - named]);
+        else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0xa0) // C1, and the no-break space
+            fprintf(out, "\\u%04x", *++at);
+        else if (*at < 0x20 || *at == 0x7f)
+            fprintf(out, "\\x%02x", *at);
+        else
+            fputc(*at, out);
+    }
+}
+
+static void say(const char *kind, const char *text) {
+    char line[4 * RG_ERROR_BYTES] = "";
+    FILE *out = fmemopen(line, sizeof line - 1, "w");
+    if (out) {
+        rg_put_visibly(text, out);
+        fclose(out);
+    }
+    rg_progress_clear();
+    fprintf(stderr, "randgrid: %s%s\n", kind, out ? line : text);
+}
+
+void rg_say(const char *text) { say("", text); }
+
+static void note(void *unused, rg_note_kind kind, const char *text) {
+    (void)unused;
+    say(kind == RG_WARNING ? "warning: " : "", text);
+}
+
+static void warn_only(void *context, rg_note_kind kind, const char *text) {
+    if (kind == RG_WARNING)
+        note(context, kind, text);
+}
+
+rg_callbacks rg_console_callbacks(bool quiet) {
+    return quiet ? (rg_callbacks){.note = warn_only}
+                 : (rg_callbacks){.note = note, .progress = rg_progress_show};
+}
+
+static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
+    int spoken = 0;
+    for (uint64_t waited = 0; !spoken && waited <= milliseconds; waited++) {
+        usleep(1000);
+        MPI_Iprobe(MPI_ANY_SOURCE, SPOKEN_TAG, team->all, &spoken, MPI_STATUS_IGNORE);
+    }
+    return spoken;
+}
+
+// Ranks often fail together, as on a full disk. Each waits its turn, and the first to speak tells
+// the others to keep quiet.
+void rg_say_and_abort(const rg_team *team) {
+    if (another_has_spoken(team, 50 * (uint64_t)(team->rank % 64))) {
+        sleep(5);
+    } else {
+        rg_team_name_rank(team);
+        rg_say(rg_error_message());
+        for (int rank = 0; rank < team->size; rank++) {
+            MPI_Request unawaited;
+            MPI_Isend(NULL, 0, MPI_BYTE, rank, SPOKEN_TAG, team->all, &unawaited);
+            MPI_Request_free(&unawaited);
+        }
+    }
+    if (team->size > 1)
+        MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    _exit(EXIT_FAILURE);
+}

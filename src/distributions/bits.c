@@ -1,0 +1,23 @@
+// The generator's draws as they are.
+#include "distributions/distribution.h"
+
+static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *transform) {
+    (void)recipe;
+    transform->distribution = RANDGRID_BITS;
+    return RANDGRID_OK;
+}
+
+static rg_theory theory(const rg_transform *transform, const randgrid_recipe *recipe) {
+    (void)recipe;
+    const double lowest = transform->range.pair_floor;
+    return rg_uniform_theory(lowest - 0.5, transform->range.mirror - lowest + 0.5);
+}
+
+const rg_distribution rg_bits_distribution = {
+    .name = "bits",
+    .help = "the raw draws, as uint32",
+    .sequence_version = 1,
+    .gives = RG_WORDS,
+    .prepare = prepare,
+    .theory = theory,
+};

@@ -1,0 +1,35 @@
+// The list of distributions, and what each must say about itself.
+#pragma once
+
+#include "base/parameter.h"
+#include "base/status.h"
+#include "base/types.h"
+#include "distributions/theory.h"
+#include "maths/transform.h"
+
+// X(constant, name) stands for the descriptor rg_name_distribution, in name.c.
+#define RG_DISTRIBUTION_LIST(X)                                                                    \
+    X(RANDGRID_UNIFORM, uniform)                                                                   \
+    X(RANDGRID_EXPONENTIAL, exponential)                                                           \
+    X(RANDGRID_NORMAL, normal)                                                                     \
+    X(RANDGRID_BITS, bits)
+
+typedef struct {
+    const char *name, *help;
+    uint32_t sequence_version; // the first that has it
+    rg_number_kind gives;
+    rg_parameter parameters[RG_MOST_PARAMETERS];
+
+    // Checks the parameters, and completes a transform whose precision and range are set. It runs
+    // in the standard floating-point mode.
+    randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_transform *transform);
+    rg_theory (*theory)(const rg_transform *transform, const randgrid_recipe *recipe);
+} rg_distribution;
+
+#define RG_DECLARE_DISTRIBUTION(constant, name)                                                    \
+    extern const rg_distribution rg_##name##_distribution;
+RG_DISTRIBUTION_LIST(RG_DECLARE_DISTRIBUTION)
+
+#define RG_DISTRIBUTION_PLACE(constant, name) RG_PLACE_OF_##name,
+enum { RG_DISTRIBUTION_LIST(RG_DISTRIBUTION_PLACE) RG_DISTRIBUTION_COUNT };
+extern const rg_distribution *const rg_distributions[RG_DISTRIBUTION_COUNT];

@@ -1,0 +1,67 @@
+// The list of generators, and what each must say about itself.
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/parameter.h"
+#include "generators/mrg_skip.h"
+#include "generators/twister_grid.h"
+#include "maths/transform.h"
+
+// X(constant, name) stands for the descriptor rg_name.
+#define RG_GENERATORS(X)                                                                           \
+    X(RANDGRID_MRG32K3A, mrg32k3a)                                                                 \
+    X(RANDGRID_MTGP32_11213, mtgp32_11213)                                                         \
+    X(RANDGRID_MTGP32_23209, mtgp32_23209)                                                         \
+    X(RANDGRID_MTGP32_44497, mtgp32_44497)                                                         \
+    X(RANDGRID_MT19937, mt19937)
+
+// Generators that share their code. Each family has a type rg_NAME_grid, which says which draw goes
+// where, and the back ends have rg_NAME_source and rg_NAME_fill.
+#define RG_FAMILIES(X) X(mrg) X(twister)
+
+#define RG_FAMILY_CONSTANT(name) RG_FAMILY_##name,
+typedef enum { RG_FAMILIES(RG_FAMILY_CONSTANT) } rg_family;
+
+#define RG_GRID_MEMBER(name) rg_##name##_grid name;
+typedef union {
+    RG_FAMILIES(RG_GRID_MEMBER)
+} rg_grid;
+
+// Numbers that follow from a recipe, which a file records for its readers' sake.
+enum { RG_MOST_INDEXES = 2, RG_LONGEST_INDEX = 128 };
+typedef struct {
+    const char *name;
+    size_t bytes_each, count;
+    uint64_t numbers[RG_LONGEST_INDEX];
+} rg_index;
+
+typedef struct {
+    const char *name, *alias, *help;
+    rg_family family;
+    uint32_t sequence_version; // the first that has it
+    rg_parameter parameters[RG_MOST_PARAMETERS];
+    const rg_draw_range *range;
+    bool has_slow_jumps; // so that a worker should keep to consecutive tiles
+
+    // Checks the seed and the parameters, and fills in those that were left open.
+    randgrid_status (*settle)(randgrid_recipe *recipe);
+    void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
+    const char *(*draw_formula)(const randgrid_recipe *recipe);
+
+    // These two may be NULL. The second warns of a trap in deriving one recipe from another.
+    size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_INDEXES]);
+    const char *(*warning)(const randgrid_recipe *recipe, const randgrid_recipe *earlier);
+} rg_generator;
+
+#define RG_DECLARE_GENERATOR(constant, name) extern const rg_generator rg_##name;
+RG_GENERATORS(RG_DECLARE_GENERATOR)
+
+#define RG_GENERATOR_PLACE(constant, name) RG_PLACE_OF_##name,
+enum { RG_GENERATORS(RG_GENERATOR_PLACE) RG_GENERATOR_COUNT };
+extern const rg_generator *const rg_generators[RG_GENERATOR_COUNT];
+
+#define RG_WHERE_D "; d = 2 at resolution 53, else 1" // ends a draw formula
+
+// For generators whose draws are any 32-bit words.
+extern const rg_draw_range rg_word_range;

@@ -1,0 +1,62 @@
+// MRG32k3a's descriptor. Its seeds and substreams are L'Ecuyer's streams and substreams.
+#include <inttypes.h>
+
+#include "base/status.h"
+#include "generators/generator.h"
+
+#define SUBSTREAMS (UINT64_C(1) << 51)
+
+static const rg_draw_range range = {
+    .unit = 0x1.000000d00000bp-32,
+    .pair_floor = 1,
+    .pair_unit = 1.0 / RG_MRG_M1,
+    .mirror = RG_MRG_M1 + 1,
+    .stretch_shift = 25,
+    .middle = (RG_MRG_M1 + 1) / 2,
+};
+
+static randgrid_status settle(randgrid_recipe *recipe) {
+    if (recipe->seed >> 63)
+        return RG_BAD_RECIPE("--seed must be below 2^63, not %" PRIu64, recipe->seed);
+    if (recipe->substream >= SUBSTREAMS)
+        return RG_BAD_RECIPE("--substream must be below 2^51, not %" PRIu64, recipe->substream);
+    // A packed run is far shorter than one substream, so only this spacing can leave the stream.
+    if (recipe->spacing == RANDGRID_SUBSTREAM &&
+        recipe->nb * recipe->nt > SUBSTREAMS - recipe->substream)
+        return RG_BAD_RECIPE("--spacing substream would cross into the next stream: "
+                             "--substream + nb * nt must be at most 2^51");
+    return rg_mrg_state_check(recipe->state);
+}
+
+static void locate(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid) {
+    const uint32_t draws = rg_draws_per_value(recipe);
+    const rg_u128 substreams = (rg_u128)recipe->seed * SUBSTREAMS + recipe->substream;
+    grid->mrg = (rg_mrg_grid){.nb = layout->nb,
+                              .nt = layout->nt,
+                              .np = layout->np,
+                              .draws_per_value = draws,
+                              .path_draws = recipe->spacing == RANDGRID_SUBSTREAM
+                                                ? RG_MRG_SUBSTREAM_DRAWS
+                                                : (rg_u128)draws * layout->np,
+                              .origin = rg_mrg_state_at(recipe->state, substreams, recipe->offset)};
+}
+
+static const char *draw_formula(const randgrid_recipe *recipe) {
+    if (recipe->spacing == RANDGRID_SUBSTREAM)
+        return "seed*2^127 + (substream + p)*2^76 + offset + d*n; p = t + nt*b" RG_WHERE_D;
+    return "seed*2^127 + substream*2^76 + offset + d*(n + np*p); p = t + nt*b" RG_WHERE_D;
+}
+
+const rg_generator rg_mrg32k3a = {
+    .name = "mrg32k3a",
+    .help = "seeds below 2^63, which are proven not to overlap",
+    .family = RG_FAMILY_mrg,
+    .sequence_version = 1,
+    .parameters = {RG_PARAMETER(state, "the base state, or R's .Random.seed", .usual = 12345),
+                   RG_PARAMETER(substream, "below 2^51"),
+                   RG_PARAMETER(spacing, "with substream, each path has one")},
+    .range = &range,
+    .settle = settle,
+    .locate = locate,
+    .draw_formula = draw_formula,
+};

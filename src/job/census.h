@@ -1,0 +1,31 @@
+// What each rank runs on.
+#pragma once
+
+#include "job/backend.h"
+
+typedef struct {
+    int rank;
+    size_t threads;
+    bool is_gpu;
+    rg_gpu gpu;
+    char host[MPI_MAX_PROCESSOR_NAME], isa[16], why_no_gpu[256];
+} rg_rank_backend;
+
+rg_rank_backend rg_rank_backend_of(const rg_team *team, const rg_backend *backend);
+
+// Ranks on the same kind of back end, counted together.
+enum { RG_MOST_KINDS = 8 };
+typedef struct {
+    rg_rank_backend examples[RG_MOST_KINDS];
+    uint64_t ranks[RG_MOST_KINDS];
+    size_t kinds;
+    uint64_t gpu_ranks, cpu_ranks;
+    char text[1024]; // "cpu (avx2, 2 threads) on 4 ranks"
+} rg_census;
+
+// Collective. Fills the leader's census, and notes what `auto` chose.
+void rg_census_take(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
+                    rg_census *census);
+
+// The job behind `devices`. The leader's `take` is given every rank's rg_rank_backend.
+randgrid_status rg_job_devices(const rg_job *job, rg_take_items *take, void *context);

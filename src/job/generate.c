@@ -1,0 +1,246 @@
+// Claim the name, write what is missing, check what was kept, then seal and rename.
+#include "job/generate.h"
+
+#include <inttypes.h>
+
+#include "base/clock.h"
+#include "base/units.h"
+#include "io/file/metadata.h"
+#include "io/file/output.h"
+#include "io/file/remaining.h"
+#include "io/file/same_file.h"
+#include "job/audit.h"
+#include "job/visit.h"
+#include "recipe/encoding.h"
+#include "recipe/request.h"
+
+enum { BASE_MEMORY = 40 << 20 }; // MPI, HDF5 and the program itself
+
+typedef struct {
+    const rg_job *job;
+    const rg_team *team;
+    const rg_generate_settings *settings;
+    rg_generate_result *result;
+    rg_backend backend;
+    rg_plan plan;
+    rg_output output;
+    rg_output_finding found;
+    rg_store store;
+    rg_run_list to_make, to_check;
+    rg_audit audit;
+    rg_write_tally tally;
+} run;
+
+rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uint64_t ranks) {
+    return by_set ? rg_tiles_starting_in_blocks(layout, rg_even_part(layout->nb, rank, ranks))
+                  : rg_even_part(rg_tile_count(layout), rank, ranks);
+}
+
+static randgrid_status claim(run *self) {
+    const rg_team *team = self->team;
+    rg_output_finding *found = &self->found;
+    rg_dataset *dataset = &self->result->dataset;
+    RG_TRY(rg_check_same_file(team, self->output.path));
+    RG_TRY(rg_team_broadcast(
+        team, rg_leads(team) ? rg_output_claim(&self->output, dataset, found) : RANDGRID_OK,
+        &found->state, sizeof found->state));
+    if (self->output.lock.unsupported)
+        rg_job_note(self->job, RG_WARNING,
+                    "this file system has no locks, so nothing stops a second job from writing the "
+                    "same file");
+    if (found->state == RG_OUTPUT_RESUMED || found->state == RG_OUTPUT_COMPLETE) {
+        RG_TRY(rg_header_broadcast(team, RANDGRID_OK, &found->header));
+        *dataset = found->header.about.dataset;
+    } else if (self->settings->sets_from_ranks) {
+        RG_TRY(rg_take_sets_from_ranks(dataset, (uint64_t)team->size));
+    }
+    return rg_team_agree(team, rg_plan_make(&dataset->recipe, &self->plan));
+}
+
+static rg_run first_share(const run *self) {
+    const bool by_set = self->settings->sets_from_ranks && self->found.state != RG_OUTPUT_RESUMED;
+    return rg_tiles_of_rank(&self->plan.layout, by_set, (uint64_t)self->team->rank,
+                            (uint64_t)self->team->size);
+}
+
+static randgrid_status share_tiles(run *self) {
+    if (self->found.state != RG_OUTPUT_RESUMED)
+        return rg_team_agree(self->team, rg_run_list_add(&self->to_make, first_share(self)));
+    const uint64_t tiles = rg_tile_count(&self->plan.layout);
+    uint64_t remaining = 0;
+    RG_TRY(
+        rg_share_remaining(&self->store, self->team, &self->to_make, &self->to_check, &remaining));
+    const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept = tiles - remaining;
+    rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
+                self->output.partial.text, kept, tiles, 100 * (double)kept / (double)tiles);
+    return RANDGRID_OK;
+}
+
+static randgrid_status open_partial(run *self) {
+    const rg_team *team = self->team;
+    const rg_dataset *dataset = &self->result->dataset;
+    const char *partial = self->output.partial.text;
+    if (self->found.state == RG_OUTPUT_RESTARTED)
+        rg_job_note(self->job, RG_NOTE,
+                    "'%s' cannot be opened, so it holds no work: starting again", partial);
+    RG_TRY(rg_team_broadcast(
+        team,
+        rg_leads(team)
+            ? rg_output_prepare(&self->output, dataset, self->found.state, self->settings->hints)
+            : RANDGRID_OK,
+        NULL, 0));
+    RG_TRY(rg_store_open(&self->store, team, partial, true));
+    if (rg_dataset_difference(dataset, &self->store.header.about.dataset))
+        return RG_FAILURE("'%s' was replaced while it was being opened", partial);
+    return share_tiles(self);
+}
+
+static randgrid_status write_tiles(run *self, const rg_run_list *mine) {
+    const rg_write_settings settings = {
+        self->job,    &self->backend,        &self->plan,
+        &self->store, self->settings->hints, self->settings->checkpoint_seconds};
+    return rg_write_tiles(&settings, mine, &self->tally);
+}
+
+// This comes last so that a job which is stopped many times reads its kept tiles only once. They
+// are compared with the recipe, which is quicker than the disk, and not only with their checksums.
+static randgrid_status check_kept_tiles(run *self) {
+    rg_generate_result *result = self->result;
+    if (result->tiles_kept == 0)
+        return RANDGRID_OK;
+    const double bytes = (double)result->tiles_kept * (double)rg_tile_bytes(&self->plan.layout);
+    rg_meter meter = rg_meter_begin(self->job, 0, bytes);
+    rg_file_drop_cache(&self->store.file);
+    const randgrid_status status = rg_audit_by_recipe(&self->audit, &self->store, &self->backend,
+                                                      &self->plan, &self->to_check, &meter);
+    rg_meter_end(&meter);
+    RG_TRY(rg_team_agree(self->team, status));
+    result->tiles_remade = self->audit.bad.total;
+    rg_team_sum(self->team, &result->tiles_remade, 1);
+    if (result->tiles_remade == 0)
+        return RANDGRID_OK;
+    rg_job_note(self->job, RG_WARNING, "making %" PRIu64 " damaged tile%s of '%s' again",
+                result->tiles_remade, rg_plural(result->tiles_remade), self->output.partial.text);
+    result->tiles_kept -= result->tiles_remade;
+    self->tally.tiles_done -= result->tiles_remade;
+    return write_tiles(self, &self->audit.bad);
+}
+
+static randgrid_status fill_partial(run *self) {
+    randgrid_status status = write_tiles(self, &self->to_make);
+    if (status == RANDGRID_OK)
+        status = check_kept_tiles(self);
+    if (status == RANDGRID_OK)
+        return RANDGRID_OK;
+    // A file that has lost its name keeps nothing.
+    RG_TRY(rg_team_broadcast(
+        self->team, rg_leads(self->team) ? rg_file_check_name(&self->store.file) : RANDGRID_OK,
+        NULL, 0));
+    return RG_FAIL(
+        status,
+        "%s. '%s' keeps %" PRIu64 " of %" PRIu64 " tiles: run the same command again to go on",
+        status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
+        self->output.partial.text, self->tally.tiles_done, rg_tile_count(&self->plan.layout));
+}
+
+static randgrid_status publish(run *self) {
+    const rg_team *team = self->team;
+    const double started = rg_now();
+    rg_digest digest;
+    RG_TRY(rg_store_confirm(&self->store, team, self->tally.written + self->audit.sound, &digest));
+    RG_TRY(rg_team_broadcast(
+        team,
+        rg_leads(team) ? rg_output_publish(&self->output, &self->store.file, &digest) : RANDGRID_OK,
+        NULL, 0));
+    self->result->digest = digest;
+    self->tally.seconds[RG_SYNCING] += rg_now() - started;
+    return RANDGRID_OK;
+}
+
+static randgrid_status generate(run *self) {
+    rg_generate_result *result = self->result;
+    RG_TRY(rg_backend_choose(self->job, &self->backend));
+    RG_TRY(claim(self));
+    rg_census_take(self->job, &self->backend, &self->plan, &result->census);
+    result->was_complete = self->found.state == RG_OUTPUT_COMPLETE;
+    if (result->was_complete) {
+        result->digest = self->found.header.about.digest;
+        self->tally.tiles_done = result->tiles_kept = rg_tile_count(&self->plan.layout);
+        return RANDGRID_OK;
+    }
+    const rg_run share = first_share(self);
+    const randgrid_status sampled =
+        rg_check_gpu_on_tile(&self->backend, &self->plan, share.count ? share.first : 0);
+    // A request to stop is met at the first checkpoint, before which such a rank writes nothing.
+    RG_TRY(rg_team_agree(self->team, sampled == RG_STOPPED ? RANDGRID_OK : sampled));
+    RG_TRY(open_partial(self));
+    RG_TRY(fill_partial(self));
+    return publish(self);
+}
+
+static randgrid_status check_settings(const rg_generate_settings *settings, rg_path *partial) {
+    RG_TRY(rg_hints_check(settings->hints));
+    if (!*rg_name_of(settings->path))
+        return RG_REFUSAL("'%s' names a folder, not a file", settings->path);
+    return rg_path_with_suffix(settings->path, ".partial", partial);
+}
+
+static randgrid_status begin(const rg_job *job, const rg_generate_settings *settings,
+                             rg_path *partial) {
+    const randgrid_recipe *recipe = &settings->dataset.recipe;
+    const rg_layout layout = rg_layout_of(recipe);
+    RG_TRY(rg_team_agree(job->team, check_settings(settings, partial)));
+    if (recipe->type == RANDGRID_FLOAT64 && recipe->resolution == 32 &&
+        rg_value_count(&layout) > UINT64_C(1) << 32)
+        rg_job_note(job, RG_NOTE,
+                    "advice: one draw gives only 2^32 different values, so these must repeat; "
+                    "--resolution 53 gives finer values and longer tails");
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *settings,
+                                rg_generate_result *result) {
+    *result = (rg_generate_result){.dataset = settings->dataset};
+    run self = {.job = job,
+                .team = job->team,
+                .settings = settings,
+                .result = result,
+                .output = {.path = settings->path,
+                           .force = settings->force,
+                           .any_sets = settings->sets_from_ranks},
+                .store = {.file = RG_NO_FILE}};
+    RG_TRY(begin(job, settings, &self.output.partial));
+    const randgrid_status status = generate(&self);
+    rg_run_list_free(&self.to_make);
+    rg_run_list_free(&self.to_check);
+    rg_audit_free(&self.audit);
+    rg_store_close(&self.store);
+    rg_output_release(&self.output);
+    result->tiles_done = self.tally.tiles_done;
+    rg_team_combine(job->team, MPI_SUM, self.tally.seconds, RG_PHASES);
+    for (int phase = 0; phase < RG_PHASES; phase++)
+        result->seconds[phase] = self.tally.seconds[phase] / job->team->size;
+    return status;
+}
+
+randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *settings,
+                                uint64_t ranks, rg_job_needs *needs) {
+    rg_path partial;
+    rg_backend backend;
+    rg_plan plan;
+    rg_census census;
+    *needs = (rg_job_needs){.dataset = settings->dataset};
+    RG_TRY(begin(job, settings, &partial));
+    if (settings->sets_from_ranks)
+        RG_TRY(rg_take_sets_from_ranks(&needs->dataset, ranks));
+    RG_TRY(rg_backend_choose(job, &backend));
+    RG_TRY(rg_team_agree(job->team, rg_plan_make(&needs->dataset.recipe, &plan)));
+    rg_census_take(job, &backend, &plan, &census);
+    const uint64_t tiles =
+        rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
+    needs->file_bytes = rg_file_bytes_needed(&plan.layout);
+    needs->memory_bytes = BASE_MEMORY + rg_backend_buffered_tiles(&backend, &plan, tiles) *
+                                            rg_tile_bytes(&plan.layout);
+    needs->is_on_gpu = backend.is_gpu;
+    return RANDGRID_OK;
+}

@@ -1,0 +1,19 @@
+// The jobs that only look at what a file says about itself.
+#pragma once
+
+#include "io/file/header.h"
+#include "io/file/plain.h"
+#include "job/job.h"
+
+typedef struct {
+    rg_path path; // FILE.partial, if FILE is still being written
+    rg_header header;
+    uint64_t tiles_done;
+    bool complete;
+} rg_inspection;
+
+// For one process that works alone.
+randgrid_status rg_job_inspect(const char *path, rg_inspection *found);
+
+// A file's recipe, which only the leader reads. A file that is absent or foreign is a refusal.
+randgrid_status rg_job_read_dataset(const rg_job *job, const char *path, rg_dataset *dataset);

@@ -1,0 +1,45 @@
+// What every job is given. A job takes settings and callbacks, gives a result, and prints nothing.
+// Unless it says otherwise it is collective, and gives every rank the same status and message.
+#pragma once
+
+#include "base/stop.h"
+#include "job/backend_wish.h"
+#include "mpi/team.h"
+#include "recipe/recipe.h"
+
+typedef enum { RG_NOTE, RG_WARNING } rg_note_kind;
+typedef enum { RG_PROGRESS_BEGINS, RG_PROGRESS_MOVES, RG_PROGRESS_ENDS } rg_progress_event;
+
+// They are called on the leader's calling thread alone, and either may be NULL.
+typedef struct {
+    void (*note)(void *context, rg_note_kind kind, const char *text);
+    void (*progress)(void *context, rg_progress_event event, double done_bytes, double total_bytes);
+    void *context;
+} rg_callbacks;
+
+typedef struct {
+    const rg_team *team; // NULL for the jobs that work alone
+    rg_backend_wish backend;
+    uint64_t device;
+    size_t threads;       // 0 for the rank's fair share of its cores
+    bool can_lose_writes; // MPI-IO may report success for a failed write, so tiles are read back
+    rg_callbacks callbacks;
+} rg_job;
+
+static inline bool rg_job_leads(const rg_job *job) { return !job->team || rg_leads(job->team); }
+
+void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+// One stretch of work, as the progress callback sees it.
+typedef struct {
+    const rg_job *job;
+    double done_bytes, total_bytes;
+} rg_meter;
+
+rg_meter rg_meter_begin(const rg_job *job, double done_bytes, double total_bytes);
+void rg_meter_set(rg_meter *meter, double done_bytes);
+
+// Where ranks work without meeting, the leader's own bytes stand for every rank's.
+void rg_meter_add_own(rg_meter *meter, size_t bytes);
+void rg_meter_end(const rg_meter *meter);

@@ -1,0 +1,88 @@
+#include "job/known_answers.h"
+
+#include <string.h>
+
+static const struct {
+    uint32_t generator, first_set;
+    uint64_t seed, substream, offset;
+    uint32_t draw;
+} reference_draws[] = {
+#include "recipe/reference_draws.inc"
+};
+
+// Between them the forms reach every loop and kernel, and the scaling of each distribution.
+typedef enum { WIDE, NARROW, FLAT_AND_SCALED } form;
+
+// Digests of randgrid's own output, which hold sequence version 1 still. No line may ever change.
+static const struct {
+    uint32_t generator, distribution, type, resolution;
+    form form;
+    const char *digest;
+} pinned[] = {
+// clang-format off
+#define PIN(generator, distribution, type, resolution, form, digest)                               \
+    {RANDGRID_##generator, RANDGRID_##distribution, RANDGRID_##type, resolution, form, digest},
+#include "recipe/pinned_digests.inc"
+#undef PIN
+    // clang-format on
+};
+
+rg_digest rg_digest_of_one_tile(uint64_t checksum) {
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    rg_hasher_add(&hasher, &checksum, sizeof checksum);
+    return rg_hasher_digest(&hasher);
+}
+
+static rg_known_answer from_reference(size_t number) {
+    randgrid_recipe recipe = rg_recipe_default(reference_draws[number].generator, RANDGRID_BITS);
+    recipe.first_set = reference_draws[number].first_set;
+    recipe.seed = reference_draws[number].seed;
+    recipe.substream = reference_draws[number].substream;
+    recipe.offset = reference_draws[number].offset;
+    const uint32_t draw = reference_draws[number].draw;
+    return (rg_known_answer){{recipe, true},
+                             rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
+}
+
+static void scale(randgrid_recipe *recipe) {
+    const rg_choice distribution = rg_field_named("distribution")->choices(recipe->distribution);
+    RG_EACH_FIELD (field) {
+        const rg_parameter *parameter = rg_field_parameter(field, distribution);
+        if (parameter)
+            rg_field_set(field, recipe, parameter->example);
+    }
+}
+
+static rg_known_answer from_pinned(size_t number) {
+    static const uint64_t shapes[][3] = {
+        [WIDE] = {3, 64, 211}, [NARROW] = {5, 3, 1009}, [FLAT_AND_SCALED] = {1, 1, 20011}};
+    const form shape = pinned[number].form;
+    rg_known_answer answer = {
+        .dataset = {rg_recipe_default(pinned[number].generator, pinned[number].distribution),
+                    shape == FLAT_AND_SCALED}};
+    randgrid_recipe *recipe = &answer.dataset.recipe;
+    recipe->type = pinned[number].type;
+    recipe->resolution = pinned[number].resolution;
+    recipe->nb = shapes[shape][0];
+    recipe->nt = shapes[shape][1];
+    recipe->np = shapes[shape][2];
+    recipe->seed = 2026;
+    recipe->offset = 1225;
+    if (shape == NARROW)
+        recipe->spacing = RANDGRID_SUBSTREAM;
+    if (shape == FLAT_AND_SCALED)
+        scale(recipe);
+    memcpy(answer.digest.hex, pinned[number].digest, RG_DIGEST_LENGTH);
+    return answer;
+}
+
+size_t rg_known_answer_count(void) { return RG_LENGTH(reference_draws) + RG_LENGTH(pinned); }
+
+rg_known_answer rg_known_answer_number(size_t number) {
+    rg_known_answer answer = number < RG_LENGTH(reference_draws)
+                                 ? from_reference(number)
+                                 : from_pinned(number - RG_LENGTH(reference_draws));
+    (void)rg_recipe_resolve(&answer.dataset.recipe, &answer.dataset.recipe);
+    return answer;
+}

@@ -1,0 +1,15 @@
+// The answers that every back end of every release must give. The tests use them too.
+#pragma once
+
+#include "io/checksum.h"
+
+// Each dataset is one tile.
+typedef struct {
+    rg_dataset dataset;
+    rg_digest digest;
+} rg_known_answer;
+
+size_t rg_known_answer_count(void);
+rg_known_answer rg_known_answer_number(size_t number);
+
+rg_digest rg_digest_of_one_tile(uint64_t checksum);

@@ -1,0 +1,15 @@
+// The job behind `stats`: a file's values beside theory.
+#pragma once
+
+#include "job/verdict.h"
+
+typedef struct {
+    bool examined; // on the leader: the rest is set, whatever the status
+    rg_dataset dataset;
+    rg_theory theory;
+    rg_survey survey;
+    rg_verdict verdict;
+} rg_stats_result;
+
+// Fails if anything is flagged.
+randgrid_status rg_job_stats(const rg_job *job, const char *path, rg_stats_result *result);

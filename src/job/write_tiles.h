@@ -1,0 +1,30 @@
+// Rounds in which every rank makes a tile and all write together.
+#pragma once
+
+#include "io/file/mpi_file.h"
+#include "io/file/store.h"
+#include "job/backend.h"
+
+typedef enum { RG_GENERATING, RG_WRITING, RG_SYNCING, RG_PHASES } rg_phase;
+
+#define RG_USUAL_CHECKPOINT_SECONDS 60
+
+typedef struct {
+    const rg_job *job;
+    const rg_backend *backend;
+    const rg_plan *plan;
+    const rg_store *store;
+    rg_hints hints;
+    double checkpoint_seconds;
+} rg_write_settings;
+
+typedef struct {
+    uint64_t tiles_done;       // in the whole file, as of the last checkpoint
+    uint64_t written;          // the sum of rg_tile_term over the tiles that this rank wrote
+    double seconds[RG_PHASES]; // that this rank spent waiting for each phase
+} rg_write_tally;
+
+// Collective. Adds to the tally, and ends at a checkpoint: with every rank's tiles done, on a
+// request to stop (RG_STOPPED, with no message), or when a back end has failed.
+randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
+                               rg_write_tally *tally);

@@ -1,0 +1,109 @@
+#include "recipe/encoding.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *name;
+    const void *value; // NULL if the record is left out
+    uint64_t length;
+} record;
+
+enum { COUNT_RECORD = RG_FIELD_COUNT, RECORDS };
+
+bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) {
+    if (!rg_field_applies(field, recipe))
+        return false;
+    if (field->format_version == 1)
+        return true;
+    randgrid_recipe usual = *recipe;
+    rg_field_reset(field, &usual);
+    return !rg_field_equal(field, recipe, &usual);
+}
+
+static record record_of(const rg_dataset *dataset, size_t number) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    if (number == COUNT_RECORD)
+        return (record){"count", dataset->flat ? &recipe->np : NULL, sizeof recipe->np};
+    const rg_field *field = &rg_fields[number];
+    if (!rg_field_is_recorded(field, recipe))
+        return (record){.name = field->name};
+    const void *value = rg_field_in(field, recipe);
+    if (field->kind != RG_FIELD_CHOICE)
+        return (record){field->name, value, field->bytes};
+    const char *choice = field->choices(*(const uint32_t *)value).name;
+    return (record){field->name, choice, strlen(choice)};
+}
+
+void rg_encode(const rg_dataset *dataset, rg_byte_sink *sink, void *context) {
+    for (size_t number = 0; number < RECORDS; number++) {
+        const record next = record_of(dataset, number);
+        if (!next.value)
+            continue;
+        sink(context, next.name, strlen(next.name) + 1);
+        sink(context, &next.length, sizeof next.length);
+        sink(context, next.value, next.length);
+    }
+}
+
+static bool is_same(record a, record b) {
+    if (!a.value || !b.value)
+        return a.value == b.value;
+    return a.length == b.length && memcmp(a.value, b.value, a.length) == 0;
+}
+
+const char *rg_dataset_difference(const rg_dataset *a, const rg_dataset *b) {
+    // --count sets nb, nt and np, and is what the user typed.
+    if (!is_same(record_of(a, COUNT_RECORD), record_of(b, COUNT_RECORD)))
+        return "count";
+    for (size_t number = 0; number < RG_FIELD_COUNT; number++)
+        if (!is_same(record_of(a, number), record_of(b, number)))
+            return rg_fields[number].option;
+    return NULL;
+}
+
+static bool take_record(const char **at, const char *end, record *next) {
+    const char *name_end = memchr(*at, '\0', (size_t)(end - *at));
+    if (!name_end || (size_t)(end - name_end) <= sizeof next->length)
+        return false;
+    const char *value = name_end + 1 + sizeof next->length;
+    *next = (record){.name = *at, .value = value};
+    memcpy(&next->length, name_end + 1, sizeof next->length);
+    if (next->length > (uint64_t)(end - value))
+        return false;
+    *at = value + next->length;
+    return true;
+}
+
+static bool take_value(const rg_field *field, record given, randgrid_recipe *recipe) {
+    if (field->kind != RG_FIELD_CHOICE) {
+        if (given.length == field->bytes)
+            memcpy(rg_field_in(field, recipe), given.value, field->bytes);
+        return given.length == field->bytes;
+    }
+    const char *name;
+    for (uint32_t k = 0; (name = field->choices(k).name) != NULL; k++)
+        if (is_same(given, (record){.value = name, .length = strlen(name)})) {
+            rg_field_set(field, recipe, k);
+            return true;
+        }
+    return false;
+}
+
+randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset) {
+    randgrid_recipe *recipe = &dataset->recipe;
+    *dataset = (rg_dataset){rg_recipe_default(0, 0), false};
+    for (const char *at = bytes; at < bytes + length;) {
+        record next;
+        if (!take_record(&at, bytes + length, &next))
+            return RG_BAD_RECIPE("the encoded recipe is cut short");
+        const rg_field *field = rg_field_named(next.name);
+        if (strcmp(next.name, "count") == 0)
+            dataset->flat = true;
+        else if (!field || !take_value(field, next, recipe))
+            return RG_BAD_RECIPE("the encoded recipe's %.40s is not one that this randgrid knows",
+                                 next.name);
+        else if (field->offset == offsetof(randgrid_recipe, distribution))
+            *recipe = rg_recipe_default(recipe->generator, recipe->distribution);
+    }
+    return rg_recipe_resolve(recipe, recipe);
+}

@@ -1,0 +1,16 @@
+// A plan is a recipe worked out once into all that a back end needs. It never changes, and any
+// number of threads may share it.
+#pragma once
+
+#include "generators/generator.h"
+
+typedef struct {
+    rg_layout layout;
+    uint32_t sequence_version;
+    const rg_generator *generator;
+    rg_grid grid; // the member of the generator's family
+    rg_transform transform;
+} rg_plan;
+
+// Checks a recipe of any version's size.
+randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan);

@@ -1,0 +1,83 @@
+#include "recipe/request.h"
+
+#include <inttypes.h>
+
+#include "generators/mtgp_sets.h"
+
+static bool is_given(const rg_recipe_request *request, const char *field) {
+    return request->given[rg_field_named(field) - rg_fields];
+}
+
+// One distribution's parameters never serve another: an exponential's mean is a scale, and a
+// normal's is a shift.
+static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
+    const randgrid_recipe fresh = *recipe;
+    RG_EACH_FIELD (field)
+        if (field->owner == RG_OF_DISTRIBUTIONS
+                ? fresh.distribution == like->distribution
+                : rg_field_applies(field, &fresh) && rg_field_applies(field, like))
+            rg_field_copy(field, recipe, like);
+    recipe->generator = fresh.generator;
+    recipe->distribution = fresh.distribution;
+    if (rg_type_of(like)->kind != rg_type_of(&fresh)->kind)
+        recipe->type = fresh.type;
+}
+
+static randgrid_status take_shape(const rg_recipe_request *request, const rg_dataset *like,
+                                  rg_dataset *dataset) {
+    randgrid_recipe *recipe = &dataset->recipe;
+    const bool has_nb = is_given(request, "nb");
+    const bool has_np = is_given(request, "np");
+    const bool has_axis = has_nb || has_np || is_given(request, "nt");
+    if (request->count && has_axis)
+        return RG_REFUSAL("--count stands in place of --nb, --nt and --np: give one or the other");
+    if (!like && !request->count && !has_axis)
+        return RG_REFUSAL("the size is missing: give --nb and --np (and --nt), or --count");
+    if (!like && has_axis && !(has_nb && has_np))
+        return RG_REFUSAL("--%s is missing", has_nb ? "np" : "nb");
+    dataset->flat = request->count || (like && like->flat && !has_axis);
+    if (request->count) {
+        recipe->nb = recipe->nt = 1;
+        recipe->np = request->count;
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,
+                                      rg_dataset *dataset) {
+    const randgrid_recipe *typed = &request->typed;
+    const randgrid_recipe *base = like ? &like->recipe : typed;
+    randgrid_recipe *recipe = &dataset->recipe;
+    *recipe = rg_recipe_default((is_given(request, "generator") ? typed : base)->generator,
+                                (is_given(request, "distribution") ? typed : base)->distribution);
+    if (like)
+        inherit(recipe, base);
+    RG_EACH_FIELD (field) {
+        if (!request->given[field - rg_fields])
+            continue;
+        if (!rg_field_applies(field, recipe))
+            return rg_field_refuse(field, recipe);
+        rg_field_copy(field, recipe, typed);
+    }
+    RG_TRY(take_shape(request, like, dataset));
+    if (!like && !is_given(request, "seed") && !is_given(request, "state"))
+        return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
+    if (!is_given(request, "resolution") && recipe->type != RANDGRID_FLOAT64)
+        recipe->resolution = 32;
+    if (!is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
+        recipe->sets = 0;
+    return rg_recipe_resolve(recipe, recipe);
+}
+
+randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {
+    const uint32_t most = rg_mtgp_most_sets(&dataset->recipe);
+    if (ranks > most)
+        return RG_REFUSAL(
+            "--sets ranks needs a parameter set for each of %" PRIu64 " ranks, but %s "
+            "only %u: use at most %u ranks, or leave --sets out, which works on any "
+            "number",
+            ranks, most == dataset->recipe.nb ? "--nb allows" : "from --first-set on there are",
+            most, most);
+    dataset->recipe.sets = (uint32_t)ranks;
+    return RANDGRID_OK;
+}

@@ -1,0 +1,17 @@
+// From the options that a user gave to a dataset.
+#pragma once
+
+#include "recipe/recipe.h"
+
+typedef struct {
+    randgrid_recipe typed; // only the fields in `given` count
+    bool given[RG_FIELD_COUNT];
+    uint64_t count; // 0 if not given
+} rg_recipe_request;
+
+// `like` is the dataset in --like's file, or NULL. With --sets ranks, `sets` is left at the most
+// allowed until rg_take_sets_from_ranks.
+randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,
+                                      rg_dataset *dataset);
+
+randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks);

@@ -1,0 +1,113 @@
+// Run on four ranks. Each half of them calls the jobs on its own file, and then writes a dataset
+// into a group of a file that is not randgrid's. It prints nothing unless a check fails.
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/collective.h"
+#include "job/digest.h"
+#include "job/generate.h"
+#include "job/verify.h"
+#include "recipe/encoding.h"
+
+#define CHECK(condition) check((condition), #condition)
+
+static void check(bool holds, const char *condition) {
+    if (holds)
+        return;
+    fprintf(stderr, "%s is false: %s\n", condition, rg_error_message());
+    exit(1);
+}
+
+static void end_job(const rg_team *team) { MPI_Abort(team->all, 1); }
+
+static void keep_progress(void *latest, rg_progress_event event, double done, double total) {
+    if (event == RG_PROGRESS_ENDS)
+        *(double *)latest = done / total;
+}
+
+static void call_the_jobs(const rg_team *team, const rg_dataset *dataset, const char *path) {
+    double progress = 0;
+    const rg_job job = {.team = team,
+                        .backend = RG_BACKEND_CPU,
+                        .device = RG_ANY_DEVICE,
+                        .callbacks = {.progress = keep_progress, .context = &progress}};
+    static rg_generate_result made;
+    static rg_verify_result verified;
+    rg_digest digest;
+    CHECK(
+        !rg_job_generate(&job, &(rg_generate_settings){.path = path, .dataset = *dataset}, &made));
+    CHECK(progress == rg_leads(team) && made.tiles_done == 4);
+    CHECK(!rg_job_verify(&job, &(rg_verify_settings){.path = path}, &verified));
+    CHECK(!rg_job_digest(&job, &dataset->recipe, &digest, &made.census));
+    CHECK(!rg_leads(team) || strcmp(digest.hex, verified.digest.hex) == 0);
+    CHECK(rg_job_verify(&job, &(rg_verify_settings){.path = "absent"}, &verified) == RG_FAILED);
+}
+
+static void write_into_a_group(const rg_team *team, const rg_dataset *dataset, const char *path) {
+    enum { EACH = 100 };
+    double mine[EACH];
+    double found[EACH];
+    const rg_run range = {(uint64_t)team->rank * EACH, EACH};
+    RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
+    CHECK(H5Pset_fapl_mpio(access, team->all, MPI_INFO_NULL) >= 0);
+    RG_HANDLE file = H5Fcreate(path, H5F_ACC_EXCL, H5P_DEFAULT, access);
+    RG_HANDLE group = H5Gcreate2(file, "inputs", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
+    rg_collective collective;
+    rg_description about;
+    CHECK(rg_dataset_create(group, "noise", dataset));
+    CHECK(rg_collective_open(&collective, group, "noise", dataset));
+    CHECK(!randgrid_fill(&dataset->recipe, range.first, EACH, mine));
+    CHECK(rg_collective_write(&collective, range, mine));
+    CHECK(!rg_dataset_describe(collective.values, "noise", &about));
+    CHECK(!rg_dataset_difference(dataset, &about.dataset) && !about.complete);
+    RG_HANDLE in_file = H5Dget_space(collective.values);
+    RG_HANDLE in_memory = H5Screate_simple(1, &(hsize_t){EACH}, NULL);
+    CHECK(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &(hsize_t){range.first}, NULL,
+                              &(hsize_t){EACH}, NULL) >= 0);
+    CHECK(H5Dread(collective.values, H5T_NATIVE_DOUBLE, in_memory, in_file, H5P_DEFAULT, found) >=
+          0);
+    for (size_t k = 0; k < EACH; k++)
+        CHECK(found[k] == mine[k]);
+    CHECK(rg_collective_close(&collective));
+}
+
+static bool has_hint(MPI_Info info, const char *key, const char *wanted) {
+    char value[64];
+    int found;
+    MPI_Info_get(info, key, sizeof value - 1, value, &found);
+    return found && strcmp(value, wanted) == 0;
+}
+
+static void check_hints(void) {
+    const char *const pairs[] = {"striping_unit=4194304", "striping_factor=32",
+                                 "romio_cb_write=enable"};
+    MPI_Info info = rg_hints_info((rg_hints){pairs, 2});
+    CHECK(has_hint(info, "striping_unit", "4194304") && has_hint(info, "stripe_size", "4194304"));
+    CHECK(has_hint(info, "stripe_width", "32") && has_hint(info, "romio_cb_write", "disable"));
+    MPI_Info_free(&info);
+    info = rg_hints_info((rg_hints){pairs, 3});
+    CHECK(has_hint(info, "romio_cb_write", "enable"));
+    MPI_Info_free(&info);
+}
+
+int main(void) {
+    int rank;
+    MPI_Comm half;
+    rg_team team;
+    MPI_Init(NULL, NULL);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
+    rg_team_open(&team, half);
+    team.end_job = end_job;
+    rg_dataset dataset = {rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM), true};
+    dataset.recipe.np = 2000000;
+    dataset.recipe.seed = (uint64_t)rank % 2;
+    call_the_jobs(&team, &dataset, rank % 2 ? "1.h5" : "0.h5");
+    write_into_a_group(&team, &dataset, rank % 2 ? "./mine-1.h5" : "./mine-0.h5");
+    check_hints();
+    rg_team_close(&team);
+    MPI_Comm_free(&half);
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,117 @@
+// The library's threads, and its callers'. tests/run.sh also runs this under ThreadSanitizer.
+#include "base/threads.h"
+#include "cpu/tile_stream.h"
+#include "cpu/tiles.h"
+#include "support/cases.h"
+#include "support/testing.h"
+
+enum { THREADS = 3, TILES = 9 };
+static rg_run runs[] = {{0, 5}, {7, 4}};
+static const rg_run_list tiles = {.runs = runs, .length = 2, .total = TILES};
+
+static randgrid_recipe eleven_tiles(uint32_t generator) {
+    randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_BITS);
+    recipe.nb = 3;
+    recipe.nt = 7;
+    recipe.np = 260000;
+    return recipe;
+}
+
+static uint64_t first_and_last(const void *values, size_t bytes) {
+    const uint32_t *words = values;
+    return (uint64_t)words[0] << 32 | words[bytes / 4 - 1];
+}
+
+TEST(a_stream_gives_each_tile_once_for_every_generator) {
+    static uint32_t wanted[RG_TILE_VALUES];
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
+        const randgrid_recipe recipe = eleven_tiles(generator);
+        const rg_plan plan = plan_of(&recipe);
+        rg_tile_stream *stream;
+        assert_ok(rg_cpu_stream_open(&plan, rg_kernels_available(0),
+                                     &(rg_stream_settings){&tiles, THREADS, first_and_last},
+                                     &stream));
+        uint32_t seen = 0;
+        for (int k = 0; k < TILES; k++) {
+            rg_tile tile;
+            assert_ok(stream->next(stream, &tile));
+            assert_true(plan.generator->has_slow_jumps || seen >> tile.number == 0);
+            seen |= 1U << tile.number;
+            assert_ok(randgrid_fill(&recipe, tile.range.first, tile.range.count, wanted));
+            assert_same_values(&recipe, tile.range, tile.values, wanted);
+            assert_int_equal(tile.checksum, first_and_last(wanted, tile.range.count * 4));
+        }
+        assert_int_equal(seen, 0x79f);
+        stream->close(stream);
+    }
+}
+
+TEST(a_stream_can_be_closed_or_stopped_at_any_point) {
+    static atomic_bool stop;
+    rg_set_stop_flag(&stop);
+    for (int round = 0; round < 12; round++) {
+        const randgrid_recipe recipe =
+            eleven_tiles(round % 2 ? RANDGRID_MT19937 : RANDGRID_MRG32K3A);
+        const rg_plan plan = plan_of(&recipe);
+        rg_tile_stream *stream;
+        rg_tile tile;
+        stop = false;
+        assert_ok(rg_cpu_stream_open(&plan, rg_kernels_available(0),
+                                     &(rg_stream_settings){&tiles, 2, first_and_last}, &stream));
+        int taken = 0;
+        for (; taken < round % 3; taken++)
+            assert_ok(stream->next(stream, &tile));
+        stop = round >= 6;
+        randgrid_status status = RANDGRID_OK;
+        for (; stop && status == RANDGRID_OK && taken < TILES; taken++)
+            status = stream->next(stream, &tile);
+        assert_int_equal(status, stop ? RG_STOPPED : RANDGRID_OK);
+        stream->close(stream);
+    }
+    rg_set_stop_flag(NULL);
+}
+
+static randgrid_status fail_at_tile_8(void *unused, const rg_tile_turn *turn) {
+    (void)unused;
+    return turn->tile == 8 ? RG_FAILURE("tile 8 failed") : RANDGRID_OK;
+}
+
+TEST(any_workers_failure_comes_back_with_its_message) {
+    const randgrid_recipe recipe = eleven_tiles(RANDGRID_MT19937);
+    const rg_plan plan = plan_of(&recipe);
+    for (int round = 0; round < 20; round++) {
+        rg_set_error("an earlier message");
+        const rg_tile_loop loop = {&plan,   rg_kernels_available(0), &tiles,
+                                   THREADS, fail_at_tile_8,          NULL};
+        assert_refused(rg_cpu_each_tile(&loop), RG_FAILED, "tile 8 failed");
+    }
+}
+
+enum { FAR_VALUES = 3000 };
+static uint32_t far_words[THREADS + 1][FAR_VALUES];
+
+static randgrid_status fill_far_on(void *generator, size_t k) {
+    randgrid_recipe recipe = rg_recipe_default(*(uint32_t *)generator, RANDGRID_BITS);
+    recipe.np = FAR_VALUES;
+    recipe.offset = 1 << 30;
+    return randgrid_fill(&recipe, 0, FAR_VALUES, far_words[k]);
+}
+
+TEST(callers_may_race_to_open_any_generator) {
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
+        assert_ok(rg_parallel(THREADS, THREADS, fill_far_on, &generator));
+        assert_ok(fill_far_on(&generator, THREADS));
+        for (int k = 0; k < THREADS; k++)
+            assert_memory_equal(far_words[k], far_words[THREADS], sizeof *far_words);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(callers_may_race_to_open_any_generator),
+        cmocka_unit_test(a_stream_gives_each_tile_once_for_every_generator),
+        cmocka_unit_test(a_stream_can_be_closed_or_stopped_at_any_point),
+        cmocka_unit_test(any_workers_failure_comes_back_with_its_message),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,247 @@
+"""Three nodes that share a GlusterFS, each with its own cache, under mpirun and Slurm."""
+
+import contextlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from cluster import LOCAL, NODES, SHARED, Cluster, wait_until, why_there_can_be_no_cluster
+from harness import (
+    IO_LAYERS,
+    PROGRAM,
+    RECIPE,
+    ROOT,
+    TILE,
+    fault,
+    fingerprint,
+    flip_bit,
+    make_partial,
+    only_message,
+    run,
+    unbroken,
+)
+
+FILE = f"{SHARED}/x.h5"
+LONGER = RECIPE.replace("--nb 23", "--nb 120")
+SLOWLY = fault("slow", "write")
+
+
+@pytest.fixture(scope="module")
+def three_nodes():
+    if reason := why_there_can_be_no_cluster():
+        pytest.skip(reason)
+    with tempfile.TemporaryDirectory() as folder:
+        nodes = Cluster(folder)
+        try:
+            nodes.start()
+            yield nodes
+        finally:
+            nodes.stop()
+
+
+@pytest.fixture
+def cluster(three_nodes):
+    three_nodes.on("n1", "find", SHARED, "-mindepth", "1", "-delete")
+    for node in NODES:
+        three_nodes.on(node, "find", LOCAL, "-mindepth", "1", "-delete")
+    return three_nodes
+
+
+def on_server(cluster, name="x.h5"):
+    """The file as the server holds it, behind every cache."""
+    return cluster.folder / "brick" / name
+
+
+def listing(cluster):
+    return cluster.on("n2", "ls", "-A", SHARED).stdout.split()
+
+
+@contextlib.contextmanager
+def in_background(cluster, arguments, nodes=NODES, env=None):
+    with open("log", "w") as log:
+        job = subprocess.Popen(
+            cluster.mpirun(arguments, nodes, {**SLOWLY, **(env or {})}),
+            env={**os.environ, **cluster.settings},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        wait_until(lambda: job.poll() is not None or tiles_done(cluster) > 0)
+        yield job
+    finally:
+        job.terminate()
+        job.wait()
+
+
+def tiles_done(cluster):
+    result = run(f"info {on_server(cluster, 'x.h5.partial')} --json", code=None)
+    return json.loads(result.stdout)["tiles_done"] if result.returncode == 0 else 0
+
+
+def test_the_main_job(cluster):
+    recipe = "--seed 1 --count 2^28 --type float32"
+    digest = run(f"digest {recipe}").stdout.strip()
+    assert digest in cluster.run(f"generate {FILE} {recipe}").stdout
+    found = json.loads(cluster.alone("n3", f"verify {FILE} --json").stdout)
+    assert (found["ok"], found["digest"]) == (True, digest)
+
+
+@pytest.mark.parametrize("layer", IO_LAYERS)
+@pytest.mark.parametrize("recipe", ["--seed 1 --count 3000001", "--seed 1 --count 9", RECIPE])
+def test_the_file_is_the_one_that_a_single_process_makes(cluster, recipe, layer):
+    cluster.run(f"generate {FILE} {recipe} --checkpoint-every 0", env=IO_LAYERS[layer])
+    assert fingerprint(on_server(cluster)) == unbroken(recipe)
+    assert listing(cluster) == ["x.h5"]
+
+
+def test_resuming_on_other_nodes_whose_caches_are_stale(cluster):
+    stop = fault("SIGUSR1", "write", 0)
+    for nodes in (NODES, NODES[::-1]):
+        cluster.run(f"generate {FILE} {RECIPE}", nodes, env=stop, code=75)
+        for node in NODES:
+            cluster.on(node, "cksum", f"{FILE}.partial")
+    result = cluster.run(f"generate {FILE} {RECIPE}", ["n2", "n1"])
+    assert "kept 6 of 12" in only_message(result)
+    assert fingerprint(on_server(cluster)) == unbroken()
+
+
+def test_damage_is_seen_through_warm_caches_and_repaired(cluster):
+    cluster.run(f"generate {FILE} {RECIPE}")
+    for node in NODES:
+        cluster.alone(node, f"verify {FILE}")
+    before = os.stat(on_server(cluster))
+    for tile in (1, 6, 11):
+        flip_bit(on_server(cluster), "values", 4 * TILE * tile)
+    flip_bit(on_server(cluster), "checksums", 8 * 9)
+    os.utime(on_server(cluster), ns=(before.st_atime_ns, before.st_mtime_ns))
+    found = json.loads(cluster.run(f"verify {FILE} --quick --json", code=1).stdout)
+    assert [each["tile"] for each in found["bad_tiles"]] == [1, 6, 9, 11]
+    cluster.run(f"stats {FILE}", code=1)
+    cluster.run(f"verify {FILE} --repair")
+    assert fingerprint(on_server(cluster)) == unbroken()
+    cluster.run(f"verify {FILE}", NODES[::-1])
+
+
+def stage(cluster, source, name):
+    return [shutil.copy(source, cluster.disk(node) / name) for node in NODES]
+
+
+def assert_names_the_hosts(result):
+    assert re.search(r"not the same file .* on n1 .* on n2, n3\.", only_message(result))
+
+
+@pytest.mark.parametrize("command", ["verify", "verify --quick", "verify --repair", "stats"])
+def test_staged_copies_are_noticed_and_left_alone(cluster, command):
+    run(f"generate x.h5 {RECIPE}")
+    copies = stage(cluster, "x.h5", "x.h5")
+    flip_bit(copies[1], "values", 0)  # in the part that n1 would read
+    before = list(map(fingerprint, copies))
+    assert_names_the_hosts(cluster.run(f"{command} {LOCAL}/x.h5", code=1))
+    assert list(map(fingerprint, copies)) == before
+    assert os.listdir(cluster.disk("n1")) == ["x.h5"]
+
+
+def test_copies_behind_a_shared_link_are_noticed(cluster):
+    run(f"generate x.h5 {RECIPE}")
+    stage(cluster, "x.h5", "x.h5")
+    cluster.on("n1", "ln", "-s", f"{LOCAL}/x.h5", FILE)
+    assert_names_the_hosts(cluster.run(f"verify {FILE}", code=1))
+
+
+def test_generate_writes_into_no_other_nodes_partial_file(cluster):
+    make_partial(RECIPE.replace("--seed 1", "--seed 2"))
+    copies = stage(cluster, "x.h5.partial", "x.h5.partial")
+    os.remove(copies[0])
+    assert_names_the_hosts(cluster.run(f"generate {LOCAL}/x.h5 {RECIPE}", code=1))
+    assert os.listdir(cluster.disk("n1")) == []
+    assert {fingerprint(copy) for copy in copies[1:]} == {fingerprint("x.h5.partial")}
+
+
+def test_in_read_only_folders_a_shared_file_passes_and_copies_do_not(cluster):
+    cluster.run(f"generate {FILE} {RECIPE}")
+    stage(cluster, on_server(cluster), "x.h5")
+    for node in NODES:
+        for source, view in ((SHARED, "/run/shared-ro"), (LOCAL, "/run/local-ro")):
+            cluster.on(node, "sh", "-c", f"mkdir {view} && mount -o bind,ro {source} {view}")
+    assert "is sound" in cluster.run("verify /run/shared-ro/x.h5").stdout
+    assert "already complete" in cluster.run(f"generate /run/shared-ro/x.h5 {RECIPE}").stdout
+    assert_names_the_hosts(cluster.run("verify /run/local-ro/x.h5", code=1))
+
+
+def test_the_lock_reaches_across_nodes_and_names_its_holder(cluster):
+    arguments = f"generate {FILE} {LONGER} --checkpoint-every 0"
+    with in_background(cluster, arguments, ["n2"]):
+        holder = cluster.on("n2", "pgrep", "-x", "randgrid").stdout.strip()
+        assert f"process {holder} on n2" in only_message(cluster.alone("n3", arguments, code=1))
+        cluster.on("n1", "flock", "--nonblock", f"{FILE}.lock", "true", code=1)  # as release 1
+        cluster.on("n2", "kill", "-KILL", holder)
+    cluster.run(arguments)
+    assert fingerprint(on_server(cluster)) == unbroken(LONGER)
+
+
+def test_a_cut_off_node_is_reported_once_and_the_job_goes_on(cluster):
+    arguments = f"generate {FILE} {LONGER} --checkpoint-every 0 --quiet"
+    with in_background(cluster, arguments, env={"RANDGRID_STALL_SECONDS": "2"}) as job:
+        cluster.set_connected("n3", False)
+        try:
+            wait_until(lambda: "has waited" in Path("log").read_text(), 30)
+        finally:
+            cluster.set_connected("n3", True)
+        assert job.wait(100) == 0
+    assert Path("log").read_text().count("rank 0 on n1 has waited") == 1
+    assert fingerprint(on_server(cluster)) == unbroken(LONGER)
+
+
+def sbatch(cluster, *words, env=None):
+    wait_until(lambda: cluster.on("n1", "sinfo", "-h", "-o", "%D %t").stdout == "3 idle\n")
+    options = ["--parsable", "--nodes=3", f"--chdir={SHARED}", f"--output={os.getcwd()}/log"]
+    job = cluster.on("n1", "sbatch", *options, *words, env=env).stdout.strip()
+    wait_until(lambda: not cluster.on("n1", "squeue", "--noheader").stdout)
+    state = cluster.on("n1", "scontrol", "show", "job", job).stdout
+    return "JobState=COMPLETED" in state, Path("log").read_text()
+
+
+@pytest.mark.parametrize("script", ["cpu.sbatch", "requeue.sbatch"])
+def test_the_job_scripts(cluster, script):
+    words = ["--ntasks-per-node=2", ROOT / "jobs" / script, "x.h5", *RECIPE.split()]
+    completed, log = sbatch(cluster, *words)
+    assert completed and "on 6 ranks" in log, log
+    assert fingerprint(on_server(cluster)) == unbroken()
+
+
+NEW_CLUSTER = ["--ntasks-per-node=1", ROOT / "jobs/new-cluster.sbatch", "."]
+
+
+def test_the_script_for_a_new_cluster_reads_from_every_node(cluster):
+    completed, log = sbatch(cluster, *NEW_CLUSTER, env={"MIB_PER_RANK": "8"})
+    assert completed and log.count("is sound") == 4, log
+    assert re.findall(r"From (n\d)", log) == NODES
+    assert listing(cluster) == []
+
+
+def test_the_script_for_a_new_cluster_fails_on_a_wrong_digest(cluster):
+    Path("liar").write_text(
+        f'#!/bin/sh\n{PROGRAM} "$@" | sed \'/"digest"/s/[0-9a-f]\\{{32\\}}/0/\'\n'
+    )
+    Path("liar").chmod(0o755)
+    settings = {"MIB_PER_RANK": "8", "RANDGRID": os.path.abspath("liar")}
+    completed, log = sbatch(cluster, *NEW_CLUSTER, env=settings)
+    assert not completed and "WRONG" in log, log
+
+
+def test_resuming_after_a_nodes_crash(cluster):
+    arguments = f"generate {FILE} {LONGER} --checkpoint-every 0"
+    with in_background(cluster, arguments) as job:
+        cluster.crash("n2")
+        assert job.wait(100) != 0
+    cluster.boot("n2")
+    wait_until(lambda: cluster.on("n1", "pgrep", "-x", "randgrid", code=None).returncode == 1)
+    assert re.search(r"kept [1-9]\d* of 60", cluster.run(arguments, NODES[::-1]).stderr)
+    assert fingerprint(on_server(cluster)) == unbroken(LONGER)

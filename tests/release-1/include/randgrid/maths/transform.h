@@ -1,0 +1,31 @@
+// The constants that turn a recipe's draws into its values. Programs built with the device header
+// hold this layout, so it can only change together with randgrid_device_plan.
+#pragma once
+
+#include <stdint.h>
+
+// How a generator's draws map onto (0, 1).
+typedef struct {
+    double unit, bias;            // u = draw * unit + bias
+    double pair_floor, pair_unit; // at resolution 53, u = (first - pair_floor + u2) * pair_unit
+    float biasf;
+    uint32_t mirror;        // draws w and mirror - w have fractions that add up to 1
+    uint32_t stretch_shift; // 25 where the denominator is 2^32 - 208; 31 where it is 2^32
+    uint32_t middle;        // the lowest draw whose fraction is at least 1/2
+} rg_draw_range;
+
+// A distribution's parameters, already rounded to the output type.
+typedef struct {
+    double scale, shift, lowest, highest;
+    float scalef, shiftf, lowestf, highestf;
+    uint32_t is_standard; // a uniform on (0, 1), which needs no scaling
+} rg_scaling;
+
+typedef enum { RG_WORD, RG_FLOAT32, RG_FLOAT64, RG_FLOAT64_PAIR } rg_precision;
+
+typedef struct {
+    uint32_t distribution; // randgrid_distribution
+    uint32_t precision;    // rg_precision
+    rg_draw_range range;
+    rg_scaling scaling;
+} rg_transform;

@@ -1,0 +1,64 @@
+#!/usr/bin/env bash
+# Builds and tests randgrid against other stacks, which it installs from conda-forge. Run it by hand
+# after tests/run.sh, whose Python environment it uses. It needs micromamba.
+#
+#     tests/stacks/run.sh [openmpi5] [mpich] [cuda12] [xxhash07]      by default, all
+set -euo pipefail
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+stacks=${RANDGRID_STACKS:-$root/build/stacks}
+python=${RANDGRID_PYTHON:-$root/build/venv/bin/python}
+(($# > 0)) || set -- openmpi5 mpich cuda12 xxhash07
+
+install() {
+    [[ -d $prefix/conda-meta ]] || micromamba create -q -y -p "$prefix" -c conda-forge --override-channels "$@"
+    micromamba list -p "$prefix" | awk '$1 ~ /^(openmpi|mpich|hdf5|xxhash|cuda-nvcc-impl)$/ { print $1, $2 }'
+}
+
+configure() {
+    cmake -S "$root" -B "$build" --log-level=WARNING -DRANDGRID_WERROR=ON -DRANDGRID_FORTRAN=OFF \
+        -DPython3_EXECUTABLE="$python" "$@" >/dev/null
+}
+
+compile() { cmake --build "$build" --parallel "$(nproc)" "$@" >/dev/null; }
+
+# conda-forge's compiler wrappers name a compiler of its own.
+test_mpi() (
+    export PATH=$prefix/bin:$PATH OMPI_CC=cc MPICH_CC=cc HDF5_CC=cc HDF5_CLINKER=cc
+    configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=OFF -DMPI_C_COMPILER="$prefix/bin/mpicc" \
+        -DXXHASH_INCLUDE_DIR="$prefix/include" -DXXHASH_LIBRARY="$prefix/lib/libxxhash.so" "$@"
+    compile --target randgrid_program faults jobs_as_library
+    ldd "$build/randgrid" | grep "libhdf5.* => $prefix" >/dev/null
+    RANDGRID_FOREIGN_MPIRUN=$foreign RANDGRID_BUILD=$build "$python" -m pytest "$root/tests/cli" "$root/tests/stacks"
+)
+
+for stack in "$@"; do
+    echo "== $stack"
+    prefix=$stacks/$stack
+    build=$stacks/build-$stack
+    case $stack in
+    openmpi5)
+        install 'openmpi=5' 'hdf5=2.*=mpi_openmpi*' xxhash
+        foreign=$stacks/mpich/bin/mpirun test_mpi -DHDF5_DIR="$prefix/lib/cmake/hdf5"
+        ;;
+    mpich)
+        install mpich 'hdf5=1.14.6=mpi_mpich*' xxhash
+        foreign=$(command -v mpirun) test_mpi -DHDF5_DIR="$prefix"
+        ;;
+    cuda12)
+        install cuda-nvcc-impl=12.0 cuda-cudart-static=12.0 cuda-cudart-dev=12.0
+        configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=ON -DCMAKE_CUDA_COMPILER="$prefix/bin/nvcc" \
+            -DCUDAToolkit_ROOT="$prefix"
+        compile
+        ctest --test-dir "$build" --output-on-failure -R '^(gpu_|standin_.*late|product_cuda_gates)'
+        ;;
+    xxhash07)
+        install xxhash=0.7.2
+        refusal=$(configure -DRANDGRID_CUDA=OFF -DCMAKE_PREFIX_PATH="$prefix" 2>&1 || true)
+        grep "is 0.7" <<<"$(tr -s ' \n' ' ' <<<"$refusal")"
+        ;;
+    *)
+        echo "unknown stack: $stack" >&2
+        exit 2
+        ;;
+    esac
+done
