@@ -18,8 +18,14 @@ static void require(const rg_writer *writer, bool succeeded, const char *action)
         return;
     const bool of_the_disk = error == ENOSPC || error == EDQUOT || error == EIO || error == EFBIG;
     const rg_hdf5_cause cause = rg_hdf5_last_cause();
+    if (of_the_disk)
+        rg_set_error("%s", strerror(error));
+    else
+        rg_set_error("%s%s",
+                     strncmp(cause.text, "MPI_File_read", 13) == 0 ? "Input/output error: " : "",
+                     cause.text);
     rg_set_error("cannot %s '%s': %s. Run the command again to go on from the last checkpoint",
-                 action, writer->store->file.path, of_the_disk ? strerror(error) : cause.text);
+                 action, writer->store->file.path, rg_error_message());
     writer->team->end_job(writer->team);
 }
 

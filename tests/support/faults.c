@@ -9,6 +9,7 @@
 //   FAULT_FOLDER  if set, calls of any size count, on this folder and on every file in it
 //
 // With FAULT_NO_RESERVATIONS set, fallocate also succeeds without reserving, as on ZFS.
+#undef _FILE_OFFSET_BITS // which would give each function here the name of its twin
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -112,6 +113,10 @@ int fallocate(int fd, int mode, off_t offset, off_t len) {
     return strike("reserve", is_ours(fd)) == FAIL ? -1 : REAL(fallocate)(fd, mode, offset, len);
 }
 
+int fallocate64(int fd, int mode, off_t offset, off_t len) {
+    return fallocate(fd, mode, offset, len);
+}
+
 int flock(int fd, int operation) {
     const bool fails = strike("lock", is_ours(fd)) == FAIL || strike("flock", is_ours(fd)) == FAIL;
     return fails ? -1 : REAL(flock)(fd, operation);
@@ -125,6 +130,8 @@ int fcntl(int fd, int cmd, ...) {
     const bool locks = cmd == F_SETLK || cmd == F_OFD_SETLK;
     return strike("lock", locks && is_ours(fd)) == FAIL ? -1 : REAL(fcntl)(fd, cmd, argument);
 }
+
+int fcntl64(int fd, int cmd, ...) __attribute__((alias("fcntl")));
 
 int renameat2(int oldfd, const char *old, int newfd, const char *new, unsigned flags) {
     return strike("rename", true) == FAIL ? -1 : REAL(renameat2)(oldfd, old, newfd, new, flags);
