@@ -14,4 +14,6 @@ if(randgrid_has_cuda AND TARGET CUDA::curand)
   add_executable(bench_curand curand.c)
   target_link_libraries(bench_curand PRIVATE
     randgrid_flags randgrid_static CUDA::curand CUDA::cudart_static)
+  add_executable(bench_in_kernel in_kernel.cu)
+  target_link_libraries(bench_in_kernel PRIVATE randgrid_flags randgrid_static)
 endif()

@@ -2,149 +2,175 @@
 //
 //     bench_curand host COUNT    the seconds that cuRAND's host MTGP32 takes for COUNT words
 //     bench_curand device        a line of JSON for each case on the GPU; exit 77 if there is none
-#include <cuda_runtime_api.h>
+//     bench_curand device NAME   the same for one generator, without cuRAND
 #include <curand.h>
 #include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "gpu_timing.h"
 #include "recipe/recipe.h"
 
-enum { REPEATS = 7, CALLS_PER_REPEAT = 3 };
 #define VALUES (UINT64_C(1) << 30)
-
-#define CHECK(call)                                                                                \
-    do {                                                                                           \
-        if ((call) != 0) {                                                                         \
-            fprintf(stderr, "%s failed %s\n", #call, randgrid_last_error());                       \
-            exit(1);                                                                               \
-        }                                                                                          \
-    } while (0)
-
-typedef enum { OURS, CURAND, MEMSET, CONTENDERS } contender;
+enum { SHORT_VALUES = 1 << 16, SHORT_CALLS = 500 };
 
 typedef struct {
     randgrid_recipe recipe;
+    uint64_t count;
+    randgrid_prepared *prepared;
     curandGenerator_t peer;
     void *values;
+    const char *gpu, *only;
 } contest;
 
-static uint64_t count_of(const randgrid_recipe *recipe) {
-    return recipe->nb * recipe->nt * recipe->np;
+static void fill_prepared(void *context) {
+    const contest *self = context;
+    CHECK(randgrid_prepared_fill(self->prepared, 0, self->count, self->values, NULL));
 }
 
-// cuRAND has no exponentials, so its uniforms stand in for them, which flatters it.
-static curandStatus_t fill_by_curand(const contest *self) {
+static void fill_unprepared(void *context) {
+    const contest *self = context;
+    CHECK(randgrid_fill_device(&self->recipe, 0, self->count, self->values, NULL));
+}
+
+static void fill_by_memset(void *context) {
+    const contest *self = context;
+    CHECK(
+        cudaMemsetAsync(self->values, 0x5a, self->count * rg_type_of(&self->recipe)->bytes, NULL));
+}
+
+// cuRAND has no exponentials.
+static void fill_by_curand(void *context) {
+    const contest *self = context;
     const bool single = self->recipe.type == RANDGRID_FLOAT32;
-    const size_t count = count_of(&self->recipe);
     if (self->recipe.distribution == RANDGRID_BITS)
-        return curandGenerate(self->peer, self->values, count);
-    if (self->recipe.distribution == RANDGRID_NORMAL)
-        return single ? curandGenerateNormal(self->peer, self->values, count, 0, 1)
-                      : curandGenerateNormalDouble(self->peer, self->values, count, 0, 1);
-    return single ? curandGenerateUniform(self->peer, self->values, count)
-                  : curandGenerateUniformDouble(self->peer, self->values, count);
-}
-
-static void fill(const contest *self, contender who) {
-    const randgrid_recipe *recipe = &self->recipe;
-    if (who == OURS)
-        CHECK(randgrid_fill_device(recipe, 0, count_of(recipe), self->values, NULL));
-    else if (who == CURAND)
-        CHECK(fill_by_curand(self));
+        CHECK(curandGenerate(self->peer, self->values, self->count));
+    else if (self->recipe.distribution == RANDGRID_NORMAL)
+        CHECK(single ? curandGenerateNormal(self->peer, self->values, self->count, 0, 1)
+                     : curandGenerateNormalDouble(self->peer, self->values, self->count, 0, 1));
     else
-        CHECK(cudaMemsetAsync(self->values, 0x5a, count_of(recipe) * rg_type_of(recipe)->bytes,
-                              NULL));
+        CHECK(single ? curandGenerateUniform(self->peer, self->values, self->count)
+                     : curandGenerateUniformDouble(self->peer, self->values, self->count));
 }
 
-static int by_size(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static double rate_of(contest *self, void (*fill)(void *)) {
+    const int calls = self->count == SHORT_VALUES ? SHORT_CALLS : 3;
+    return (double)self->count / median_seconds(fill, self, calls);
 }
 
-// By the wall clock, so that randgrid's work on the host counts. The first, untimed call leaves
-// out cuRAND's set-up and the finding of randgrid's polynomials.
-static double median_seconds(const contest *self, contender who) {
-    double seconds[REPEATS];
-    fill(self, who);
-    CHECK(cudaDeviceSynchronize());
-    for (int repeat = 0; repeat < REPEATS; repeat++) {
-        const double started = rg_now();
-        for (int call = 0; call < CALLS_PER_REPEAT; call++)
-            fill(self, who);
-        CHECK(cudaDeviceSynchronize());
-        seconds[repeat] = (rg_now() - started) / CALLS_PER_REPEAT;
+// In the quickest of its orderings, some of which give up the same values on every GPU.
+static double curand_rate(contest *self, curandRngType_t kind) {
+    static const curandOrdering_t orderings[] = {CURAND_ORDERING_PSEUDO_DEFAULT,
+                                                 CURAND_ORDERING_PSEUDO_BEST,
+                                                 CURAND_ORDERING_PSEUDO_DYNAMIC};
+    double best = 0;
+    for (size_t k = 0; k < RG_LENGTH(orderings); k++) {
+        CHECK(curandCreateGenerator(&self->peer, kind));
+        if (curandSetGeneratorOrdering(self->peer, orderings[k]) == CURAND_STATUS_SUCCESS) {
+            const double rate = rate_of(self, fill_by_curand);
+            best = rate > best ? rate : best;
+        }
+        CHECK(curandDestroyGenerator(self->peer));
     }
-    qsort(seconds, REPEATS, sizeof *seconds, by_size);
-    return seconds[REPEATS / 2];
+    return best;
 }
 
-static void compete(contest *self, const char *gpu) {
-    const randgrid_recipe *recipe = &self->recipe;
-    const curandRngType_t twister = recipe->generator != RANDGRID_MT19937
-                                        ? CURAND_RNG_PSEUDO_MTGP32
-                                        : CURAND_RNG_PSEUDO_MT19937;
-    CHECK(curandCreateGenerator(&self->peer, recipe->generator == RANDGRID_MRG32K3A
-                                                 ? CURAND_RNG_PSEUDO_MRG32K3A
-                                                 : twister));
-    printf("{\"gpu\": \"%s\"", gpu);
-    static const char *const fields[] = {"generator", "distribution", "type", "nb", "nt", "np"};
-    for (size_t k = 0; k < sizeof fields / sizeof *fields; k++) {
+static void print_curand_rates(contest *self) {
+    static const curandRngType_t kinds[] = {[RANDGRID_MRG32K3A] = CURAND_RNG_PSEUDO_MRG32K3A,
+                                            [RANDGRID_MTGP32_11213] = CURAND_RNG_PSEUDO_MTGP32,
+                                            [RANDGRID_MTGP32_23209] = CURAND_RNG_PSEUDO_MTGP32,
+                                            [RANDGRID_MTGP32_44497] = CURAND_RNG_PSEUDO_MTGP32,
+                                            [RANDGRID_MT19937] = CURAND_RNG_PSEUDO_MT19937,
+                                            [RANDGRID_PHILOX] = CURAND_RNG_PSEUDO_PHILOX4_32_10};
+    static const curandRngType_t others[] = {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A,
+                                             CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_PSEUDO_MT19937};
+    double best = curand_rate(self, kinds[self->recipe.generator]);
+    printf(", \"curand\": %.4g", best);
+    if (self->recipe.generator != RANDGRID_PHILOX || self->recipe.distribution != RANDGRID_NORMAL)
+        return;
+    for (size_t k = 0; k < RG_LENGTH(others); k++) {
+        const double rate = curand_rate(self, others[k]);
+        best = rate > best ? rate : best;
+    }
+    printf(", \"any_curand\": %.4g", best);
+}
+
+static void compete(contest *self, uint64_t nt, uint64_t np, uint64_t count) {
+    randgrid_recipe *recipe = &self->recipe;
+    if (self->only && strcmp(self->only, rg_generators[recipe->generator]->name) != 0)
+        return;
+    const bool is_usual = nt == 256 && np == 4096;
+    recipe->nb = rg_larger(1, count / (nt * np));
+    recipe->nt = nt;
+    recipe->np = np;
+    self->count = rg_smaller(count, recipe->nb * nt * np);
+    printf("{\"gpu\": \"%s\", \"is_short\": %d", self->gpu, count == SHORT_VALUES);
+    static const char *const fields[] = {
+        "generator", "sequence_version", "distribution", "type", "nt", "np"};
+    for (size_t k = 0; k < RG_LENGTH(fields); k++) {
         char text[RG_FIELD_TEXT_BYTES];
         rg_field_text(rg_field_named(fields[k]), recipe, text);
         printf(", \"%s\": \"%s\"", fields[k], text);
     }
-    static const char *const names[CONTENDERS] = {"ours", "curand", "memset"};
-    for (contender who = OURS; who < CONTENDERS; who++)
-        printf(", \"%s\": %.4g", names[who], (double)count_of(recipe) / median_seconds(self, who));
-    // cuRAND can also choose its order for the GPU, giving up the same values on every model.
-    CHECK(curandDestroyGenerator(self->peer));
-    CHECK(curandCreateGenerator(&self->peer, recipe->generator == RANDGRID_MRG32K3A
-                                                 ? CURAND_RNG_PSEUDO_MRG32K3A
-                                                 : twister));
-    const curandOrdering_t quickest = recipe->generator == RANDGRID_MT19937
-                                          ? CURAND_ORDERING_PSEUDO_BEST
-                                          : CURAND_ORDERING_PSEUDO_DYNAMIC;
-    CHECK(curandSetGeneratorOrdering(self->peer, quickest));
-    printf(", \"curand_tuned\": %.4g}\n", (double)count_of(recipe) / median_seconds(self, CURAND));
-    CHECK(curandDestroyGenerator(self->peer));
+    const double started = rg_now();
+    CHECK(randgrid_prepare_device(recipe, &self->prepared));
+    printf(", \"preparing\": %.3g", rg_now() - started);
+    printf(", \"ours\": %.4g", rate_of(self, fill_prepared));
+    randgrid_prepared_close(self->prepared);
+    printf(", \"unprepared\": %.4g", rate_of(self, fill_unprepared));
+    if (is_usual && !self->only) {
+        printf(", \"memset\": %.4g", rate_of(self, fill_by_memset));
+        if (recipe->distribution != RANDGRID_EXPONENTIAL)
+            print_curand_rates(self);
+    }
+    puts("}");
 }
 
-static void run_case(contest *self, const char *gpu, randgrid_generator generator,
-                     randgrid_distribution distribution, randgrid_type type, uint64_t nt,
-                     uint64_t np) {
+static void choose(contest *self, randgrid_generator generator, uint32_t version,
+                   randgrid_distribution distribution, randgrid_type type) {
     randgrid_recipe_init(&self->recipe, generator, distribution);
+    self->recipe.sequence_version = version;
     self->recipe.type = type;
-    self->recipe.nb = VALUES / (nt * np);
-    self->recipe.nt = nt;
-    self->recipe.np = np;
-    compete(self, gpu);
 }
 
-static int device(void) {
+static void compete_in_shapes(contest *self) {
     static const uint64_t shapes[][2] = {{1, VALUES}, {1, 252},    {256, 1},
                                          {100, 7},    {3, 100003}, {1024, 64}};
+    for (size_t k = 0; k < RG_LENGTH(shapes); k++)
+        compete(self, shapes[k][0], shapes[k][1], VALUES);
+}
+
+static void compete_in_reals(contest *self, randgrid_type type) {
+    for (randgrid_distribution real = RANDGRID_UNIFORM; real <= RANDGRID_NORMAL; real++) {
+        choose(self, RANDGRID_PHILOX, 2, real, type);
+        compete(self, 256, 4096, VALUES);
+        if (real == RANDGRID_NORMAL)
+            compete_in_shapes(self);
+        choose(self, RANDGRID_MRG32K3A, 1, real, type);
+        compete(self, 256, 4096, VALUES);
+        if (real == RANDGRID_UNIFORM)
+            compete_in_shapes(self);
+    }
+    static const randgrid_generator older[] = {RANDGRID_MRG32K3A, RANDGRID_MTGP32_11213,
+                                               RANDGRID_MT19937};
+    for (size_t k = 0; k < RG_LENGTH(older); k++) {
+        choose(self, older[k], 2, RANDGRID_NORMAL, type);
+        compete(self, 256, 4096, VALUES);
+    }
+}
+
+static int device(const char *only) {
     struct cudaDeviceProp properties;
     if (cudaGetDeviceProperties(&properties, 0) != cudaSuccess)
-        return 77;
-    const char *gpu = properties.name;
-    contest self;
+        return EXIT_NO_GPU;
+    contest self = {.gpu = properties.name, .only = only};
     CHECK(cudaMalloc(&self.values, VALUES * sizeof(double)));
-    for (randgrid_type type = RANDGRID_FLOAT64; type <= RANDGRID_FLOAT32; type++) {
-        for (randgrid_distribution real = RANDGRID_UNIFORM; real <= RANDGRID_NORMAL; real++)
-            run_case(&self, gpu, RANDGRID_MRG32K3A, real, type, 256, 4096);
-        for (size_t k = 0; k < sizeof shapes / sizeof *shapes; k++)
-            run_case(&self, gpu, RANDGRID_MRG32K3A, RANDGRID_UNIFORM, type, shapes[k][0],
-                     shapes[k][1]);
-    }
-    for (randgrid_generator each = RANDGRID_MRG32K3A; each <= RANDGRID_MT19937; each++)
-        run_case(&self, gpu, each, RANDGRID_BITS, RANDGRID_UINT32, 256, 4096);
-    for (randgrid_type type = RANDGRID_FLOAT64; type <= RANDGRID_FLOAT32; type++) {
-        run_case(&self, gpu, RANDGRID_MTGP32_11213, RANDGRID_UNIFORM, type, 256, 4096);
-        run_case(&self, gpu, RANDGRID_MTGP32_11213, RANDGRID_NORMAL, type, 256, 4096);
-        run_case(&self, gpu, RANDGRID_MT19937, RANDGRID_UNIFORM, type, 256, 4096);
-        run_case(&self, gpu, RANDGRID_MT19937, RANDGRID_NORMAL, type, 256, 4096);
+    compete_in_reals(&self, RANDGRID_FLOAT32);
+    compete_in_reals(&self, RANDGRID_FLOAT64);
+    for (randgrid_generator each = RANDGRID_MRG32K3A; each <= RANDGRID_PHILOX; each++) {
+        choose(&self, each, each == RANDGRID_PHILOX ? 2 : 1, RANDGRID_BITS, RANDGRID_UINT32);
+        compete(&self, 256, 4096, VALUES);
+        choose(&self, each, 2, RANDGRID_NORMAL, RANDGRID_FLOAT32);
+        compete(&self, 256, 4096, SHORT_VALUES);
     }
     return 0;
 }
@@ -164,5 +190,5 @@ static int host(uint64_t count) {
 int main(int argc, char **argv) {
     if (argc == 3 && strcmp(argv[1], "host") == 0)
         return host(strtoull(argv[2], NULL, 10));
-    return argc == 2 && strcmp(argv[1], "device") == 0 ? device() : 2;
+    return argc >= 2 && strcmp(argv[1], "device") == 0 ? device(argv[2]) : 2;
 }

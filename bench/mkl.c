@@ -1,6 +1,6 @@
 // Prints the seconds that MKL's VSL takes to make COUNT values, into a buffer that stays in cache.
 //
-//     bench_mkl mrg32k3a|mt2203|mt19937 uniform|exponential|normal|bits float64|float32 COUNT
+//     bench_mkl GENERATOR uniform|exponential|normal|box-muller|bits float64|float32 COUNT
 #include <mkl_vsl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -19,23 +19,42 @@ static int fill(VSLStreamStatePtr stream, const char *distribution, bool single,
     if (strcmp(distribution, "exponential") == 0)
         return single ? vsRngExponential(exponential, stream, AT_ONCE, buffer, 0, 1)
                       : vdRngExponential(exponential, stream, AT_ONCE, buffer, 0, 1);
-    if (strcmp(distribution, "normal") == 0)
-        return single ? vsRngGaussian(VSL_RNG_METHOD_GAUSSIAN_ICDF, stream, AT_ONCE, buffer, 0, 1)
-                      : vdRngGaussian(VSL_RNG_METHOD_GAUSSIAN_ICDF, stream, AT_ONCE, buffer, 0, 1);
+    const bool inverts = strcmp(distribution, "normal") == 0;
+    const int normal = inverts ? VSL_RNG_METHOD_GAUSSIAN_ICDF : VSL_RNG_METHOD_GAUSSIAN_BOXMULLER2;
+    if (inverts || strcmp(distribution, "box-muller") == 0)
+        return single ? vsRngGaussian(normal, stream, AT_ONCE, buffer, 0, 1)
+                      : vdRngGaussian(normal, stream, AT_ONCE, buffer, 0, 1);
     return viRngUniformBits(VSL_RNG_METHOD_UNIFORMBITS_STD, stream, AT_ONCE, buffer);
+}
+
+static int generator_named(const char *name) {
+    static const struct {
+        const char *name;
+        int number;
+    } generators[] = {{"mrg32k3a", VSL_BRNG_MRG32K3A},
+                      {"mt2203", VSL_BRNG_MT2203},
+                      {"mt19937", VSL_BRNG_MT19937},
+                      {"philox", VSL_BRNG_PHILOX4X32X10},
+                      {"sfmt19937", VSL_BRNG_SFMT19937},
+                      {"ars5", VSL_BRNG_ARS5},
+                      {"mcg31", VSL_BRNG_MCG31},
+                      {"mcg59", VSL_BRNG_MCG59},
+                      {"r250", VSL_BRNG_R250}};
+    for (size_t k = 0; k < sizeof generators / sizeof *generators; k++)
+        if (strcmp(name, generators[k].name) == 0)
+            return generators[k].number;
+    return -1;
 }
 
 int main(int argc, char **argv) {
     static _Alignas(64) double buffer[AT_ONCE];
     if (argc != 5)
         return 2;
-    const int twister = strcmp(argv[1], "mt2203") == 0 ? VSL_BRNG_MT2203 : VSL_BRNG_MT19937;
     const bool single = strcmp(argv[3], "float32") == 0;
     const long long count = strtoll(argv[4], NULL, 10);
     VSLStreamStatePtr stream;
     // The first fill loads MKL's kernels, which is left out of its time.
-    if (vslNewStream(&stream, strcmp(argv[1], "mrg32k3a") == 0 ? VSL_BRNG_MRG32K3A : twister, 1) ||
-        fill(stream, argv[2], single, buffer))
+    if (vslNewStream(&stream, generator_named(argv[1]), 1) || fill(stream, argv[2], single, buffer))
         return 1;
     const double started = rg_now();
     for (long long made = 0; made < count; made += AT_ONCE)

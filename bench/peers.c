@@ -1,8 +1,9 @@
-// Yardsticks that need no other library, and the time to open a twister. Each prints seconds.
+// Yardsticks that need no other library, and the time to open a recipe. Each prints seconds.
 //
 //     bench_peers scalar COUNT            a plain MRG32k3a loop
 //     bench_peers pwrite BYTES FILE N     N processes write one fresh file, and sync it
 //     bench_peers open GENERATOR SET      the first value at the largest offset
+//     bench_peers table LAW RESOLUTION    the first float64 normal or exponential of Philox
 //     bench_peers peak LOG COMMAND...     runs a command, and appends its peak KiB to LOG
 #include <fcntl.h>
 #include <stdio.h>
@@ -69,6 +70,15 @@ static int open_twister(uint64_t generator, uint64_t set) {
     return randgrid_fill(&recipe, 0, 1, &value) != RANDGRID_OK;
 }
 
+static int open_table(const char *law, uint64_t resolution) {
+    randgrid_recipe recipe;
+    double value;
+    randgrid_recipe_init(&recipe, RANDGRID_PHILOX,
+                         strcmp(law, "normal") == 0 ? RANDGRID_NORMAL : RANDGRID_EXPONENTIAL);
+    recipe.resolution = (uint32_t)resolution;
+    return randgrid_fill(&recipe, 0, 1, &value) != RANDGRID_OK;
+}
+
 static int log_peak_memory(const char *log, char **command) {
     if (fork() == 0)
         _exit(execv(command[0], command));
@@ -90,6 +100,8 @@ int main(int argc, char **argv) {
         failed = plain_writes(strtoull(argv[2], NULL, 10), argv[3], strtoull(argv[4], NULL, 10));
     if (argc == 4 && strcmp(argv[1], "open") == 0)
         failed = open_twister(strtoull(argv[2], NULL, 10), strtoull(argv[3], NULL, 10));
+    if (argc == 4 && strcmp(argv[1], "table") == 0)
+        failed = open_table(argv[2], strtoull(argv[3], NULL, 10));
     if (argc > 3 && strcmp(argv[1], "peak") == 0)
         failed = log_peak_memory(argv[2], argv + 3);
     printf("%.6f\n", rg_now() - started);

@@ -2,14 +2,15 @@
 
 import json
 import os
-import subprocess
+import statistics
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from measure import Rates, Row, Words, alternate, compare, output_of, wall_seconds
+from gpu_rows import gpu_rows
+from measure import Row, Words, alternate, compare, output_of, wall_seconds
 
 M_VALUES = "M values/s"
 VALUES = 10**9
@@ -57,37 +58,71 @@ class Bench:
         return compare(name, peer, unit, alternate([ours, theirs], self.repeats), goal)
 
 
+def mkl_rate(bench: Bench, isa: str, count: int, *case: str) -> float:
+    # MKL 2020.0 is the last that can be told to use its best kernels on AMD's processors.
+    settings = {
+        "MKL_DEBUG_CPU_TYPE": "7" if isa == "avx512" else "5",
+        "MKL_THREADING_LAYER": "SEQUENTIAL",
+    }
+    return bench.peer_rate(count, [bench.helper("mkl"), *case], settings)
+
+
+def quickest_of_mkl(
+    bench: Bench, isa: str, generators: list[str], distribution: str, kind: str
+) -> tuple[str, str, str]:
+    methods = ["normal", "box-muller"] if distribution == "normal" else [distribution]
+    cases = [(generator, method, kind) for generator in generators for method in methods]
+    return max(cases, key=lambda case: mkl_rate(bench, isa, VALUES // 10, *case))
+
+
 def mkl(bench: Bench) -> Iterator[Row]:
+    every = ["philox", "mt2203", "mt19937", "sfmt19937", "ars5", "mcg31", "mcg59", "r250"]
     cases = [
-        ("mrg32k3a", "mrg32k3a", "uniform", "float64", 3.0),
-        ("mrg32k3a", "mrg32k3a", "exponential", "float64", 2.0),
-        ("mrg32k3a", "mrg32k3a", "normal", "float64", 2.0),
-        ("mrg32k3a", "mrg32k3a", "exponential", "float32", 2.5),
-        ("mrg32k3a", "mrg32k3a", "normal", "float32", 2.5),
-        ("mtgp32", "mt2203", "bits", "uint32", 1.0),
-        ("mt19937", "mt19937", "bits", "uint32", 1.0),
+        ("philox", 2, ["philox"], "bits", "uint32", 1.2),
+        ("philox", 2, ["philox"], "normal", "float32", 1.6),
+        ("philox", 2, ["philox"], "normal", "float64", 1.5),
+        ("mrg32k3a", 2, ["mrg32k3a"], "normal", "float32", 2.5),
+        ("mrg32k3a", 2, ["mrg32k3a"], "normal", "float64", 2.0),
+        ("mt19937", 2, every, "normal", "float32", None),
+        ("mt19937", 2, every, "normal", "float64", None),
+        ("mrg32k3a", 1, ["mrg32k3a"], "uniform", "float64", 3.0),
+        ("mrg32k3a", 1, ["mrg32k3a"], "exponential", "float64", 2.0),
+        ("mrg32k3a", 1, ["mrg32k3a"], "normal", "float64", 2.0),
+        ("mrg32k3a", 1, ["mrg32k3a"], "exponential", "float32", 2.5),
+        ("mrg32k3a", 1, ["mrg32k3a"], "normal", "float32", 2.5),
+        ("mtgp32", 1, ["mt2203"], "bits", "uint32", 1.0),
+        ("mt19937", 1, ["mt19937"], "bits", "uint32", 1.0),
     ]
     for isa in bench.instruction_sets() if bench.has("mkl") else []:
-        # MKL 2020.0 is the last that can be told to use its best kernels on AMD's processors.
-        settings = {
-            "MKL_DEBUG_CPU_TYPE": "7" if isa == "avx512" else "5",
-            "MKL_THREADING_LAYER": "SEQUENTIAL",
-        }
-        for generator, peer, distribution, kind, goal in cases:
-            count = 4 * VALUES if distribution == "bits" else VALUES // 2
+        for generator, version, peers, distribution, kind, goal in cases:
+            count = 2 * VALUES if distribution == "bits" else VALUES // 2
             recipe = ["--generator", generator, "--distribution", distribution, "--type", kind]
+            recipe.append(f"--sequence-version={version}")
+            peer = quickest_of_mkl(bench, isa, peers, distribution, kind)
             yield bench.row(
-                f"{generator} {distribution} {kind} ({isa})",
-                f"MKL {peer}",
+                f"{generator} v{version} {distribution} {kind} ({isa})",
+                f"MKL {peer[0]}" + (", Box-Muller" if peer[1] == "box-muller" else ""),
                 goal,
                 partial(bench.print_rate, isa, count, *USUAL_SHAPE, *recipe),
-                partial(
-                    bench.peer_rate,
-                    count,
-                    [bench.helper("mkl"), peer, distribution, kind],
-                    settings,
-                ),
+                partial(mkl_rate, bench, isa, count, *peer),
             )
+
+
+def shapes(bench: Bench) -> Iterator[Row]:
+    """Philox's normals in each shape, beside the shape that was quickest in the same run."""
+    sizes = [(256, 4096), (1, VALUES), (1, 252), (256, 1), (100, 7), (3, 100003)]
+    for isa in bench.instruction_sets():
+        for kind in ("float32", "float64"):
+            recipe = ["--generator=philox", "--distribution=normal", "--type", kind, "--nb", "1e9"]
+            contenders: list[Callable[[], float]] = [
+                partial(bench.print_rate, isa, VALUES // 4, *recipe, "--nt", nt, "--np", np)
+                for nt, np in sizes
+            ]
+            samples = alternate(contenders, bench.repeats)
+            best = max(samples, key=statistics.median)
+            for (nt, np), rates in zip(sizes, samples, strict=True):
+                name = f"philox normal {kind}, nt {nt}, np {np} ({isa})"
+                yield compare(name, "the best shape", M_VALUES, [rates, best], 0.6)
 
 
 def core(bench: Bench) -> Iterator[Row]:
@@ -119,6 +154,12 @@ def opening(bench: Bench) -> Iterator[Row]:
         rates = [1 / float(output_of([bench.helper("peers"), "open", number, k])) for k in sets]
         goal = 1 if name == "mtgp32-23209" else None
         yield compare(f"opening {name}", "50 ms", "a second", [rates, [20] * len(rates)], goal)
+    for law in ("normal", "exponential"):
+        for resolution in (32, 53):
+            words: Words = [bench.helper("peers"), "table", law, resolution]
+            rates = [1 / float(output_of(words)) for _ in range(bench.repeats)]
+            name = f"opening a version 2 {law}, resolution {resolution}"
+            yield compare(name, "2 ms", "a second", [rates, [500] * len(rates)], 1)
 
 
 def scaling(bench: Bench) -> Iterator[Row]:
@@ -197,34 +238,10 @@ def disk(bench: Bench) -> Iterator[Row]:
 
 
 def gpu(bench: Bench) -> Iterator[Row]:
-    if not bench.has("curand"):
-        return
-    try:
-        lines = output_of([bench.helper("curand"), "device"]).splitlines()
-    except subprocess.CalledProcessError as error:
-        if error.returncode != 77:
-            raise
-        print("left out: there is no GPU", file=sys.stderr)
-        return
-    for case in map(json.loads, lines):
-        usual = (case["nt"], case["np"]) == ("256", "4096")
-        name = " ".join(case[key] for key in ("generator", "distribution", "type"))
-        name += "" if usual else f", nt {case['nt']}, np {case['np']}"
-        is_mrg = case["generator"] == "mrg32k3a"
-        has_peer = case["distribution"] != "exponential"
-        peers = [
-            ("curand", "cuRAND" if has_peer else "cuRAND's uniforms", 1 if has_peer else None),
-            ("curand_tuned", "cuRAND, quickest order", None),
-            (
-                "memset",
-                "cudaMemset",
-                0.85 if is_mrg and case["distribution"] == "uniform" else None,
-            ),
-        ]
-        for key, peer, goal in peers:
-            ours, theirs = (Rates(*[case[who] / 1e9] * 3) for who in ("ours", key))
-            ratio = ours.median / theirs.median
-            yield Row(f"{name} ({case['gpu']})", peer, "G values/s", ours, theirs, ratio, goal)
+    if bench.has("curand"):
+        yield from gpu_rows(bench.helper("curand"), bench.helper("in_kernel"))
 
 
-SUITES = {suite.__name__: suite for suite in (mkl, core, opening, scaling, verifying, disk, gpu)}
+SUITES = {
+    suite.__name__: suite for suite in (mkl, core, shapes, opening, scaling, verifying, disk, gpu)
+}

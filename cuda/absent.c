@@ -21,6 +21,18 @@ randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, voi
     return absent();
 }
 
+randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared) {
+    (void)plan, (void)prepared;
+    return absent();
+}
+
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, void *values,
+                                     void *stream) {
+    return rg_gpu_fill(&prepared->plan, range, values, stream);
+}
+
+void rg_gpu_release(rg_gpu_plan *prepared) { (void)prepared; }
+
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
                                    rg_tile_stream **stream) {
     (void)plan, (void)settings, (void)stream;

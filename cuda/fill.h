@@ -5,16 +5,31 @@
 #include "recipe/plan.h"
 
 typedef struct {
-    const rg_plan *plan;
-    rg_run range; // not empty
+    const rg_plan *plan; // a family is given one whose table is on the device
+    rg_run range;        // not empty
     void *values;
     cudaStream_t stream;
     size_t host_threads; // for any skip-ahead
+    unsigned multiprocessors;
+    const void *prepared; // by the family, or NULL
 } rg_gpu_order;
 
-typedef randgrid_status rg_gpu_filler(const rg_gpu_order *order);
-#define RG_DECLARE_FILLER(family) rg_gpu_filler rg_##family##_fill;
-RG_FAMILIES(RG_DECLARE_FILLER)
+typedef struct {
+    randgrid_status (*fill)(const rg_gpu_order *order);
+    // These may be NULL. The first queues all that later fills within the order's range will need.
+    // Whatever it has stored is released even if it fails.
+    randgrid_status (*prepare)(const rg_gpu_order *order, void **prepared);
+    void (*release)(void *prepared);
+} rg_gpu_family;
 
-// Calls the one for the plan's generator.
-rg_gpu_filler rg_gpu_launch;
+#define RG_DECLARE_GPU_FAMILY(family) extern const rg_gpu_family rg_##family##_gpu;
+RG_FAMILIES(RG_DECLARE_GPU_FAMILY)
+
+const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan);
+
+// Queues a fill that has not been prepared. The plan's table is the host's.
+randgrid_status rg_gpu_launch(const rg_plan *plan, rg_run range, void *values, cudaStream_t stream,
+                              size_t host_threads);
+
+// A kernel that met plain host memory would ruin the caller's whole CUDA context.
+randgrid_status rg_gpu_check_pointer(const void *values);

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "cuda/fill.h"
 #include "cuda/mrg_kernels.h"
+#include "cuda/runtime.h"
 
 randgrid_status rg_gpu_count(int *count) {
     *count = 0;
@@ -36,19 +36,4 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
         return RG_FAIL(RANDGRID_NO_DEVICE, "%s (compute capability %d.%d) cannot load kernels: %s",
                        gpu->name, properties.major, properties.minor, cudaGetErrorString(error));
     return RANDGRID_OK;
-}
-
-randgrid_status rg_gpu_launch(const rg_gpu_order *order) {
-#define FILLER(family) rg_##family##_fill,
-    static rg_gpu_filler *const fillers[] = {RG_FAMILIES(FILLER)};
-    return fillers[order->plan->generator->family](order);
-}
-
-randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream) {
-    // A kernel that met plain host memory would ruin the caller's whole CUDA context.
-    struct cudaPointerAttributes memory;
-    RG_CUDA(cudaPointerGetAttributes(&memory, values));
-    if (!memory.devicePointer)
-        return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
-    return rg_gpu_launch(&(rg_gpu_order){plan, range, values, stream, 1});
 }

@@ -20,6 +20,20 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
 // Queues a non-empty range. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream);
 
+// A plan that is set up on one device, so that its fills are launches and nothing else.
+typedef struct {
+    rg_plan plan; // whose table is `cells`
+    int device;
+    unsigned multiprocessors;
+    void *cells, *of_family;
+} rg_gpu_plan;
+
+// It must stay where it is until it is released. After a failure there is nothing to release.
+randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared);
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, void *values,
+                                     void *stream);
+void rg_gpu_release(rg_gpu_plan *prepared);
+
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
                                    rg_tile_stream **stream);
 

@@ -4,7 +4,7 @@
 
 enum {
     NARROWEST_DIRECT = 32, // nt
-    FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
+    FEWEST_ROWS = 6,       // below this, jumps cost more than idle threads
     MOST_ROWS = 192,
     WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
     MOST_THREADS = 1 << 20,
@@ -43,6 +43,7 @@ static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_bl
     if (!staged) {
         const uint64_t room = most_blocks * RG_MRG_THREADS / launch->nt;
         launch->segments_at_once = (uint32_t)even_round(segments, room);
+        launch->is_one_round = launch->segments_at_once >= segments;
         return (unsigned)rg_divide_up((uint64_t)launch->segments_at_once * launch->nt,
                                       RG_MRG_THREADS);
     }
@@ -50,7 +51,13 @@ static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_bl
     const unsigned blocks =
         (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), most_blocks);
     launch->segments_at_once = blocks * launch->segments_per_panel;
+    launch->is_one_round = launch->segments_at_once >= segments;
     return blocks;
+}
+
+// How many powers of two it takes to add up to any number to `most`.
+static size_t powers_for(uint64_t most) {
+    return rg_smaller(RG_MRG_LAUNCH_POWERS, 64 - (size_t)__builtin_clzll(most | 1));
 }
 
 static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
@@ -66,9 +73,12 @@ static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
     const uint64_t first_path = first_segment / per_block * grid->nt;
     launch->at_start = rg_mrg_grid_state(grid, first_path, launch->start.point);
     launch->at_next_block = rg_mrg_grid_state(grid, first_path + grid->nt, 0);
-    rg_mrg_powers_of(grid->path_draws, RG_MRG_LAUNCH_POWERS, launch->path_powers);
-    rg_mrg_powers_of(rg_mrg_grid_distance(grid, 0, launch->rows), RG_MRG_LAUNCH_POWERS,
-                     launch->segment_powers);
+    rg_mrg_powers_of(grid->path_draws, powers_for((cap / per_block + 1) * grid->nt),
+                     launch->path_powers);
+    rg_mrg_powers_of(rg_mrg_grid_distance(grid, 0, launch->rows),
+                     powers_for(launch->segments_per_block), launch->segment_powers);
+    if (launch->is_one_round)
+        return;
 
     const uint64_t paths = launch->segments_at_once / per_block * grid->nt;
     const int64_t points = (int64_t)launch->grid_step.point;
@@ -79,24 +89,22 @@ static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
             rg_mrg_grid_distance(grid, paths + grid->nt, points - (int64_t)launch->padded_np));
 }
 
-randgrid_status rg_mrg_fill(const rg_gpu_order *order) {
+static randgrid_status fill(const rg_gpu_order *order) {
     const rg_plan *plan = order->plan;
     const rg_run range = order->range;
     const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
     const bool staged = grid.nt < NARROWEST_DIRECT;
-    rg_mrg_launch launch = {.transform = plan->transform,
+    rg_mrg_launch launch = {.mapping = plan->mapping,
                             .values = order->values,
                             .first = range.first,
                             .end = rg_run_end(range),
                             .np = grid.np,
                             .row_bytes = grid.nt * plan->layout.value_bytes,
                             .nt = (uint32_t)grid.nt};
-    unsigned multiprocessors;
     int blocks_each = 0;
-    RG_TRY(rg_cuda_multiprocessors(&multiprocessors));
-    RG_CUDA(rg_mrg_resident_blocks(&launch.transform, staged, &blocks_each));
+    RG_CUDA(rg_mrg_resident_blocks(&plan->mapping.transform, staged, &blocks_each));
     const uint64_t most_blocks =
-        rg_smaller(rg_larger(1, WAVES * (uint64_t)blocks_each * multiprocessors),
+        rg_smaller(rg_larger(1, WAVES * (uint64_t)blocks_each * order->multiprocessors),
                    MOST_THREADS / RG_MRG_THREADS);
     launch.rows =
         rows_per_segment(grid.np, staged, rg_divide_up(range.count, most_blocks * RG_MRG_THREADS));
@@ -105,3 +113,5 @@ randgrid_status rg_mrg_fill(const rg_gpu_order *order) {
     prepare_jumps(&launch, &grid);
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }
+
+const rg_gpu_family rg_mrg_gpu = {.fill = fill};

@@ -4,6 +4,14 @@
 
 namespace {
 
+// As constants, the range of the draws costs nothing.
+__device__ __forceinline__ rg_mapping mapping_of(const rg_mrg_launch &launch) {
+    rg_mapping mapping = launch.mapping;
+    const rg_draw_range range = RG_MRG_RANGE;
+    mapping.transform.range = range;
+    return mapping;
+}
+
 struct walker {
     rg_mrg_place place;
     rg_mrg_state state; // at the place
@@ -55,7 +63,8 @@ __device__ __forceinline__ void walk_on(const rg_mrg_launch &launch, walker &at)
     rg_mrg_jump jump = launch.grid_jump;
     if (advance(launch, at.place, launch.grid_step))
         jump = launch.grid_jump_with_carry;
-    at.state = rg_mrg_skip(at.state, &jump);
+    if (!launch.is_one_round)
+        at.state = rg_mrg_skip(at.state, &jump);
 }
 
 __device__ __forceinline__ uint32_t at_most(uint64_t value, uint32_t limit) {
@@ -96,7 +105,8 @@ __global__ void __launch_bounds__(RG_MRG_THREADS) direct(const rg_mrg_launch lau
             uint32_t draws[Output::draws];
             for (uint32_t &draw : draws)
                 draw = rg_mrg_draw(&state);
-            *reinterpret_cast<typename Output::type *>(value) = Output::of(launch.transform, draws);
+            *reinterpret_cast<typename Output::type *>(value) =
+                Output::of(mapping_of(launch), draws);
         }
     }
 }
@@ -121,7 +131,7 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
         uint32_t draws[Output::draws];
         for (size_t plane = 0; plane < Output::draws; plane++)
             draws[plane] = slot[plane * PLANE];
-        *value = Output::of(launch.transform, draws);
+        *value = Output::of(mapping_of(launch), draws);
     }
 }
 
@@ -171,6 +181,6 @@ cudaError_t rg_mrg_resident_blocks(const rg_transform *transform, bool staged, i
 cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, bool staged, unsigned blocks,
                                  cudaStream_t stream) {
     void *arguments[] = {launch};
-    return rg_launch(kernel_for(launch->transform, staged), dim3(blocks), dim3(RG_MRG_THREADS),
-                     arguments, stream);
+    return rg_launch(kernel_for(launch->mapping.transform, staged), dim3(blocks),
+                     dim3(RG_MRG_THREADS), arguments, stream);
 }

@@ -9,7 +9,7 @@
 #include <cuda_runtime_api.h>
 
 #include "maths/mrg32k3a.h"
-#include "maths/transform.h"
+#include "maths/table.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -28,7 +28,7 @@ typedef struct {
 } rg_mrg_place;
 
 typedef struct {
-    rg_transform transform;
+    rg_mapping mapping;
     void *values;           // holds value `first` and onwards
     uint64_t first, end;    // the values wanted
     uint64_t np, padded_np; // the second is rounded up to whole segments
@@ -38,6 +38,7 @@ typedef struct {
     uint32_t segments_at_once;   // in the whole grid
     uint32_t segments_per_block; // these two are capped above segments_at_once
     uint32_t segments_left;      // in the first block
+    uint32_t is_one_round;       // so that no thread needs the grid's jumps
     rg_mrg_place start, panel_step, grid_step;
     rg_mrg_state at_start, at_next_block;
     rg_mrg_jump grid_jump, grid_jump_with_carry;

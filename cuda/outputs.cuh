@@ -1,7 +1,7 @@
-// The kinds of value that a kernel can be built for: every distribution at every precision.
+// The kinds of value that a kernel can be built for: every transform at every precision.
 #pragma once
 
-#include "maths/value.h"
+#include "maths/mapped.h"
 
 // Up to CUDA 12.4, cudaLaunchKernel cannot work out a kernel's type for itself.
 template <class Kernel>
@@ -10,19 +10,27 @@ static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **argum
     return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
 }
 
-template <uint32_t Distribution, rg_precision Precision> struct rg_output {
+// As a constant, a row's size costs no multiplication.
+static __device__ __forceinline__ rg_mapping rg_with_plain_rows(rg_mapping mapping) {
+    mapping.table.row_bytes = RG_CELL_BYTES;
+    return mapping;
+}
+
+template <uint32_t Kind, rg_precision Precision> struct rg_output {
     typedef double type;
     static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
-    static __device__ __forceinline__ type of(const rg_transform &transform, const uint32_t *z) {
-        return rg_value(Distribution, draws == 2, &transform, z[0], z[draws - 1]);
+    static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
+        const rg_mapping plain = rg_with_plain_rows(mapping);
+        return rg_mapped(Kind, draws == 2, &plain, z[0], z[draws - 1]);
     }
 };
 
-template <uint32_t Distribution> struct rg_output<Distribution, RG_FLOAT32> {
+template <uint32_t Kind> struct rg_output<Kind, RG_FLOAT32> {
     typedef float type;
     static constexpr unsigned draws = 1;
-    static __device__ __forceinline__ type of(const rg_transform &transform, const uint32_t *z) {
-        return rg_valuef(Distribution, &transform, z[0]);
+    static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
+        const rg_mapping plain = rg_with_plain_rows(mapping);
+        return rg_mappedf(Kind, &plain, z[0]);
     }
 };
 
@@ -32,28 +40,36 @@ constexpr uint32_t RG_UNSCALED = UINT32_MAX;
 template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     typedef uint32_t type;
     static constexpr unsigned draws = 1;
-    static __device__ __forceinline__ type of(const rg_transform &, const uint32_t *z) {
+    static __device__ __forceinline__ type of(const rg_mapping &, const uint32_t *z) {
         return z[0];
     }
 };
 
-template <uint32_t Distribution, class Choose>
+template <uint32_t Kind, class Choose>
 static auto rg_for_precision(const rg_transform &transform, Choose choose) {
     if (transform.precision == RG_FLOAT32)
-        return choose(rg_output<Distribution, RG_FLOAT32>());
+        return choose(rg_output<Kind, RG_FLOAT32>());
     if (transform.precision == RG_FLOAT64)
-        return choose(rg_output<Distribution, RG_FLOAT64>());
-    return choose(rg_output<Distribution, RG_FLOAT64_PAIR>());
+        return choose(rg_output<Kind, RG_FLOAT64>());
+    return choose(rg_output<Kind, RG_FLOAT64_PAIR>());
 }
 
-// Gives choose(output) for the transform's kind of output.
+// Gives choose(output) for the kind of output, which must be one of sequence version 2's.
+template <class Choose>
+static auto rg_for_version_2_output(const rg_transform &transform, Choose choose) {
+    if (transform.distribution == RG_TABLE_KIND)
+        return rg_for_precision<RG_TABLE_KIND>(transform, choose);
+    if (transform.distribution == RANDGRID_BITS)
+        return choose(rg_output<RANDGRID_BITS, RG_WORD>());
+    return transform.scaling.is_standard ? rg_for_precision<RG_UNSCALED>(transform, choose)
+                                         : rg_for_precision<RANDGRID_UNIFORM>(transform, choose);
+}
+
 template <class Choose> static auto rg_for_output(const rg_transform &transform, Choose choose) {
-    if (transform.distribution == RANDGRID_UNIFORM && transform.scaling.is_standard)
-        return rg_for_precision<RG_UNSCALED>(transform, choose);
 #define RG_CHOOSE(constant, name)                                                                  \
-    if (transform.distribution == (constant))                                                      \
+    if (transform.distribution == (constant) && transform.distribution != RANDGRID_UNIFORM)        \
         return rg_for_precision<constant>(transform, choose);
     RG_DISTRIBUTIONS(RG_CHOOSE)
 #undef RG_CHOOSE
-    return choose(rg_output<RANDGRID_BITS, RG_WORD>());
+    return rg_for_version_2_output(transform, choose);
 }

@@ -31,9 +31,9 @@ static randgrid_status start(gpu_stream *self, batch *slot) {
     const size_t bytes = rg_tile_bytes(layout);
     for (slot->count = 0; slot->count < self->most_tiles && self->unstarted.left > 0;) {
         const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->most_tiles - slot->count);
-        RG_TRY(rg_gpu_launch(&(rg_gpu_order){self->plan, rg_values_of_tiles(layout, tiles),
-                                             slot->on_device + slot->count * bytes, slot->stream,
-                                             self->settings.threads}));
+        RG_TRY(rg_gpu_launch(self->plan, rg_values_of_tiles(layout, tiles),
+                             slot->on_device + slot->count * bytes, slot->stream,
+                             self->settings.threads));
         for (uint64_t number = tiles.first; number < rg_run_end(tiles); number++, slot->count++)
             slot->tiles[slot->count] = (rg_tile){.number = number,
                                                  .range = rg_values_of_tile(layout, number),

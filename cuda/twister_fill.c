@@ -1,111 +1,165 @@
-// The host finds where the range starts in each sequence. If there are too few sequences to fill
-// the GPU, each is cut into pieces of 2^k draws, whose states the GPU finds by doubling: at level
-// n, pieces 2^n to 2^(n+1) - 1 jump from the pieces 2^n before them.
+// Maps the twisters' sequences on the device, and fills from the map.
+//
+// The host finds where the range starts in each sequence. The GPU finds the later checkpoints by
+// doubling: at level n, checkpoints 2^n to 2^(n+1) - 1 jump from those 2^n before them. A prepared
+// plan keeps a fine map of the whole dataset. Any other fill makes a coarse one of its own range.
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/threads.h"
 #include "cuda/fill.h"
 #include "cuda/twister_kernels.h"
-#include "generators/polynomial.h"
 #include "generators/twister_jump.h"
 
-enum { SHORTEST_PIECE_BITS = 18, JUMP_BLOCKS_PER_MULTIPROCESSOR = 4, MOST_SLICES = 64 };
+enum {
+    CLOSEST_BITS = 18, // between checkpoints, for one fill
+    CLOSEST_PREPARED_BITS = 11,
+    PREPARED_CHECKPOINTS = 32, // for each multiprocessor
+    BLOCKS_PER_MULTIPROCESSOR = 4,
+    MOST_SLICES = 64,
+};
 
-// What goes to the device in one copy: the pieces, then their states, then the polynomials.
-// Piece p of sequence s is number p * sequences + s, so that each level's pieces are adjacent.
+// In its memory lie the sequences, the powers and the states. All but the later checkpoints' states
+// go to the device in one copy.
 typedef struct {
-    const rg_gpu_order *order;
     const rg_twister_grid *grid;
+    rg_run range;
     rg_twister twister;
-    unsigned multiprocessors;
-    uint32_t first_sequence, sequences;
-    uint32_t pieces_each, piece_bits, levels; // a piece has 2^piece_bits values
-    size_t state_bytes;                       // also a polynomial's
+    rg_twister_map map;
+    uint32_t first_sequence, checkpoints_each, levels, end_power;
     char *image, *on_device;
-} piece_table;
+} chart;
 
-static rg_run part_in_sequence(const piece_table *table, uint32_t sequence) {
-    return rg_overlap(table->order->range,
-                      rg_values_of_sequence(table->grid, table->first_sequence + sequence));
+static rg_run part_in_sequence(const chart *self, rg_run range, uint32_t sequence) {
+    return rg_overlap(range, rg_values_of_sequence(self->grid, self->first_sequence + sequence));
 }
 
-static void choose_pieces(piece_table *table) {
+static chart chart_of(const rg_gpu_order *order) {
+    const rg_twister_grid *grid = &order->plan->grid.twister;
+    chart self = {.grid = grid,
+                  .range = order->range,
+                  .twister = rg_twister_of(grid->generator, grid->first_set),
+                  .first_sequence = rg_sequence_of_value(grid, order->range.first)};
+    self.map.words = self.twister.shape.words;
+    self.map.sequence_count =
+        rg_sequence_of_value(grid, rg_run_end(order->range) - 1) - self.first_sequence + 1;
+    return self;
+}
+
+static void space_checkpoints(chart *self, uint32_t closest_bits, uint64_t most) {
     uint64_t longest = 0;
-    for (uint32_t sequence = 0; sequence < table->sequences; sequence++)
-        longest = rg_larger(longest, part_in_sequence(table, sequence).count);
-    // Each sequence that is cut needs its own polynomials, so cut only when it gains much.
-    const bool cuts = 2 * table->sequences <= table->multiprocessors;
-    const uint64_t most_pieces = cuts ? 2 * (uint64_t)table->multiprocessors : table->sequences;
-    table->piece_bits = SHORTEST_PIECE_BITS;
-    while ((rg_u128)(((longest - 1) >> table->piece_bits) + 1) * table->sequences > most_pieces)
-        table->piece_bits++;
-    table->pieces_each = (uint32_t)((longest - 1) >> table->piece_bits) + 1;
-    while (1U << table->levels < table->pieces_each)
-        table->levels++;
+    for (uint32_t sequence = 0; sequence < self->map.sequence_count; sequence++)
+        longest = rg_larger(longest, part_in_sequence(self, self->range, sequence).count);
+    uint32_t bits = closest_bits;
+    while ((rg_u128)(((longest - 1) >> bits) + 1) * self->map.sequence_count > most)
+        bits++;
+    self->checkpoints_each = (uint32_t)((longest - 1) >> bits) + 1;
+    while (1U << self->levels < self->checkpoints_each)
+        self->levels++;
+    self->map.spacing_bits = bits;
+    self->map.lowest_power = bits + self->grid->draws_per_value - 1;
+    self->end_power = self->map.lowest_power + self->levels;
 }
 
-static size_t state_offset(const piece_table *table, uint32_t piece, uint32_t sequence) {
-    return (size_t)table->pieces_each * table->sequences * sizeof(rg_twister_piece) +
-           ((size_t)piece * table->sequences + sequence) * table->state_bytes;
+// A polynomial has as many words as a state.
+static size_t power_offset(const chart *self, uint32_t power, uint32_t sequence) {
+    const size_t sequences = self->map.sequence_count;
+    return sequences * sizeof(rg_mapped_sequence) +
+           ((power - self->map.lowest_power) * sequences + sequence) * self->map.words *
+               sizeof(uint32_t);
 }
 
-static size_t power_offset(const piece_table *table, uint32_t level, uint32_t sequence) {
-    return state_offset(table, table->pieces_each + level, sequence);
+static size_t state_offset(const chart *self, uint32_t checkpoint, uint32_t sequence) {
+    return power_offset(self, self->end_power + checkpoint, sequence);
 }
+
+static size_t bytes_of(const chart *self) { return state_offset(self, self->checkpoints_each, 0); }
 
 static randgrid_status describe_sequence(void *context, size_t number) {
-    const piece_table *table = context;
+    const chart *self = context;
     const uint32_t sequence = (uint32_t)number;
-    const rg_run part = part_in_sequence(table, sequence);
+    const rg_run part = part_in_sequence(self, self->range, sequence);
+    const size_t bytes = self->map.words * sizeof(uint32_t);
     rg_twister_state state;
-    RG_TRY(rg_twister_at(table->grid, part.first, &state));
-    memcpy(table->image + state_offset(table, 0, sequence), state.x,
-           state.twister.shape.words * sizeof *state.x);
-    for (uint32_t level = 0; level < table->levels; level++) {
-        const uint32_t draw_bits = table->piece_bits + level + table->grid->draws_per_value - 1;
+    RG_TRY(rg_twister_at(self->grid, part.first, &state));
+    ((rg_mapped_sequence *)self->image)[sequence] =
+        (rg_mapped_sequence){state.twister, part.first, rg_run_end(part)};
+    memcpy(self->image + state_offset(self, 0, sequence), state.x, bytes);
+    for (uint32_t k = self->map.lowest_power; k < self->end_power; k++) {
         const uint64_t *power;
-        RG_TRY(rg_twister_power(&state, (int)draw_bits, &power));
-        memcpy(table->image + power_offset(table, level, sequence), power, table->state_bytes);
-    }
-    for (uint32_t p = 0; p < table->pieces_each; p++) {
-        const uint64_t length = UINT64_C(1) << table->piece_bits;
-        const uint64_t skipped = rg_smaller(p * length, part.count);
-        rg_twister_piece *piece =
-            (rg_twister_piece *)table->image + (size_t)p * table->sequences + sequence;
-        *piece = (rg_twister_piece){
-            .twister = state.twister,
-            .values =
-                (char *)table->order->values + (part.first + skipped - table->order->range.first) *
-                                                   table->grid->layout.value_bytes,
-            .count = rg_smaller(length, part.count - skipped),
-            .state = (uint32_t *)(table->on_device + state_offset(table, p, sequence))};
-        if (p > 0) {
-            const uint32_t level = 31U - (uint32_t)__builtin_clz(p);
-            piece->parent =
-                (uint32_t *)(table->on_device + state_offset(table, p - (1U << level), sequence));
-            piece->power = (uint32_t *)(table->on_device + power_offset(table, level, sequence));
-        }
+        RG_TRY(rg_twister_power(&state, (int)k, &power));
+        memcpy(self->image + power_offset(self, k, sequence), power, bytes);
     }
     return RANDGRID_OK;
 }
 
-static randgrid_status launch(piece_table *table, size_t bytes, cudaStream_t stream) {
-    RG_TRY(rg_parallel(table->order->host_threads, table->sequences, describe_sequence, table));
+static randgrid_status send_first_checkpoints(chart *self, const rg_gpu_order *order) {
+    const size_t bytes = state_offset(self, 1, 0);
+    self->image = malloc(bytes); // NOLINT(*.UnixAPI): there is always a sequence
+    if (!self->image)
+        return RG_NO_MEMORY();
+    randgrid_status status =
+        rg_parallel(order->host_threads, self->map.sequence_count, describe_sequence, self);
     // The image is pageable, so the runtime has taken its own copy by the time this returns.
-    RG_CUDA(cudaMemcpyAsync(table->on_device, table->image, bytes, cudaMemcpyHostToDevice, stream));
-    const rg_twister_piece *pieces = (const rg_twister_piece *)table->on_device;
-    for (uint32_t known = 1; known < table->pieces_each; known *= 2) {
+    if (status == RANDGRID_OK)
+        status = RG_CUDA_STATUS(cudaMemcpyAsync(self->on_device, self->image, bytes,
+                                                cudaMemcpyHostToDevice, order->stream));
+    free(self->image);
+    return status;
+}
+
+static randgrid_status draw_map(chart *self, const rg_gpu_order *order) {
+    rg_twister_map *map = &self->map;
+    map->sequences = (const rg_mapped_sequence *)self->on_device;
+    map->powers = (const uint32_t *)(self->on_device + power_offset(self, map->lowest_power, 0));
+    map->states = (uint32_t *)(self->on_device + state_offset(self, 0, 0));
+    RG_TRY(send_first_checkpoints(self, order));
+    if (self->levels > 0)
+        RG_CUDA(cudaMemsetAsync(self->on_device + state_offset(self, 1, 0), 0,
+                                bytes_of(self) - state_offset(self, 1, 0), order->stream));
+    for (uint32_t level = 0; level < self->levels; level++) {
+        const uint32_t known = 1U << level;
         const unsigned jumps =
-            (unsigned)rg_smaller(known, table->pieces_each - known) * table->sequences;
+            (unsigned)rg_smaller(known, self->checkpoints_each - known) * map->sequence_count;
         const uint64_t slices = rg_divide_up(
-            (uint64_t)JUMP_BLOCKS_PER_MULTIPROCESSOR * table->multiprocessors, rg_larger(jumps, 1));
-        RG_CUDA(rg_twister_launch_jump(&table->twister, pieces + (size_t)known * table->sequences,
-                                       jumps, (unsigned)rg_smaller(slices, MOST_SLICES), stream));
+            (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors, rg_larger(jumps, 1));
+        RG_CUDA(rg_twister_launch_jump(*map, &self->twister, known,
+                                       self->end_power - self->levels + level, jumps,
+                                       (unsigned)rg_smaller(slices, MOST_SLICES), order->stream));
     }
-    return RG_CUDA_STATUS(rg_twister_launch_fill(&table->order->plan->transform, &table->twister,
-                                                 pieces, table->pieces_each * table->sequences,
-                                                 stream));
+    return RANDGRID_OK;
+}
+
+// Pieces start at checkpoints, unless those are so far apart that jumps to more of them repay.
+static uint32_t bits_of_piece(const chart *self, const rg_gpu_order *order) {
+    const uint64_t enough = (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors;
+    uint32_t bits = self->map.spacing_bits;
+    while (bits + self->grid->draws_per_value - 1 > self->map.lowest_power &&
+           order->range.count >> bits < enough)
+        bits--;
+    return bits;
+}
+
+static randgrid_status fill_from(const chart *self, const rg_gpu_order *order) {
+    const rg_run range = order->range;
+    rg_twister_launch launch = {.mapping = order->plan->mapping,
+                                .map = self->map,
+                                .values = order->values,
+                                .first = range.first,
+                                .end = rg_run_end(range),
+                                .first_sequence = rg_sequence_of_value(self->grid, range.first) -
+                                                  self->first_sequence,
+                                .piece_bits = bits_of_piece(self, order)};
+    const uint32_t last = rg_sequence_of_value(self->grid, launch.end - 1) - self->first_sequence;
+    uint64_t pieces_each = 0;
+    for (uint32_t sequence = launch.first_sequence; sequence <= last; sequence++) {
+        const rg_run part = part_in_sequence(self, range, sequence);
+        const uint64_t start = part.first - part_in_sequence(self, self->range, sequence).first;
+        pieces_each = rg_larger(pieces_each, ((start + part.count - 1) >> launch.piece_bits) -
+                                                 (start >> launch.piece_bits) + 1);
+    }
+    return RG_CUDA_STATUS(rg_twister_launch_fill(&launch, &self->twister, (unsigned)pieces_each,
+                                                 last - launch.first_sequence + 1, order->stream));
 }
 
 // A graph would record the copy from the image, and repeat it long after the image was freed.
@@ -114,28 +168,43 @@ static randgrid_status refuse_capture(cudaStream_t stream) {
     RG_CUDA(cudaStreamIsCapturing(stream, &capture));
     if (capture == cudaStreamCaptureStatusNone)
         return RANDGRID_OK;
-    return RG_FAIL(RANDGRID_UNSUPPORTED,
-                   "a twister's randgrid_fill_device() cannot be captured in a CUDA graph");
+    return RG_FAIL(RANDGRID_UNSUPPORTED, "a twister's randgrid_fill_device() cannot be captured in "
+                                         "a CUDA graph: use randgrid_prepared_fill()");
 }
 
-randgrid_status rg_twister_fill(const rg_gpu_order *order) {
-    const rg_twister_grid *grid = &order->plan->grid.twister;
-    cudaStream_t stream = order->stream;
-    RG_TRY(refuse_capture(stream));
-    piece_table table = {.order = order,
-                         .grid = grid,
-                         .twister = rg_twister_of(grid->generator, grid->first_set),
-                         .first_sequence = rg_sequence_of_value(grid, order->range.first)};
-    table.sequences =
-        rg_sequence_of_value(grid, rg_run_end(order->range) - 1) - table.first_sequence + 1;
-    table.state_bytes = rg_polynomial_words(table.twister.degree) * sizeof(uint64_t);
-    RG_TRY(rg_cuda_multiprocessors(&table.multiprocessors));
-    choose_pieces(&table);
-    const size_t bytes = power_offset(&table, table.levels, 0);
-    RG_CUDA(cudaMallocAsync((void **)&table.on_device, bytes, stream));
-    table.image = calloc(1, bytes); // NOLINT(*.UnixAPI): there is always a piece
-    const randgrid_status status = table.image ? launch(&table, bytes, stream) : RG_NO_MEMORY();
-    free(table.image);
-    const cudaError_t freed = cudaFreeAsync(table.on_device, stream);
+static randgrid_status fill(const rg_gpu_order *order) {
+    if (order->prepared)
+        return fill_from(order->prepared, order);
+    RG_TRY(refuse_capture(order->stream));
+    chart self = chart_of(order);
+    // Each sequence that is cut needs its own polynomials, so cut only when it gains much.
+    const bool cuts = 2 * self.map.sequence_count <= order->multiprocessors;
+    space_checkpoints(&self, CLOSEST_BITS,
+                      cuts ? 2 * order->multiprocessors : self.map.sequence_count);
+    RG_CUDA(cudaMallocAsync((void **)&self.on_device, bytes_of(&self), order->stream));
+    randgrid_status status = draw_map(&self, order);
+    if (status == RANDGRID_OK)
+        status = fill_from(&self, order);
+    const cudaError_t freed = cudaFreeAsync(self.on_device, order->stream);
     return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
 }
+
+static randgrid_status prepare(const rg_gpu_order *order, void **prepared) {
+    chart *self = *prepared = malloc(sizeof *self);
+    if (!self)
+        return RG_NO_MEMORY();
+    *self = chart_of(order);
+    space_checkpoints(self, CLOSEST_PREPARED_BITS,
+                      rg_larger(self->map.sequence_count,
+                                (uint64_t)PREPARED_CHECKPOINTS * order->multiprocessors));
+    self->map.lowest_power = (uint32_t)rg_smaller(self->map.lowest_power, RG_TWISTER_STEPPED_BITS);
+    RG_CUDA(cudaMalloc((void **)&self->on_device, bytes_of(self)));
+    return draw_map(self, order);
+}
+
+static void release(void *prepared) {
+    (void)cudaFree(((chart *)prepared)->on_device);
+    free(prepared);
+}
+
+const rg_gpu_family rg_twister_gpu = {fill, prepare, release};

@@ -3,31 +3,48 @@
 
 #include <cuda_runtime_api.h>
 
-#include "maths/transform.h"
+#include "maths/table.h"
 #include "maths/twister.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Consecutive values of one sequence. The pointers are to device memory.
+// Stepping through 2^this draws takes a thread block about as long as one jump.
+enum { RG_TWISTER_STEPPED_BITS = 19 };
+
 typedef struct {
     rg_twister twister;
-    void *values;
-    uint64_t count;
-    uint32_t *state;        // before the first value
-    const uint32_t *parent; // for a jump: the state to start from
-    const uint32_t *power;  // and the polynomial to apply
-} rg_twister_piece;
+    uint64_t first, end; // the part of its values that is mapped
+} rg_mapped_sequence;
 
-// `twister` gives the period, which all the pieces share.
-cudaError_t rg_twister_launch_fill(const rg_transform *transform, const rg_twister *twister,
-                                   const rg_twister_piece *pieces, unsigned count,
+// The states of some sequences at every 2^spacing_bits values, from which a thread block can reach
+// any value. The pointers are to device memory.
+typedef struct {
+    const rg_mapped_sequence *sequences;
+    uint32_t *states;       // [checkpoint][sequence][words]
+    const uint32_t *powers; // [k - lowest_power][sequence][words]: the jump by 2^k draws
+    uint32_t sequence_count, words, spacing_bits, lowest_power;
+} rg_twister_map;
+
+// A thread block makes the wanted part of one piece: 2^piece_bits values of one sequence.
+typedef struct {
+    rg_mapping mapping;
+    rg_twister_map map;
+    void *values;        // holds value `first` and onwards
+    uint64_t first, end; // the values wanted
+    uint32_t first_sequence, piece_bits;
+} rg_twister_launch;
+
+// `twister` gives the period, which all the sequences share.
+cudaError_t rg_twister_launch_fill(rg_twister_launch *launch, const rg_twister *twister,
+                                   unsigned pieces_each, unsigned sequences, cudaStream_t stream);
+
+// Sets `count` states after the `known` first checkpoints' by the jump of 2^power draws from those.
+// They must be zero. `slices` thread blocks share each.
+cudaError_t rg_twister_launch_jump(rg_twister_map map, const rg_twister *twister, uint32_t known,
+                                   uint32_t power, unsigned count, unsigned slices,
                                    cudaStream_t stream);
-
-// Sets each piece's state, which must be zero, by its jump. `slices` thread blocks share a jump.
-cudaError_t rg_twister_launch_jump(const rg_twister *twister, const rg_twister_piece *pieces,
-                                   unsigned count, unsigned slices, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 #include "io/hdf5_calls.h"
 #include "recipe/recipe.h"
 
-enum { RG_FORMAT_VERSION = 1 };
+enum { RG_FORMAT_VERSION = 2 }; // the newest
 
 typedef struct {
     rg_dataset dataset;

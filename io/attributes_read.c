@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "io/attributes.h"
+#include "recipe/encoding.h"
 
 enum { TEXT_BYTES = 256 };
 
@@ -162,7 +163,10 @@ randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
     const randgrid_recipe *recipe = &about->dataset.recipe;
     const rg_generator *generator = rg_generator_of(recipe);
     const uint64_t checksum = rg_recipe_checksum(&about->dataset);
-    about->has_recipe_checksum = H5Aexists(values, "recipe_checksum") != 0;
+    if (about->format_version != rg_format_version_of(recipe))
+        return contradicts("format_version");
+    about->has_recipe_checksum =
+        about->format_version > 1 || H5Aexists(values, "recipe_checksum") != 0;
     if (about->has_recipe_checksum)
         RG_TRY(check_numbers(values, "recipe_checksum", 1, &checksum));
     rg_index indexes[RG_MOST_INDEXES];

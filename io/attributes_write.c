@@ -64,7 +64,7 @@ static bool put_axis_labels(hid_t values, bool flat) {
 
 bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
-    const uint32_t format_version = RG_FORMAT_VERSION;
+    const uint32_t format_version = rg_format_version_of(recipe);
     const uint32_t complete = 0;
     const rg_digest no_digest = {""};
     const uint64_t checksum = rg_recipe_checksum(dataset);

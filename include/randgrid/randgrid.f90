@@ -8,12 +8,14 @@ module randgrid
     private
     public :: randgrid_recipe, randgrid_recipe_init, randgrid_recipe_check, randgrid_share
     public :: randgrid_fill, randgrid_fill_device, randgrid_last_error
+    public :: randgrid_prepare_device, randgrid_prepared_fill, randgrid_prepared_close
 
     integer(c_int), parameter, public :: RANDGRID_OK = 0, RANDGRID_BAD_RECIPE = 1, &
         RANDGRID_BAD_ARGUMENT = 2, RANDGRID_OUT_OF_MEMORY = 3, RANDGRID_UNSUPPORTED = 4, &
         RANDGRID_NO_DEVICE = 5, RANDGRID_DEVICE_FAILED = 6
     integer(c_int), parameter, public :: RANDGRID_MRG32K3A = 0, RANDGRID_MTGP32_11213 = 1, &
-        RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4
+        RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4, &
+        RANDGRID_PHILOX = 5
     integer(c_int), parameter, public :: RANDGRID_UNIFORM = 0, RANDGRID_EXPONENTIAL = 1, &
         RANDGRID_NORMAL = 2, RANDGRID_BITS = 3
     integer(c_int), parameter, public :: RANDGRID_FLOAT64 = 0, RANDGRID_FLOAT32 = 1, &
@@ -55,6 +57,23 @@ module randgrid
             integer(c_int64_t), value :: first, count
             type(c_ptr), value :: values, stream
         end function
+
+        integer(c_int) function randgrid_prepare_device(recipe, prepared) bind(c)
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            type(c_ptr), intent(out) :: prepared
+        end function
+
+        integer(c_int) function randgrid_prepared_fill(prepared, first, count, values, stream) bind(c)
+            import
+            type(c_ptr), value :: prepared, values, stream
+            integer(c_int64_t), value :: first, count
+        end function
+
+        subroutine randgrid_prepared_close(prepared) bind(c)
+            import
+            type(c_ptr), value :: prepared
+        end subroutine
 
         subroutine c_init(recipe, size, generator, distribution) &
             bind(c, name="randgrid_recipe_init_sized")

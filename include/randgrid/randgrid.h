@@ -36,7 +36,8 @@ typedef enum {
     RANDGRID_MTGP32_11213 = 1,
     RANDGRID_MTGP32_23209 = 2,
     RANDGRID_MTGP32_44497 = 3,
-    RANDGRID_MT19937 = 4
+    RANDGRID_MT19937 = 4,
+    RANDGRID_PHILOX = 5
 } randgrid_generator;
 
 typedef enum {
@@ -66,9 +67,9 @@ typedef struct {
     double low, high;    /* uniform */
     double mean;         /* exponential, normal */
     double stddev;       /* normal */
-    uint64_t substream;  /* MRG32k3a */
+    uint64_t substream;  /* MRG32k3a, Philox */
     uint32_t state[6];   /* MRG32k3a */
-    uint32_t spacing;    /* MRG32k3a: randgrid_spacing */
+    uint32_t spacing;    /* MRG32k3a, Philox: randgrid_spacing */
     uint32_t sets;       /* MTGP32: 0 for the most allowed */
     uint32_t first_set;  /* MTGP32 */
     uint32_t reserved_0; /* keep at 0 */
@@ -112,6 +113,21 @@ RANDGRID_API void randgrid_cursor_close(randgrid_cursor *cursor);
 RANDGRID_API randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first,
                                                   uint64_t count, void *device_values,
                                                   void *stream);
+
+/* A recipe set up once on the current CUDA device. Its fills then allocate nothing and wait for
+ * nothing, so they can be captured in a graph, and any threads may queue them on any of that
+ * device's streams at once. Close it only when its fills, graphs and kernels have finished. */
+typedef struct randgrid_prepared randgrid_prepared;
+RANDGRID_API randgrid_status randgrid_prepare_device(const randgrid_recipe *recipe,
+                                                     randgrid_prepared **prepared);
+RANDGRID_API randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared,
+                                                    uint64_t first, uint64_t count,
+                                                    void *device_values, void *stream);
+RANDGRID_API void randgrid_prepared_close(randgrid_prepared *prepared);
+
+/* Call this through randgrid_philox_plan_init() in <randgrid/philox.cuh>. */
+RANDGRID_API randgrid_status randgrid_philox_plan_init_layout(void *plan, uint32_t layout,
+                                                              const randgrid_prepared *prepared);
 
 /* Call this through randgrid_device_plan_init() in <randgrid/device.cuh>. */
 RANDGRID_API randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,

@@ -1,29 +1,14 @@
-// The public functions. Each checks its arguments and hands over to the CPU or the GPU.
+// The public functions for recipes and for the CPU. Each checks its arguments and hands over.
 #include <randgrid/randgrid.h>
 
-#include <inttypes.h>
-
+#include "api/checks.h"
 #include "cpu/cursor.h"
-#include "cuda/gpu.h"
-#include "maths/path_plan.h"
 #include "recipe/recipe.h"
 
 struct randgrid_cursor {
     rg_plan plan;
     rg_cursor cursor;
 };
-
-static randgrid_status check_range(const rg_plan *plan, rg_run range, const void *values) {
-    const uint64_t total = rg_value_count(&plan->layout);
-    if (range.first > total || range.count > total - range.first)
-        return RG_REFUSAL("%" PRIu64 " values from %" PRIu64 " go past the recipe's %" PRIu64,
-                          range.count, range.first, total);
-    if (!values && range.count > 0)
-        return RG_REFUSAL("the pointer to the values is NULL");
-    if ((uintptr_t)values % plan->layout.value_bytes != 0)
-        return RG_REFUSAL("the pointer to the values is not aligned for their type");
-    return RANDGRID_OK;
-}
 
 void randgrid_recipe_init_sized(randgrid_recipe *recipe, size_t struct_size,
                                 randgrid_generator generator, randgrid_distribution distribution) {
@@ -70,7 +55,7 @@ randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uin
     const rg_kernels *kernels;
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_kernels_choose(&kernels));
-    RG_TRY(check_range(&plan, (rg_run){first, count}, values));
+    RG_TRY(rg_check_range(&plan, (rg_run){first, count}, values));
     return rg_cpu_fill(&plan, kernels, (rg_run){first, count}, values);
 }
 
@@ -106,7 +91,7 @@ randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first, ui
                                      void *values) {
     if (!cursor)
         return RG_REFUSAL("the cursor is NULL");
-    RG_TRY(check_range(&cursor->plan, (rg_run){first, count}, values));
+    RG_TRY(rg_check_range(&cursor->plan, (rg_run){first, count}, values));
     return rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values);
 }
 
@@ -114,45 +99,6 @@ void randgrid_cursor_close(randgrid_cursor *cursor) {
     if (cursor)
         rg_cursor_close(&cursor->cursor);
     free(cursor);
-}
-
-randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
-                                     void *device_values, void *stream) {
-    rg_plan plan;
-    RG_TRY(rg_plan_make(recipe, &plan));
-    RG_TRY(check_range(&plan, (rg_run){first, count}, device_values));
-    return count == 0 ? RANDGRID_OK
-                      : rg_gpu_fill(&plan, (rg_run){first, count}, device_values, stream);
-}
-
-// Kernels that users have compiled hold release 1's arithmetic, and would give wrong values without
-// a word for anything else. So this names what they can do, and never grows.
-static bool suits_path_plan(const rg_plan *plan) {
-    return plan->generator == &rg_mrg32k3a && plan->sequence_version == 1 &&
-           plan->transform.distribution <= RANDGRID_BITS;
-}
-
-randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,
-                                                const randgrid_recipe *recipe) {
-    _Static_assert(sizeof(rg_path_plan) == 3088, "programs already built hold this layout");
-    rg_plan whole;
-    RG_TRY(rg_plan_make(recipe, &whole));
-    if (!plan || plan_size != sizeof(rg_path_plan))
-        return RG_REFUSAL("the plan is NULL, or from a newer randgrid than " RANDGRID_VERSION);
-    if (!suits_path_plan(&whole))
-        return RG_FAIL(RANDGRID_UNSUPPORTED,
-                       "a randgrid_device_plan holds only mrg32k3a in sequence version 1: for this "
-                       "recipe use randgrid_fill_device()");
-    const rg_mrg_grid grid = whole.grid.mrg;
-    rg_path_plan *made = plan;
-    *made = (rg_path_plan){.nb = grid.nb,
-                           .nt = grid.nt,
-                           .np = grid.np,
-                           .transform = whole.transform,
-                           .origin = grid.origin};
-    rg_mrg_powers_of(grid.path_draws, RG_PATH_PLAN_POWERS, made->paths);
-    rg_mrg_powers_of(grid.draws_per_value, RG_PATH_PLAN_POWERS, made->points);
-    return RANDGRID_OK;
 }
 
 randgrid_status randgrid_mrg32k3a_skip(uint32_t state[6], uint64_t draws) {

@@ -15,7 +15,7 @@ randgrid_status rg_cursor_open(rg_cursor *cursor, const rg_plan *plan, const rg_
 static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
     rg_source *source = cursor->source;
     const rg_plan *plan = cursor->plan;
-    const bool passes = source->pass && plan->transform.precision == RG_WORD;
+    const bool passes = source->pass && plan->mapping.transform.precision == RG_WORD;
     for (uint64_t index = range.first; index < rg_run_end(range);) {
         if (passes && index == rg_run_end(source->window)) {
             const size_t passed =
@@ -30,9 +30,9 @@ static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
         const size_t within = index - source->window.first;
         const size_t count = rg_smaller(rg_run_end(range), rg_run_end(source->window)) - index;
         source->kernels->transform(
-            &plan->transform, source->first + within,
-            plan->transform.precision == RG_FLOAT64_PAIR ? source->second + within : NULL, count,
-            values);
+            &plan->mapping, source->first + within,
+            plan->mapping.transform.precision == RG_FLOAT64_PAIR ? source->second + within : NULL,
+            count, values);
         values += count * plan->layout.value_bytes;
         index += count;
     }

@@ -5,7 +5,8 @@
 
 #include <randgrid/randgrid.h>
 
-#include "maths/transform.h"
+#include "maths/philox.h"
+#include "maths/table.h"
 #include "maths/twister.h"
 
 // A group is this many MRG32k3a states, stepped together. Loops may read and write this many
@@ -33,7 +34,7 @@ typedef struct {
     const char *name;
 
     // `second` is read only at resolution 53.
-    void (*transform)(const rg_transform *transform, const uint32_t *first, const uint32_t *second,
+    void (*transform)(const rg_mapping *mapping, const uint32_t *first, const uint32_t *second,
                       size_t count, void *values);
 
     // Draw k of the group's lanes goes to the RG_GROUP words at draws + places[k].
@@ -46,6 +47,20 @@ typedef struct {
     // Given x[0..N), appends `count` words, rounded up to whole vectors, and gives their outputs.
     void (*twist)(const rg_twister *twister, uint32_t *x, size_t count, uint32_t *draws);
     void (*unzip)(const uint32_t *pairs, size_t count, uint32_t *first, uint32_t *second);
+
+    // Consecutive blocks of one substream, and up to a vector's worth more.
+    void (*philox_along)(const rg_philox_keys *keys, uint64_t substream, uint64_t first_block,
+                         size_t blocks, uint32_t *draws);
+
+    // One block of each of `count` substreams, last first: at least its first `words` words, each
+    // to its row. The count is rounded up to whole vectors.
+    void (*philox_across)(const rg_philox_keys *keys, uint64_t first_substream, size_t count,
+                          uint64_t block, uint32_t *const rows[4], int words);
+
+    // Word k of each line goes to to[places[k] + line]. The lines are rounded up to whole vectors,
+    // which are written last first, and each in the order of k.
+    void (*scatter)(const uint32_t *from, size_t stride, size_t lines, size_t length,
+                    const uint32_t *places, uint32_t *to);
 } rg_kernels;
 
 // The instruction sets that this processor can run, best first, then NULL.

@@ -1,9 +1,10 @@
-// Draws to values, for every distribution in the list. Part of kernels.c.
+// Draws to values, for every kind of transform. Part of kernels.c.
 #pragma once
 
 #include "base/integers.h"
 #include "cpu/kernels.h"
 #include "cpu/moves.h"
+#include "cpu/table_loops.h"
 #include "maths/distributions.h"
 
 // Each loop works on its own copy of the constants, which stores to the values cannot alias.
@@ -45,11 +46,14 @@ RG_DISTRIBUTIONS(LOOPS) // NOLINT(bugprone-sizeof-expression): one lane is the s
                   [RG_FLOAT64] = name##_float64,                                                   \
                   [RG_FLOAT64_PAIR] = name##_pair},
 
-static void transform(const rg_transform *given, const uint32_t *first, const uint32_t *second,
+static void transform(const rg_mapping *mapping, const uint32_t *first, const uint32_t *second,
                       size_t count, void *values) {
     static void (*const loops[][4])(const rg_transform *, const uint32_t *, const uint32_t *,
                                     size_t, char *) = {RG_DISTRIBUTIONS(TABLE_ROW)};
-    if (given->precision == RG_WORD)
+    const rg_transform *given = &mapping->transform;
+    if (given->distribution == RG_TABLE_KIND)
+        transform_by_table(mapping, first, second, count, values);
+    else if (given->precision == RG_WORD)
         memcpy(values, first, count * sizeof *first);
     else
         loops[given->distribution][given->precision](given, first, second, count, values);

@@ -1,7 +1,8 @@
 // The generator's draws as they are.
 #include "distributions/distribution.h"
 
-static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *transform) {
+static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
+    rg_transform *transform = &mapping->transform;
     (void)recipe;
     transform->distribution = RANDGRID_BITS;
     return RANDGRID_OK;

@@ -5,7 +5,7 @@
 #include "base/status.h"
 #include "base/types.h"
 #include "distributions/theory.h"
-#include "maths/transform.h"
+#include "maths/table.h"
 
 // X(constant, name) stands for the descriptor rg_name_distribution, in name.c.
 #define RG_DISTRIBUTION_LIST(X)                                                                    \
@@ -20,9 +20,9 @@ typedef struct {
     rg_number_kind gives;
     rg_parameter parameters[RG_MOST_PARAMETERS];
 
-    // Checks the parameters, and completes a transform whose precision and range are set. It runs
+    // Checks the parameters, and completes a mapping whose precision and range are set. It runs
     // in the standard floating-point mode.
-    randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_transform *transform);
+    randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_mapping *mapping);
     rg_theory (*theory)(const rg_transform *transform, const randgrid_recipe *recipe);
 } rg_distribution;
 

@@ -3,12 +3,36 @@
 
 #include "distributions/distribution.h"
 #include "distributions/scaling.h"
+#include "distributions/table_builder.h"
+#include "maths/logarithm.h"
 
-static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *transform) {
+// Near 1, u = 1 - v rounds. -ln u / (1 - u) hardly changes there, so it can be taken at the rounded
+// u.
+static double quantile(double v, bool is_upper) {
+    const double u = is_upper ? 1 - v : v;
+    if (u == 1)
+        return v;
+    return is_upper ? rg_minus_log(u) * (v / (1 - u)) : rg_minus_log(u);
+}
+
+static randgrid_status use_table(rg_mapping *mapping) {
+    static rg_table_cache tables;
+    double extremes[2];
+    RG_TRY(rg_map_by_table(&(rg_law){quantile, .is_symmetric = false}, &tables, mapping));
+    rg_extreme_values(mapping, extremes);
+    if (extremes[1] > 0)
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE("--mean is so small that the least values would round to 0");
+}
+
+static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
+    rg_transform *transform = &mapping->transform;
     transform->distribution = RANDGRID_EXPONENTIAL;
     transform->scaling = rg_affine(recipe->mean, 0);
     RG_TRY(rg_check_scale(transform, "--mean"));
-    return rg_check_finite(transform, "--mean");
+    if (recipe->sequence_version > 1)
+        RG_TRY(use_table(mapping));
+    return rg_check_finite(mapping, "--mean");
 }
 
 static double probability_below(double score) { return -expm1(-(score + 1)); }

@@ -3,12 +3,25 @@
 
 #include "distributions/distribution.h"
 #include "distributions/scaling.h"
+#include "distributions/table_builder.h"
+#include "maths/normal.h"
 
-static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *transform) {
+// Version 1's function, whose error of a few ulp is far below what a table needs.
+static double quantile(double v, bool is_upper) {
+    const rg_scaling standard = rg_affine(is_upper ? -1 : 1, 0);
+    return rg_normal(&standard, v);
+}
+
+static rg_table_cache tables;
+
+static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
+    rg_transform *transform = &mapping->transform;
     transform->distribution = RANDGRID_NORMAL;
     transform->scaling = rg_affine(recipe->stddev, recipe->mean);
     RG_TRY(rg_check_scale(transform, "--stddev"));
-    return rg_check_finite(transform, "--mean and --stddev");
+    if (recipe->sequence_version > 1)
+        RG_TRY(rg_map_by_table(&(rg_law){quantile, .is_symmetric = true}, &tables, mapping));
+    return rg_check_finite(mapping, "--mean and --stddev");
 }
 
 static double probability_below(double score) { return erfc(-score * M_SQRT1_2) / 2; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/status.h"
-#include "maths/transform.h"
+#include "maths/table.h"
 
 static inline rg_scaling rg_affine(double scale, double shift) {
     return (rg_scaling){
@@ -15,8 +15,8 @@ static inline double rg_rounded(const rg_transform *transform, double parameter)
 }
 
 // The values of the lowest and the highest draws.
-void rg_extreme_values(const rg_transform *transform, double extremes[2]);
+void rg_extreme_values(const rg_mapping *mapping, double extremes[2]);
 
 // Each refusal names `options`.
 randgrid_status rg_check_scale(const rg_transform *transform, const char *options);
-randgrid_status rg_check_finite(const rg_transform *transform, const char *options);
+randgrid_status rg_check_finite(const rg_mapping *mapping, const char *options);

@@ -6,7 +6,8 @@
 
 #define SQRT_3 1.7320508075688772
 
-static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *transform) {
+static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
+    rg_transform *transform = &mapping->transform;
     const double low = recipe->low;
     const double high = recipe->high;
     rg_scaling *scaling = &transform->scaling;
@@ -18,7 +19,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_transform *tran
     scaling->lowestf = nextafterf((float)low, INFINITY);
     scaling->highestf = nextafterf((float)high, -INFINITY);
     scaling->is_standard = low == 0 && high == 1;
-    RG_TRY(rg_check_finite(transform, "--low and --high"));
+    RG_TRY(rg_check_finite(mapping, "--low and --high"));
     if (transform->precision == RG_FLOAT32 ? scaling->lowestf > scaling->highestf
                                            : scaling->lowest > scaling->highest)
         return RG_BAD_RECIPE("--low must be below --high, with a value of the type between them");

@@ -5,6 +5,7 @@
 
 #include "base/parameter.h"
 #include "generators/mrg_skip.h"
+#include "generators/philox.h"
 #include "generators/twister_grid.h"
 #include "maths/transform.h"
 
@@ -14,11 +15,12 @@
     X(RANDGRID_MTGP32_11213, mtgp32_11213)                                                         \
     X(RANDGRID_MTGP32_23209, mtgp32_23209)                                                         \
     X(RANDGRID_MTGP32_44497, mtgp32_44497)                                                         \
-    X(RANDGRID_MT19937, mt19937)
+    X(RANDGRID_MT19937, mt19937)                                                                   \
+    X(RANDGRID_PHILOX, philox4x32_10)
 
 // Generators that share their code. Each family has a type rg_NAME_grid, which says which draw goes
-// where, and the back ends have rg_NAME_source and rg_NAME_fill.
-#define RG_FAMILIES(X) X(mrg) X(twister)
+// where, and the back ends have rg_NAME_source and rg_NAME_gpu.
+#define RG_FAMILIES(X) X(mrg) X(twister) X(philox)
 
 #define RG_FAMILY_CONSTANT(name) RG_FAMILY_##name,
 typedef enum { RG_FAMILIES(RG_FAMILY_CONSTANT) } rg_family;

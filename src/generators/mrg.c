@@ -6,14 +6,7 @@
 
 #define SUBSTREAMS (UINT64_C(1) << 51)
 
-static const rg_draw_range range = {
-    .unit = 0x1.000000d00000bp-32,
-    .pair_floor = 1,
-    .pair_unit = 1.0 / RG_MRG_M1,
-    .mirror = RG_MRG_M1 + 1,
-    .stretch_shift = 25,
-    .middle = (RG_MRG_M1 + 1) / 2,
-};
+static const rg_draw_range range = RG_MRG_RANGE;
 
 static randgrid_status settle(randgrid_recipe *recipe) {
     if (recipe->seed >> 63)

@@ -1,5 +1,6 @@
 #include "generators/mrg_skip.h"
 
+#include <pthread.h>
 #include <string.h>
 
 #include "base/status.h"
@@ -30,19 +31,27 @@ static rg_mrg_jump combine(rg_mrg_jump a, rg_mrg_jump b) {
     return both;
 }
 
-static rg_mrg_jump repeat(rg_mrg_jump jump, rg_u128 times) {
+enum { SUBSTREAM_BITS = 76, POWERS = SUBSTREAM_BITS + 128 };
+static rg_mrg_jump powers_of_two[POWERS];
+
+static void find_powers_of_two(void) {
+    powers_of_two[0] = (rg_mrg_jump){{0, 1, 0}, {0, 1, 0}};
+    for (int k = 1; k < POWERS; k++)
+        powers_of_two[k] = combine(powers_of_two[k - 1], powers_of_two[k - 1]);
+}
+
+// Skips times * 2^shift draws.
+static rg_mrg_jump jump_of(rg_u128 times, int shift) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_powers_of_two);
     rg_mrg_jump total = {{1, 0, 0}, {1, 0, 0}};
-    for (; times != 0; times >>= 1) {
+    for (; times != 0; times >>= 1, shift++)
         if (times & 1)
-            total = combine(total, jump);
-        jump = combine(jump, jump);
-    }
+            total = combine(total, powers_of_two[shift]);
     return total;
 }
 
-rg_mrg_jump rg_mrg_jump_of(rg_u128 draws) {
-    return repeat((rg_mrg_jump){{0, 1, 0}, {0, 1, 0}}, draws);
-}
+rg_mrg_jump rg_mrg_jump_of(rg_u128 draws) { return jump_of(draws, 0); }
 
 randgrid_status rg_mrg_state_check(const uint32_t state[6]) {
     for (int k = 0; k < 6; k++) {
@@ -58,9 +67,7 @@ randgrid_status rg_mrg_state_check(const uint32_t state[6]) {
 }
 
 rg_mrg_state rg_mrg_state_at(const uint32_t base[6], rg_u128 substreams, uint64_t draws) {
-    rg_mrg_jump jump = rg_mrg_jump_of(draws);
-    if (substreams > 0)
-        jump = combine(jump, repeat(rg_mrg_jump_of(RG_MRG_SUBSTREAM_DRAWS), substreams));
+    const rg_mrg_jump jump = combine(jump_of(draws, 0), jump_of(substreams, SUBSTREAM_BITS));
     rg_mrg_state state;
     memcpy(&state, base, sizeof state);
     return rg_mrg_skip(state, &jump);

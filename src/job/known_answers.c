@@ -13,17 +13,20 @@ static const struct {
 // Between them the forms reach every loop and kernel, and the scaling of each distribution.
 typedef enum { WIDE, NARROW, FLAT_AND_SCALED } form;
 
-// Digests of randgrid's own output, which hold sequence version 1 still. No line may ever change.
+// Digests of randgrid's own output, which hold each sequence version still. No line may ever
+// change.
 static const struct {
-    uint32_t generator, distribution, type, resolution;
+    uint32_t version, generator, distribution, type, resolution;
     form form;
     const char *digest;
 } pinned[] = {
 // clang-format off
-#define PIN(generator, distribution, type, resolution, form, digest)                               \
-    {RANDGRID_##generator, RANDGRID_##distribution, RANDGRID_##type, resolution, form, digest},
+#define PIN_IN(version, generator, distribution, type, resolution, form, digest)                   \
+    {version, RANDGRID_##generator, RANDGRID_##distribution, RANDGRID_##type, resolution, form,    \
+     digest},
+#define PIN(...) PIN_IN(1, __VA_ARGS__)
+#define PIN_2(...) PIN_IN(2, __VA_ARGS__)
 #include "recipe/pinned_digests.inc"
-#undef PIN
     // clang-format on
 };
 
@@ -62,6 +65,7 @@ static rg_known_answer from_pinned(size_t number) {
         .dataset = {rg_recipe_default(pinned[number].generator, pinned[number].distribution),
                     shape == FLAT_AND_SCALED}};
     randgrid_recipe *recipe = &answer.dataset.recipe;
+    recipe->sequence_version = pinned[number].version;
     recipe->type = pinned[number].type;
     recipe->resolution = pinned[number].resolution;
     recipe->nb = shapes[shape][0];
@@ -71,6 +75,8 @@ static rg_known_answer from_pinned(size_t number) {
     recipe->offset = 1225;
     if (shape == NARROW)
         recipe->spacing = RANDGRID_SUBSTREAM;
+    if (shape == WIDE)
+        recipe->spacing = RANDGRID_PACKED;
     if (shape == FLAT_AND_SCALED)
         scale(recipe);
     memcpy(answer.digest.hex, pinned[number].digest, RG_DIGEST_LENGTH);

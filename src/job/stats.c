@@ -7,13 +7,13 @@
 
 static rg_theory theory_of(const randgrid_recipe *recipe, const rg_plan *plan) {
     const rg_type *type = rg_type_of(recipe);
-    rg_theory theory = rg_distribution_of(recipe)->theory(&plan->transform, recipe);
+    rg_theory theory = rg_distribution_of(recipe)->theory(&plan->mapping.transform, recipe);
     const double step = fmax(fabs(theory.mean) * type->epsilon, type->least_step);
     // Rounding shifts a bin's count by about step / stddev, which must stay below its noise.
     const double count = fmax((double)rg_value_count(&plan->layout), 0x1p20);
     theory.is_coarse = step / theory.stddev > 0.25 / sqrt(count);
     double extremes[2];
-    rg_extreme_values(&plan->transform, extremes);
+    rg_extreme_values(&plan->mapping, extremes);
     theory.reaches_lowest =
         type->kind == RG_REALS && fmin(extremes[0], extremes[1]) <= theory.lowest;
     return theory;

@@ -7,6 +7,10 @@
 #define RG_MRG_M2 4294944443U
 enum { RG_MRG_A12 = 1403580, RG_MRG_A13 = 810728, RG_MRG_A21 = 527612, RG_MRG_A23 = 1370589 };
 
+// The draws' rg_draw_range.
+#define RG_MRG_RANGE                                                                               \
+    { 0x1.000000d00000bp-32, 0, 1, 1.0 / RG_MRG_M1, 0, RG_MRG_M1 + 1, 25, (RG_MRG_M1 + 1) / 2 }
+
 // Oldest word first.
 typedef struct {
     uint32_t first[3], second[3];

@@ -14,6 +14,10 @@ typedef struct {
     uint32_t middle;        // the lowest draw whose fraction is at least 1/2
 } rg_draw_range;
 
+// The range of generators whose draws are any 32-bit words.
+#define RG_WORD_RANGE                                                                              \
+    { 0x1p-32, 0x1p-33, 0, 0x1p-32, 0x1p-33f, UINT32_MAX, 31, 1U << 31 }
+
 // A distribution's parameters, already rounded to the output type.
 typedef struct {
     double scale, shift, lowest, highest;
@@ -24,7 +28,7 @@ typedef struct {
 typedef enum { RG_WORD, RG_FLOAT32, RG_FLOAT64, RG_FLOAT64_PAIR } rg_precision;
 
 typedef struct {
-    uint32_t distribution; // randgrid_distribution
+    uint32_t distribution; // the kind of transform: one of release 1's distributions, or a table
     uint32_t precision;    // rg_precision
     rg_draw_range range;
     rg_scaling scaling;

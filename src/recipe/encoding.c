@@ -20,6 +20,14 @@ bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) 
     return !rg_field_equal(field, recipe, &usual);
 }
 
+uint32_t rg_format_version_of(const randgrid_recipe *recipe) {
+    uint32_t version = recipe->sequence_version > 1 ? 2 : 1;
+    RG_EACH_FIELD (field)
+        if (field->format_version > version && rg_field_is_recorded(field, recipe))
+            version = field->format_version;
+    return version;
+}
+
 static record record_of(const rg_dataset *dataset, size_t number) {
     const randgrid_recipe *recipe = &dataset->recipe;
     if (number == COUNT_RECORD)

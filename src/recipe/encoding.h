@@ -20,3 +20,6 @@ const char *rg_dataset_difference(const rg_dataset *a, const rg_dataset *b);
 
 // Whether the encoding, and so a file, holds this field.
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe);
+
+// The first file format that can hold the recipe. Release 1 knows only format 1.
+uint32_t rg_format_version_of(const randgrid_recipe *recipe);

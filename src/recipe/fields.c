@@ -60,7 +60,7 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
-     .help = "which bits the transforms give (1)"},
+     .help = "2 has quicker normals and exponentials (1, or 2 for philox)"},
 };
 
 const rg_field *rg_field_named(const char *name) {

@@ -9,5 +9,5 @@ randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan) {
                       .sequence_version = recipe.sequence_version,
                       .generator = rg_generator_of(&recipe)};
     plan->generator->locate(&recipe, &plan->layout, &plan->grid);
-    return rg_recipe_transform(&recipe, &plan->transform);
+    return rg_recipe_mapping(&recipe, &plan->mapping);
 }

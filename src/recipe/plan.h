@@ -3,13 +3,14 @@
 #pragma once
 
 #include "generators/generator.h"
+#include "maths/table.h"
 
 typedef struct {
     rg_layout layout;
     uint32_t sequence_version;
     const rg_generator *generator;
     rg_grid grid; // the member of the generator's family
-    rg_transform transform;
+    rg_mapping mapping;
 } rg_plan;
 
 // Checks a recipe of any version's size.

@@ -78,9 +78,16 @@ static randgrid_status check_fields(randgrid_recipe *recipe) {
 
 static randgrid_status check_output(const randgrid_recipe *recipe) {
     if (recipe->sequence_version < 1 || recipe->sequence_version > RG_SEQUENCE_VERSION)
-        return RG_BAD_RECIPE("--sequence-version %u is unknown: this randgrid has version %d",
+        return RG_BAD_RECIPE("--sequence-version %u is unknown: this randgrid has versions 1 to %d",
                              recipe->sequence_version, RG_SEQUENCE_VERSION);
     const rg_distribution *distribution = rg_distribution_of(recipe);
+    const rg_generator *generator = rg_generator_of(recipe);
+    if (recipe->sequence_version <
+        rg_larger(generator->sequence_version, distribution->sequence_version))
+        return RG_BAD_RECIPE(
+            "--sequence-version %u does not have %s: leave it out", recipe->sequence_version,
+            recipe->sequence_version < generator->sequence_version ? generator->name
+                                                                   : distribution->name);
     if (rg_type_of(recipe)->kind != distribution->gives)
         return RG_BAD_RECIPE(
             "--type %s does not apply to %s: use %s", rg_type_of(recipe)->name, distribution->name,
@@ -114,11 +121,11 @@ static rg_precision precision_of(const randgrid_recipe *recipe) {
     return rg_draws_per_value(recipe) == 2 ? RG_FLOAT64_PAIR : RG_FLOAT64;
 }
 
-randgrid_status rg_recipe_transform(const randgrid_recipe *recipe, rg_transform *transform) {
-    *transform =
-        (rg_transform){.precision = precision_of(recipe), .range = *rg_generator_of(recipe)->range};
+randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *mapping) {
+    *mapping = (rg_mapping){
+        .transform = {.precision = precision_of(recipe), .range = *rg_generator_of(recipe)->range}};
     const rg_float_mode saved = rg_float_mode_enter();
-    const randgrid_status status = rg_distribution_of(recipe)->prepare(recipe, transform);
+    const randgrid_status status = rg_distribution_of(recipe)->prepare(recipe, mapping);
     rg_float_mode_leave(saved);
     return status;
 }
@@ -129,6 +136,6 @@ randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe 
     RG_TRY(check_output(recipe));
     RG_TRY(check_shape(recipe));
     RG_TRY(rg_generator_of(recipe)->settle(recipe));
-    rg_transform unused;
-    return rg_recipe_transform(recipe, &unused);
+    rg_mapping unused;
+    return rg_recipe_mapping(recipe, &unused);
 }

@@ -3,7 +3,7 @@
 
 #include "recipe/fields.h"
 
-enum { RG_SEQUENCE_VERSION = 1 };
+enum { RG_SEQUENCE_VERSION = 2 };
 
 // A recipe and the way that its values are indexed in a file.
 typedef struct {
@@ -20,7 +20,7 @@ randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe 
 
 // The rest are for resolved recipes.
 
-randgrid_status rg_recipe_transform(const randgrid_recipe *recipe, rg_transform *transform);
+randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *mapping);
 
 static inline const rg_generator *rg_generator_of(const randgrid_recipe *recipe) {
     return rg_generators[recipe->generator];

@@ -19,6 +19,7 @@ static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
             rg_field_copy(field, recipe, like);
     recipe->generator = fresh.generator;
     recipe->distribution = fresh.distribution;
+    recipe->sequence_version = (uint32_t)rg_larger(fresh.sequence_version, like->sequence_version);
     if (rg_type_of(like)->kind != rg_type_of(&fresh)->kind)
         recipe->type = fresh.type;
 }

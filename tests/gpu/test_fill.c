@@ -12,7 +12,9 @@ enum { ROUNDS = 600, LONGEST = 30000000, LONGEST_TWISTED = 80000000 };
 #endif
 enum { GUARD = 64 };
 
-static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
+// `prepared` may be NULL.
+static void assert_fill(const randgrid_recipe *recipe, const randgrid_prepared *prepared,
+                        rg_run slice) {
     const size_t bytes = slice.count * value_bytes(recipe);
     const size_t guarded = bytes + 2 * (size_t)GUARD;
     char *found = malloc(guarded);
@@ -22,7 +24,9 @@ static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
     assert_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
     assert_cuda(cudaMalloc((void **)&on_device, guarded));
     assert_cuda(cudaMemsetAsync(on_device, 0x77, guarded, stream));
-    assert_ok(randgrid_fill_device(recipe, slice.first, slice.count, on_device + GUARD, stream));
+    char *values = on_device + GUARD;
+    assert_ok(prepared ? randgrid_prepared_fill(prepared, slice.first, slice.count, values, stream)
+                       : randgrid_fill_device(recipe, slice.first, slice.count, values, stream));
     assert_cuda(cudaMemcpyAsync(found, on_device, guarded, cudaMemcpyDeviceToHost, stream));
     assert_cuda(cudaStreamSynchronize(stream));
     memset(wanted, 0x77, guarded);
@@ -33,6 +37,10 @@ static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
     assert_cuda(cudaStreamDestroy(stream));
     free(found);
     free(wanted);
+}
+
+static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
+    assert_fill(recipe, NULL, slice);
 }
 
 TEST(every_kind_of_output) {
@@ -73,6 +81,53 @@ TEST(long_sequences_are_cut_by_jumps_on_the_device) {
     }
 }
 
+// Shapes for each of the kernels, long enough for the tables to move to shared memory.
+TEST(philox_by_every_method) {
+    static const uint64_t shapes[][2] = {{1, 252},  {1, 1000001}, {256, 1}, {100, 7},
+                                         {3, 1003}, {64, 70},     {33, 70}};
+    randgrid_recipe recipe;
+    for (size_t number = 0; next_kind_of_recipe(&number, &recipe);)
+        for (size_t k = 0; recipe.generator == RANDGRID_PHILOX && k < RG_LENGTH(shapes); k++) {
+            recipe.nb = UINT64_C(1) << 33;
+            recipe.nt = shapes[k][0];
+            recipe.np = shapes[k][1];
+            assert_equals_cpu(&recipe, (rg_run){UINT64_C(4) << k * 5, LONGEST / 3 * 2 + 1});
+            recipe.nb = 1;
+            recipe.np = UINT64_C(1) << 40;
+            recipe.offset = 2 * k;
+            assert_equals_cpu(&recipe, (rg_run){value_count(&recipe) - 1000, 999});
+            recipe.offset = 0;
+        }
+}
+
+// In a vast recipe, a twister's fill jumps from its checkpoint.
+TEST(a_prepared_recipe_fills_any_range) {
+    seeded_dice dice = {11};
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++)
+        for (int round = 0; round < ROUNDS / 40; round++) {
+            randgrid_recipe recipe = random_recipe(&dice, generator, round % 3 == 2);
+            if (rg_field_applies(rg_field_named("sets"), &recipe))
+                recipe.sets = (uint32_t)rg_smaller(recipe.sets, 3);
+#ifdef RG_ON_STANDIN // where each jump is slow
+            if (rg_generators[generator]->has_slow_jumps && (round < 2 || generator % 3 != 1)) {
+                recipe.nb = rg_larger(1, recipe.sets);
+                recipe.nt = 3;
+                recipe.np = 1500;
+            } else if (rg_generators[generator]->has_slow_jumps) {
+                recipe.nb = recipe.nt = 1;
+                recipe.sets = rg_smaller(recipe.sets, 1) > 0;
+                recipe.np = UINT64_C(1) << 28;
+            }
+#endif
+            randgrid_prepared *prepared;
+            assert_ok(randgrid_prepare_device(&recipe, &prepared));
+            for (int fill = 0; fill < 4; fill++)
+                assert_fill(&recipe, prepared,
+                            random_slice(&dice, &recipe, fill ? 20000 : LONGEST));
+            randgrid_prepared_close(prepared);
+        }
+}
+
 // With a gap, a border between sets inside a tile, and a short last tile.
 TEST(a_stream_gives_its_tiles_in_order) {
     static uint32_t wanted[RG_TILE_VALUES];
@@ -105,6 +160,15 @@ TEST(plain_host_memory_is_refused) {
     double value;
     assert_refused(randgrid_fill_device(&recipe, 0, 1, &value, NULL), RANDGRID_BAD_ARGUMENT,
                    "memory that the GPU can use");
+    randgrid_prepared *prepared;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_refused(randgrid_prepared_fill(prepared, 0, 1, &value, NULL), RANDGRID_BAD_ARGUMENT,
+                   "memory that the GPU can use");
+    assert_refused(randgrid_prepared_fill(prepared, 1, 1, &value, NULL), RANDGRID_BAD_ARGUMENT,
+                   "go past");
+    assert_refused(randgrid_prepared_fill(NULL, 0, 1, &value, NULL), RANDGRID_BAD_ARGUMENT, "NULL");
+    randgrid_prepared_close(prepared);
+    randgrid_prepared_close(NULL);
 }
 
 int main(void) {
@@ -112,6 +176,8 @@ int main(void) {
         cmocka_unit_test(every_kind_of_output),
         cmocka_unit_test(every_generator_in_awkward_shapes),
         cmocka_unit_test(long_sequences_are_cut_by_jumps_on_the_device),
+        cmocka_unit_test(philox_by_every_method),
+        cmocka_unit_test(a_prepared_recipe_fills_any_range),
         cmocka_unit_test(a_stream_gives_its_tiles_in_order),
         cmocka_unit_test(plain_host_memory_is_refused),
     };

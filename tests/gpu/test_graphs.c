@@ -1,4 +1,4 @@
-// CUDA graphs, and several streams at once. The stand-in has no graphs, so this needs a real GPU.
+// What needs a real GPU: CUDA graphs, vast fills, and several streams at once.
 #include "gpu/on_gpu.h"
 #include "support/cases.h"
 
@@ -57,6 +57,57 @@ TEST(a_captured_fill_replays_rightly_or_is_refused_and_spoils_nothing) {
     assert_cuda(cudaFree(values));
 }
 
+TEST(every_generators_prepared_fill_can_be_captured) {
+    float *values;
+    cudaStream_t stream;
+    assert_cuda(cudaMalloc((void **)&values, sizeof found));
+    assert_cuda(cudaStreamCreate(&stream));
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
+        randgrid_recipe recipe = normals(generator, 2);
+        recipe.sequence_version = 2;
+        randgrid_prepared *prepared;
+        cudaGraph_t graph;
+        assert_ok(randgrid_prepare_device(&recipe, &prepared));
+        assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+        assert_ok(randgrid_prepared_fill(prepared, 12345, COUNT - 12345, values + 12345, stream));
+        assert_ok(randgrid_prepared_fill(prepared, 0, 12345, values, stream));
+        assert_cuda(cudaStreamEndCapture(stream, &graph));
+        cudaGraphNode_t nodes[8];
+        size_t count = RG_LENGTH(nodes);
+        assert_cuda(cudaGraphGetNodes(graph, nodes, &count));
+        assert_int_equal(count, 2); // one launch each, and no copy or allocation
+        assert_replays(&recipe, graph, values, stream);
+        assert_cuda(cudaGraphDestroy(graph));
+        randgrid_prepared_close(prepared);
+    }
+    assert_cuda(cudaStreamDestroy(stream));
+    assert_cuda(cudaFree(values));
+}
+
+// More values than one Philox launch can number.
+TEST(a_fill_can_pass_2_to_the_32_values) {
+    const uint64_t count = (UINT64_C(1) << 32) + COUNT;
+    float *values;
+    if (cudaMalloc((void **)&values, count * sizeof *values) != cudaSuccess) {
+        (void)cudaGetLastError();
+        skip();
+    }
+    for (uint64_t nt = 1; nt < 200; nt = 9 * nt + 2) {
+        randgrid_recipe recipe = normals(RANDGRID_PHILOX, nt);
+        recipe.nt = nt;
+        recipe.np = nt == 11 ? count / 20 : count;
+        assert_ok(randgrid_fill_device(&recipe, 0, count, values, NULL));
+        for (uint64_t end = (1 << 30) + COUNT; end <= count; end += 1 << 30) {
+            const rg_run slice = {end - COUNT - 1000, COUNT};
+            assert_cuda(
+                cudaMemcpy(found, values + slice.first, sizeof found, cudaMemcpyDeviceToHost));
+            assert_ok(randgrid_fill(&recipe, slice.first, COUNT, wanted));
+            assert_same_values(&recipe, slice, found, wanted);
+        }
+    }
+    assert_cuda(cudaFree(values));
+}
+
 TEST(fills_on_several_streams_at_once_keep_apart) {
     void *values[STREAMS];
     cudaStream_t streams[STREAMS];
@@ -81,6 +132,8 @@ TEST(fills_on_several_streams_at_once_keep_apart) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_captured_fill_replays_rightly_or_is_refused_and_spoils_nothing),
+        cmocka_unit_test(every_generators_prepared_fill_can_be_captured),
+        cmocka_unit_test(a_fill_can_pass_2_to_the_32_values),
         cmocka_unit_test(fills_on_several_streams_at_once_keep_apart),
     };
     exit_unless_there_is_a_gpu();

@@ -2,6 +2,7 @@
 // built with nvcc's loosest flags short of fast maths.
 #include <nag_gpu.h>
 #include <randgrid/device.cuh>
+#include <randgrid/philox.cuh>
 #include <vector>
 
 #include "gpu/on_gpu.h"
@@ -44,38 +45,84 @@ __global__ void walk(const randgrid_device_plan plan, uint32_t type, uint64_t fi
             *reinterpret_cast<uint32_t *>(slot) = randgrid_next_bits(&plan, &path);
 }
 
+__global__ void walk_philox(const randgrid_philox_plan plan, uint32_t type, uint64_t first_path,
+                            uint64_t first_point, uint64_t points, double *slots) {
+    randgrid_philox_path path = randgrid_philox_open(&plan, first_path + threadIdx.x, first_point);
+    double *slot = slots + threadIdx.x * points;
+    const auto keep = [&](const auto &four) {
+        for (int k = 0; k < 4 && points > 0; k++, points--)
+            memcpy(slot++, &four.value[k], sizeof four.value[k]);
+    };
+    while (points > 0)
+        if (type == RANDGRID_FLOAT64)
+            keep(randgrid_philox_next_float64(&plan, &path));
+        else if (type == RANDGRID_FLOAT32)
+            keep(randgrid_philox_next_float32(&plan, &path));
+        else
+            keep(randgrid_philox_next_bits(&plan, &path));
+}
+
+template <class Plan, class Kernel>
+void assert_walks(seeded_dice &dice, randgrid_recipe recipe, Plan plan, Kernel *kernel) {
+    const uint64_t paths = rg_smaller(3, recipe.nb * recipe.nt);
+    uint64_t points = rg_smaller(11, recipe.np);
+    uint64_t first_path = roll_below(&dice, recipe.nb * recipe.nt - paths + 1);
+    uint64_t first_point = roll_below(&dice, recipe.np - points + 1);
+    const device_array<double> slots(paths * points);
+    double *on_device = slots.data();
+    void *arguments[] = {&plan, &recipe.type, &first_path, &first_point, &points, &on_device};
+    assert_cuda(
+        cudaLaunchKernel<Kernel>(kernel, dim3(1), dim3((unsigned)paths), arguments, 0, nullptr));
+    const std::vector<double> found = slots.fetch();
+    for (uint64_t k = 0; k < found.size(); k++) {
+        const uint64_t path = first_path + k / points;
+        const uint64_t row = path / recipe.nt * recipe.np + first_point + k % points;
+        const rg_run one = {row * recipe.nt + path % recipe.nt, 1};
+        double wanted = 0;
+        assert_ok(randgrid_fill(&recipe, one.first, 1, &wanted));
+        assert_same_values(&recipe, one, &found[k], &wanted);
+    }
+}
+
 void a_users_kernel_draws_the_datasets_values(void **) {
     seeded_dice dice = {9};
     for (int round = 0; round < 150; round++) {
         randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
-        const uint64_t paths = rg_smaller(3, recipe.nb * recipe.nt);
-        uint64_t points = rg_smaller(5, recipe.np);
-        uint64_t first_path = roll_below(&dice, recipe.nb * recipe.nt - paths + 1);
-        uint64_t first_point = roll_below(&dice, recipe.np - points + 1);
+        recipe.sequence_version = 1;
         randgrid_device_plan plan;
         assert_ok(randgrid_device_plan_init(&plan, &recipe));
-        const device_array<double> slots(paths * points);
-        double *on_device = slots.data();
-        void *arguments[] = {&plan, &recipe.type, &first_path, &first_point, &points, &on_device};
-        assert_cuda(cudaLaunchKernel<decltype(walk)>(walk, dim3(1), dim3((unsigned)paths),
-                                                     arguments, 0, nullptr));
-        const std::vector<double> found = slots.fetch();
-        for (uint64_t k = 0; k < found.size(); k++) {
-            const uint64_t path = first_path + k / points;
-            const uint64_t row = path / recipe.nt * recipe.np + first_point + k % points;
-            const rg_run one = {row * recipe.nt + path % recipe.nt, 1};
-            double wanted = 0;
-            assert_ok(randgrid_fill(&recipe, one.first, 1, &wanted));
-            assert_same_values(&recipe, one, &found[k], &wanted);
-        }
+        assert_walks(dice, recipe, plan, walk);
     }
 }
 
-void a_twister_has_no_device_plan(void **) {
+void a_users_kernel_draws_a_philox_datasets_values(void **) {
+    seeded_dice dice = {10};
+    for (int round = 0; round < 300; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
+        randgrid_prepared *prepared;
+        randgrid_philox_plan plan;
+        assert_ok(randgrid_prepare_device(&recipe, &prepared));
+        assert_ok(randgrid_philox_plan_init(&plan, prepared));
+        assert_walks(dice, recipe, plan, walk_philox);
+        randgrid_prepared_close(prepared);
+    }
+}
+
+void a_plan_refuses_what_its_kernels_cannot_draw(void **) {
     randgrid_recipe recipe;
     randgrid_device_plan plan;
     randgrid_recipe_init(&recipe, RANDGRID_MT19937, RANDGRID_UNIFORM);
     assert_refused(randgrid_device_plan_init(&plan, &recipe), RANDGRID_UNSUPPORTED, "mrg32k3a");
+    randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_NORMAL);
+    recipe.sequence_version = 2;
+    assert_refused(randgrid_device_plan_init(&plan, &recipe), RANDGRID_UNSUPPORTED, "version 1");
+    randgrid_prepared *prepared;
+    randgrid_philox_plan other;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_refused(randgrid_philox_plan_init(&other, prepared), RANDGRID_UNSUPPORTED, "philox");
+    assert_refused(randgrid_philox_plan_init_layout(&other, 2, prepared), RANDGRID_BAD_ARGUMENT,
+                   "newer");
+    randgrid_prepared_close(prepared);
 }
 
 const unsigned V1[3] = {1, 2, 3};
@@ -130,7 +177,8 @@ void each_nag_call_goes_on_where_the_last_stopped(void **) {
 int main() {
     const CMUnitTest tests[] = {
         cmocka_unit_test(a_users_kernel_draws_the_datasets_values),
-        cmocka_unit_test(a_twister_has_no_device_plan),
+        cmocka_unit_test(a_users_kernel_draws_a_philox_datasets_values),
+        cmocka_unit_test(a_plan_refuses_what_its_kernels_cannot_draw),
         cmocka_unit_test(nag_misuse_is_reported_and_writes_nothing),
         cmocka_unit_test(each_nag_call_goes_on_where_the_last_stopped),
     };

@@ -19,7 +19,11 @@ static void choose_draws(uint64_t lowest, uint64_t highest) {
     seeded_dice dice = {5};
     for (size_t k = 0; k < SAMPLES; k++) {
         const uint64_t distance = k < 28 ? k / 14 : roll(&dice) >> (32 + roll_below(&dice, 32));
-        const uint64_t place = places[k / 2 % RG_LENGTH(places)];
+        // The later places are where two of a table's rows meet.
+        const uint64_t join = (16 + roll_below(&dice, 16)) << roll_below(&dice, 27);
+        const uint64_t place = k < SAMPLES / 2 ? places[k / 2 % RG_LENGTH(places)]
+                               : k / 2 % 2     ? join
+                                               : highest - join;
         const uint64_t draw = k % 2 ? place + distance : place - distance;
         first[k] = (uint32_t)(draw >= lowest && draw <= highest ? draw : place);
         const uint64_t seconds[] = {lowest, highest, lowest + roll_below(&dice, highest - lowest)};
@@ -29,24 +33,23 @@ static void choose_draws(uint64_t lowest, uint64_t highest) {
 
 static void assert_within_limit(const randgrid_recipe *recipe) {
     static double values[SAMPLES], others[SAMPLES];
-    const rg_transform transform = plan_of(recipe).transform;
+    const rg_mapping mapping = plan_of(recipe).mapping;
     const bool single = recipe->type == RANDGRID_FLOAT32;
-    rg_kernels_available(0)->transform(&transform, first, second, SAMPLES, values);
+    rg_kernels_available(0)->transform(&mapping, first, second, SAMPLES, values);
     for (size_t isa = 1; rg_kernels_available(isa); isa++) {
-        rg_kernels_available(isa)->transform(&transform, first, second, SAMPLES, others);
+        rg_kernels_available(isa)->transform(&mapping, first, second, SAMPLES, others);
         assert_same_values(recipe, (rg_run){0, SAMPLES}, others, values);
     }
     for (size_t k = 0; k < SAMPLES; k++) {
         const double x = single ? ((float *)values)[k] : values[k];
         const fraction u = true_fraction(recipe, (uint32_t[]){first[k], second[k]});
-        const double error = error_in_ulps(x, true_value(recipe->distribution, u, x), single);
+        const double error = error_of(recipe, u, x, true_value(recipe->distribution, u, x));
         const bool in_range = recipe->distribution == RANDGRID_NORMAL ||
                               (x > 0 && (x < 1 || recipe->distribution != RANDGRID_UNIFORM));
         if (error > error_limit(recipe) || !in_range)
-            fail_msg(
-                "generator %u, distribution %u, type %u: draws %u and %u give %a, off by %g ulp",
-                recipe->generator, recipe->distribution, recipe->type, first[k], second[k], x,
-                error);
+            fail_msg("generator %u, distribution %u, type %u: draws %u and %u give %a, off by %g",
+                     recipe->generator, recipe->distribution, recipe->type, first[k], second[k], x,
+                     error);
     }
 }
 
@@ -59,9 +62,32 @@ TEST(every_transform_keeps_its_limit) {
                     rg_recipe_default(is_mrg ? RANDGRID_MRG32K3A : RANDGRID_MT19937, distribution);
                 recipe.type = precision == 0 ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
                 recipe.resolution = precision == 1 ? 53 : 32;
-                assert_within_limit(&recipe);
+                for (recipe.sequence_version = 1; recipe.sequence_version <= 2;
+                     recipe.sequence_version++)
+                    assert_within_limit(&recipe);
             }
     }
+}
+
+TEST(mirrored_draws_give_exact_negatives) {
+    static uint32_t mirrored[SAMPLES + RG_GROUP];
+    static double values[SAMPLES], others[SAMPLES];
+    for (uint32_t is_mrg = 0; is_mrg < 2; is_mrg++)
+        for (randgrid_type type = RANDGRID_FLOAT64; type <= RANDGRID_FLOAT32; type++) {
+            randgrid_recipe recipe =
+                rg_recipe_default(is_mrg ? RANDGRID_MRG32K3A : RANDGRID_PHILOX, RANDGRID_NORMAL);
+            recipe.sequence_version = 2;
+            recipe.type = type;
+            const rg_mapping mapping = plan_of(&recipe).mapping;
+            choose_draws(is_mrg, is_mrg ? RG_MRG_M1 : UINT32_MAX);
+            for (size_t k = 0; k < SAMPLES; k++)
+                mirrored[k] = (is_mrg ? RG_MRG_M1 + 1 : UINT32_MAX) - first[k];
+            rg_kernels_available(0)->transform(&mapping, first, second, SAMPLES, values);
+            rg_kernels_available(0)->transform(&mapping, mirrored, second, SAMPLES, others);
+            for (size_t k = 0; k < SAMPLES; k++)
+                assert_true(type == RANDGRID_FLOAT32 ? ((float *)values)[k] == -((float *)others)[k]
+                                                     : values[k] == -others[k]);
+        }
 }
 
 // The yardstick itself: MPFR maps each true value back to its fraction.
@@ -105,6 +131,7 @@ TEST(bounds_with_one_value_between_them_give_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_transform_keeps_its_limit),
+        cmocka_unit_test(mirrored_draws_give_exact_negatives),
         cmocka_unit_test(long_double_truth_agrees_with_mpfr),
         cmocka_unit_test(bounds_with_one_value_between_them_give_it),
     };

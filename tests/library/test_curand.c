@@ -1,4 +1,4 @@
-// MRG32k3a against cuRAND's host generator, which needs no GPU.
+// MRG32k3a and Philox against cuRAND's host generators, which need no GPU.
 #include <curand.h>
 #include <math.h>
 
@@ -25,7 +25,28 @@ TEST(equals_curand) {
         assert_int_equal(ours[k], llround(theirs[k] * 4294967087.0));
 }
 
+// cuRAND takes a block of four draws from each of 65536 substreams in turn.
+TEST(philox_equals_curand) {
+    enum { SUBSTREAMS = 65536, POINTS = 12, COUNT = SUBSTREAMS * POINTS };
+    static uint32_t theirs[COUNT], ours[COUNT];
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, RANDGRID_PHILOX, RANDGRID_BITS);
+    recipe.seed = 0xfedcba9876543210;
+    recipe.nb = SUBSTREAMS;
+    recipe.np = POINTS;
+    assert_ok(randgrid_fill(&recipe, 0, COUNT, ours));
+    curandGenerator_t generator;
+    assert_ok(curandCreateGeneratorHost(&generator, CURAND_RNG_PSEUDO_PHILOX4_32_10));
+    assert_ok(curandSetPseudoRandomGeneratorSeed(generator, recipe.seed));
+    assert_ok(curandSetGeneratorOrdering(generator, CURAND_ORDERING_PSEUDO_LEGACY));
+    assert_ok(curandGenerate(generator, theirs, COUNT));
+    assert_ok(curandDestroyGenerator(generator));
+    for (size_t k = 0; k < COUNT; k++)
+        assert_int_equal(ours[k], theirs[(k % POINTS / 4 * SUBSTREAMS + k / POINTS) * 4 + k % 4]);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(equals_curand)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(equals_curand),
+                                       cmocka_unit_test(philox_equals_curand)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

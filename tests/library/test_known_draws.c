@@ -44,7 +44,7 @@ static void assert_draw(randgrid_recipe recipe, uint64_t draw, const void *wante
     for (size_t isa = 0; rg_kernels_available(isa); isa++)
         for (int by_offset = 0; by_offset < 2; by_offset++) {
             double found;
-            recipe.offset = by_offset ? draw : 0;
+            recipe.offset = by_offset ? draw : draw - draw % RG_MAX_VALUES;
             const rg_plan plan = plan_of(&recipe);
             assert_ok(rg_cpu_fill(&plan, rg_kernels_available(isa),
                                   (rg_run){draw - recipe.offset, 1}, &found));
@@ -91,6 +91,22 @@ TEST(mtgp32_equals_its_authors_code) {
     assert_int_equal(rows, 315 + 768);
 }
 
+TEST(philox_equals_its_known_draws) {
+    FILE *table = open_table("data/philox_draws.txt");
+    int rows = 0;
+    for (char *at; (at = next_line(table));) {
+        randgrid_recipe recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_BITS);
+        recipe.seed = number(&at);
+        recipe.substream = number(&at);
+        for (; *at; rows++) {
+            const uint64_t draw = number(&at);
+            const uint32_t word = (uint32_t)number(&at);
+            assert_draw(recipe, draw, &word);
+        }
+    }
+    assert_int_equal(rows, 96);
+}
+
 TEST(polynomials_have_their_published_digests) {
     static uint8_t coefficients[44497 + 1];
     FILE *table = open_table("data/mtgp32_polynomials.txt");
@@ -113,6 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mrg32k3a_equals_r),
         cmocka_unit_test(mtgp32_equals_its_authors_code),
+        cmocka_unit_test(philox_equals_its_known_draws),
         cmocka_unit_test(polynomials_have_their_published_digests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

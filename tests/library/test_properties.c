@@ -25,8 +25,8 @@ static bool is_right_standard(const randgrid_recipe *recipe, const uint32_t pair
     if (recipe->distribution == RANDGRID_UNIFORM)
         return x ==
                (single ? contract_fractionf(recipe, pair[0]) : contract_fraction(recipe, pair));
-    const long double truth = true_value(recipe->distribution, true_fraction(recipe, pair), x);
-    return error_in_ulps(x, truth, single) <= error_limit(recipe);
+    const fraction u = true_fraction(recipe, pair);
+    return error_of(recipe, u, x, true_value(recipe->distribution, u, x)) <= error_limit(recipe);
 }
 
 static double scaled(const randgrid_recipe *recipe, double x) {
@@ -72,6 +72,14 @@ TEST(mrg32k3a_matches_the_reference) {
     seeded_dice dice = {1};
     for (int round = 0; round < 300; round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
+        assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
+    }
+}
+
+TEST(philox_matches_the_reference) {
+    seeded_dice dice = {6};
+    for (int round = 0; round < 600; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
     }
 }
@@ -122,9 +130,9 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
 
 TEST(any_split_on_any_instruction_set_equals_the_whole) {
     seeded_dice dice = {4};
-    for (unsigned round = 0; round < 450; round++) {
+    for (unsigned round = 0; round < 600; round++) {
         const randgrid_generator generator =
-            round % 3 ? round / 3 % RG_GENERATOR_COUNT : RANDGRID_MRG32K3A;
+            round % 3 ? round / 3 % RG_GENERATOR_COUNT : round / 6 % 2 * RANDGRID_PHILOX;
         const bool is_slow = rg_generators[generator]->has_slow_jumps;
         const bool vast = round % (is_slow ? 23 : 2) == 0;
         const randgrid_recipe recipe = random_recipe(&dice, generator, vast);
@@ -150,6 +158,7 @@ TEST(any_split_on_any_instruction_set_equals_the_whole) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mrg32k3a_matches_the_reference),
+        cmocka_unit_test(philox_matches_the_reference),
         cmocka_unit_test(twisters_match_the_reference),
         cmocka_unit_test(far_blocks_map_to_the_right_set_and_draw),
         cmocka_unit_test(any_split_on_any_instruction_set_equals_the_whole),

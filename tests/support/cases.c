@@ -76,7 +76,7 @@ static void roll_parameters(seeded_dice *dice, randgrid_recipe *recipe) {
         recipe->low = shift;
         recipe->high = shift + scale;
     } else if (recipe->distribution == RANDGRID_EXPONENTIAL) {
-        recipe->mean = scale;
+        recipe->mean = recipe->sequence_version == 1 || scale > 1e-30 ? scale : 1e-30;
     } else if (recipe->distribution == RANDGRID_NORMAL) {
         recipe->mean = shift;
         recipe->stddev = scale;
@@ -94,6 +94,18 @@ static void roll_mrg(seeded_dice *dice, randgrid_recipe *recipe) {
             recipe->state[k] = 1 + (uint32_t)roll_below(dice, RG_MRG_M2 - 1);
 }
 
+// Often just short of a carry in the counter's words.
+static void roll_philox(seeded_dice *dice, randgrid_recipe *recipe) {
+    const uint64_t near = roll_below(dice, 3000);
+    const uint64_t offsets[] = {0, 0, 4 * near, roll(dice), (UINT64_C(1) << 34) - near, ~near};
+    const uint64_t last = UINT64_MAX - (recipe->nb * recipe->nt - 1);
+    const uint64_t substreams[] = {0, roll(dice) % last, UINT32_MAX - near, last};
+    recipe->seed = roll(dice);
+    recipe->offset = offsets[roll_below(dice, RG_LENGTH(offsets))];
+    recipe->substream = substreams[roll_below(dice, RG_LENGTH(substreams))];
+    recipe->spacing = (uint32_t)roll_below(dice, 2);
+}
+
 randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast) {
     randgrid_recipe recipe;
     while (!kind_of_recipe(
@@ -104,6 +116,8 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
         roll_parameters(dice, &recipe);
     if (generator == RANDGRID_MRG32K3A) {
         roll_mrg(dice, &recipe);
+    } else if (generator == RANDGRID_PHILOX) {
+        roll_philox(dice, &recipe);
     } else {
         recipe.seed = (uint32_t)roll(dice);
         recipe.offset = vast ? roll(dice) : any_size(dice, 12) - 1;

@@ -152,6 +152,40 @@ static void twister_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t 
     free(x);
 }
 
+static uint32_t philox_draw(uint64_t seed, uint64_t substream, rg_u128 draw) {
+    const uint64_t block = (uint64_t)(draw / 4);
+    uint32_t key[2] = {(uint32_t)seed, (uint32_t)(seed >> 32)};
+    uint32_t x[4] = {(uint32_t)block, (uint32_t)(block >> 32), (uint32_t)substream,
+                     (uint32_t)(substream >> 32)};
+    for (int round = 0; round < 10; round++, key[0] += 0x9e3779b9, key[1] += 0xbb67ae85) {
+        const uint64_t low = UINT64_C(0xd2511f53) * x[0];
+        const uint64_t high = UINT64_C(0xcd9e8d57) * x[2];
+        const uint32_t next[4] = {(uint32_t)(high >> 32) ^ x[1] ^ key[0], (uint32_t)high,
+                                  (uint32_t)(low >> 32) ^ x[3] ^ key[1], (uint32_t)low};
+        memcpy(x, next, sizeof x);
+    }
+    return x[draw % 4];
+}
+
+static void philox_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
+    const uint64_t d = recipe->resolution == 53 ? 2 : 1;
+    const bool packed = recipe->spacing == RANDGRID_PACKED;
+    for (uint64_t k = 0; k < slice.count; k++) {
+        const uint64_t i = slice.first + k;
+        const uint64_t n = i / recipe->nt % recipe->np;
+        const uint64_t p = i % recipe->nt + recipe->nt * (i / recipe->nt / recipe->np);
+        const rg_u128 first = recipe->offset + d * (n + (packed ? (rg_u128)recipe->np * p : 0));
+        for (uint64_t j = 0; j < d; j++)
+            draws[k][j] =
+                philox_draw(recipe->seed, recipe->substream + (packed ? 0 : p), first + j);
+    }
+}
+
 void reference_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
-    (recipe->generator == RANDGRID_MRG32K3A ? mrg_draws : twister_draws)(recipe, slice, draws);
+    if (recipe->generator == RANDGRID_MRG32K3A)
+        mrg_draws(recipe, slice, draws);
+    else if (recipe->generator == RANDGRID_PHILOX)
+        philox_draws(recipe, slice, draws);
+    else
+        twister_draws(recipe, slice, draws);
 }

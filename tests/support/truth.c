@@ -6,6 +6,10 @@
 
 static bool is_mrg(const randgrid_recipe *recipe) { return recipe->generator == RANDGRID_MRG32K3A; }
 
+static bool is_from_table(const randgrid_recipe *recipe) {
+    return recipe->sequence_version == 2 && recipe->distribution != RANDGRID_UNIFORM;
+}
+
 static double single_fraction(const randgrid_recipe *recipe, uint32_t draw) {
     return is_mrg(recipe) ? draw * 0x1.000000d00000bp-32 : (draw + 0.5) * 0x1p-32;
 }
@@ -26,7 +30,7 @@ float contract_fractionf(const randgrid_recipe *recipe, uint32_t draw) {
 fraction true_fraction(const randgrid_recipe *recipe, const uint32_t draws[2]) {
     long double above = is_mrg(recipe) ? draws[0] : draws[0] + 0.5L;
     long double below = is_mrg(recipe) ? M1 + 1 : 0x1p32;
-    if (recipe->type == RANDGRID_FLOAT64) {
+    if (recipe->type == RANDGRID_FLOAT64 && (!is_from_table(recipe) || recipe->resolution == 53)) {
         above = contract_fraction(recipe, draws);
         below = 1;
     }
@@ -58,7 +62,25 @@ double error_in_ulps(double found, long double truth, bool single) {
     return isfinite(error) ? ldexp(error, (single ? 23 : 52) - ilogb((double)truth)) : INFINITY;
 }
 
+double error_of_table(uint32_t distribution, fraction u, double found, long double truth) {
+    if (truth == 0)
+        return found == 0 ? 0 : INFINITY;
+    const double x = (double)truth;
+    const double slope = distribution == RANDGRID_NORMAL ? sqrt(2 * M_PI) * exp(x * x / 2) : exp(x);
+    const double error = fabs((double)(found - truth)) / (fabs(x) + slope * (double)u.nearer);
+    return isfinite(error) ? error : INFINITY;
+}
+
+double error_of(const randgrid_recipe *recipe, fraction u, double found, long double truth) {
+    return is_from_table(recipe) ? error_of_table(recipe->distribution, u, found, truth)
+                                 : error_in_ulps(found, truth, recipe->type == RANDGRID_FLOAT32);
+}
+
 double error_limit(const randgrid_recipe *recipe) {
+    if (is_from_table(recipe) && recipe->type == RANDGRID_FLOAT32)
+        return 0x1p-21;
+    if (is_from_table(recipe))
+        return recipe->resolution == 53 ? 0x1p-44 : 0x1p-34;
     if (recipe->distribution == RANDGRID_UNIFORM && recipe->type == RANDGRID_FLOAT64)
         return 0;
     return recipe->distribution == RANDGRID_NORMAL ? 6 : 2;

@@ -22,4 +22,11 @@ long double true_value(uint32_t distribution, fraction u, double guess);
 
 // Infinite for a value that is not finite.
 double error_in_ulps(double found, long double truth, bool single);
+
+// Sequence version 2's limit is that x be within a relative epsilon of the true value at some
+// fraction within a relative epsilon of u. This gives the least epsilon, to first order.
+double error_of_table(uint32_t distribution, fraction u, double found, long double truth);
+
+// The one of those two that the recipe's limit is stated in.
+double error_of(const randgrid_recipe *recipe, fraction u, double found, long double truth);
 double error_limit(const randgrid_recipe *recipe);

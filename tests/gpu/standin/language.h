@@ -28,6 +28,11 @@ inline unsigned atomicXor(unsigned *word, unsigned bits) {
     return std::exchange(*word, *word ^ bits);
 }
 
+inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
+    return static_cast<unsigned>(
+        (static_cast<unsigned long long>(high) << 32 | low) << shift % 32 >> 32);
+}
+
 namespace standin {
 
 cudaError_t launch(std::function<void()> thread, dim3 grid, dim3 block, cudaStream_t stream);
@@ -50,6 +55,10 @@ cudaError_t launch_kernel(Kernel *kernel, dim3 grid, dim3 block, void **argument
     return launch(standin::bind(kernel, arguments), grid, block, stream);
 }
 
+// A variable that is declared __device__.
+cudaError_t find_symbol(void **pointer, void *symbol, size_t bytes);
+
 } // namespace standin
 
 #define cudaLaunchKernel standin::launch_kernel
+#define cudaGetSymbolAddress(pointer, symbol) standin::find_symbol(pointer, symbol, sizeof(symbol))

@@ -68,6 +68,14 @@ void release(void *pointer, cudaMemoryType type) {
 standin::device_access::device_access() { protect(cudaMemoryTypeDevice, PROT_READ | PROT_WRITE); }
 standin::device_access::~device_access() { protect(cudaMemoryTypeDevice, PROT_NONE); }
 
+cudaError_t standin::find_symbol(void **pointer, void *symbol, size_t bytes) {
+    if (const cudaError_t planted = enter("cudaGetSymbolAddress"))
+        return planted;
+    allocations[static_cast<char *>(symbol)] = {nullptr, 0, bytes, cudaMemoryTypeDevice};
+    *pointer = symbol;
+    return cudaSuccess;
+}
+
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
     STANDIN_ENTER();
     return allocate(devPtr, size, cudaMemoryTypeDevice);

@@ -1,0 +1,62 @@
+// Normals drawn and summed inside a kernel, beside curand_normal4. Prints both rates as JSON, or
+// exits 77 if there is no GPU.
+#include <curand_kernel.h>
+#include <randgrid/philox.cuh>
+
+#include "gpu_timing.h"
+
+namespace {
+
+constexpr unsigned BLOCKS = 1 << 13, THREADS = 256, POINTS = 1024;
+
+__global__ void sum_ours(const randgrid_philox_plan plan, float *sums) {
+    const unsigned number = blockIdx.x * THREADS + threadIdx.x;
+    randgrid_philox_path path = randgrid_philox_open(&plan, number, 0);
+    float sum = 0;
+    for (unsigned point = 0; point < POINTS; point += 4) {
+        const randgrid_four<float> x = randgrid_philox_next_float32(&plan, &path);
+        sum += x.value[0] + x.value[1] + x.value[2] + x.value[3];
+    }
+    sums[number] = sum;
+}
+
+__global__ void sum_theirs(uint64_t seed, float *sums) {
+    const unsigned number = blockIdx.x * THREADS + threadIdx.x;
+    curandStatePhilox4_32_10_t state;
+    curand_init(seed, number, 0, &state);
+    float sum = 0;
+    for (unsigned point = 0; point < POINTS; point += 4) {
+        const float4 x = curand_normal4(&state);
+        sum += x.x + x.y + x.z + x.w;
+    }
+    sums[number] = sum;
+}
+
+randgrid_philox_plan plan;
+
+void queue_ours(void *sums) { sum_ours<<<BLOCKS, THREADS>>>(plan, static_cast<float *>(sums)); }
+void queue_theirs(void *sums) { sum_theirs<<<BLOCKS, THREADS>>>(1, static_cast<float *>(sums)); }
+
+} // namespace
+
+int main() {
+    int devices = 0;
+    if (cudaGetDeviceCount(&devices) != cudaSuccess || devices == 0)
+        return EXIT_NO_GPU;
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, RANDGRID_PHILOX, RANDGRID_NORMAL);
+    recipe.type = RANDGRID_FLOAT32;
+    recipe.nb = BLOCKS;
+    recipe.nt = THREADS;
+    recipe.np = POINTS;
+    randgrid_prepared *prepared;
+    void *sums;
+    CHECK(randgrid_prepare_device(&recipe, &prepared));
+    CHECK(randgrid_philox_plan_init(&plan, prepared));
+    CHECK(cudaMalloc(&sums, sizeof(float) * BLOCKS * THREADS));
+    const double values = double{BLOCKS} * THREADS * POINTS;
+    printf("{\"ours\": %.4g, ", values / median_seconds(queue_ours, sums, 3));
+    printf("\"curand\": %.4g}\n", values / median_seconds(queue_theirs, sums, 3));
+    randgrid_prepared_close(prepared);
+    return 0;
+}

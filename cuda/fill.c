@@ -1,0 +1,33 @@
+#include "cuda/fill.h"
+
+#include "cuda/gpu.h"
+#include "cuda/table_slots.h"
+
+const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan) {
+#define FAMILY(family) &rg_##family##_gpu,
+    static const rg_gpu_family *const families[] = {RG_FAMILIES(FAMILY)};
+    return families[plan->generator->family];
+}
+
+randgrid_status rg_gpu_check_pointer(const void *values) {
+    struct cudaPointerAttributes memory;
+    RG_CUDA(cudaPointerGetAttributes(&memory, values));
+    if (!memory.devicePointer)
+        return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_gpu_launch(const rg_plan *plan, rg_run range, void *values, cudaStream_t stream,
+                              size_t host_threads) {
+    rg_plan on_device = *plan;
+    rg_gpu_order order = {&on_device, range, values, stream, host_threads, 0, NULL};
+    RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
+    if (plan->mapping.table.cells)
+        RG_CUDA(rg_move_table_to_slot(&on_device.mapping, stream));
+    return rg_gpu_family_of(plan)->fill(&order);
+}
+
+randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream) {
+    RG_TRY(rg_gpu_check_pointer(values));
+    return rg_gpu_launch(plan, range, values, stream, 1);
+}

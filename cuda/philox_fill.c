@@ -1,0 +1,112 @@
+// Chooses the Philox launches for a shape and a range.
+#include "cuda/fill.h"
+#include "cuda/philox_kernels.h"
+
+enum {
+    NARROWEST_DIRECT = 32, // nt
+    MOST_ROWS = 64,
+    BLOCK_VALUES = 1 << 16,
+    // These repay the copying of a table, and each further row in a segment.
+    VALUES_PER_MULTIPROCESSOR = 1 << 14,
+    MOST_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
+};
+
+static rg_divisor divisor_of(uint32_t d) {
+    uint32_t shift = 31;
+    while (UINT64_C(1) << (shift - 31) < d)
+        shift++;
+    return (rg_divisor){d, (uint32_t)rg_divide_up(UINT64_C(1) << shift, d), shift};
+}
+
+// 0 for a short fill, which is quickest with the least work for each thread.
+static uint64_t length_of(const rg_gpu_order *order) {
+    return order->range.count / order->multiprocessors / VALUES_PER_MULTIPROCESSOR;
+}
+
+// Values in a vector.
+static uint32_t width_of(const rg_gpu_order *order) {
+    return (uint32_t)(RG_PHILOX_VECTOR_BYTES / order->plan->layout.value_bytes);
+}
+
+static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_order *order) {
+    const uint32_t width = width_of(order);
+    const uintptr_t address = (uintptr_t)order->values / order->plan->layout.value_bytes;
+    const bool is_aligned = (address - order->range.first) % width == 0;
+    const uint64_t first_substream = grid->first_substream + order->range.first;
+    if (grid->np == 1 && grid->phase == 0 &&
+        (uint32_t)first_substream + order->range.count <= UINT32_MAX)
+        return RG_PHILOX_FIRSTS;
+    if (is_aligned && grid->nt == 1 && (grid->nb == 1 || grid->np % width == 0) &&
+        grid->phase % (width * grid->draws_per_value) == 0)
+        return RG_PHILOX_PATH_VECTORS;
+    if (grid->nt < NARROWEST_DIRECT)
+        return RG_PHILOX_STAGED;
+    return length_of(order) > 0 && is_aligned && grid->nt % width == 0 && grid->phase == 0 &&
+                   grid->path_substreams && grid->first_substream % width == 0 &&
+                   grid->first_block + grid->np * grid->draws_per_value / 4 <= UINT32_MAX
+               ? RG_PHILOX_ROW_VECTORS
+               : RG_PHILOX_COLUMNS;
+}
+
+static uint32_t rows_for(rg_philox_method method, const rg_gpu_order *order) {
+    if (method == RG_PHILOX_FIRSTS)
+        return 1;
+    if (method == RG_PHILOX_PATH_VECTORS)
+        return width_of(order);
+    if (method == RG_PHILOX_STAGED)
+        return RG_PHILOX_STAGED_DRAWS / order->plan->grid.philox.draws_per_value;
+    return (uint32_t)rg_smaller(MOST_ROWS, length_of(order) / 4 * 4 + 4);
+}
+
+static void number_items(rg_philox_launch *launch, rg_run range, uint32_t width) {
+    rg_philox_grid *grid = &launch->grid;
+    const uint64_t per_block = rg_divide_up(grid->np, launch->rows);
+    const uint64_t first_row = range.first / grid->nt;
+    const uint64_t last_row = (rg_run_end(range) - 1) / grid->nt;
+    const uint64_t block = first_row / grid->np;
+    const uint64_t first = first_row % grid->np / launch->rows;
+    const uint64_t last =
+        (last_row / grid->np - block) * per_block + last_row % grid->np / launch->rows;
+    const uint64_t numbered = rg_smaller(per_block, MOST_SEGMENTS);
+    launch->first_segment = (uint32_t)(numbered - rg_smaller(per_block - first, numbered));
+    launch->points_cut = (first - launch->first_segment) * launch->rows;
+    launch->segments_per_block = divisor_of((uint32_t)numbered);
+    launch->items_per_segment =
+        divisor_of((uint32_t)grid->nt / (launch->method == RG_PHILOX_ROW_VECTORS ? width : 1));
+    launch->items = (uint32_t)((last - first + 1) * launch->items_per_segment.d);
+    launch->count = (uint32_t)range.count;
+    launch->whole_vectors_below = (uint32_t)(range.count - rg_smaller(range.count, width - 1));
+    launch->origin = (uint32_t)(block * grid->np * grid->nt - range.first);
+    const rg_philox_place place = rg_philox_locate(grid, block * grid->nt, 0);
+    grid->first_substream = place.substream;
+    grid->first_block = place.block;
+    grid->phase = place.phase;
+}
+
+static randgrid_status launch_once(const rg_gpu_order *order) {
+    rg_philox_launch launch = {.mapping = order->plan->mapping,
+                               .grid = rg_philox_grid_simplified(&order->plan->grid.philox),
+                               .values = order->values,
+                               .shares_table = length_of(order) > 0};
+    launch.method = method_for(&launch.grid, order);
+    launch.rows = rows_for(launch.method, order);
+    number_items(&launch, order->range, width_of(order));
+    // Many short thread blocks store more quickly than a few long ones, but each may copy a table.
+    const uint64_t blocks = rg_smaller(
+        rg_divide_up(launch.items, rg_philox_threads(launch.method)),
+        rg_larger(order->range.count / BLOCK_VALUES, 4 * (uint64_t)order->multiprocessors));
+    return RG_CUDA_STATUS(rg_philox_launch_kernel(&launch, (unsigned)blocks, order->stream));
+}
+
+static randgrid_status fill(const rg_gpu_order *order) {
+    for (uint64_t done = 0; done < order->range.count; done += RG_PHILOX_LONGEST_LAUNCH) {
+        rg_gpu_order part = *order;
+        part.range = (rg_run){order->range.first + done,
+                              rg_smaller(order->range.count - done, RG_PHILOX_LONGEST_LAUNCH)};
+        part.values = (char *)order->values + done * order->plan->layout.value_bytes;
+        RG_TRY(launch_once(&part));
+    }
+    return RANDGRID_OK;
+}
+
+const rg_gpu_family rg_philox_gpu = {.fill = fill};

@@ -1,0 +1,296 @@
+#include "cuda/philox_kernels.h"
+
+#include "cuda/shared_tables.cuh"
+
+namespace {
+
+__device__ __forceinline__ uint32_t quotient(uint32_t n, const rg_divisor &divisor) {
+    return static_cast<uint32_t>(uint64_t{n} * divisor.multiplier >> divisor.shift);
+}
+
+// As constants, the range of the draws costs nothing.
+__device__ __forceinline__ rg_mapping mapping_of(const rg_philox_launch &launch) {
+    rg_mapping mapping = launch.mapping;
+    const rg_draw_range words = RG_WORD_RANGE;
+    mapping.transform.range = words;
+    return mapping;
+}
+
+// One path's part of a segment. An index that is before the range has wrapped, so one comparison
+// with the count finds both ends.
+struct item {
+    rg_philox_place place;
+    uint32_t index, rows;
+};
+
+__device__ __forceinline__ item item_of(const rg_philox_launch &launch, uint32_t segment,
+                                        uint32_t thread) {
+    const auto nt = static_cast<uint32_t>(launch.grid.nt);
+    const uint32_t rows = launch.rows;
+    segment += launch.first_segment;
+    const uint32_t block = quotient(segment, launch.segments_per_block);
+    const uint64_t point = uint64_t{segment - block * launch.segments_per_block.d} * rows +
+                           (block == 0 ? launch.points_cut : 0);
+    const uint32_t row =
+        block * static_cast<uint32_t>(launch.grid.np) + static_cast<uint32_t>(point);
+    const uint64_t left = launch.grid.np - point;
+    return {rg_philox_locate(&launch.grid, block * nt + thread, point),
+            launch.origin + row * nt + thread, left < rows ? static_cast<uint32_t>(left) : rows};
+}
+
+// Calls use(row, draws) for each of the item's values.
+template <unsigned Draws, class Use>
+__device__ __forceinline__ void walk(const rg_philox_keys &keys, item at, Use use) {
+    constexpr uint32_t ROWS = 4 / Draws;
+    uint32_t row = 0;
+    rg_philox_block held = {};
+    if (at.place.phase != 0) {
+        held = rg_philox(&keys, at.place.substream, at.place.block++);
+    } else { // the usual item needs no test for each value
+#pragma unroll 1
+        for (; row + ROWS <= at.rows; row += ROWS) {
+            const rg_philox_block draws = rg_philox(&keys, at.place.substream, at.place.block++);
+#pragma unroll
+            for (uint32_t k = 0; k < ROWS; k++)
+                use(row + k, &draws.word[size_t{k} * Draws]);
+        }
+    }
+#pragma unroll 1
+    for (; row < at.rows; row += ROWS) {
+        rg_philox_block draws = rg_philox(&keys, at.place.substream, at.place.block++);
+        if (at.place.phase != 0) {
+            const rg_philox_block earlier = held;
+            held = draws;
+            draws = rg_philox_straddle(earlier, draws, at.place.phase);
+        }
+#pragma unroll
+        for (uint32_t k = 0; k < ROWS; k++)
+            if (row + k < at.rows)
+                use(row + k, &draws.word[size_t{k} * Draws]);
+    }
+}
+
+template <class T, size_t Count> struct alignas(Count * sizeof(T)) aligned { T of[Count]; };
+
+template <class Output>
+constexpr uint32_t WIDTH = RG_PHILOX_VECTOR_BYTES / sizeof(typename Output::type);
+template <class Output> using vector = aligned<typename Output::type, WIDTH<Output>>;
+
+// Stores what is within the range.
+template <class T, size_t Count>
+__device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t index,
+                                      const aligned<T, Count> &made) {
+    T *values = static_cast<T *>(launch.values);
+    if (index < launch.whole_vectors_below) {
+        *reinterpret_cast<aligned<T, Count> *>(values + index) = made;
+        return;
+    }
+#pragma unroll
+    for (uint32_t k = 0; k < Count; k++)
+        if (index + k < launch.count)
+            values[index + k] = made.of[k];
+}
+
+#define FOR_EACH_ITEM(number)                                                                      \
+    for (uint32_t number = blockIdx.x * RG_PHILOX_THREADS + threadIdx.x; (number) < launch.items;  \
+         (number) += gridDim.x * RG_PHILOX_THREADS)
+
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) columns(const rg_philox_launch launch) {
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = mapping_of(launch);
+    auto *values = static_cast<typename Output::type *>(launch.values);
+    const uint32_t nt = launch.items_per_segment.d;
+    FOR_EACH_ITEM(number) {
+        const uint32_t segment = quotient(number, launch.items_per_segment);
+        const item at = item_of(launch, segment, number - segment * nt);
+        walk<Output::draws>(launch.grid.keys, at, [&](uint32_t row, const uint32_t *draws) {
+            const typename Output::type value = output.of(mapping, draws);
+            if (at.index + row * nt < launch.count)
+                values[at.index + row * nt] = value;
+        });
+    }
+}
+
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
+    staged(const rg_philox_launch launch) {
+    constexpr uint32_t DRAWS = Output::draws, VECTOR_DRAWS = WIDTH<Output> * DRAWS;
+    typedef aligned<uint32_t, VECTOR_DRAWS> draws_of_vector;
+    __shared__ draws_of_vector
+        staging[RG_PHILOX_STAGING_THREADS * RG_PHILOX_STAGED_DRAWS / VECTOR_DRAWS + 1];
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = mapping_of(launch);
+    auto *values = static_cast<typename Output::type *>(launch.values);
+    const uint32_t nt = launch.items_per_segment.d;
+    const uint32_t segments =
+        quotient(RG_PHILOX_STAGING_THREADS, launch.items_per_segment); // in a panel
+    const uint32_t segment = quotient(threadIdx.x, launch.items_per_segment);
+    for (uint32_t first = blockIdx.x * segments; first * nt < launch.items;
+         first += gridDim.x * segments) {
+        // The panel is staged as if it began with the aligned vector that holds its first value.
+        const uint32_t start = item_of(launch, first, 0).index;
+        const uint32_t size = item_of(launch, first + segments, 0).index - start;
+        const uint32_t lead =
+            (static_cast<uint32_t>(reinterpret_cast<uintptr_t>(values) / sizeof *values) + start) %
+            WIDTH<Output>;
+        if (segment < segments) {
+            const item at = item_of(launch, first + segment, threadIdx.x - segment * nt);
+            uint32_t *slot =
+                reinterpret_cast<uint32_t *>(staging) + size_t{at.index - start + lead} * DRAWS;
+            walk<DRAWS>(launch.grid.keys, at, [&](uint32_t, const uint32_t *draws) {
+                for (uint32_t k = 0; k < DRAWS; k++)
+                    slot[k] = draws[k];
+                slot += size_t{nt} * DRAWS;
+            });
+        }
+        __syncthreads();
+        for (uint32_t number = threadIdx.x; number * WIDTH<Output> < lead + size;
+             number += RG_PHILOX_STAGING_THREADS) {
+            const draws_of_vector draws = staging[number];
+            vector<Output> made;
+#pragma unroll
+            for (size_t k = 0; k < WIDTH<Output>; k++)
+                made.of[k] = output.of(mapping, &draws.of[k * DRAWS]);
+            const uint32_t within = number * WIDTH<Output> - lead;
+            if (within < size && within + WIDTH<Output> <= size) {
+                store(launch, start + within, made);
+                continue;
+            }
+#pragma unroll
+            for (uint32_t k = 0; k < WIDTH<Output>; k++)
+                if (within + k < size && start + within + k < launch.count)
+                    values[start + within + k] = made.of[k];
+        }
+        __syncthreads();
+    }
+}
+
+// Products set the rate. An item's counters differ only in the low words of the block and of the
+// substream, so the compiler shares those of the first two rounds among its paths and its rows.
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) row_vectors(const rg_philox_launch launch) {
+    constexpr uint32_t ROWS = 4 / Output::draws;
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = mapping_of(launch);
+    const uint32_t per_row = launch.items_per_segment.d;
+    const uint32_t nt = per_row * WIDTH<Output>;
+    FOR_EACH_ITEM(number) {
+        const uint32_t segment = quotient(number, launch.items_per_segment);
+        item at = item_of(launch, segment, (number - segment * per_row) * WIDTH<Output>);
+        auto block = static_cast<uint32_t>(at.place.block);
+        const auto make_rows = [&](auto use) {
+            rg_philox_block draws[WIDTH<Output>];
+#pragma unroll
+            for (uint32_t path = 0; path < WIDTH<Output>; path++)
+                draws[path] = rg_philox(&launch.grid.keys, at.place.substream | path, block);
+#pragma unroll
+            for (uint32_t k = 0; k < ROWS; k++) {
+                vector<Output> made;
+#pragma unroll
+                for (uint32_t path = 0; path < WIDTH<Output>; path++)
+                    made.of[path] =
+                        output.of(mapping, &draws[path].word[size_t{k} * Output::draws]);
+                use(k, made);
+            }
+            block++;
+        };
+        uint32_t row = 0;
+        if (at.index < launch.count && at.index + (at.rows - 1) * nt < launch.whole_vectors_below) {
+            auto *to = reinterpret_cast<vector<Output> *>(
+                static_cast<typename Output::type *>(launch.values) + at.index);
+#pragma unroll 1
+            for (; row + ROWS <= at.rows; row += ROWS)
+                make_rows([&](uint32_t, const vector<Output> &made) {
+                    *to = made;
+                    to += per_row;
+                });
+        }
+#pragma unroll 1
+        for (; row < at.rows; row += ROWS)
+            make_rows([&](uint32_t k, const vector<Output> &made) {
+                if (row + k < at.rows)
+                    store(launch, at.index + (row + k) * nt, made);
+            });
+    }
+}
+
+// At float64 two threads make the same block and each keeps half. That is quicker than either
+// passing it between them or leaving gaps in each store.
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
+    path_vectors(const rg_philox_launch launch) {
+    constexpr uint32_t SHARERS = 4 / (WIDTH<Output> * Output::draws);
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = mapping_of(launch);
+    const rg_philox_grid &grid = launch.grid;
+    const uint32_t origin = item_of(launch, 0, 0).index;
+    // Here a second block is always the next substream.
+    const rg_philox_place starts[2] = {rg_philox_locate(&grid, 0, launch.points_cut),
+                                       rg_philox_locate(&grid, 0, 0)};
+#pragma unroll 2
+    FOR_EACH_ITEM(number) {
+        const uint32_t path = quotient(launch.first_segment + number, launch.segments_per_block);
+        const rg_philox_place start = path == 0 ? starts[0] : starts[1];
+        const uint32_t part = launch.first_segment + number - path * launch.segments_per_block.d +
+                              (SHARERS == 2 ? start.phase / 2 : 0);
+        rg_philox_block draws =
+            rg_philox(&grid.keys, grid.first_substream + path, start.block + part / SHARERS);
+        if (part % SHARERS != 0) {
+            draws.word[0] = draws.word[2];
+            draws.word[1] = draws.word[3];
+        }
+        vector<Output> made;
+#pragma unroll
+        for (size_t k = 0; k < WIDTH<Output>; k++)
+            made.of[k] = output.of(mapping, &draws.word[k * Output::draws]);
+        store(launch, origin + number * WIDTH<Output>, made);
+    }
+}
+
+// The compiler leaves out the products that only the unused words need.
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_launch launch) {
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = mapping_of(launch);
+    auto *values = static_cast<typename Output::type *>(launch.values);
+#pragma unroll 4
+    FOR_EACH_ITEM(number) {
+        const uint64_t first = launch.grid.first_substream;
+        const rg_philox_block draws = rg_philox(
+            &launch.grid.keys, first >> 32 << 32 | (static_cast<uint32_t>(first) + number),
+            launch.grid.first_block);
+        values[number] = output.of(mapping, draws.word);
+    }
+}
+
+typedef void kernel(rg_philox_launch);
+
+// The outputs are for the kernels with wide rows, for the one with panels, and for the rest.
+template <class Output, class Stager = Output, class Rest = Output>
+kernel *kernel_of(rg_philox_method method) {
+    kernel *const kernels[] = {columns<Output>, staged<Stager>, row_vectors<Output>,
+                               path_vectors<Rest>, firsts<Rest>};
+    return kernels[method];
+}
+
+kernel *kernel_for(const rg_philox_launch &launch) {
+    if (launch.shares_table && rg_can_share<rg_shared_float32<0>>(launch.mapping))
+        return kernel_of<rg_shared_float32<6>, rg_shared_float32<0>, rg_shared_float32<0>>(
+            launch.method);
+    if (launch.shares_table && rg_can_share<rg_shared_float64>(launch.mapping))
+        return kernel_of<rg_shared_float64, rg_direct<rg_output<RG_TABLE_KIND, RG_FLOAT64>>>(
+            launch.method);
+    return rg_for_version_2_output(launch.mapping.transform, [&](auto output) {
+        return kernel_of<rg_direct<decltype(output)>>(launch.method);
+    });
+}
+
+} // namespace
+
+cudaError_t rg_philox_launch_kernel(rg_philox_launch *launch, unsigned blocks,
+                                    cudaStream_t stream) {
+    void *arguments[] = {launch};
+    return rg_launch(kernel_for(*launch), dim3(blocks), dim3(rg_philox_threads(launch->method)),
+                     arguments, stream);
+}

@@ -1,0 +1,66 @@
+// The Philox kernels and their arguments.
+//
+// A dataset's blocks are cut into segments of `rows` rows, which lie end to end in storage. An item
+// is one path's part of a segment, and a GPU thread takes one item after another. A launch is short
+// enough for 32 bits to number its items and its values.
+#pragma once
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+
+#include "maths/philox.h"
+#include "maths/table.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    RG_PHILOX_THREADS = 512,
+    RG_PHILOX_STAGING_THREADS = 256,
+    RG_PHILOX_STAGED_DRAWS =
+        28, // by a thread for a panel: an odd number of blocks spreads the banks
+    RG_PHILOX_VECTOR_BYTES = 16,
+    RG_PHILOX_LONGEST_LAUNCH = 1 << 30, // values
+};
+
+// The last three need each item to start at a fitting word of a Philox block, the vectors to be
+// aligned in memory, and in places that a counter's low words do not carry.
+typedef enum {
+    RG_PHILOX_COLUMNS,      // wide rows, stored directly
+    RG_PHILOX_STAGED,       // narrow rows: a thread block puts a panel of segments in order first
+    RG_PHILOX_ROW_VECTORS,  // wide rows, where an item is as many paths as fill a vector
+    RG_PHILOX_PATH_VECTORS, // nt = 1, where an item is one vector
+    RG_PHILOX_FIRSTS,       // np = 1
+} rg_philox_method;
+
+// For n below 2^31, n / d is n * multiplier >> shift.
+typedef struct {
+    uint32_t d, multiplier, shift;
+} rg_divisor;
+
+typedef struct {
+    rg_mapping mapping;
+    rg_philox_grid grid; // moved on, so that path 0 starts the launch's first block
+    void *values;
+    uint32_t count, whole_vectors_below; // among the values
+    uint32_t items, rows;
+    uint32_t origin; // where the first block starts among the values, modulo 2^32
+    rg_divisor items_per_segment, segments_per_block;
+    // The launch starts at this segment of its first block. A block too long to number is cut down,
+    // and the first then lacks `points_cut` at its start.
+    uint32_t first_segment;
+    uint64_t points_cut;
+    rg_philox_method method;
+    bool shares_table;
+} rg_philox_launch;
+
+static inline unsigned rg_philox_threads(rg_philox_method method) {
+    return method == RG_PHILOX_STAGED ? RG_PHILOX_STAGING_THREADS : RG_PHILOX_THREADS;
+}
+
+cudaError_t rg_philox_launch_kernel(rg_philox_launch *launch, unsigned blocks, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,88 @@
+// Outputs that read a quantile table from shared memory, which repays the copy in a large fill.
+// They are for draws that are any 32-bit words.
+#pragma once
+
+#include "cuda/outputs.cuh"
+
+// Every thread of a block constructs one of these outputs, before any of them leaves the kernel.
+// This one leaves any table where it is.
+template <class Output> struct rg_direct : Output {
+    __device__ __forceinline__ explicit rg_direct(const rg_table &) {}
+};
+
+// Shared memory serves eight threads' cells at once only if they lie in different banks. So the
+// last few octaves, which most draws read, have a copy of each cell in all eight.
+template <class Cell, uint32_t Planes, uint32_t RowBits, uint32_t CopiedOctaves>
+struct rg_shared_table {
+    static constexpr uint32_t ROW_BITS = RowBits, COPIES = 8;
+    static constexpr uint32_t ROWS = 2 * ((33U << RowBits) + 1);
+    static constexpr uint32_t SINGLE_ROWS = (33U - CopiedOctaves) << (RowBits + 1);
+    static constexpr uint32_t CELLS = SINGLE_ROWS + COPIES * (ROWS - SINGLE_ROWS); // in a plane
+    const char *cells;
+
+    __device__ __forceinline__ explicit rg_shared_table(const rg_table &table) {
+        __shared__ Cell copy[Planes * CELLS];
+        for (uint32_t cell = threadIdx.x; cell < CELLS; cell += blockDim.x) {
+            const uint32_t row =
+                cell < SINGLE_ROWS ? cell : SINGLE_ROWS + (cell - SINGLE_ROWS) / COPIES;
+            for (uint32_t plane = 0; plane < Planes; plane++)
+                copy[plane * CELLS + cell] =
+                    *reinterpret_cast<const Cell *>(rg_table_cell(&table, row, plane));
+        }
+        __syncthreads();
+        cells = reinterpret_cast<const char *>(copy);
+    }
+
+    // The thread's own copy lies beyond the row's single place just when there is such a copy.
+    __device__ __forceinline__ const Cell *cell_of(uint32_t row) const {
+        const uint32_t own = (threadIdx.x % COPIES - SINGLE_ROWS * (COPIES - 1)) * RG_CELL_BYTES;
+        const auto single = static_cast<int32_t>(row * RG_CELL_BYTES);
+        const auto copied = static_cast<int32_t>(row * COPIES * RG_CELL_BYTES + own);
+        return reinterpret_cast<const Cell *>(
+            cells + (CopiedOctaves > 0 && copied > single ? copied : single));
+    }
+};
+
+template <uint32_t CopiedOctaves>
+struct rg_shared_float32 : rg_shared_table<rg_cellf, 1, 3, CopiedOctaves> {
+    typedef float type;
+    static constexpr unsigned draws = 1;
+    using rg_shared_table<rg_cellf, 1, 3, CopiedOctaves>::rg_shared_table;
+
+    // The same steps as rg_table_spotf(), in three instructions fewer: the nearer end's distance is
+    // the size of a signed number, the side is shifted in, and a mask that is not a constant can
+    // share its instruction.
+    __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) const {
+        constexpr uint32_t REST = 23 - rg_shared_float32::ROW_BITS, ONE = 0x3f800000;
+        const float nearer = fabsf(rg_from_signedf(z[0] + (z[0] >> 31)));
+        const uint32_t v =
+            rg_bitsf(rg_fmaf(nearer, 0x1p-32f * RG_TABLE_SCALE_32, 0x1p-33f * RG_TABLE_SCALE_32));
+        const rg_cellf cell = *this->cell_of(__funnelshift_l(z[0], v >> REST, 1));
+        const float t = rg_subf(rg_from_bitsf((v & 0x7fffffU >> mapping.table.row_bits) | ONE),
+                                rg_from_bitsf(ONE | 1U << (REST - 1)));
+        return rg_table_rowf(&mapping.transform.scaling, cell.of, t);
+    }
+};
+
+// Two octaves fill the 48 KiB which a kernel may have without asking.
+struct rg_shared_float64 : rg_shared_table<rg_cell, 2, 4, 2> {
+    typedef double type;
+    static constexpr unsigned draws = 1;
+    using rg_shared_table::rg_shared_table;
+
+    __device__ __forceinline__ type of(rg_mapping mapping, const uint32_t *z) const {
+        mapping.table.row_bits = ROW_BITS;
+        const rg_spot spot = rg_table_spot(&mapping.table, &mapping.transform.range, z[0]);
+        const rg_cell *cell = cell_of(static_cast<uint32_t>(spot.row));
+        const rg_cell low = cell[0];
+        const rg_cell high = cell[CELLS];
+        const double coefficients[4] = {low.of[0], low.of[1], high.of[0], high.of[1]};
+        return rg_table_row(&mapping.transform.scaling, coefficients, spot.t);
+    }
+};
+
+template <class Shared> static bool rg_can_share(const rg_mapping &mapping) {
+    const rg_precision precision = sizeof(typename Shared::type) == 4 ? RG_FLOAT32 : RG_FLOAT64;
+    return mapping.transform.distribution == RG_TABLE_KIND &&
+           mapping.transform.precision == precision && mapping.table.row_bits == Shared::ROW_BITS;
+}

@@ -1,0 +1,26 @@
+#include "cuda/table_slots.h"
+
+namespace {
+
+// For the normal and the exponential, at three precisions.
+constexpr size_t SLOTS = 6, SLOT_BYTES = 132 << 10;
+struct alignas(128) slot {
+    char bytes[SLOT_BYTES];
+};
+__device__ slot slots[SLOTS];
+
+} // namespace
+
+cudaError_t rg_move_table_to_slot(rg_mapping *mapping, cudaStream_t stream) {
+    const rg_table table = mapping->table;
+    const size_t bytes = rg_table_bytes(mapping);
+    if (table.number >= SLOTS || bytes > SLOT_BYTES)
+        return cudaErrorMemoryAllocation;
+    void *first = nullptr;
+    const cudaError_t error = cudaGetSymbolAddress(&first, slots);
+    if (error != cudaSuccess)
+        return error;
+    slot *own = static_cast<slot *>(first) + table.number;
+    mapping->table.cells = own;
+    return cudaMemcpyAsync(own, table.cells, bytes, cudaMemcpyHostToDevice, stream);
+}

@@ -1,0 +1,20 @@
+// Device memory for the tables of fills that were not prepared, which have nowhere to keep any.
+//
+// Each table that the process has built has a slot of its own, and is copied there before every
+// such fill. Copies on other streams write the same bytes, so they need no ordering. A graph may
+// hold the copy, since the host never frees a table.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "maths/table.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+cudaError_t rg_move_table_to_slot(rg_mapping *mapping, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,20 @@
+// Checks of arguments that several public functions share.
+#pragma once
+
+#include <inttypes.h>
+
+#include "base/status.h"
+#include "recipe/plan.h"
+
+static inline randgrid_status rg_check_range(const rg_plan *plan, rg_run range,
+                                             const void *values) {
+    const uint64_t total = rg_value_count(&plan->layout);
+    if (range.first > total || range.count > total - range.first)
+        return RG_REFUSAL("%" PRIu64 " values from %" PRIu64 " go past the recipe's %" PRIu64,
+                          range.count, range.first, total);
+    if (!values && range.count > 0)
+        return RG_REFUSAL("the pointer to the values is NULL");
+    if ((uintptr_t)values % plan->layout.value_bytes != 0)
+        return RG_REFUSAL("the pointer to the values is not aligned for their type");
+    return RANDGRID_OK;
+}

@@ -1,0 +1,205 @@
+// Philox's draws in storage order. A block is four consecutive draws of one path, so the shape
+// decides how a window is made:
+//
+//   sequential   nt = 1: along each path, in place
+//   across       a substream for each of many paths: a lane for each path, straight into four rows
+//   short paths  nt = 1 with only a few draws in each substream: across, and then transposed
+//   transposed   any other: along each path, and then transposed
+//
+// The kernels write whole vectors, so they spill past the end of a row. Everything here is made in
+// an order in which the right words come after the spill.
+#include "cpu/source.h"
+
+enum {
+    WINDOW_DRAWS = 2048,
+    NARROWEST_ACROSS = 6, // paths
+    SHORT_PATH = 32,      // draws
+    RUN_DRAWS = 192,      // along a path, before transposing
+    MOST_TRANSPOSED = 1 << 16,
+    LINES = 16, // paths transposed at once
+    SPILL = 2 * RG_GROUP,
+};
+
+typedef struct {
+    rg_source source;
+    rg_philox_grid grid;
+    size_t rows, blocks; // of the dataset, in a full window. More than one block means whole ones
+    uint32_t *places;    // in the window, of each draw of a path
+    uint32_t *scratch;
+    alignas(64) uint32_t memory[];
+} philox_source;
+
+// Also writes up to three words before `draws`, and a vector's worth after the last.
+static void run_along(const philox_source *self, uint64_t path, uint64_t point, size_t count,
+                      uint32_t *draws) {
+    const rg_philox_place place = rg_philox_locate(&self->grid, path, point);
+    self->source.kernels->philox_along(&self->grid.keys, place.substream, place.block,
+                                       (place.phase + count + 3) / 4, draws - place.phase);
+}
+
+// Draw k of `paths` adjacent paths goes to to + places[k], or with no places to to + k * stride.
+static void run_across(const philox_source *self, uint64_t path, size_t paths, uint64_t point,
+                       size_t count, uint32_t *to, const uint32_t *places, size_t stride,
+                       uint32_t *unwanted) {
+    const rg_philox_place place = rg_philox_locate(&self->grid, path, point);
+    for (size_t block = 0; 4 * block < place.phase + count; block++) {
+        uint32_t *rows[4];
+        for (size_t w = 0; w < 4; w++) {
+            const size_t k = 4 * block + w - place.phase;
+            rows[w] = k >= count ? unwanted : to + (places ? places[k] : k * stride);
+        }
+        const int words = (int)rg_smaller(4, place.phase + count - 4 * block);
+        self->source.kernels->philox_across(&self->grid.keys, place.substream, paths,
+                                            place.block + block, rows, words);
+    }
+}
+
+// At resolution 53, draws in their own order go to the scratch space and are then parted.
+static uint32_t *in_draw_order(const philox_source *self) {
+    return self->grid.draws_per_value == 2 ? self->scratch : self->source.first;
+}
+
+static randgrid_status end_window(philox_source *self, rg_run window) {
+    rg_source *source = &self->source;
+    if (self->grid.draws_per_value == 2)
+        source->kernels->unzip(self->scratch, window.count, source->first, source->second);
+    source->window = window;
+    return RANDGRID_OK;
+}
+
+static randgrid_status move_sequential(rg_source *source, uint64_t index) {
+    philox_source *self = (philox_source *)source;
+    const uint64_t np = self->grid.np;
+    const size_t d = self->grid.draws_per_value;
+    uint32_t *draws = in_draw_order(self);
+    size_t made = 0;
+    // A path is not begun unless it can be finished, so that later windows start with one.
+    for (uint64_t path = index / np, point = index % np; made == 0 || made + np <= self->rows;
+         path++, point = 0) {
+        const size_t count = rg_smaller(np - point, self->rows - made);
+        uint32_t before[4];
+        memcpy(before, draws + made * d - 4, sizeof before);
+        run_along(self, path, point, count * d, draws + made * d);
+        memcpy(draws + made * d - 4, before, sizeof before);
+        made += count;
+    }
+    return end_window(self, (rg_run){index, made});
+}
+
+static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
+    const philox_source *self = (philox_source *)source;
+    const uint64_t next = rg_run_end(source->window);
+    const uint64_t point = next % self->grid.np;
+    const size_t whole = rg_smaller(count, self->grid.np - point) / RG_GROUP * RG_GROUP;
+    const rg_philox_place place = rg_philox_locate(&self->grid, next / self->grid.np, point);
+    // At a carry into the counter's second word the vectors start afresh, and could spill.
+    if (whole < WINDOW_DRAWS / 2 || place.phase != 0 ||
+        (place.block ^ (place.block + whole / 4)) >> 32)
+        return 0;
+    source->kernels->philox_along(&self->grid.keys, place.substream, place.block, whole / 4, draws);
+    source->window = (rg_run){next + whole, 0};
+    return whole;
+}
+
+static randgrid_status move_short_paths(rg_source *source, uint64_t index) {
+    philox_source *self = (philox_source *)source;
+    const uint64_t np = self->grid.np;
+    const size_t count = np * self->grid.draws_per_value;
+    const size_t paths = self->blocks;
+    uint32_t *rows = self->scratch + WINDOW_DRAWS + SPILL;
+    run_across(self, index / np, paths, 0, count, count == 1 ? source->first : rows, NULL, paths,
+               rows + count * paths);
+    if (count > 1)
+        source->kernels->scatter(rows, paths, count, paths, self->places, in_draw_order(self));
+    return end_window(self, (rg_run){index - index % np, paths * np});
+}
+
+static void make_across(const philox_source *self, uint64_t path, uint64_t point, size_t count,
+                        uint32_t *to) {
+    run_across(self, path, self->grid.nt, point, count, to, self->places, 0, self->scratch);
+}
+
+static void make_transposed(const philox_source *self, uint64_t path, uint64_t point, size_t count,
+                            uint32_t *to) {
+    const rg_philox_grid *grid = &self->grid;
+    const bool adjacent = count == grid->path_draws;
+    const size_t stride = adjacent ? count : count + SPILL;
+    for (size_t first = rg_round_up(grid->nt, LINES); first > 0;) {
+        first -= LINES;
+        const size_t lines = rg_smaller(LINES, grid->nt - first);
+        for (size_t line = 0; line < (adjacent ? 1 : lines); line++)
+            run_along(self, path + first + line, point, adjacent ? lines * count : count,
+                      self->scratch + line * stride);
+        self->source.kernels->scatter(self->scratch, stride, lines, count, self->places,
+                                      to + first);
+    }
+}
+
+static bool goes_across(const rg_philox_grid *grid) {
+    return grid->path_substreams && grid->nt >= NARROWEST_ACROSS;
+}
+
+static randgrid_status move_rows(rg_source *source, uint64_t index) {
+    const philox_source *self = (philox_source *)source;
+    const rg_philox_grid *grid = &self->grid;
+    const uint64_t block = index / grid->nt / grid->np;
+    const uint64_t point = index / grid->nt % grid->np / self->rows * self->rows;
+    const size_t rows = rg_smaller(self->rows, grid->np - point);
+    for (size_t k = 0; k < self->blocks; k++)
+        (goes_across(grid) ? make_across : make_transposed)(self, (block + k) * grid->nt, point,
+                                                            rows * grid->draws_per_value,
+                                                            source->first + k * rows * grid->nt);
+    source->window =
+        (rg_run){(block * grid->np + point) * grid->nt, self->blocks * rows * grid->nt};
+    return RANDGRID_OK;
+}
+
+typedef struct {
+    randgrid_status (*move)(rg_source *source, uint64_t index);
+    size_t rows, blocks, scratch_words;
+} window_shape;
+
+static window_shape shape_of(const rg_philox_grid *grid) {
+    const size_t d = grid->draws_per_value;
+    if (grid->nt == 1 && grid->nb > 1 && grid->np * d < SHORT_PATH) {
+        const size_t paths = WINDOW_DRAWS / (grid->np * d) / RG_GROUP * RG_GROUP;
+        return (window_shape){move_short_paths, grid->np, paths, 3 * (size_t)WINDOW_DRAWS + SPILL};
+    }
+    if (grid->nt == 1)
+        return (window_shape){move_sequential, WINDOW_DRAWS / d, 1, WINDOW_DRAWS};
+    const size_t fitting = 2 * (size_t)WINDOW_DRAWS / grid->nt;
+    const size_t draws =
+        goes_across(grid) ? fitting
+                          : rg_smaller(rg_larger(fitting, RUN_DRAWS), MOST_TRANSPOSED / grid->nt);
+    const size_t rows = rg_smaller(grid->np, rg_larger(4, draws / 4 * 4) / d);
+    const size_t blocks = rows == grid->np ? rg_larger(1, WINDOW_DRAWS / (rows * grid->nt * d)) : 1;
+    return (window_shape){move_rows, rows, blocks,
+                          goes_across(grid) ? grid->nt : LINES * (rows * d + SPILL)};
+}
+
+rg_source *rg_philox_source(const rg_plan *plan, const rg_kernels *kernels) {
+    const rg_philox_grid grid = rg_philox_grid_simplified(&plan->grid.philox);
+    const window_shape shape = shape_of(&grid);
+    const size_t d = grid.draws_per_value;
+    const size_t plane = rg_round_up(shape.blocks * shape.rows * grid.nt, RG_GROUP) + SPILL;
+    const bool by_path = shape.move == move_short_paths;
+    const size_t places = by_path ? shape.blocks : grid.nt > 1 ? shape.rows * d : 0;
+    const size_t scratch_at = SPILL + d * plane;
+    const size_t places_at = scratch_at + shape.scratch_words + SPILL;
+    philox_source *self = rg_source_memory(sizeof *self + (places_at + places) * sizeof(uint32_t));
+    if (!self)
+        return NULL;
+    self->source = (rg_source){.kernels = kernels,
+                               .first = self->memory + SPILL,
+                               .second = self->memory + SPILL + plane,
+                               .move = shape.move,
+                               .pass = shape.move == move_sequential ? pass : NULL};
+    self->grid = grid;
+    self->rows = shape.rows;
+    self->blocks = shape.blocks;
+    self->scratch = self->memory + scratch_at;
+    self->places = self->memory + places_at;
+    for (size_t k = 0; k < places; k++)
+        self->places[k] = (uint32_t)(by_path ? k * grid.np * d : k / d * grid.nt + k % d * plane);
+    return &self->source;
+}

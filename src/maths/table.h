@@ -1,0 +1,126 @@
+// Quantiles from a table of polynomials: sequence version 2's way to every continuous distribution.
+//
+// Let v = min(u, 1 - u). Each octave of v, on each side of the median, is cut into 2^k rows, and a
+// row holds one polynomial in t, the distance of v's significand from the row's middle. So the
+// rows shrink towards the tails as fast as a quantile function steepens, and v's own exponent and
+// top k bits are the row's number: there is no search, division or logarithm. v is scaled by a
+// power of two that gives the least v the least normal exponent, so the number needs no offset.
+// v = 1/2 has a row to itself, which gives the median exactly.
+//
+//   precision       least v   degree   16-byte cells in a row        relative error allowed
+//   float32         2^-33     3        1: four floats                2^-21
+//   float64         2^-33     5        2: four doubles, see below    2^-34
+//   resolution 53   2^-65     7        4: eight doubles              2^-44
+//
+// A GPU's rate is set by the bytes of a row. The error allowed leaves spare bits in the higher
+// coefficients, so in float64 c5 lies in the low 24 bits of c2, and c4 in the low 28 bits of c3.
+#pragma once
+
+#include <stddef.h>
+
+#include "fraction.h"
+
+typedef struct {
+    const void *cells;
+    uint32_t row_bytes, plane_bytes; // from a cell to the next row's, and to its row's next
+    uint32_t row_bits;               // k
+    uint32_t number;                 // among the tables that this process has built
+} rg_table;
+
+// The kind of transform, in place of a distribution's constant, that reads a table.
+enum { RG_TABLE_KIND = 255 };
+
+// All that turns draws into values.
+typedef struct {
+    rg_transform transform;
+    rg_table table;
+} rg_mapping;
+
+enum { RG_CELL_BYTES = 16, RG_C5_BITS = 24, RG_C4_BITS = 28 };
+#define RG_TABLE_PLANES(precision) (1U << ((precision)-RG_FLOAT32))
+#define RG_TABLE_SCALE_32 0x1p-93f
+#define RG_TABLE_SCALE_64 0x1p-989
+#define RG_TABLE_SCALE_53 0x1p-957
+
+static inline size_t rg_table_bytes(const rg_mapping *mapping) {
+    return (size_t)mapping->table.plane_bytes * RG_TABLE_PLANES(mapping->transform.precision);
+}
+
+// Row 2 r + 1 is row 2 r's twin above the median.
+typedef struct {
+    rg_u32 row;
+    rg_f32 t;
+} rg_spotf;
+
+typedef struct {
+    rg_u64 row;
+    rg_f64 t;
+} rg_spot;
+
+RG_INLINE rg_spotf rg_table_spotf(const rg_table *table, const rg_draw_range *range, rg_u32 draw) {
+    rg_u32 nearer = rg_min_word(draw, range->mirror - draw);
+    if (range->stretch_shift < 31) // as in rg_nearerf
+        nearer += nearer >> rg_u32_of(range->stretch_shift);
+    const rg_u32 v =
+        rg_bitsf(rg_fmaf(rg_from_signedf(nearer), rg_f32_of(0x1p-32f * RG_TABLE_SCALE_32),
+                         rg_f32_of(range->biasf * RG_TABLE_SCALE_32)));
+    const uint32_t rest = 23 - table->row_bits;
+    const uint32_t one = 0x3f800000;
+    const rg_u32 above = (draw + (0x80000000U - range->middle)) >> 31;
+    const rg_spotf spot = {(v >> rg_u32_of(rest)) << 1 | above,
+                           rg_subf(rg_from_bitsf((v & ((1U << rest) - 1)) | one),
+                                   rg_from_bitsf(rg_u32_of(one | 1U << (rest - 1))))};
+    return spot;
+}
+
+// `side` is negative above the median.
+RG_INLINE rg_spot rg_table_spot_of(const rg_table *table, rg_f64 scaled_v, rg_f64 side) {
+    const uint64_t rest = 52 - table->row_bits;
+    const uint64_t one = 0x3ff0000000000000;
+    const rg_u64 v = rg_bits(scaled_v);
+    const rg_spot spot = {(v >> rest) << 1 | rg_bits(side) >> 63,
+                          rg_sub(rg_from_bits((v & ((UINT64_C(1) << rest) - 1)) | one),
+                                 rg_from_bits(rg_bits(rg_f64_of(1)) | UINT64_C(1) << (rest - 1)))};
+    return spot;
+}
+
+// The draw comes as a double.
+RG_INLINE rg_spot rg_table_spot(const rg_table *table, const rg_draw_range *range, rg_f64 draw) {
+    const rg_f64 centre = rg_f64_of(0.5 * range->mirror);
+    const rg_f64 side = rg_sub(centre, draw);
+    const rg_f64 nearer = rg_sub(centre, rg_from_bits(rg_bits(side) & INT64_MAX));
+    return rg_table_spot_of(table,
+                            rg_fma(nearer, rg_f64_of(range->unit * RG_TABLE_SCALE_64),
+                                   rg_f64_of(range->bias * RG_TABLE_SCALE_64)),
+                            side);
+}
+
+RG_INLINE rg_spot rg_table_pair_spot(const rg_table *table, rg_f64 u) {
+    const rg_f64 v = rg_min(u, rg_sub(rg_f64_of(1), u));
+    return rg_table_spot_of(table, rg_mul(v, rg_f64_of(RG_TABLE_SCALE_53)),
+                            rg_sub(rg_f64_of(0.5), u));
+}
+
+// Each of these three is given a row as it is stored.
+RG_INLINE rg_f32 rg_table_rowf(const rg_scaling *scaling, const rg_f32 c[4], rg_f32 t) {
+    const rg_f32 x = rg_fmaf(rg_fmaf(rg_fmaf(c[3], t, c[2]), t, c[1]), t, c[0]);
+    return rg_fmaf(rg_f32_of(scaling->scalef), x, rg_f32_of(scaling->shiftf));
+}
+
+RG_INLINE rg_f64 rg_table_row(const rg_scaling *scaling, const rg_f64 c[4], rg_f64 t) {
+    const rg_u64 c2_c5 = rg_bits(c[2]);
+    const rg_u64 c3_c4 = rg_bits(c[3]);
+    rg_f64 x = rg_fma(rg_from_bits(c2_c5 << (64 - RG_C5_BITS)), t,
+                      rg_from_bits(c3_c4 << (64 - RG_C4_BITS)));
+    x = rg_fma(x, t, rg_from_bits(c3_c4 & UINT64_MAX << RG_C4_BITS));
+    x = rg_fma(x, t, rg_from_bits(c2_c5 & UINT64_MAX << RG_C5_BITS));
+    x = rg_fma(rg_fma(x, t, c[1]), t, c[0]);
+    return rg_fma(rg_f64_of(scaling->scale), x, rg_f64_of(scaling->shift));
+}
+
+RG_INLINE rg_f64 rg_table_pair_row(const rg_scaling *scaling, const rg_f64 c[8], rg_f64 t) {
+    rg_f64 x = c[7];
+    for (int power = 6; power >= 0; power--)
+        x = rg_fma(x, t, c[power]);
+    return rg_fma(rg_f64_of(scaling->scale), x, rg_f64_of(scaling->shift));
+}
