@@ -136,7 +136,7 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
 }
 
 template <class Output>
-__global__ void __launch_bounds__(RG_MRG_THREADS) staged(const rg_mrg_launch launch) {
+__global__ void __launch_bounds__(RG_MRG_THREADS, 4) staged(const rg_mrg_launch launch) {
     __shared__ uint32_t staging[Output::draws * PLANE];
     const uint32_t first_segment = blockIdx.x * launch.segments_per_panel;
     const uint32_t segment = threadIdx.x / launch.nt;

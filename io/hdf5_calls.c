@@ -11,6 +11,9 @@ static herr_t note_cause(unsigned depth, const H5E_error2_t *error, void *contex
     if (!error->desc || cause->from_the_system || (depth > 0 && !quoted))
         return 0;
     const char *text = quoted ? quoted + strlen(system_says) : error->desc;
+    // MPICH gives a stack of errors on several lines, and the system's words come last.
+    if (!quoted && strstr(text, "error stack:\n"))
+        text = strrchr(text, '\n') + 1;
     cause->from_the_system = quoted != NULL;
     snprintf(cause->text, sizeof cause->text, "%.*s", (int)strcspn(text, quoted ? "'" : "\n"),
              text);

@@ -35,8 +35,11 @@ MPI_Info rg_hints_info(rg_hints hints) {
     MPI_Info info;
     MPI_Info_create(&info);
     // ROMIO's Lustre driver would otherwise loop over the whole span between ranks at each write.
-    if (!getenv("ROMIO_HINTS"))
+    // Its data sieving needs locks, and rewrites bytes that another node may hold in its cache.
+    if (!getenv("ROMIO_HINTS")) {
         MPI_Info_set(info, "romio_cb_write", "disable");
+        MPI_Info_set(info, "romio_ds_write", "disable");
+    }
     for (size_t k = 0; k < hints.count; k++)
         add_older_names(info, hints.pairs[k]);
     for (size_t k = 0; k < hints.count; k++) {

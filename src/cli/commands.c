@@ -5,7 +5,8 @@ enum { WORKS = RG_TAKES_BACKEND | RG_TAKES_REPORT };
 const rg_command rg_commands[RG_COMMAND_COUNT] = {
     {"generate", rg_generate, RG_TAKES_FILE | RG_TAKES_RECIPE | RG_TAKES_OUTPUT | WORKS, true,
      "Write a dataset into an HDF5 file, or resume writing it",
-     "mpirun -n 4 randgrid generate x.h5 --seed 1 --nb 1024 --nt 256 --np 1024"},
+     "mpirun -n 4 randgrid generate x.h5 --generator philox --distribution normal \\\n"
+     "    --seed 1 --nb 1024 --nt 256 --np 1024"},
     {"info", rg_info, RG_TAKES_FILE | RG_TAKES_REPORT, false,
      "Show a file's recipe, layout, digest and progress", "randgrid info x.h5"},
     {"verify", rg_verify, RG_TAKES_FILE | RG_TAKES_CHECKS | WORKS, true,

@@ -11,7 +11,7 @@
 
 #ifdef ZIP
 
-enum { PHILOX_TOGETHER = 3 }; // vectors, to hide the multiplier's latency
+enum { PHILOX_TOGETHER = 3, ACROSS_PAIRS = 2 }; // of vectors, to hide the multiplier's latency
 
 typedef struct {
     rg_u64 word[4];
@@ -71,23 +71,40 @@ static void philox_along(const rg_philox_keys *restrict keys, uint64_t substream
     }
 }
 
-// Two vectors hold the even and the odd substreams, so that joining them gives a row's words.
+// Each pair of vectors holds even and odd substreams, so that joining them gives a row's words.
+RG_INLINE void across_vectors(const rg_philox_keys *keys, rg_u64 evens, bool may_carry,
+                              uint64_t high, uint64_t block, size_t pairs, uint32_t *const rows[4],
+                              size_t k, int words) {
+    philox_vector blocks[2 * ACROSS_PAIRS];
+#pragma GCC unroll 4
+    for (size_t v = 0; v < 2 * pairs; v++) {
+        const rg_u64 substream = evens + (k + v / 2 * RG_WORD_LANES + v % 2);
+        blocks[v] = (philox_vector){{spread(block), spread(block >> 32), substream,
+                                     may_carry ? substream >> 32 : spread(high)}};
+    }
+    philox_rounds(keys, blocks, 2 * pairs);
+#pragma GCC unroll 4
+    for (size_t pair = pairs; pair-- > 0;)
+#pragma GCC unroll 4
+        for (int w = 0; w < words; w++)
+            store_words(rows[w] + k + pair * RG_WORD_LANES,
+                        (rg_u32)join_words(blocks[2 * pair].word[w], blocks[2 * pair + 1].word[w]));
+}
+
+// From the end, since the last vector may spill into the start of the next row.
 RG_INLINE void across_words(const rg_philox_keys *restrict keys, uint64_t first_substream,
                             size_t count, uint64_t block, uint32_t *const rows[4], int words) {
+    const size_t most = (size_t)ACROSS_PAIRS * RG_WORD_LANES;
+    const uint64_t high = first_substream >> 32;
+    const bool carries = (first_substream + count) >> 32 != high;
     rg_u64 evens;
     for (int lane = 0; lane < RG_F64_LANES; lane++)
         evens[lane] = first_substream + 2 * (unsigned)lane;
-    for (size_t k = rg_round_up(count, RG_WORD_LANES); k > 0;) {
-        k -= RG_WORD_LANES;
-        philox_vector blocks[2];
-        for (size_t v = 0; v < 2; v++)
-            blocks[v] = (philox_vector){
-                {spread(block), spread(block >> 32), evens + (k + v), (evens + (k + v)) >> 32}};
-        philox_rounds(keys, blocks, 2);
-#pragma GCC unroll 4
-        for (int w = 0; w < words; w++)
-            store_words(rows[w] + k, (rg_u32)join_words(blocks[0].word[w], blocks[1].word[w]));
-    }
+    size_t k = rg_round_up(count, RG_WORD_LANES);
+    for (; k > 0 && (carries || k % most != 0); k -= RG_WORD_LANES)
+        across_vectors(keys, evens, true, high, block, 1, rows, k - RG_WORD_LANES, words);
+    for (; k > 0; k -= most)
+        across_vectors(keys, evens, false, high, block, ACROSS_PAIRS, rows, k - most, words);
 }
 
 static void philox_across(const rg_philox_keys *keys, uint64_t first_substream, size_t count,

@@ -8,7 +8,8 @@
 #include "cpu/cells.h"
 #include "cpu/kernels.h"
 
-enum { TABLE_CHUNK = 128 };
+// Two vectors of doubles go through each pass side by side, to hide the length of its chain.
+enum { TABLE_CHUNK = 256, SIDE_BY_SIDE = RG_WORD_LANES / RG_F64_LANES };
 
 RG_INLINE void table_chunk_float32(const rg_mapping *mapping, const uint32_t *draws, size_t count,
                                    char *values) {
@@ -34,24 +35,38 @@ RG_INLINE void table_chunk_float64(bool is_pair, const rg_mapping *mapping, cons
     const rg_transform *transform = &mapping->transform;
     alignas(64) uint64_t places[TABLE_CHUNK];
     rg_f64 t[TABLE_CHUNK / RG_F64_LANES];
-    for (size_t k = 0; k < count; k += RG_F64_LANES) {
-        const rg_f64 draw = load_as_doubles(first + k);
-        const rg_spot spot =
-            is_pair ? rg_table_pair_spot(table, rg_pair_fraction(&transform->range, draw,
-                                                                 load_as_doubles(second + k)))
-                    : rg_table_spot(table, &transform->range, draw);
-        const rg_u64 place = spot.row * RG_CELL_BYTES;
-        memcpy(places + k, &place, sizeof place);
-        t[k / RG_F64_LANES] = spot.t;
+    for (size_t start = 0; start < count / RG_F64_LANES; start += SIDE_BY_SIDE) {
+        rg_spot spots[SIDE_BY_SIDE];
+#pragma GCC unroll 2
+        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
+            const size_t k = (start + v) * RG_F64_LANES;
+            const rg_f64 draw = load_as_doubles(first + k);
+            spots[v] =
+                is_pair ? rg_table_pair_spot(table, rg_pair_fraction(&transform->range, draw,
+                                                                     load_as_doubles(second + k)))
+                        : rg_table_spot(table, &transform->range, draw);
+        }
+#pragma GCC unroll 2
+        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
+            const rg_u64 place = spots[v].row * RG_CELL_BYTES;
+            memcpy(places + (start + v) * RG_F64_LANES, &place, sizeof place);
+            t[start + v] = spots[v].t;
+        }
     }
-    for (size_t k = 0; k < count; k += RG_F64_LANES) {
-        rg_f64 row[8];
-        for (size_t plane = 0; plane < (is_pair ? 4 : 2); plane++)
-            load_double_cells((const char *)table->cells + plane * table->plane_bytes, places + k,
-                              row + 2 * plane);
-        const rg_f64 x = is_pair ? rg_table_pair_row(&transform->scaling, row, t[k / RG_F64_LANES])
-                                 : rg_table_row(&transform->scaling, row, t[k / RG_F64_LANES]);
-        memcpy(values + k * sizeof(double), &x, sizeof x);
+    for (size_t start = 0; start < count / RG_F64_LANES; start += SIDE_BY_SIDE) {
+        rg_f64 rows[SIDE_BY_SIDE][8];
+#pragma GCC unroll 4
+        for (size_t plane = is_pair ? 4 : 2; plane-- > 0;)
+#pragma GCC unroll 2
+            for (size_t v = 0; v < SIDE_BY_SIDE; v++)
+                load_double_cells((const char *)table->cells + plane * table->plane_bytes,
+                                  places + (start + v) * RG_F64_LANES, rows[v] + 2 * plane);
+#pragma GCC unroll 2
+        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
+            const rg_f64 x = is_pair ? rg_table_pair_row(&transform->scaling, rows[v], t[start + v])
+                                     : rg_table_row(&transform->scaling, rows[v], t[start + v]);
+            memcpy(values + (start + v) * sizeof x, &x, sizeof x);
+        }
     }
 }
 

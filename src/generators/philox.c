@@ -50,7 +50,7 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
 const rg_generator rg_philox4x32_10 = {
     .name = "philox",
     .alias = "philox4x32-10",
-    .help = "the quickest, above all for normals; any 64-bit seed",
+    .help = "the quickest on a GPU; any 64-bit seed",
     .family = RG_FAMILY_philox,
     .sequence_version = 2,
     .parameters = {RG_PARAMETER(substream, "below 2^64"),

@@ -132,12 +132,51 @@ def test_awkward_names(name, layer):
     assert os.listdir(os.path.dirname(name) or ".") == [os.path.basename(name)]
 
 
-def test_files_of_format_version_1_open_and_resume():
-    fixtures = ROOT / "tests" / "data" / "format-1"
+@pytest.mark.parametrize(
+    "version, whole, resumed",
+    [
+        (1, "ec6a860bb35bb61673d4079dcf803cae", "3bd8d95843962a49761223823eb68a4d"),
+        (2, "c550b6a52141301b358cd80b3f84c301", "e8dd35712dd1619faeac5c5246b6f69e"),
+    ],
+)
+def test_files_of_each_format_version_open_and_resume(version, whole, resumed):
+    fixtures = ROOT / "tests" / "data" / f"format-{version}"
     shutil.copy(fixtures / "whole.h5", ".")
-    assert report("verify whole.h5")["digest"] == "ec6a860bb35bb61673d4079dcf803cae"
+    assert report("verify whole.h5")["digest"] == whole
     with open("two-tiles.h5.partial", "wb") as partial:
         subprocess.run(["gzip", "-dc", fixtures / "two-tiles.h5.partial.gz"], stdout=partial)
-    resumed = report("generate two-tiles.h5 --like two-tiles.h5.partial")
-    assert (resumed["tiles_kept"], resumed["digest"]) == (1, "3bd8d95843962a49761223823eb68a4d")
+    summary = report("generate two-tiles.h5 --like two-tiles.h5.partial")
+    assert (summary["tiles_kept"], summary["digest"]) == (1, resumed)
     run("verify two-tiles.h5")
+
+
+@pytest.mark.parametrize(
+    "recipe, version",
+    [
+        ("", 1),
+        ("--generator mt19937 --distribution normal", 1),
+        ("--distribution normal --sequence-version 2", 2),
+        ("--generator philox", 2),
+    ],
+)
+def test_a_file_has_the_lowest_format_that_holds_its_recipe(recipe, version):
+    run(f"generate x.h5 --seed 1 --count 9 {recipe}")
+    with h5py.File("x.h5") as file:
+        attributes = file["values"].attrs
+        assert attributes["format_version"] == attributes["sequence_version"] == version
+    run("verify x.h5")
+
+
+def test_like_raises_the_sequence_version_only_where_it_must():
+    recipe = "--seed 1 --count 9 --distribution normal"
+    run(f"generate x.h5 {recipe}")
+    for change in ("--generator philox", "--generator mt19937"):
+        assert np.array_equal(printed(f"--like x.h5 {change}"), printed(f"{recipe} {change}"))
+
+
+def test_philox_paths_are_substreams_up_to_the_last():
+    last = 2**64 - 1
+    recipe = "--generator philox --seed 1 --distribution bits --nb 1 --np 6"
+    both = printed(f"{recipe} --nt 2 --substream {last - 1}", np.uint32)
+    assert np.array_equal(both[1::2], printed(f"{recipe} --substream {last}", np.uint32))
+    assert "run out" in run(f"print {recipe} --nt 2 --substream {last}", code=2).stderr

@@ -8,10 +8,10 @@ import subprocess
 
 import pytest
 
-from harness import RECIPE, command, fault, run
+from harness import RECIPE, command, fault, needs_open_mpi, run
 
 
-@pytest.mark.parametrize("ranks", [None, 2])
+@pytest.mark.parametrize("ranks", [None, pytest.param(2, marks=needs_open_mpi)])
 def test_a_terminal_gets_a_bar(ranks):
     screen, terminal = pty.openpty()
     subprocess.run(

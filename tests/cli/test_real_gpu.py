@@ -13,7 +13,9 @@ def real_gpu():
         pytest.skip(f"no GPU: {device['why_no_gpu']}")
 
 
-@pytest.mark.parametrize("generator", ["mrg32k3a", "mtgp32-11213", "mtgp32-44497", "mt19937"])
+@pytest.mark.parametrize(
+    "generator", ["philox", "mrg32k3a", "mtgp32-11213", "mtgp32-44497", "mt19937"]
+)
 def test_ranks_make_the_cpus_file(generator):
     recipe = f"--generator {generator} --seed 5 --distribution normal --nb 3 --nt 100 --np 500001"
     for ranks in (None, 3):

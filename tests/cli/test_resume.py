@@ -14,6 +14,7 @@ import pytest
 import xxhash
 
 from harness import (
+    needs_open_mpi,
     IO_LAYERS,
     RECIPE,
     TILE,
@@ -150,6 +151,7 @@ def assert_done_tiles_are_right(wanted):
         assert np.array_equal(found[part], wanted[part])
 
 
+@needs_open_mpi  # MPICH's can wait for ever after a kill
 def test_a_soak_of_random_kills():
     recipe = RECIPE.replace("--nb 23", f"--nb {6 * TILES}")
     wanted = printed(recipe, np.float32)

@@ -42,8 +42,10 @@ def test_four_ranks_make_the_cpus_file(devices, schedule):
     assert [each["device"] for each in bound] == [rank % devices for rank in range(4)]
 
 
-@pytest.mark.parametrize("generator", ["mtgp32-11213", "mtgp32", "mtgp32-44497", "mt19937"])
-def test_twisters_make_the_cpus_file(generator):
+@pytest.mark.parametrize(
+    "generator", ["philox", "mtgp32-11213", "mtgp32", "mtgp32-44497", "mt19937"]
+)
+def test_other_generators_make_the_cpus_file(generator):
     recipe = f"--generator {generator} --seed 5 --distribution normal --nb 5 --nt 7 --np 50001"
     run(f"generate x.h5 {recipe} --backend cuda", 3, program=STANDIN)
     assert fingerprint("x.h5") == unbroken(recipe)

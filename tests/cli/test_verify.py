@@ -90,15 +90,15 @@ def assert_refused(words):
 @pytest.mark.parametrize(
     "name, value, words",
     [
-        ("format_version", 2, "format_version is 2"),
-        ("sequence_version", 2, "sequence_version is 2"),
+        ("format_version", 3, "format_version is 3"),
+        ("sequence_version", 3, "sequence_version is 3"),
         ("seed", None, "seed is missing"),
         ("seed", 1.5, "seed has the wrong type"),
         ("seed", -1, "seed has an impossible"),
         ("seed", np.arange(1000), "seed has the wrong type or size"),
         ("generator", 7, "generator has the wrong type"),
         ("generator", np.bytes_("x" * 9000), "generator has the wrong type"),
-        ("generator", np.bytes_("philox"), "generator has a value"),
+        ("generator", np.bytes_("xorwow"), "generator has a value"),
         ("state", np.zeros(6, np.uint32), "not a valid recipe"),
         ("high", np.nan, "not a valid recipe"),
         ("nb", 2**62, "not a valid recipe"),

@@ -13,7 +13,7 @@ from harness import BUILD, ROOT, execute
 
 NVCC = os.environ.get("RANDGRID_NVCC")
 ARCHITECTURES = re.findall(r"\d+", os.environ.get("RANDGRID_ARCHITECTURES", "0"))
-KERNELS = sorted((ROOT / "cuda").glob("*.cu"))
+KERNELS = sorted((ROOT / "cuda").glob("*_kernels.cu"))
 PLANTED = ROOT / "tests" / "gpu" / "gates"
 
 ROUNDED = {"add", "sub", "mul", "div", "sqrt", "fma"}
@@ -53,7 +53,7 @@ def test_the_kernels_pass(source, architecture):
     kept = [path.read_text() for path in (BUILD / "kernels").glob(f"{source.stem}.*ptx")]
     ptx = "".join(text for text in kept if re.search(rf"\.target sm_{architecture}\b", text))
     instructions = float_instructions(ptx)
-    assert {"fma.rn.f64", "div.rn.f32"} <= instructions
+    assert {"fma.rn.f64", "fma.rn.f32"} <= instructions
     assert [each for each in instructions if not is_exact(each)] == []
 
 

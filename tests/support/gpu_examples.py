@@ -11,7 +11,8 @@ def check_examples(prefix):
     def output(name):
         return execute([BUILD / "tests" / "gpu" / f"{prefix}_{name}"]).stdout
 
-    paths = printed("--seed 7 --distribution normal --nb 2 --nt 4 --np 100").reshape(2, 100, 4)
+    recipe = "--generator philox --seed 7 --distribution normal --nb 2 --nt 4 --np 100"
+    paths = printed(recipe).reshape(2, 100, 4)
     sums = np.cumsum(paths, axis=1)[:, -1].ravel()
     assert np.array_equal(np.array(output("own_kernel").split(), float), sums)
 

@@ -26,6 +26,9 @@ TILES = 12
 IO_LAYERS = {"ompio": {"OMPI_MCA_io": "ompio"}, "romio": {"OMPI_MCA_io": "^ompio"}}
 
 needs_standin = pytest.mark.skipif(not STANDIN.exists(), reason="built without the CUDA Toolkit")
+needs_open_mpi = pytest.mark.skipif(
+    "HYDRA" in subprocess.getoutput("mpirun --version"), reason="needs Open MPI's launcher"
+)
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
