@@ -23,6 +23,9 @@ THREADS = "--nb 2^20 --nt 256 --np 4096"
 
 # Each order takes a word from each of its recipes in turn.
 ORDERS = {
+    "philox, one sequence": [f"--generator philox --seed 1 {LONG}"],
+    "philox, 256 interleaved substreams": [f"--generator philox --seed 1 {THREADS}"],
+    "philox, seeds 1 to 8": [f"--generator philox --seed {k} {LONG}" for k in range(1, 9)],
     "mrg32k3a, one sequence": [f"--seed 1 {LONG}"],
     "mrg32k3a, 256 interleaved threads": [f"--seed 1 {THREADS}"],
     "mrg32k3a, 256 interleaved substreams": [f"--seed 1 {THREADS} --spacing substream"],

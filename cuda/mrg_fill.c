@@ -4,7 +4,8 @@
 
 enum {
     NARROWEST_DIRECT = 32, // nt
-    FEWEST_ROWS = 6,       // below this, jumps cost more than idle threads
+    FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
+    SHORT_FILL = 1 << 17,  // values: but so few leave most of the GPU idle even at half those rows
     MOST_ROWS = 192,
     WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
     MOST_THREADS = 1 << 20,
@@ -24,10 +25,11 @@ static rg_mrg_place place_of_segment(const rg_mrg_launch *launch, uint64_t segme
     return (rg_mrg_place){segment / segments_per_block(launch) * launch->np + point, point};
 }
 
-static uint32_t rows_per_segment(uint64_t np, bool staged, uint64_t values_per_thread) {
+static uint32_t rows_per_segment(uint64_t np, bool staged, uint64_t values, uint64_t threads) {
     if (staged)
         return (uint32_t)rg_smaller(np, RG_MRG_STAGED_ROWS);
-    const uint64_t most = rg_smaller(MOST_ROWS, rg_larger(FEWEST_ROWS, values_per_thread));
+    const uint64_t fewest = values <= SHORT_FILL ? FEWEST_ROWS / 2 : FEWEST_ROWS;
+    const uint64_t most = rg_smaller(MOST_ROWS, rg_larger(fewest, rg_divide_up(values, threads)));
     return (uint32_t)rg_divide_up(np, rg_divide_up(np, most));
 }
 
@@ -106,8 +108,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     const uint64_t most_blocks =
         rg_smaller(rg_larger(1, WAVES * (uint64_t)blocks_each * order->multiprocessors),
                    MOST_THREADS / RG_MRG_THREADS);
-    launch.rows =
-        rows_per_segment(grid.np, staged, rg_divide_up(range.count, most_blocks * RG_MRG_THREADS));
+    launch.rows = rows_per_segment(grid.np, staged, range.count, most_blocks * RG_MRG_THREADS);
     launch.padded_np = rg_round_up(grid.np, launch.rows);
     const unsigned blocks = choose_grid(&launch, staged, most_blocks);
     prepare_jumps(&launch, &grid);
