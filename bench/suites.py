@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from gpu_rows import gpu_rows
+
 from measure import Row, Words, alternate, compare, output_of, wall_seconds
 
 M_VALUES = "M values/s"

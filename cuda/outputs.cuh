@@ -66,10 +66,9 @@ static auto rg_for_version_2_output(const rg_transform &transform, Choose choose
 }
 
 template <class Choose> static auto rg_for_output(const rg_transform &transform, Choose choose) {
-#define RG_CHOOSE(constant, name)                                                                  \
-    if (transform.distribution == (constant) && transform.distribution != RANDGRID_UNIFORM)        \
-        return rg_for_precision<constant>(transform, choose);
-    RG_DISTRIBUTIONS(RG_CHOOSE)
-#undef RG_CHOOSE
+    if (transform.distribution == RANDGRID_EXPONENTIAL)
+        return rg_for_precision<RANDGRID_EXPONENTIAL>(transform, choose);
+    if (transform.distribution == RANDGRID_NORMAL)
+        return rg_for_precision<RANDGRID_NORMAL>(transform, choose);
     return rg_for_version_2_output(transform, choose);
 }

@@ -99,7 +99,7 @@ RG_INLINE void across_words(const rg_philox_keys *restrict keys, uint64_t first_
     const bool carries = (first_substream + count) >> 32 != high;
     rg_u64 evens;
     for (int lane = 0; lane < RG_F64_LANES; lane++)
-        evens[lane] = first_substream + 2 * (unsigned)lane;
+        evens[lane] = first_substream + 2 * (uint64_t)lane;
     size_t k = rg_round_up(count, RG_WORD_LANES);
     for (; k > 0 && (carries || k % most != 0); k -= RG_WORD_LANES)
         across_vectors(keys, evens, true, high, block, 1, rows, k - RG_WORD_LANES, words);

@@ -15,7 +15,7 @@ bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) 
         return false;
     if (field->format_version == 1)
         return true;
-    randgrid_recipe usual = *recipe;
+    randgrid_recipe usual = *recipe; // NOLINT(*.NullDereference): a field's address is never NULL
     rg_field_reset(field, &usual);
     return !rg_field_equal(field, recipe, &usual);
 }

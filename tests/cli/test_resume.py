@@ -14,7 +14,6 @@ import pytest
 import xxhash
 
 from harness import (
-    needs_open_mpi,
     IO_LAYERS,
     RECIPE,
     TILE,
@@ -26,6 +25,7 @@ from harness import (
     fingerprint,
     flip_bit,
     make_partial,
+    needs_open_mpi,
     only_message,
     printed,
     report,

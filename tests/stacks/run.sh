@@ -21,8 +21,11 @@ configure() {
 
 compile() { cmake --build "$build" --parallel "$(nproc)" "$@" >/dev/null; }
 
-# conda-forge's compiler wrappers name a compiler of its own.
+# Takes another MPI's mpirun, then options for CMake. conda-forge's compiler wrappers would name a
+# compiler of its own.
 test_mpi() (
+    foreign=$1
+    shift
     export PATH=$prefix/bin:$PATH OMPI_CC=cc MPICH_CC=cc HDF5_CC=cc HDF5_CLINKER=cc
     configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=OFF -DMPI_C_COMPILER="$prefix/bin/mpicc" \
         -DXXHASH_INCLUDE_DIR="$prefix/include" -DXXHASH_LIBRARY="$prefix/lib/libxxhash.so" "$@"
@@ -38,11 +41,11 @@ for stack in "$@"; do
     case $stack in
     openmpi5)
         install 'openmpi=5' 'hdf5=2.*=mpi_openmpi*' xxhash
-        foreign=$stacks/mpich/bin/mpirun test_mpi -DHDF5_DIR="$prefix/lib/cmake/hdf5"
+        test_mpi "$stacks/mpich/bin/mpirun" -DHDF5_DIR="$prefix/lib/cmake/hdf5"
         ;;
     mpich)
         install mpich 'hdf5=1.14.6=mpi_mpich*' xxhash
-        foreign=$(command -v mpirun) test_mpi -DHDF5_DIR="$prefix"
+        test_mpi "$(command -v mpirun)" -DHDF5_DIR="$prefix"
         ;;
     cuda12)
         install cuda-nvcc-impl=12.0 cuda-cudart-static=12.0 cuda-cudart-dev=12.0

@@ -38,8 +38,9 @@ static bool is_ours(int descriptor) {
     char link[64];
     char path[PATH_MAX] = "";
     snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-    const char *mark = getenv("FAULT_FOLDER") ? getenv("FAULT_FOLDER") : ".h5";
-    return readlink(link, path, sizeof path - 1) > 0 && strstr(path, mark) != NULL;
+    const char *folder = getenv("FAULT_FOLDER");
+    return readlink(link, path, sizeof path - 1) > 0 &&
+           strstr(path, folder ? folder : ".h5") != NULL;
 }
 
 static int strike(const char *call, bool applies) {
@@ -60,8 +61,9 @@ static int strike(const char *call, bool applies) {
     if (getenv("FAULT_ONCE") && struck)
         return PASS;
     struck = true;
-    if (getenv("FAULT_LOG"))
-        close(open(getenv("FAULT_LOG"), O_WRONLY | O_CREAT, 0600));
+    const char *log = getenv("FAULT_LOG");
+    if (log)
+        close(open(log, O_WRONLY | O_CREAT, 0600));
     if (is("FAULT", "slow"))
         usleep(300000);
     for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
