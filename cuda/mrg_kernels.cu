@@ -81,8 +81,10 @@ __device__ __forceinline__ uint32_t count_below(uint64_t bound, uint64_t index, 
     return ((uint32_t)(bound - index) + spacing - 1) / spacing;
 }
 
+// Left to choose (0), the compiler gives a table's kernel too few registers on some GPUs.
 template <class Output>
-__global__ void __launch_bounds__(RG_MRG_THREADS) direct(const rg_mrg_launch launch) {
+__global__ void __launch_bounds__(RG_MRG_THREADS, Output::reads_global_table ? 7 : 0)
+    direct(const rg_mrg_launch launch) {
     const uint32_t item = blockIdx.x * RG_MRG_THREADS + threadIdx.x;
     const uint32_t segment = item / launch.nt;
     const uint32_t thread = item % launch.nt;

@@ -18,6 +18,7 @@ static __device__ __forceinline__ rg_mapping rg_with_plain_rows(rg_mapping mappi
 
 template <uint32_t Kind, rg_precision Precision> struct rg_output {
     typedef double type;
+    static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
         const rg_mapping plain = rg_with_plain_rows(mapping);
@@ -27,6 +28,7 @@ template <uint32_t Kind, rg_precision Precision> struct rg_output {
 
 template <uint32_t Kind> struct rg_output<Kind, RG_FLOAT32> {
     typedef float type;
+    static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
         const rg_mapping plain = rg_with_plain_rows(mapping);
@@ -39,6 +41,7 @@ constexpr uint32_t RG_UNSCALED = UINT32_MAX;
 
 template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     typedef uint32_t type;
+    static constexpr bool reads_global_table = false;
     static constexpr unsigned draws = 1;
     static __device__ __forceinline__ type of(const rg_mapping &, const uint32_t *z) {
         return z[0];

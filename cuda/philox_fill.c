@@ -5,7 +5,7 @@
 enum {
     NARROWEST_DIRECT = 32, // nt
     MOST_ROWS = 64,
-    BLOCK_VALUES = 1 << 16,
+    BLOCK_VALUES = 1 << 16, // for a thread block, in a long fill
     // These repay the copying of a table, and each further row in a segment.
     VALUES_PER_MULTIPROCESSOR = 1 << 14,
     MOST_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
@@ -28,6 +28,13 @@ static uint32_t width_of(const rg_gpu_order *order) {
     return (uint32_t)(RG_PHILOX_VECTOR_BYTES / order->plan->layout.value_bytes);
 }
 
+// All of an item's paths must start at word 0 of the same block, and no counter may carry.
+static bool suits_row_vectors(const rg_philox_grid *grid, uint32_t width) {
+    return grid->nt % width == 0 && grid->phase == 0 && grid->path_substreams &&
+           grid->first_substream % width == 0 &&
+           grid->first_block + grid->np * grid->draws_per_value / 4 <= UINT32_MAX;
+}
+
 static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_order *order) {
     const uint32_t width = width_of(order);
     const uintptr_t address = (uintptr_t)order->values / order->plan->layout.value_bytes;
@@ -41,9 +48,7 @@ static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_orde
         return RG_PHILOX_PATH_VECTORS;
     if (grid->nt < NARROWEST_DIRECT)
         return RG_PHILOX_STAGED;
-    return length_of(order) > 0 && is_aligned && grid->nt % width == 0 && grid->phase == 0 &&
-                   grid->path_substreams && grid->first_substream % width == 0 &&
-                   grid->first_block + grid->np * grid->draws_per_value / 4 <= UINT32_MAX
+    return length_of(order) > 0 && is_aligned && suits_row_vectors(grid, width)
                ? RG_PHILOX_ROW_VECTORS
                : RG_PHILOX_COLUMNS;
 }

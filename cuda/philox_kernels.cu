@@ -169,7 +169,8 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
 // Products set the rate. An item's counters differ only in the low words of the block and of the
 // substream, so the compiler shares those of the first two rounds among its paths and its rows.
 template <class Output>
-__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) row_vectors(const rg_philox_launch launch) {
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, Output::reads_global_table ? 1 : 2)
+    row_vectors(const rg_philox_launch launch) {
     constexpr uint32_t ROWS = 4 / Output::draws;
     const Output output(launch.mapping.table);
     const rg_mapping mapping = mapping_of(launch);

@@ -18,14 +18,13 @@ extern "C" {
 enum {
     RG_PHILOX_THREADS = 512,
     RG_PHILOX_STAGING_THREADS = 256,
-    RG_PHILOX_STAGED_DRAWS =
-        28, // by a thread for a panel: an odd number of blocks spreads the banks
+    // By each thread, for a panel. An odd number of blocks spreads the threads over the banks.
+    RG_PHILOX_STAGED_DRAWS = 28,
     RG_PHILOX_VECTOR_BYTES = 16,
     RG_PHILOX_LONGEST_LAUNCH = 1 << 30, // values
 };
 
-// The last three need each item to start at a fitting word of a Philox block, the vectors to be
-// aligned in memory, and in places that a counter's low words do not carry.
+// The first two take any range. The others are quicker, where philox_fill.c finds that they fit.
 typedef enum {
     RG_PHILOX_COLUMNS,      // wide rows, stored directly
     RG_PHILOX_STAGED,       // narrow rows: a thread block puts a panel of segments in order first

@@ -14,6 +14,7 @@ template <class Output> struct rg_direct : Output {
 // last few octaves, which most draws read, have a copy of each cell in all eight.
 template <class Cell, uint32_t Planes, uint32_t RowBits, uint32_t CopiedOctaves>
 struct rg_shared_table {
+    static constexpr bool reads_global_table = false;
     static constexpr uint32_t ROW_BITS = RowBits, COPIES = 8;
     static constexpr uint32_t ROWS = 2 * ((33U << RowBits) + 1);
     static constexpr uint32_t SINGLE_ROWS = (33U - CopiedOctaves) << (RowBits + 1);

@@ -129,7 +129,7 @@ template <bool IsMtgp, uint32_t Draws> struct block_twister {
 
 // Each thread makes one value per step, so at resolution 53 a block has half as many threads.
 template <class Output, bool IsMtgp>
-__global__ void __launch_bounds__(WIDEST, 1) fill(const rg_twister_launch launch) {
+__global__ void __launch_bounds__(WIDEST / Output::draws, 1) fill(const rg_twister_launch launch) {
     // Transforming several steps' draws together hides the latency of the arithmetic.
     constexpr uint32_t STEPS = 4;
     __shared__ shared_state shared;
