@@ -5,7 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/options.h"
 #include "cli/parse.h"
+#include "cli/parse_state.h"
+#include "recipe/encoding.h"
 #include "recipe/recipe.h"
 
 enum { MOST_ARGUMENTS = 64 };
