@@ -1,6 +1,5 @@
 #include "cuda/fill.h"
 
-#include "cuda/gpu.h"
 #include "cuda/table_slots.h"
 
 const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan) {
@@ -20,7 +19,11 @@ randgrid_status rg_gpu_check_pointer(const void *values) {
 randgrid_status rg_gpu_launch(const rg_plan *plan, rg_run range, void *values, cudaStream_t stream,
                               size_t host_threads) {
     rg_plan on_device = *plan;
-    rg_gpu_order order = {&on_device, range, values, stream, host_threads, 0, NULL};
+    rg_gpu_order order = {.plan = &on_device,
+                          .range = range,
+                          .values = values,
+                          .stream = stream,
+                          .host_threads = host_threads};
     RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
     if (plan->mapping.table.cells)
         RG_CUDA(rg_move_table_to_slot(&on_device.mapping, stream));

@@ -4,7 +4,6 @@
 
 #include "base/threads.h"
 #include "cuda/fill.h"
-#include "cuda/gpu.h"
 
 typedef struct {
     cudaStream_t stream;
@@ -20,10 +19,29 @@ typedef struct {
     rg_stream_settings settings;
     size_t most_tiles; // in a batch
     rg_run_walk unstarted;
+    rg_gpu_plan prepared;
+    bool is_prepared;
     batch slots[2];
     batch *current; // being handed out
     size_t taken;
 } gpu_stream;
+
+// Scattered tiles would not repay the preparing of all that lies between them.
+static randgrid_status prepare_unless_scattered(gpu_stream *self) {
+    const rg_run_list *tiles = self->settings.tiles;
+    uint64_t first = UINT64_MAX;
+    uint64_t end = 0;
+    for (size_t k = 0; k < tiles->length; k++) {
+        first = rg_smaller(first, tiles->runs[k].first);
+        end = rg_larger(end, rg_run_end(tiles->runs[k]));
+    }
+    if (tiles->total < (end - first) / 8)
+        return RANDGRID_OK;
+    const rg_run range = rg_values_of_tiles(&self->plan->layout, (rg_run){first, end - first});
+    RG_TRY(rg_gpu_prepare_for_tiles(self->plan, range, self->settings.threads, &self->prepared));
+    self->is_prepared = true;
+    return RANDGRID_OK;
+}
 
 // Adjacent tiles share a launch.
 static randgrid_status start(gpu_stream *self, batch *slot) {
@@ -31,9 +49,12 @@ static randgrid_status start(gpu_stream *self, batch *slot) {
     const size_t bytes = rg_tile_bytes(layout);
     for (slot->count = 0; slot->count < self->most_tiles && self->unstarted.left > 0;) {
         const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->most_tiles - slot->count);
-        RG_TRY(rg_gpu_launch(self->plan, rg_values_of_tiles(layout, tiles),
-                             slot->on_device + slot->count * bytes, slot->stream,
-                             self->settings.threads));
+        const rg_run range = rg_values_of_tiles(layout, tiles);
+        char *values = slot->on_device + slot->count * bytes;
+        RG_TRY(
+            self->is_prepared
+                ? rg_gpu_prepared_fill(&self->prepared, range, values, slot->stream)
+                : rg_gpu_launch(self->plan, range, values, slot->stream, self->settings.threads));
         for (uint64_t number = tiles.first; number < rg_run_end(tiles); number++, slot->count++)
             slot->tiles[slot->count] = (rg_tile){.number = number,
                                                  .range = rg_values_of_tile(layout, number),
@@ -59,8 +80,10 @@ static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
     if (self->taken == self->current->count) {
         RG_TRY(rg_check_stop());
         batch *other = &self->slots[self->current == self->slots];
-        if (other->count == 0) // the first call
+        if (other->count == 0) { // the first call
+            RG_TRY(prepare_unless_scattered(self));
             RG_TRY(start(self, other));
+        }
         RG_TRY(start(self, self->current));
         self->current = other;
         self->taken = 0;
@@ -84,6 +107,7 @@ static void close_stream(rg_tile_stream *stream) {
         (void)cudaFreeHost(slot->pinned);
         free(slot->tiles);
     }
+    rg_gpu_release(&self->prepared);
     free(self);
 }
 

@@ -2,7 +2,7 @@
 //
 // The host finds where the range starts in each sequence. The GPU finds the later checkpoints by
 // doubling: at level n, checkpoints 2^n to 2^(n+1) - 1 jump from those 2^n before them. A prepared
-// plan keeps a fine map of the whole dataset. Any other fill makes a coarse one of its own range.
+// plan keeps its map. Any other fill makes a coarse one of its own range.
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,9 +14,11 @@
 enum {
     CLOSEST_BITS = 18, // between checkpoints, for one fill
     CLOSEST_PREPARED_BITS = 11,
+    CLOSEST_TILE_BITS = 21,
     PREPARED_CHECKPOINTS = 32, // for each multiprocessor
     BLOCKS_PER_MULTIPROCESSOR = 4,
     MOST_SLICES = 64,
+    STEPPED_BITS = 19, // stepping so many draws takes a thread block about as long as a jump
 };
 
 // In its memory lie the sequences, the powers and the states. All but the later checkpoints' states
@@ -194,10 +196,12 @@ static randgrid_status prepare(const rg_gpu_order *order, void **prepared) {
     if (!self)
         return RG_NO_MEMORY();
     *self = chart_of(order);
-    space_checkpoints(self, CLOSEST_PREPARED_BITS,
-                      rg_larger(self->map.sequence_count,
+    space_checkpoints(self, order->is_for_tiles ? CLOSEST_TILE_BITS : CLOSEST_PREPARED_BITS,
+                      rg_larger(2 * (uint64_t)self->map.sequence_count,
                                 (uint64_t)PREPARED_CHECKPOINTS * order->multiprocessors));
-    self->map.lowest_power = (uint32_t)rg_smaller(self->map.lowest_power, RG_TWISTER_STEPPED_BITS);
+    // Sequences that are too short to cut need no polynomials at all.
+    if (self->levels > 0)
+        self->map.lowest_power = (uint32_t)rg_smaller(self->map.lowest_power, STEPPED_BITS);
     RG_CUDA(cudaMalloc((void **)&self->on_device, bytes_of(self)));
     return draw_map(self, order);
 }

@@ -110,7 +110,7 @@ template <bool IsMtgp, uint32_t Draws> struct block_twister {
 
     __device__ __forceinline__ void skip(const rg_twister_map &map, uint32_t sequence,
                                          uint64_t draws) {
-        for (uint32_t k = RG_TWISTER_STEPPED_BITS; draws >> k != 0; k++)
+        for (uint32_t k = map.lowest_power; draws >> k != 0; k++)
             if (draws >> k & 1) {
                 sum_jump(power_of(map, k, sequence), 0, 1,
                          [&](uint32_t j, uint32_t sum) { shared.track[j] = sum; });
@@ -118,7 +118,7 @@ template <bool IsMtgp, uint32_t Draws> struct block_twister {
                 __syncthreads();
             }
         const uint32_t width = blockDim.x * Draws;
-        for (auto left = static_cast<uint32_t>(draws % (1U << RG_TWISTER_STEPPED_BITS));
+        for (auto left = static_cast<uint32_t>(draws & ((uint64_t{1} << map.lowest_power) - 1));
              left > 0;) {
             const uint32_t count = left < width ? left : width;
             step(count);

@@ -10,9 +10,6 @@
 extern "C" {
 #endif
 
-// Stepping through 2^this draws takes a thread block about as long as one jump.
-enum { RG_TWISTER_STEPPED_BITS = 19 };
-
 typedef struct {
     rg_twister twister;
     uint64_t first, end; // the part of its values that is mapped

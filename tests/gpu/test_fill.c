@@ -128,17 +128,20 @@ TEST(a_prepared_recipe_fills_any_range) {
         }
 }
 
-// With a gap, a border between sets inside a tile, and a short last tile.
+// With a gap, a border between sets inside a tile, and a short last tile. The tiles are first close
+// together, and then scattered.
 TEST(a_stream_gives_its_tiles_in_order) {
     static uint32_t wanted[RG_TILE_VALUES];
-    static const uint64_t numbers[] = {0, 1, 2, 3, 6};
-    rg_run runs[] = {{0, 4}, {6, 1}};
-    const rg_run_list tiles = {.runs = runs, .length = 2, .total = 5};
-    for (uint32_t generator = RANDGRID_MRG32K3A; generator <= RANDGRID_MTGP32_11213; generator++) {
+    for (uint32_t round = 0; round < 4; round++) {
+        const uint32_t generator = round % 2 ? RANDGRID_MTGP32_11213 : RANDGRID_MRG32K3A;
+        const uint64_t last = round < 2 ? 18 : 60;
+        const uint64_t numbers[] = {1, 2, 3, 4, last};
+        rg_run runs[] = {{1, 4}, {last, 1}};
+        const rg_run_list tiles = {.runs = runs, .length = 2, .total = 5};
         randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_BITS);
         recipe.nb = 4;
         recipe.nt = 33;
-        recipe.np = 24000;
+        recipe.np = 4000 * last;
         const rg_plan plan = plan_of(&recipe);
         rg_tile_stream *stream;
         assert_ok(
