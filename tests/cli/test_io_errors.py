@@ -38,6 +38,10 @@ def each_failure(arguments, call):
             assert result.returncode == 0 and after > 0
             return
         log.unlink()
+        if result.returncode == 0 and "mca_fbtl_posix_preadv" in result.stderr:
+            # Open MPI 5 prints the error but does not return it, and HDF5 2 reads that part again.
+            assert fingerprint("x.h5") == unbroken(RECIPE)
+            continue
         assert result.returncode == 1, f"{call} {after}"
         assert "Input/output error" in only_message(result), f"{call} {after}"
         yield
