@@ -1,6 +1,6 @@
 """Run dieharder on each generator's words, in the orders that users read them in.
 
-Prints a Markdown table. It takes about twenty minutes of one core.
+Prints a Markdown table. It takes about half an hour of one core.
 """
 
 import argparse
