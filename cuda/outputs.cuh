@@ -10,19 +10,12 @@ static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **argum
     return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
 }
 
-// As a constant, a row's size costs no multiplication.
-static __device__ __forceinline__ rg_mapping rg_with_plain_rows(rg_mapping mapping) {
-    mapping.table.row_bytes = RG_CELL_BYTES;
-    return mapping;
-}
-
 template <uint32_t Kind, rg_precision Precision> struct rg_output {
     typedef double type;
     static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
-        const rg_mapping plain = rg_with_plain_rows(mapping);
-        return rg_mapped(Kind, draws == 2, &plain, z[0], z[draws - 1]);
+        return rg_mapped(Kind, draws == 2, &mapping, z[0], z[draws - 1]);
     }
 };
 
@@ -31,8 +24,7 @@ template <uint32_t Kind> struct rg_output<Kind, RG_FLOAT32> {
     static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
-        const rg_mapping plain = rg_with_plain_rows(mapping);
-        return rg_mappedf(Kind, &plain, z[0]);
+        return rg_mappedf(Kind, &mapping, z[0]);
     }
 };
 

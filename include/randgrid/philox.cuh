@@ -52,7 +52,6 @@ static __device__ __forceinline__ rg_mapping rg_philox_mapping(const randgrid_ph
     rg_mapping mapping = plan->mapping;
     const rg_draw_range words = RG_WORD_RANGE;
     mapping.transform.range = words;
-    mapping.table.row_bytes = RG_CELL_BYTES;
     return mapping;
 }
 

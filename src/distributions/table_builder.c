@@ -90,8 +90,7 @@ static rg_table *build(const rg_law *law, rg_precision precision, uint32_t numbe
     if (!table)
         return NULL;
     memset(table, 0, bytes);
-    *table = (rg_table){(char *)table + HEADER_BYTES, RG_CELL_BYTES, plane_bytes, form->row_bits,
-                        number};
+    *table = (rg_table){(char *)table + HEADER_BYTES, plane_bytes, form->row_bits, number};
     for (uint32_t row = 0; row < rows; row++) {
         double coefficients[MOST_TERMS];
         fit_row(law, form, row, false, coefficients);

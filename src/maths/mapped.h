@@ -16,7 +16,7 @@ typedef struct __attribute__((aligned(RG_CELL_BYTES))) {
 
 RG_INLINE const char *rg_table_cell(const rg_table *table, uint32_t row, uint32_t plane) {
     return (const char *)table->cells + (size_t)plane * table->plane_bytes +
-           (size_t)row * table->row_bytes;
+           (size_t)row * RG_CELL_BYTES;
 }
 
 RG_INLINE float rg_mappedf(uint32_t kind, const rg_mapping *mapping, uint32_t draw) {

@@ -22,9 +22,9 @@
 
 typedef struct {
     const void *cells;
-    uint32_t row_bytes, plane_bytes; // from a cell to the next row's, and to its row's next
-    uint32_t row_bits;               // k
-    uint32_t number;                 // among the tables that this process has built
+    uint32_t plane_bytes; // from a cell to its row's next; the rows' cells are adjacent in a plane
+    uint32_t row_bits;    // k
+    uint32_t number;      // among the tables that this process has built
 } rg_table;
 
 // The kind of transform, in place of a distribution's constant, that reads a table.
