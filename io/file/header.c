@@ -1,8 +1,10 @@
 #include "io/file/header.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "io/dataset.h"
 #include "io/file/plain.h"
@@ -82,11 +84,29 @@ static rg_file_state read_hdf5(const char *path, rg_header *header) {
     return state;
 }
 
+// As stat(). For a second or so a node may remember a file that another has removed or replaced,
+// which shows only when it is opened.
+static int look_at(const char *path, struct stat *facts) {
+    enum { LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 100000 };
+    for (int look = 1; look < LOOKS; look++, usleep(MICROSECONDS_BETWEEN_LOOKS)) {
+        errno = 0;
+        const bool is_file = stat(path, facts) == 0 && S_ISREG(facts->st_mode);
+        if (!is_file && errno != ESTALE)
+            break;
+        const int descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+        if (descriptor >= 0)
+            close(descriptor);
+        if (descriptor >= 0 || (errno != ESTALE && errno != ENOENT))
+            break;
+    }
+    return stat(path, facts);
+}
+
 rg_file_state rg_header_probe(const char *path, rg_header *header) {
     static const char signature[8] = "\211HDF\r\n\032\n";
     static const char zeros[4096];
     struct stat facts;
-    if (stat(path, &facts) != 0) {
+    if (look_at(path, &facts) != 0) {
         const bool absent = errno == ENOENT;
         rg_system_failure("open", path);
         return absent ? RG_FILE_ABSENT : RG_FILE_INACCESSIBLE;

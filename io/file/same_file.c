@@ -16,7 +16,12 @@
 #include "io/checksum.h"
 #include "io/file/plain.h"
 
-enum { LOOKS = 10, MICROSECONDS_BETWEEN_LOOKS = 100000, MOST_HOSTS_NAMED = 8 };
+enum {
+    LOOKS = 10,
+    ATTRIBUTE_LOOKS = 30,
+    MICROSECONDS_BETWEEN_LOOKS = 100000,
+    MOST_HOSTS_NAMED = 8
+};
 
 typedef struct {
     bool exists, is_local, is_mounted_alone;
@@ -70,6 +75,25 @@ static bool looks_the_same(const identity *mine, const identity *leaders) {
         return is_same_inode(mine, leaders);
     return mine->exists && mine->inode == leaders->inode && mine->bytes == leaders->bytes &&
            mine->changed == leaders->changed;
+}
+
+// Collective. A node may keep a shared file's attributes for a while after another has changed
+// them: GlusterFS for a second, and NFS until it is asked to look again. So a difference has to
+// last.
+static bool compare_attributes(const rg_team *team, const char *path) {
+    for (int look = 1;; look++) {
+        struct statx refreshed;
+        (void)statx(AT_FDCWD, path, AT_STATX_FORCE_SYNC, STATX_BASIC_STATS, &refreshed);
+        rg_path folder;
+        const identity mine = identify(path, &folder);
+        identity leaders = mine;
+        (void)rg_team_broadcast(team, RANDGRID_OK, &leaders, sizeof leaders);
+        const bool is_same = looks_the_same(&mine, &leaders);
+        const bool may_be_stale = !is_same && !(mine.is_local && leaders.is_local);
+        if (!rg_team_largest(team, may_be_stale) || look == ATTRIBUTE_LOOKS)
+            return is_same;
+        usleep(MICROSECONDS_BETWEEN_LOOKS);
+    }
 }
 
 static randgrid_status token_path(const rg_path *folder, uint64_t token, rg_path *path) {
@@ -157,7 +181,7 @@ randgrid_status rg_check_same_file(const rg_team *team, const char *path) {
     const bool leaves = !rg_team_largest(team, mine.is_mounted_alone) && rg_leads(team);
     const uint64_t token =
         rg_team_largest(team, leaves ? leave_token(team, &mine, &folder, &left) : 0);
-    bool is_same = looks_the_same(&mine, &leaders);
+    bool is_same = token || compare_attributes(team, path);
     const randgrid_status looked = rg_team_agree(
         team, token ? look_for_token(token ^ mine.name, &folder, &is_same) : RANDGRID_OK);
     if (leaves && token)

@@ -74,6 +74,7 @@ def in_background(cluster, arguments, nodes=NODES, env=None):
         )
     try:
         wait_until(lambda: job.poll() is not None or tiles_done(cluster) > 0)
+        assert job.poll() is None, Path("log").read_text()
         yield job
     finally:
         job.terminate()
@@ -165,14 +166,23 @@ def test_generate_writes_into_no_other_nodes_partial_file(cluster):
 
 
 def test_in_read_only_folders_a_shared_file_passes_and_copies_do_not(cluster):
-    cluster.run(f"generate {FILE} {RECIPE}")
-    stage(cluster, on_server(cluster), "x.h5")
     for node in NODES:
         for source, view in ((SHARED, "/run/shared-ro"), (LOCAL, "/run/local-ro")):
             cluster.on(node, "sh", "-c", f"mkdir {view} && mount -o bind,ro {source} {view}")
+    cluster.run(f"generate {FILE} {RECIPE}")
+    # At once, while the nodes' caches still disagree about the time of the renaming.
     assert "is sound" in cluster.run("verify /run/shared-ro/x.h5").stdout
+    stage(cluster, on_server(cluster), "x.h5")
     assert "already complete" in cluster.run(f"generate /run/shared-ro/x.h5 {RECIPE}").stdout
     assert_names_the_hosts(cluster.run("verify /run/local-ro/x.h5", code=1))
+
+
+def test_a_file_that_another_node_has_just_removed_is_made_again(cluster):
+    cluster.alone("n2", f"generate {FILE} --seed 1 --count 9")
+    cluster.on("n2", "cksum", FILE)
+    cluster.on("n1", "rm", FILE)
+    cluster.alone("n2", f"generate {FILE} {RECIPE}")
+    assert fingerprint(on_server(cluster)) == unbroken()
 
 
 def test_the_lock_reaches_across_nodes_and_names_its_holder(cluster):
