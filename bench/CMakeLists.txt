@@ -2,6 +2,15 @@
 add_executable(bench_peers peers.c)
 target_link_libraries(bench_peers PRIVATE randgrid_flags randgrid_static)
 
+add_library(bench_timing INTERFACE)
+target_link_libraries(bench_timing INTERFACE randgrid_flags randgrid_text randgrid_static)
+if(randgrid_has_cuda)
+  target_compile_definitions(bench_timing INTERFACE RG_BENCH_CUDA)
+  target_link_libraries(bench_timing INTERFACE CUDA::cudart_static)
+endif()
+add_executable(bench_boxes boxes.c)
+target_link_libraries(bench_boxes PRIVATE bench_timing)
+
 find_library(MKL_LIBRARY mkl_rt HINTS ${MKL_ROOT} ENV MKLROOT PATH_SUFFIXES lib lib/intel64)
 find_path(MKL_INCLUDE_DIR mkl_vsl.h HINTS ${MKL_ROOT} ENV MKLROOT PATH_SUFFIXES include)
 if(MKL_LIBRARY AND MKL_INCLUDE_DIR)
@@ -12,8 +21,7 @@ endif()
 
 if(randgrid_has_cuda AND TARGET CUDA::curand)
   add_executable(bench_curand curand.c)
-  target_link_libraries(bench_curand PRIVATE
-    randgrid_flags randgrid_static CUDA::curand CUDA::cudart_static)
+  target_link_libraries(bench_curand PRIVATE bench_timing CUDA::curand)
   add_executable(bench_in_kernel in_kernel.cu)
-  target_link_libraries(bench_in_kernel PRIVATE randgrid_flags randgrid_static)
+  target_link_libraries(bench_in_kernel PRIVATE bench_timing)
 endif()

@@ -7,8 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "gpu_timing.h"
 #include "recipe/recipe.h"
+#include "timing.h"
 
 #define VALUES (UINT64_C(1) << 30)
 enum { SHORT_VALUES = 1 << 16, SHORT_CALLS = 500 };
@@ -54,7 +54,7 @@ static void fill_by_curand(void *context) {
 
 static double rate_of(contest *self, void (*fill)(void *)) {
     const int calls = self->count == SHORT_VALUES ? SHORT_CALLS : 3;
-    return (double)self->count / median_seconds(fill, self, calls);
+    return (double)self->count / median_seconds(true, fill, self, calls);
 }
 
 // In the quickest of its orderings, some of which give up the same values on every GPU.

@@ -1,6 +1,6 @@
 """Run dieharder on each generator's words, in the orders that users read them in.
 
-Prints a Markdown table. It takes about half an hour of one core.
+Prints a Markdown table. It takes about three quarters of an hour of one core.
 """
 
 import argparse
@@ -20,6 +20,8 @@ TESTS = [0, 2, 3, 4, 8, 10, 12, 13, 15, 16, 100, 101, 102, 204, 206, 207, 209]
 WORDS_AT_ONCE = 2**16
 LONG = "--count 2^50"
 THREADS = "--nb 2^20 --nt 256 --np 4096"
+NAMES = ["dW", "dZ", "x", "y", "z", "jump-0", "jump-1", "jump-2"]
+STUDIED = ("philox", "mrg32k3a", "mtgp32-23209")
 
 # Each order takes a word from each of its recipes in turn.
 ORDERS = {
@@ -41,6 +43,18 @@ ORDERS = {
     "mtgp32-23209, sets 0 to 7": [
         f"--generator mtgp32-23209 --seed 1 --first-set {k} {LONG}" for k in range(8)
     ],
+    "philox, across 65,536 paths": ["--generator philox --seed 1 --nb 1 --nt 2^16 --np 2^30"],
+    "philox, across the first step of every path": ["--generator philox --seed 1 --shape 2^50,1"],
+    **{
+        f"{name}, 8 streams": [f"--generator {name} --seed 1 --stream {k} {LONG}" for k in NAMES]
+        for name in STUDIED
+    },
+    **{
+        f"{name}, 8 replicates of a stream": [
+            f"--generator {name} --seed 1 --stream dW --replicate {k} {LONG}" for k in range(8)
+        ]
+        for name in STUDIED
+    },
 }
 
 
@@ -77,11 +91,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the randgrid to be tested")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--only", default="", help="a pattern that an order's name must match")
     arguments = parser.parse_args()
+    orders = [order for order in ORDERS if re.search(arguments.only, order)]
     print("| Words, in this order | Passed | Weak | Failed | Weak or failed (p) |")
     print("|---|--:|--:|--:|---|")
     with ThreadPoolExecutor(arguments.jobs) as pool:
-        for line in pool.map(lambda order: table_line(arguments.program.resolve(), order), ORDERS):
+        for line in pool.map(lambda order: table_line(arguments.program.resolve(), order), orders):
             print(line, flush=True)
 
 

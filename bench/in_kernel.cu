@@ -3,7 +3,7 @@
 #include <curand_kernel.h>
 #include <randgrid/philox.cuh>
 
-#include "gpu_timing.h"
+#include "timing.h"
 
 namespace {
 
@@ -55,8 +55,8 @@ int main() {
     CHECK(randgrid_philox_plan_init(&plan, prepared));
     CHECK(cudaMalloc(&sums, sizeof(float) * BLOCKS * THREADS));
     const double values = double{BLOCKS} * THREADS * POINTS;
-    printf("{\"ours\": %.4g, ", values / median_seconds(queue_ours, sums, 3));
-    printf("\"curand\": %.4g}\n", values / median_seconds(queue_theirs, sums, 3));
+    printf("{\"ours\": %.4g, ", values / median_seconds(true, queue_ours, sums, 3));
+    printf("\"curand\": %.4g}\n", values / median_seconds(true, queue_theirs, sums, 3));
     randgrid_prepared_close(prepared);
     return 0;
 }

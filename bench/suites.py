@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from pathlib import Path
 
 from gpu_rows import gpu_rows
@@ -16,6 +17,7 @@ from measure import Row, Words, alternate, compare, output_of, wall_seconds
 M_VALUES = "M values/s"
 VALUES = 10**9
 USUAL_SHAPE = ("--nb", 2**20, "--nt", 256, "--np", 4096)
+BOX_GOALS = {"philox": 0.5, "mrg32k3a": 0.25}
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,14 @@ class Bench:
         if not self.helper(name).exists():
             print(f"left out: bench_{name} was not built", file=sys.stderr)
         return self.helper(name).exists()
+
+    def has_gpu(self) -> bool:
+        (device,) = json.loads(output_of([self.randgrid, "devices", "--json", "--quiet"]))[
+            "devices"
+        ]
+        if device["backend"] != "cuda":
+            print("left out: there is no GPU", file=sys.stderr)
+        return bool(device["backend"] == "cuda")
 
     def instruction_sets(self) -> list[str]:
         results = json.loads(output_of([self.randgrid, "selftest", "--backend=cpu", "--json"]))
@@ -238,11 +248,32 @@ def disk(bench: Bench) -> Iterator[Row]:
     )
 
 
+def box_rows(bench: Bench, place: str, sides: list[int], unit: str, scale: float) -> Iterator[Row]:
+    for (generator, goal), kind, side in product(BOX_GOALS.items(), ("float32", "float64"), sides):
+        words: Words = [bench.helper("boxes"), place, generator, kind, side]
+        found = [
+            json.loads(output_of(words)) for _ in range(bench.repeats if place == "cpu" else 1)
+        ]
+        samples = [[each[key] / scale for each in found] for key in ("box", "run")]
+        name = f"{generator} normal {kind}, a box of side {side}"
+        yield compare(name, "as many, contiguous", unit, samples, goal if side == 64 else None)
+
+
+def boxes(bench: Bench) -> Iterator[Row]:
+    return box_rows(bench, "cpu", [64], M_VALUES, 1e6)
+
+
+def gpu_boxes(bench: Bench) -> Iterator[Row]:
+    if bench.has_gpu():
+        yield from box_rows(bench, "gpu", [64, 448], "G values/s", 1e9)
+
+
 def gpu(bench: Bench) -> Iterator[Row]:
     if bench.has("curand"):
         yield from gpu_rows(bench.helper("curand"), bench.helper("in_kernel"))
 
 
 SUITES = {
-    suite.__name__: suite for suite in (mkl, core, shapes, opening, scaling, verifying, disk, gpu)
+    suite.__name__: suite
+    for suite in (mkl, core, shapes, boxes, opening, scaling, verifying, disk, gpu, gpu_boxes)
 }

@@ -70,6 +70,11 @@ set_target_properties(randgrid PROPERTIES
 target_link_options(randgrid PRIVATE LINKER:-z,now
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
 
+# Recipes to and from text, for the program.
+file(GLOB text_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/text/*.c)
+add_library(randgrid_text STATIC EXCLUDE_FROM_ALL ${text_sources})
+target_link_libraries(randgrid_text PRIVATE randgrid_flags)
+
 add_library(randgrid_nag INTERFACE)
 add_library(randgrid::nag ALIAS randgrid_nag)
 set_target_properties(randgrid_nag PROPERTIES EXPORT_NAME nag)

@@ -16,8 +16,8 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     return absent();
 }
 
-randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream) {
-    (void)plan, (void)range, (void)values, (void)stream;
+randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {
+    (void)plan, (void)box, (void)array, (void)stream;
     return absent();
 }
 
@@ -26,9 +26,9 @@ randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared) {
     return absent();
 }
 
-randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, void *values,
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream) {
-    return rg_gpu_fill(&prepared->plan, range, values, stream);
+    return rg_gpu_fill(&prepared->plan, box, array, stream);
 }
 
 void rg_gpu_release(rg_gpu_plan *prepared) { (void)prepared; }

@@ -16,21 +16,18 @@ randgrid_status rg_gpu_check_pointer(const void *values) {
     return RANDGRID_OK;
 }
 
-randgrid_status rg_gpu_launch(const rg_plan *plan, rg_run range, void *values, cudaStream_t stream,
-                              size_t host_threads) {
+randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array,
+                              cudaStream_t stream, size_t host_threads) {
     rg_plan on_device = *plan;
-    rg_gpu_order order = {.plan = &on_device,
-                          .range = range,
-                          .values = values,
-                          .stream = stream,
-                          .host_threads = host_threads};
+    rg_gpu_order order = {
+        .plan = &on_device, .values = array, .stream = stream, .host_threads = host_threads};
     RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
     if (plan->mapping.table.cells)
         RG_CUDA(rg_move_table_to_slot(&on_device.mapping, stream));
-    return rg_gpu_family_of(plan)->fill(&order);
+    return rg_gpu_fill_box(&order, box);
 }
 
-randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream) {
-    RG_TRY(rg_gpu_check_pointer(values));
-    return rg_gpu_launch(plan, range, values, stream, 1);
+randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {
+    RG_TRY(rg_gpu_check_pointer(array));
+    return rg_gpu_launch(plan, box, array, stream, 1);
 }

@@ -1,6 +1,7 @@
 // Each family of generators chooses the launches that fill the current GPU for a plan and a range.
 #pragma once
 
+#include "cuda/box_kernels.h"
 #include "cuda/gpu.h"
 #include "cuda/runtime.h"
 
@@ -21,6 +22,9 @@ typedef struct {
     // Whatever it has stored is released even if it fails.
     randgrid_status (*prepare)(const rg_gpu_order *order, void **prepared);
     void (*release)(void *prepared);
+
+    // Optional. Fills a box whose lines are along paths. It has at most RG_LARGEST_BOX values.
+    randgrid_status (*fill_lines)(const rg_gpu_order *order, const rg_box *box);
 } rg_gpu_family;
 
 #define RG_DECLARE_GPU_FAMILY(family) extern const rg_gpu_family rg_##family##_gpu;
@@ -28,9 +32,15 @@ RG_FAMILIES(RG_DECLARE_GPU_FAMILY)
 
 const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan);
 
+// Queues a box, given an order that lacks only its range. The order's values are the box's array.
+randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box);
+
 // Queues a fill that has not been prepared. The plan's table is the host's.
-randgrid_status rg_gpu_launch(const rg_plan *plan, rg_run range, void *values, cudaStream_t stream,
-                              size_t host_threads);
+randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array,
+                              cudaStream_t stream, size_t host_threads);
+
+// A thread for each piece of up to `piece` values of each line.
+rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece);
 
 // As rg_gpu_prepare(), for long fills within one range.
 randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size_t host_threads,

@@ -2,6 +2,7 @@
 // stands behind it. All but the first two work on the thread's current device.
 #pragma once
 
+#include "base/box.h"
 #include "base/tile_stream.h"
 #include "recipe/plan.h"
 
@@ -17,8 +18,8 @@ randgrid_status rg_gpu_count(int *count);
 // Makes a device current, and checks that it can run this build's kernels.
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
 
-// Queues a non-empty range. `stream` is a cudaStream_t.
-randgrid_status rg_gpu_fill(const rg_plan *plan, rg_run range, void *values, void *stream);
+// Queues a box that is not empty. `stream` is a cudaStream_t.
+randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);
 
 // A plan that is set up on one device, so that its fills are launches and nothing else.
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 
 // It must stay where it is until it is released. After a failure there is nothing to release.
 randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared);
-randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, void *values,
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream);
 void rg_gpu_release(rg_gpu_plan *prepared);
 

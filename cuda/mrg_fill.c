@@ -9,6 +9,9 @@ enum {
     MOST_ROWS = 192,
     WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
     MOST_THREADS = 1 << 20,
+    SHORTEST_PIECE = 8, // of a box's line
+    LONGEST_PIECE = 128,
+    BOX_THREADS_EACH = 512,
 };
 
 static uint64_t segments_per_block(const rg_mrg_launch *launch) {
@@ -115,4 +118,23 @@ static randgrid_status fill(const rg_gpu_order *order) {
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }
 
-const rg_gpu_family rg_mrg_gpu = {.fill = fill};
+// A piece costs a dozen jumps, so it is as long as leaves every multiprocessor enough threads.
+static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) {
+    const rg_mrg_grid *grid = &order->plan->grid.mrg;
+    const uint64_t each = rg_box_size(box) / order->multiprocessors / BOX_THREADS_EACH;
+    rg_box_launch launch = rg_box_launch_of(
+        order, box, (uint32_t)rg_smaller(LONGEST_PIECE, rg_round_up(each + 1, SHORTEST_PIECE)));
+    rg_mrg_box_jumps jumps = {.corner = rg_mrg_grid_state(grid, launch.path, launch.point)};
+    uint32_t used = 0;
+    for (uint32_t k = 0; k < launch.axes; k++) {
+        const rg_launched_axis *axis = &launch.axis[k];
+        const size_t powers = 64 - (size_t)__builtin_clzll((axis->count.d - 1) | 1);
+        rg_mrg_powers_of(rg_mrg_grid_distance(grid, axis->paths, (int64_t)axis->points), powers,
+                         jumps.powers + used);
+        jumps.first_power[k] = used;
+        used += (uint32_t)powers;
+    }
+    return RG_CUDA_STATUS(rg_mrg_launch_box(&launch, &jumps, order->stream));
+}
+
+const rg_gpu_family rg_mrg_gpu = {.fill = fill, .fill_lines = fill_lines};

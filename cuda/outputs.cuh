@@ -10,12 +10,20 @@ static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **argum
     return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
 }
 
+// In place of a kind, for a kernel that takes the mapping's own as it runs.
+constexpr uint32_t RG_ANY_KIND = UINT32_MAX - 1;
+
+template <uint32_t Kind>
+static __device__ __forceinline__ uint32_t rg_kind(const rg_mapping &mapping) {
+    return Kind == RG_ANY_KIND ? mapping.transform.distribution : Kind;
+}
+
 template <uint32_t Kind, rg_precision Precision> struct rg_output {
     typedef double type;
     static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = Precision == RG_FLOAT64_PAIR ? 2 : 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
-        return rg_mapped(Kind, draws == 2, &mapping, z[0], z[draws - 1]);
+        return rg_mapped(rg_kind<Kind>(mapping), draws == 2, &mapping, z[0], z[draws - 1]);
     }
 };
 
@@ -24,7 +32,7 @@ template <uint32_t Kind> struct rg_output<Kind, RG_FLOAT32> {
     static constexpr bool reads_global_table = Kind == RG_TABLE_KIND;
     static constexpr unsigned draws = 1;
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
-        return rg_mappedf(Kind, &mapping, z[0]);
+        return rg_mappedf(rg_kind<Kind>(mapping), &mapping, z[0]);
     }
 };
 
@@ -47,6 +55,11 @@ static auto rg_for_precision(const rg_transform &transform, Choose choose) {
     if (transform.precision == RG_FLOAT64)
         return choose(rg_output<Kind, RG_FLOAT64>());
     return choose(rg_output<Kind, RG_FLOAT64_PAIR>());
+}
+
+template <class Choose> static auto rg_for_any_kind(const rg_transform &transform, Choose choose) {
+    return transform.precision == RG_WORD ? choose(rg_output<RANDGRID_BITS, RG_WORD>())
+                                          : rg_for_precision<RG_ANY_KIND>(transform, choose);
 }
 
 // Gives choose(output) for the kind of output, which must be one of sequence version 2's.

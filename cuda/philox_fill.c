@@ -11,13 +11,6 @@ enum {
     MOST_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
 };
 
-static rg_divisor divisor_of(uint32_t d) {
-    uint32_t shift = 31;
-    while (UINT64_C(1) << (shift - 31) < d)
-        shift++;
-    return (rg_divisor){d, (uint32_t)rg_divide_up(UINT64_C(1) << shift, d), shift};
-}
-
 // 0 for a short fill, which is quickest with the least work for each thread.
 static uint64_t length_of(const rg_gpu_order *order) {
     return order->range.count / order->multiprocessors / VALUES_PER_MULTIPROCESSOR;
@@ -75,9 +68,9 @@ static void number_items(rg_philox_launch *launch, rg_run range, uint32_t width)
     const uint64_t numbered = rg_smaller(per_block, MOST_SEGMENTS);
     launch->first_segment = (uint32_t)(numbered - rg_smaller(per_block - first, numbered));
     launch->points_cut = (first - launch->first_segment) * launch->rows;
-    launch->segments_per_block = divisor_of((uint32_t)numbered);
+    launch->segments_per_block = rg_divisor_of((uint32_t)numbered);
     launch->items_per_segment =
-        divisor_of((uint32_t)grid->nt / (launch->method == RG_PHILOX_ROW_VECTORS ? width : 1));
+        rg_divisor_of((uint32_t)grid->nt / (launch->method == RG_PHILOX_ROW_VECTORS ? width : 1));
     launch->items = (uint32_t)((last - first + 1) * launch->items_per_segment.d);
     launch->count = (uint32_t)range.count;
     launch->whole_vectors_below = (uint32_t)(range.count - rg_smaller(range.count, width - 1));
@@ -114,4 +107,10 @@ static randgrid_status fill(const rg_gpu_order *order) {
     return RANDGRID_OK;
 }
 
-const rg_gpu_family rg_philox_gpu = {.fill = fill};
+static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) {
+    rg_box_launch launch = rg_box_launch_of(
+        order, box, RG_PHILOX_PIECE_DRAWS / order->plan->grid.philox.draws_per_value);
+    return RG_CUDA_STATUS(rg_philox_launch_box(&launch, &order->plan->grid.philox, order->stream));
+}
+
+const rg_gpu_family rg_philox_gpu = {.fill = fill, .fill_lines = fill_lines};

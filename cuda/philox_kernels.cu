@@ -4,10 +4,6 @@
 
 namespace {
 
-__device__ __forceinline__ uint32_t quotient(uint32_t n, const rg_divisor &divisor) {
-    return static_cast<uint32_t>(uint64_t{n} * divisor.multiplier >> divisor.shift);
-}
-
 // As constants, the range of the draws costs nothing.
 __device__ __forceinline__ rg_mapping mapping_of(const rg_philox_launch &launch) {
     rg_mapping mapping = launch.mapping;
@@ -28,7 +24,7 @@ __device__ __forceinline__ item item_of(const rg_philox_launch &launch, uint32_t
     const auto nt = static_cast<uint32_t>(launch.grid.nt);
     const uint32_t rows = launch.rows;
     segment += launch.first_segment;
-    const uint32_t block = quotient(segment, launch.segments_per_block);
+    const uint32_t block = rg_quotient(segment, launch.segments_per_block);
     const uint64_t point = uint64_t{segment - block * launch.segments_per_block.d} * rows +
                            (block == 0 ? launch.points_cut : 0);
     const uint32_t row =
@@ -102,7 +98,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) columns(const rg_philox_
     auto *values = static_cast<typename Output::type *>(launch.values);
     const uint32_t nt = launch.items_per_segment.d;
     FOR_EACH_ITEM(number) {
-        const uint32_t segment = quotient(number, launch.items_per_segment);
+        const uint32_t segment = rg_quotient(number, launch.items_per_segment);
         const item at = item_of(launch, segment, number - segment * nt);
         walk<Output::draws>(launch.grid.keys, at, [&](uint32_t row, const uint32_t *draws) {
             const typename Output::type value = output.of(mapping, draws);
@@ -124,8 +120,8 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
     auto *values = static_cast<typename Output::type *>(launch.values);
     const uint32_t nt = launch.items_per_segment.d;
     const uint32_t segments =
-        quotient(RG_PHILOX_STAGING_THREADS, launch.items_per_segment); // in a panel
-    const uint32_t segment = quotient(threadIdx.x, launch.items_per_segment);
+        rg_quotient(RG_PHILOX_STAGING_THREADS, launch.items_per_segment); // in a panel
+    const uint32_t segment = rg_quotient(threadIdx.x, launch.items_per_segment);
     for (uint32_t first = blockIdx.x * segments; first * nt < launch.items;
          first += gridDim.x * segments) {
         // The panel is staged as if it began with the aligned vector that holds its first value.
@@ -177,7 +173,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, Output::reads_global_table 
     const uint32_t per_row = launch.items_per_segment.d;
     const uint32_t nt = per_row * WIDTH<Output>;
     FOR_EACH_ITEM(number) {
-        const uint32_t segment = quotient(number, launch.items_per_segment);
+        const uint32_t segment = rg_quotient(number, launch.items_per_segment);
         item at = item_of(launch, segment, (number - segment * per_row) * WIDTH<Output>);
         auto block = static_cast<uint32_t>(at.place.block);
         const auto make_rows = [&](auto use) {
@@ -231,7 +227,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
                                        rg_philox_locate(&grid, 0, 0)};
 #pragma unroll 2
     FOR_EACH_ITEM(number) {
-        const uint32_t path = quotient(launch.first_segment + number, launch.segments_per_block);
+        const uint32_t path = rg_quotient(launch.first_segment + number, launch.segments_per_block);
         const rg_philox_place start = path == 0 ? starts[0] : starts[1];
         const uint32_t part = launch.first_segment + number - path * launch.segments_per_block.d +
                               (SHARERS == 2 ? start.phase / 2 : 0);

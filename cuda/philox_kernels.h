@@ -8,6 +8,7 @@
 #include <cuda_runtime_api.h>
 #include <stdbool.h>
 
+#include "cuda/divisor.h"
 #include "maths/philox.h"
 #include "maths/table.h"
 
@@ -32,11 +33,6 @@ typedef enum {
     RG_PHILOX_PATH_VECTORS, // nt = 1, where an item is one vector
     RG_PHILOX_FIRSTS,       // np = 1
 } rg_philox_method;
-
-// For n below 2^31, n / d is n * multiplier >> shift.
-typedef struct {
-    uint32_t d, multiplier, shift;
-} rg_divisor;
 
 typedef struct {
     rg_mapping mapping;

@@ -42,7 +42,7 @@ randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size
         prepared);
 }
 
-randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, void *values,
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream) {
     int device = 0;
     RG_CUDA(cudaGetDevice(&device));
@@ -50,14 +50,13 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, rg_run range, 
         return RG_FAIL(RANDGRID_BAD_ARGUMENT,
                        "the recipe was prepared on GPU %d, but GPU %d is current", prepared->device,
                        device);
-    RG_TRY(rg_gpu_check_pointer(values));
+    RG_TRY(rg_gpu_check_pointer(array));
     const rg_gpu_order order = {.plan = &prepared->plan,
-                                .range = range,
-                                .values = values,
+                                .values = array,
                                 .stream = stream,
                                 .multiprocessors = prepared->multiprocessors,
                                 .prepared = prepared->of_family};
-    return rg_gpu_family_of(&prepared->plan)->fill(&order);
+    return rg_gpu_fill_box(&order, box);
 }
 
 void rg_gpu_release(rg_gpu_plan *prepared) {

@@ -49,12 +49,11 @@ static randgrid_status start(gpu_stream *self, batch *slot) {
     const size_t bytes = rg_tile_bytes(layout);
     for (slot->count = 0; slot->count < self->most_tiles && self->unstarted.left > 0;) {
         const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->most_tiles - slot->count);
-        const rg_run range = rg_values_of_tiles(layout, tiles);
+        const rg_box box = rg_box_of_run(rg_values_of_tiles(layout, tiles));
         char *values = slot->on_device + slot->count * bytes;
-        RG_TRY(
-            self->is_prepared
-                ? rg_gpu_prepared_fill(&self->prepared, range, values, slot->stream)
-                : rg_gpu_launch(self->plan, range, values, slot->stream, self->settings.threads));
+        RG_TRY(self->is_prepared
+                   ? rg_gpu_prepared_fill(&self->prepared, &box, values, slot->stream)
+                   : rg_gpu_launch(self->plan, &box, values, slot->stream, self->settings.threads));
         for (uint64_t number = tiles.first; number < rg_run_end(tiles); number++, slot->count++)
             slot->tiles[slot->count] = (rg_tile){.number = number,
                                                  .range = rg_values_of_tile(layout, number),

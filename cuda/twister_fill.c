@@ -211,4 +211,4 @@ static void release(void *prepared) {
     free(prepared);
 }
 
-const rg_gpu_family rg_twister_gpu = {fill, prepare, release};
+const rg_gpu_family rg_twister_gpu = {.fill = fill, .prepare = prepare, .release = release};

@@ -3,6 +3,9 @@
 
 #include "io/attributes.h"
 #include "recipe/encoding.h"
+#include "recipe/names.h"
+#include "recipe/shape.h"
+#include "recipe/streams.h"
 
 enum { TEXT_BYTES = 256 };
 
@@ -28,6 +31,9 @@ static randgrid_status get(hid_t object, const char *name, hid_t memory_type, hs
         return mistyped(name);
     if (is_signed)
         *is_signed = H5Tget_sign(type) != H5T_SGN_NONE;
+    // HDF5 will not convert between ASCII and UTF-8.
+    if (H5Tget_class(type) == H5T_STRING)
+        H5Tset_cset(memory_type, H5Tget_cset(type));
     const hid_t read_as = is_signed && *is_signed ? H5T_NATIVE_INT64 : memory_type;
     return H5Aread(attribute, read_as, data) < 0 ? mistyped(name) : RANDGRID_OK;
 }
@@ -67,6 +73,41 @@ static randgrid_status get_choice(hid_t values, const rg_field *field, uint32_t 
     return RG_FAILURE("the attribute %s has a value that it does not know", field->name);
 }
 
+static randgrid_status take_name(const char *attribute, const char *text,
+                                 char name[RANDGRID_NAME_BYTES]) {
+    return rg_take_name(attribute, text, name) == RANDGRID_OK ? RANDGRID_OK : absurd(attribute);
+}
+
+static randgrid_status get_name(hid_t values, const char *attribute, char *name) {
+    char text[TEXT_BYTES];
+    RG_TRY(get_text(values, attribute, text));
+    return take_name(attribute, text, name);
+}
+
+// Negative if there is no such attribute.
+static hssize_t length_of(hid_t values, const char *name) {
+    RG_HANDLE attribute = H5Aopen(values, name, H5P_DEFAULT);
+    RG_HANDLE space = H5Aget_space(attribute);
+    return H5Sget_simple_extent_npoints(space);
+}
+
+static randgrid_status get_shape(hid_t values, randgrid_axis *shape) {
+    const hssize_t axes = length_of(values, "shape");
+    uint64_t lengths[RANDGRID_MOST_AXES];
+    char names[RANDGRID_MOST_AXES][TEXT_BYTES];
+    if (axes < 1 || axes > RANDGRID_MOST_AXES)
+        return mistyped("shape");
+    RG_HANDLE type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, TEXT_BYTES);
+    RG_TRY(get_numbers(values, "shape", RG_MAX_VALUES, axes, lengths));
+    RG_TRY(get(values, "axis_names", type, axes, names, NULL));
+    for (int axis = 0; axis < axes; axis++) {
+        shape[axis].length = lengths[axis];
+        RG_TRY(take_name("axis_names", names[axis], shape[axis].name));
+    }
+    return RANDGRID_OK;
+}
+
 static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_recipe *recipe) {
     void *value = rg_field_in(field, recipe);
     switch (field->kind) {
@@ -80,6 +121,10 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
         return get(values, field->name, H5T_NATIVE_DOUBLE, 1, value, NULL);
     case RG_FIELD_STATE:
         return get_words(values, field->name, 6, value);
+    case RG_FIELD_TEXT:
+        return get_name(values, field->name, value);
+    case RG_FIELD_SHAPE:
+        return get_shape(values, value);
     }
     return mistyped(field->name);
 }
@@ -93,24 +138,33 @@ static randgrid_status get_version(hid_t values, const char *name, uint32_t newe
     return *version == 0 ? absurd(name) : RANDGRID_OK;
 }
 
-static randgrid_status get_recipe(hid_t values, randgrid_recipe *resolved) {
+// A user's own attribute on a file of format 1 may have the name of a later field.
+static bool is_stored(hid_t values, uint32_t format_version, const rg_field *field,
+                      const randgrid_recipe *defaults) {
+    return rg_field_is_recorded(field, defaults) ||
+           (rg_field_applies(field, defaults) && field->format_version <= format_version &&
+            H5Aexists(values, field->name) != 0);
+}
+
+static randgrid_status get_recipe(hid_t values, uint32_t format_version,
+                                  randgrid_recipe *resolved) {
     randgrid_recipe recipe = {0};
     RG_TRY(get_version(values, "sequence_version", RG_SEQUENCE_VERSION, &recipe.sequence_version));
     RG_TRY(get_field(values, rg_field_named("generator"), &recipe));
     RG_TRY(get_field(values, rg_field_named("distribution"), &recipe));
     recipe = rg_recipe_default(recipe.generator, recipe.distribution);
     RG_EACH_FIELD (field)
-        if (rg_field_applies(field, &recipe))
+        if (is_stored(values, format_version, field, &recipe))
             RG_TRY(get_field(values, field, &recipe));
     if (rg_recipe_resolve(&recipe, resolved) != RANDGRID_OK)
         return RG_FAILURE("its attributes are not a valid recipe (%s)", rg_error_message());
     return resolved->sets != recipe.sets ? absurd("sets") : RANDGRID_OK;
 }
 
-static randgrid_status get_dataset(hid_t values, rg_dataset *dataset) {
+static randgrid_status get_dataset(hid_t values, uint32_t format_version, rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
     char ordering[TEXT_BYTES];
-    RG_TRY(get_recipe(values, &dataset->recipe));
+    RG_TRY(get_recipe(values, format_version, &dataset->recipe));
     RG_TRY(get_text(values, "ordering", ordering));
     if (strcmp(ordering, rg_ordering(recipe)) != 0)
         return absurd("ordering");
@@ -119,15 +173,16 @@ static randgrid_status get_dataset(hid_t values, rg_dataset *dataset) {
         return RANDGRID_OK;
     uint64_t count = 0;
     RG_TRY(get_numbers(values, "count", RG_MAX_VALUES, 1, &count));
-    return count == recipe->np && recipe->nb == 1 && recipe->nt == 1 ? RANDGRID_OK
-                                                                     : absurd("count");
+    return count == recipe->np && recipe->nb == 1 && recipe->nt == 1 && !rg_shape_axes(recipe)
+               ? RANDGRID_OK
+               : absurd("count");
 }
 
 randgrid_status rg_attributes_read(hid_t values, rg_description *about) {
     uint64_t complete = 0;
     char digest[TEXT_BYTES];
     RG_TRY(get_version(values, "format_version", RG_FORMAT_VERSION, &about->format_version));
-    RG_TRY(get_dataset(values, &about->dataset));
+    RG_TRY(get_dataset(values, about->format_version, &about->dataset));
     RG_TRY(get_numbers(values, "complete", 1, 1, &complete));
     RG_TRY(get_text(values, "digest", digest));
     about->complete = complete;
@@ -169,6 +224,8 @@ randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
         about->format_version > 1 || H5Aexists(values, "recipe_checksum") != 0;
     if (about->has_recipe_checksum)
         RG_TRY(check_numbers(values, "recipe_checksum", 1, &checksum));
+    if (rg_has_working_seed(recipe))
+        RG_TRY(check_numbers(values, "working_seed", 1, &(uint64_t){rg_working_seed(recipe)}));
     rg_index indexes[RG_MOST_INDEXES];
     const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
     for (const rg_index *index = indexes; index < indexes + count; index++)

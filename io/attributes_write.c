@@ -1,29 +1,31 @@
 #include <string.h>
 
+#include "io/attribute_calls.h"
 #include "io/attributes.h"
 #include "recipe/encoding.h"
-
-// A `count` of 0 makes a scalar.
-static bool put_as(hid_t object, const char *name, hid_t type, hid_t memory_type, hsize_t count,
-                   const void *data) {
-    RG_HANDLE space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
-    RG_HANDLE attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-    return attribute >= 0 && H5Awrite(attribute, memory_type, data) >= 0;
-}
-
-// Memory is little-endian, so one type serves it and the file.
-static bool put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data) {
-    return put_as(object, name, type, type, count, data);
-}
+#include "recipe/shape.h"
+#include "recipe/streams.h"
 
 static bool put_padded(hid_t object, const char *name, const char *text, size_t length) {
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     return H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 &&
-           put(object, name, type, 0, text);
+           H5Tset_cset(type, rg_character_set_of(text)) >= 0 &&
+           rg_attribute_put(object, name, type, 0, text);
 }
 
 static bool put_text(hid_t object, const char *name, const char *text) {
     return put_padded(object, name, text, strlen(text));
+}
+
+static bool put_shape(hid_t values, const randgrid_recipe *recipe) {
+    const rg_axes axes = rg_recipe_axes(recipe);
+    char names[RANDGRID_MOST_AXES][RANDGRID_NAME_BYTES];
+    for (int axis = 0; axis < axes.count; axis++)
+        memcpy(names[axis], recipe->shape[axis].name, sizeof *names);
+    RG_HANDLE type = H5Tcopy(H5T_C_S1);
+    return H5Tset_size(type, sizeof *names) >= 0 && H5Tset_cset(type, H5T_CSET_UTF8) >= 0 &&
+           rg_attribute_put(values, "shape", H5T_STD_U64LE, (hsize_t)axes.count, axes.lengths) &&
+           rg_attribute_put(values, "axis_names", type, (hsize_t)axes.count, names);
 }
 
 static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe *recipe) {
@@ -32,13 +34,17 @@ static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe
     case RG_FIELD_CHOICE:
         return put_text(values, field->name, field->choices(*(const uint32_t *)value).name);
     case RG_FIELD_U32:
-        return put(values, field->name, H5T_STD_U32LE, 0, value);
+        return rg_attribute_put(values, field->name, H5T_STD_U32LE, 0, value);
     case RG_FIELD_U64:
-        return put(values, field->name, H5T_STD_U64LE, 0, value);
+        return rg_attribute_put(values, field->name, H5T_STD_U64LE, 0, value);
     case RG_FIELD_REAL:
-        return put(values, field->name, H5T_IEEE_F64LE, 0, value);
+        return rg_attribute_put(values, field->name, H5T_IEEE_F64LE, 0, value);
     case RG_FIELD_STATE:
-        return put(values, field->name, H5T_STD_U32LE, 6, value);
+        return rg_attribute_put(values, field->name, H5T_STD_U32LE, 6, value);
+    case RG_FIELD_TEXT:
+        return put_text(values, field->name, value);
+    case RG_FIELD_SHAPE:
+        return put_shape(values, recipe);
     }
     return false;
 }
@@ -48,18 +54,22 @@ static bool put_indexes(hid_t values, const randgrid_recipe *recipe) {
     rg_index indexes[RG_MOST_INDEXES];
     const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
     for (const rg_index *index = indexes; index < indexes + count; index++)
-        if (!put_as(values, index->name, index->bytes_each == 4 ? H5T_STD_U32LE : H5T_STD_U64LE,
-                    H5T_NATIVE_UINT64, index->count, index->numbers))
+        if (!rg_attribute_put_as(values, index->name,
+                                 index->bytes_each == 4 ? H5T_STD_U32LE : H5T_STD_U64LE,
+                                 H5T_NATIVE_UINT64, index->count, index->numbers))
             return false;
     return true;
 }
 
 // HDF5's dimension-scale convention, which h5py follows, wants strings of variable length.
-static bool put_axis_labels(hid_t values, bool flat) {
-    static const char *const labels[] = {"block", "point", "thread"};
+static bool put_axis_labels(hid_t values, const rg_dataset *dataset) {
+    const int axes = rg_dataset_axes(dataset).count;
+    const char *labels[RANDGRID_MOST_AXES];
+    for (int axis = 0; axis < axes; axis++)
+        labels[axis] = rg_axis_name(dataset, axis);
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     return H5Tset_size(type, H5T_VARIABLE) >= 0 &&
-           put(values, "DIMENSION_LABELS", type, flat ? 1 : 3, labels + flat);
+           rg_attribute_put(values, "DIMENSION_LABELS", type, (hsize_t)axes, labels);
 }
 
 bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
@@ -68,18 +78,21 @@ bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
     const uint32_t complete = 0;
     const rg_digest no_digest = {""};
     const uint64_t checksum = rg_recipe_checksum(dataset);
+    const uint64_t working_seed = rg_working_seed(recipe);
     RG_EACH_FIELD (field)
         if (rg_field_is_recorded(field, recipe) && !put_field(values, field, recipe))
             return false;
-    return (!dataset->flat || put(values, "count", H5T_STD_U64LE, 0, &recipe->np)) &&
-           put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
+    return (!dataset->flat || rg_attribute_put(values, "count", H5T_STD_U64LE, 0, &recipe->np)) &&
+           rg_attribute_put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
+           (!rg_has_working_seed(recipe) ||
+            rg_attribute_put(values, "working_seed", H5T_STD_U64LE, 0, &working_seed)) &&
            put_indexes(values, recipe) && put_text(values, "ordering", rg_ordering(recipe)) &&
            put_text(values, "storage_index", RG_STORAGE_FORMULA) &&
            put_text(values, "draw_index", rg_generator_of(recipe)->draw_formula(recipe)) &&
-           put_axis_labels(values, dataset->flat) &&
-           put(values, "format_version", H5T_STD_U32LE, 0, &format_version) &&
+           put_axis_labels(values, dataset) &&
+           rg_attribute_put(values, "format_version", H5T_STD_U32LE, 0, &format_version) &&
            put_padded(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&
-           put(values, "complete", H5T_STD_U32LE, 0, &complete);
+           rg_attribute_put(values, "complete", H5T_STD_U32LE, 0, &complete);
 }
 
 bool rg_attributes_set_digest(hid_t values, const rg_digest *digest) {

@@ -1,5 +1,7 @@
 #include "io/collective.h"
 
+#include "recipe/shape.h"
+
 bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
                         const rg_dataset *dataset) {
     *collective = (rg_collective){.dataset = dataset, .transfer = H5Pcreate(H5P_DATASET_XFER)};
@@ -9,19 +11,19 @@ bool rg_collective_open(rg_collective *collective, hid_t location, const char *n
     return collective->values >= 0;
 }
 
-// A run of stored values is at most five boxes: the rest of a row, the rest of a block, whole
-// blocks, whole rows, and part of a row.
+// A run of stored values is at most two boxes for each axis: the rest of a row, the rest of a plane
+// and so on up, and then down again to part of a row.
 static bool select_range(hid_t space, const rg_dataset *dataset, rg_run range) {
-    uint64_t lengths[3];
-    const int axes = rg_dataset_axes(dataset, lengths);
+    const rg_axes axes = rg_dataset_axes(dataset);
+    const uint64_t *lengths = axes.lengths;
     bool selected = H5Sselect_none(space) >= 0;
     for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
-        hsize_t start[3];
-        hsize_t count[3];
+        hsize_t start[RANDGRID_MOST_AXES];
+        hsize_t count[RANDGRID_MOST_AXES];
         uint64_t size = 1;
         uint64_t rest = range.first;
         bool grows = true;
-        for (int axis = axes - 1; axis >= 0; axis--) {
+        for (int axis = axes.count - 1; axis >= 0; axis--) {
             start[axis] = rest % lengths[axis];
             rest /= lengths[axis];
             count[axis] = grows ? rg_smaller(lengths[axis] - start[axis], range.count / size) : 1;

@@ -1,5 +1,8 @@
 #include "io/dataset.h"
 
+#include "io/scales.h"
+#include "recipe/shape.h"
+
 hid_t rg_hdf5_type_of(const randgrid_recipe *recipe) {
     const rg_type *type = rg_type_of(recipe);
     if (type->kind == RG_REALS)
@@ -35,18 +38,20 @@ bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
 }
 
 bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset) {
-    uint64_t lengths[3];
-    const int axes = rg_dataset_axes(dataset, lengths);
-    RG_HANDLE values =
-        rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe), axes, lengths);
-    return values >= 0 && rg_attributes_create(values, dataset);
+    const rg_axes axes = rg_dataset_axes(dataset);
+    const char *axis_names[RANDGRID_MOST_AXES];
+    for (int axis = 0; axis < axes.count; axis++)
+        axis_names[axis] = rg_axis_name(dataset, axis);
+    RG_HANDLE values = rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe),
+                                       axes.count, axes.lengths);
+    return values >= 0 && rg_attributes_create(values, dataset) &&
+           rg_scales_attach(location, name, &axes, axis_names);
 }
 
 randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about) {
     RG_TRY(rg_attributes_read(values, about));
-    uint64_t lengths[3];
-    const int axes = rg_dataset_axes(&about->dataset, lengths);
-    if (!rg_array_is(values, rg_hdf5_type_of(&about->dataset.recipe), axes, lengths))
+    const rg_axes axes = rg_dataset_axes(&about->dataset);
+    if (!rg_array_is(values, rg_hdf5_type_of(&about->dataset.recipe), axes.count, axes.lengths))
         return RG_FAILURE("%s does not have the type and shape that the recipe gives", name);
     return rg_attributes_cross_check(values, about);
 }

@@ -10,7 +10,7 @@ hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
                       const uint64_t *lengths);
 bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths);
 
-// With its attributes, and not yet complete.
+// With its attributes and scales, and not yet complete.
 bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset);
 
 // Reads the attributes, and checks them against each other and the dataset's type and shape.

@@ -51,6 +51,15 @@ randgrid_status rg_hdf5_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, rg_hdf5_last_cause().text);
 }
 
+rg_link_name rg_free_link_name(hid_t location, const char *wanted) {
+    rg_link_name name = {""};
+    snprintf(name.text, sizeof name.text, "%s", wanted);
+    for (size_t end = strlen(name.text);
+         end < sizeof name.text - 1 && H5Lexists(location, name.text, H5P_DEFAULT) > 0; end++)
+        name.text[end] = '_';
+    return name;
+}
+
 void rg_hdf5_release(const hid_t *handle) {
     if (*handle < 0)
         return;

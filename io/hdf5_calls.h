@@ -28,6 +28,12 @@ typedef struct {
 void rg_hdf5_watch_begin(rg_hdf5_watch *watch);
 void rg_hdf5_watch_end(rg_hdf5_watch *watch);
 
+// `wanted`, with as many underscores after it as make it new at `location`.
+typedef struct {
+    char text[512];
+} rg_link_name;
+rg_link_name rg_free_link_name(hid_t location, const char *wanted);
+
 // Declares a handle that is closed on leaving its scope, unless it is negative.
 #define RG_HANDLE __attribute__((cleanup(rg_hdf5_release))) const hid_t
 void rg_hdf5_release(const hid_t *handle);

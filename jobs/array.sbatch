@@ -1,8 +1,11 @@
 #!/usr/bin/env bash
-# A dataset for each task of a job array: task N writes PREFIX-N.h5 with --seed N. MRG32k3a's seeds
-# never overlap. Submitting again resumes the unfinished files and leaves the others alone.
+# Replicates of one recipe, one for each task of a job array: task N writes PREFIX-N.h5 with
+# --replicate N. Submitting again resumes the unfinished files and leaves the others alone.
 #
-#     sbatch [--array=1-100] array.sbatch PREFIX RECIPE...      (the recipe without its seed)
+#     sbatch [--array=1-100] array.sbatch PREFIX --seed 1 --stream dW RECIPE...
+#
+# If the recipe has no --seed, task N takes --seed N instead, and so shares its draws with task N of
+# any other study that was made that way.
 #
 #SBATCH --job-name=randgrid
 #SBATCH --array=1-8
@@ -15,5 +18,12 @@ export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inheri
 prefix=${1:?give a PREFIX and a recipe}
 shift
 
+numbered=--seed
+for word; do
+    [[ ${word,,} != --seed && ${word,,} != --seed=* ]] || numbered=--replicate
+done
+[[ $numbered == --replicate ]] ||
+    echo "note: the task's number is the seed. For replicates of your own seed, give --seed" >&2
+
 srun --mpi=pmix "${RANDGRID:-randgrid}" generate "$prefix-$SLURM_ARRAY_TASK_ID.h5" \
-    --seed "$SLURM_ARRAY_TASK_ID" "$@"
+    "$numbered" "$SLURM_ARRAY_TASK_ID" "$@"

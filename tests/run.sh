@@ -11,7 +11,7 @@ source "$root/jobs/packages.sh"
 
 packages=(
     "${build_packages[@]}" gfortran git pkg-config python3-venv
-    libcmocka-dev libmd-dev libmpfr-dev
+    libcmocka-dev libmd-dev libmpfr-dev netcdf-bin
     clang clang-tidy libclang-rt-dev shellcheck
     slurmctld slurmd slurm-client munge iproute2 procps glusterfs-server qemu-user
 )

@@ -1,7 +1,8 @@
 ! librandgrid for Fortran 2018. Names and meanings are those of <randgrid/randgrid.h>.
 !
-! Fortran's axes are C's reversed: declare a dataset as values(nt, np, nb). Value numbers (`first`)
-! and ranks count from 0. Unsigned numbers keep their bits in signed integers.
+! Fortran's axes are C's reversed: declare a dataset as values(nt, np, nb). Value numbers (`first`),
+! ranks and a box's starts count from 0. Shapes and boxes are given in Fortran's order of axes.
+! Unsigned numbers keep their bits in signed integers.
 module randgrid
     use, intrinsic :: iso_c_binding
     implicit none
@@ -9,6 +10,9 @@ module randgrid
     public :: randgrid_recipe, randgrid_recipe_init, randgrid_recipe_check, randgrid_share
     public :: randgrid_fill, randgrid_fill_device, randgrid_last_error
     public :: randgrid_prepare_device, randgrid_prepared_fill, randgrid_prepared_close
+    public :: randgrid_recipe_set_stream, randgrid_recipe_set_shape
+    public :: randgrid_box, randgrid_box_of, randgrid_fill_box, randgrid_fill_box_device
+    public :: randgrid_prepared_fill_box
 
     integer(c_int), parameter, public :: RANDGRID_OK = 0, RANDGRID_BAD_RECIPE = 1, &
         RANDGRID_BAD_ARGUMENT = 2, RANDGRID_OUT_OF_MEMORY = 3, RANDGRID_UNSUPPORTED = 4, &
@@ -22,6 +26,19 @@ module randgrid
         RANDGRID_UINT32 = 2
     integer(c_int), parameter, public :: RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1
     integer(c_int), parameter, public :: RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1
+    integer(c_int), parameter, public :: RANDGRID_MOST_AXES = 8, RANDGRID_NAME_BYTES = 64
+
+    type, bind(c) :: randgrid_axis
+        integer(c_int64_t) :: length = 0
+        character(kind=c_char) :: name(RANDGRID_NAME_BYTES) = c_null_char
+    end type
+
+    ! In C's order of axes: make one with randgrid_box_of.
+    type, bind(c) :: randgrid_box
+        integer(c_int64_t) :: axes = 0
+        integer(c_int64_t), dimension(RANDGRID_MOST_AXES) :: start = 0, count = 0, &
+            array_shape = 0, array_start = 0
+    end type
 
     type, bind(c) :: randgrid_recipe
         integer(c_int32_t) :: struct_size = 0
@@ -30,7 +47,25 @@ module randgrid
         real(c_double) :: low, high, mean, stddev
         integer(c_int64_t) :: substream
         integer(c_int32_t) :: state(6), spacing, sets, first_set, reserved_0
+        character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
+        type(randgrid_axis) :: shape(RANDGRID_MOST_AXES) = randgrid_axis()
+        integer(c_int32_t) :: replicate = 0, reserved_1 = 0
     end type
+
+    ! status = randgrid_recipe_set_shape(recipe, lengths [, names]), with either kind of integer.
+    interface randgrid_recipe_set_shape
+        module procedure set_shape, set_shape_32
+    end interface
+
+    ! box = randgrid_box_of(start, count [, array_shape, array_start])
+    interface randgrid_box_of
+        module procedure box_of, box_of_32
+    end interface
+
+    ! status = randgrid_fill_box(recipe, box, array). The array's type and size are checked.
+    interface randgrid_fill_box
+        module procedure box_float64, box_float32, box_bits
+    end interface
 
     ! status = randgrid_fill(recipe, first, values) fills a whole array of any rank. An array that
     ! is not of the recipe's type gives RANDGRID_BAD_ARGUMENT.
@@ -70,6 +105,19 @@ module randgrid
             integer(c_int64_t), value :: first, count
         end function
 
+        integer(c_int) function randgrid_fill_box_device(recipe, box, array, stream) bind(c)
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            type(randgrid_box), intent(in) :: box
+            type(c_ptr), value :: array, stream
+        end function
+
+        integer(c_int) function randgrid_prepared_fill_box(prepared, box, array, stream) bind(c)
+            import
+            type(c_ptr), value :: prepared, array, stream
+            type(randgrid_box), intent(in) :: box
+        end function
+
         subroutine randgrid_prepared_close(prepared) bind(c)
             import
             type(c_ptr), value :: prepared
@@ -90,6 +138,31 @@ module randgrid
             integer(c_int), value :: type
             integer(c_int64_t), value :: first, count
             type(c_ptr), value :: values
+        end function
+
+        integer(c_int) function c_fill_box(recipe, type, box, array, size) &
+            bind(c, name="randgrid_fill_box_as")
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            integer(c_int), value :: type
+            type(randgrid_box), intent(in) :: box
+            type(c_ptr), value :: array
+            integer(c_int64_t), value :: size
+        end function
+
+        integer(c_int) function c_set_stream(recipe, name) bind(c, name="randgrid_recipe_set_stream")
+            import
+            type(randgrid_recipe), intent(inout) :: recipe
+            character(kind=c_char), intent(in) :: name(*)
+        end function
+
+        integer(c_int) function c_set_shape(recipe, axes, lengths, names) &
+            bind(c, name="randgrid_recipe_set_shape")
+            import
+            type(randgrid_recipe), intent(inout) :: recipe
+            integer(c_int), value :: axes
+            integer(c_int64_t), intent(in) :: lengths(*)
+            type(c_ptr), intent(in) :: names(*)
         end function
 
         type(c_ptr) function c_last_error() bind(c, name="randgrid_last_error")
@@ -129,6 +202,89 @@ contains
         integer(c_int64_t), intent(in) :: first
         integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
         status = c_fill(recipe, RANDGRID_UINT32, first, size(values, kind=c_int64_t), c_loc(values))
+    end function
+
+    ! Blanks at the end of a name are dropped.
+    integer(c_int) function randgrid_recipe_set_stream(recipe, name) result(status)
+        type(randgrid_recipe), intent(inout) :: recipe
+        character(*), intent(in) :: name
+        status = c_set_stream(recipe, trim(name) // c_null_char)
+    end function
+
+    integer(c_int) function set_shape(recipe, lengths, names) result(status)
+        type(randgrid_recipe), intent(inout) :: recipe
+        integer(c_int64_t), intent(in) :: lengths(:)
+        character(*), intent(in), optional :: names(:)
+        character(RANDGRID_NAME_BYTES + 1, c_char), target :: texts(size(lengths))
+        type(c_ptr) :: pointers(size(lengths))
+        integer :: axes, k
+        axes = size(lengths)
+        pointers = c_null_ptr
+        if (present(names)) then
+            do k = 1, min(axes, size(names))
+                texts(k) = trim(names(k)) // c_null_char
+                pointers(axes + 1 - k) = c_loc(texts(k))
+            end do
+        end if
+        status = c_set_shape(recipe, axes, lengths(axes:1:-1), pointers)
+    end function
+
+    integer(c_int) function set_shape_32(recipe, lengths, names) result(status)
+        type(randgrid_recipe), intent(inout) :: recipe
+        integer(c_int32_t), intent(in) :: lengths(:)
+        character(*), intent(in), optional :: names(:)
+        status = set_shape(recipe, int(lengths, c_int64_t), names)
+    end function
+
+    ! Arguments of different sizes give a box of no axes, which every fill refuses.
+    type(randgrid_box) function box_of(start, count, array_shape, array_start) result(box)
+        integer(c_int64_t), intent(in) :: start(:), count(:)
+        integer(c_int64_t), intent(in), optional :: array_shape(:), array_start(:)
+        box%axes = size(count)
+        call reverse(start, box%start)
+        call reverse(count, box%count)
+        if (present(array_shape)) call reverse(array_shape, box%array_shape)
+        if (present(array_start)) call reverse(array_start, box%array_start)
+    contains
+        subroutine reverse(from, to)
+            integer(c_int64_t), intent(in) :: from(:)
+            integer(c_int64_t), intent(inout) :: to(:)
+            if (size(from) /= size(count) .or. size(from) > size(to)) then
+                box%axes = 0
+            else
+                to(:size(from)) = from(size(from):1:-1)
+            end if
+        end subroutine
+    end function
+
+    type(randgrid_box) function box_of_32(start, count, array_shape, array_start) result(box)
+        integer(c_int32_t), intent(in) :: start(:), count(:)
+        integer(c_int32_t), intent(in), optional :: array_shape(:), array_start(:)
+        integer(c_int64_t), allocatable :: long_shape(:), long_start(:) ! absent unless allocated
+        if (present(array_shape)) long_shape = array_shape
+        if (present(array_start)) long_start = array_start
+        box = box_of(int(start, c_int64_t), int(count, c_int64_t), long_shape, long_start)
+    end function
+
+    integer(c_int) function box_float64(recipe, box, array) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        type(randgrid_box), intent(in) :: box
+        real(c_double), contiguous, target, intent(inout) :: array(..)
+        status = c_fill_box(recipe, RANDGRID_FLOAT64, box, c_loc(array), size(array, kind=c_int64_t))
+    end function
+
+    integer(c_int) function box_float32(recipe, box, array) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        type(randgrid_box), intent(in) :: box
+        real(c_float), contiguous, target, intent(inout) :: array(..)
+        status = c_fill_box(recipe, RANDGRID_FLOAT32, box, c_loc(array), size(array, kind=c_int64_t))
+    end function
+
+    integer(c_int) function box_bits(recipe, box, array) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        type(randgrid_box), intent(in) :: box
+        integer(c_int32_t), contiguous, target, intent(inout) :: array(..)
+        status = c_fill_box(recipe, RANDGRID_UINT32, box, c_loc(array), size(array, kind=c_int64_t))
     end function
 
     function randgrid_last_error() result(message)

@@ -51,6 +51,13 @@ typedef enum { RANDGRID_FLOAT64 = 0, RANDGRID_FLOAT32 = 1, RANDGRID_UINT32 = 2 }
 typedef enum { RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1 } randgrid_spacing;
 typedef enum { RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1 } randgrid_share_unit;
 
+enum { RANDGRID_MOST_AXES = 8, RANDGRID_NAME_BYTES = 64 };
+
+typedef struct {
+    uint64_t length; /* 0 past the last axis */
+    char name[RANDGRID_NAME_BYTES];
+} randgrid_axis;
+
 /* All that decides the values. Start from randgrid_recipe_init(), then set the shape, the seed and
  * any other field. A field that does not apply must keep its default. Later versions add fields
  * at the end, and give them their defaults for programs built with this struct. */
@@ -73,6 +80,11 @@ typedef struct {
     uint32_t sets;       /* MTGP32: 0 for the most allowed */
     uint32_t first_set;  /* MTGP32 */
     uint32_t reserved_0; /* keep at 0 */
+
+    char stream[RANDGRID_NAME_BYTES];        /* see randgrid_recipe_set_stream() */
+    randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
+    uint32_t replicate;                      /* which repetition of the stream */
+    uint32_t reserved_1;
 } randgrid_recipe;
 
 /* Call this through randgrid_recipe_init(). Other languages pass the size of their struct. */
@@ -85,6 +97,15 @@ static inline void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_genera
                                         randgrid_distribution distribution) {
     randgrid_recipe_init_sized(recipe, sizeof *recipe, generator, distribution);
 }
+
+/* Names one random input of a study: 1 to 63 bytes of UTF-8. NULL takes the name away. */
+RANDGRID_API randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *name);
+
+/* Gives the dataset 1 to 8 axes in C order, in place of nb, nt and np, which this sets. With two or
+ * more it also sets substream spacing, where that applies. `names`, or any of them, may be NULL. */
+RANDGRID_API randgrid_status randgrid_recipe_set_shape(randgrid_recipe *recipe, int axes,
+                                                       const uint64_t *lengths,
+                                                       const char *const *names);
 
 RANDGRID_API randgrid_status randgrid_recipe_check(const randgrid_recipe *recipe);
 
@@ -100,6 +121,23 @@ RANDGRID_API randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64
 RANDGRID_API randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type,
                                               uint64_t first, uint64_t count, void *values);
 
+/* Part of a dataset: a start and a count on each axis of its shape, or else of (nb, np, nt). It
+ * goes to `array_start` in an array of `array_shape`, in C order, whose other elements are left
+ * alone. If those two are all zeros, the array is the box itself. */
+typedef struct {
+    uint64_t axes;
+    uint64_t start[RANDGRID_MOST_AXES], count[RANDGRID_MOST_AXES];
+    uint64_t array_shape[RANDGRID_MOST_AXES], array_start[RANDGRID_MOST_AXES];
+} randgrid_box;
+
+RANDGRID_API randgrid_status randgrid_fill_box(const randgrid_recipe *recipe,
+                                               const randgrid_box *box, void *array);
+
+/* The same, but refuses a recipe or a box that does not suit your array's type and size. */
+RANDGRID_API randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe, randgrid_type type,
+                                                  const randgrid_box *box, void *array,
+                                                  uint64_t array_size);
+
 /* A cursor fills like randgrid_fill(), but keeps the generator's state, so that a call which goes
  * on from the last needs no skip-ahead. Use each cursor from one thread at a time. */
 typedef struct randgrid_cursor randgrid_cursor;
@@ -107,12 +145,17 @@ RANDGRID_API randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe,
                                                   randgrid_cursor **cursor);
 RANDGRID_API randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first,
                                                   uint64_t count, void *values);
+RANDGRID_API randgrid_status randgrid_cursor_fill_box(randgrid_cursor *cursor,
+                                                      const randgrid_box *box, void *array);
 RANDGRID_API void randgrid_cursor_close(randgrid_cursor *cursor);
 
 /* Queues the same fill into memory of the current CUDA device. `stream` is a cudaStream_t. */
 RANDGRID_API randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first,
                                                   uint64_t count, void *device_values,
                                                   void *stream);
+RANDGRID_API randgrid_status randgrid_fill_box_device(const randgrid_recipe *recipe,
+                                                      const randgrid_box *box, void *device_array,
+                                                      void *stream);
 
 /* A recipe set up once on the current CUDA device. Its fills then allocate nothing and wait for
  * nothing, so they can be captured in a graph, and any threads may queue them on any of that
@@ -123,6 +166,9 @@ RANDGRID_API randgrid_status randgrid_prepare_device(const randgrid_recipe *reci
 RANDGRID_API randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared,
                                                     uint64_t first, uint64_t count,
                                                     void *device_values, void *stream);
+RANDGRID_API randgrid_status randgrid_prepared_fill_box(const randgrid_prepared *prepared,
+                                                        const randgrid_box *box, void *device_array,
+                                                        void *stream);
 RANDGRID_API void randgrid_prepared_close(randgrid_prepared *prepared);
 
 /* Call this through randgrid_philox_plan_init() in <randgrid/philox.cuh>. */

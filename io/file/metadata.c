@@ -1,8 +1,9 @@
 #include "io/file/metadata.h"
 
 #include "io/dataset.h"
+#include "io/scales.h"
 
-enum { ALIGNED_FROM = 64 << 20, ALIGNMENT = 4 << 20, METADATA_BYTES = 16 << 10 };
+enum { ALIGNED_FROM = 64 << 20, ALIGNMENT = 4 << 20, METADATA_BYTES = 32 << 10 };
 
 static uint64_t with_alignment(uint64_t bytes) {
     return bytes + (bytes >= ALIGNED_FROM ? ALIGNMENT : 0);
@@ -19,7 +20,12 @@ static bool create_contents(hid_t file, const rg_dataset *dataset) {
     const uint64_t tiles = rg_tile_count(&layout);
     RG_HANDLE checksums = rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles);
     RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles);
-    return checksums >= 0 && done >= 0 && rg_dataset_create(file, "values", dataset);
+    if (checksums < 0 || done < 0 || !rg_dataset_create(file, "values", dataset))
+        return false;
+    const rg_link_name scale = rg_free_link_name(file, "tile");
+    const rg_axes axes = {1, {tiles}};
+    return rg_scales_attach(file, "checksums", &axes, (const char *[]){scale.text}) &&
+           rg_scales_attach(file, "done", &axes, (const char *[]){scale.text});
 }
 
 // Ends a watch over the writing of a file, and closes the file.

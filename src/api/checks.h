@@ -3,8 +3,17 @@
 
 #include <inttypes.h>
 
-#include "base/status.h"
+#include "base/box.h"
 #include "recipe/plan.h"
+
+static inline randgrid_status rg_check_pointer(const rg_plan *plan, uint64_t count,
+                                               const void *values) {
+    if (!values && count > 0)
+        return RG_REFUSAL("the pointer to the values is NULL");
+    if ((uintptr_t)values % plan->layout.value_bytes != 0)
+        return RG_REFUSAL("the pointer to the values is not aligned for their type");
+    return RANDGRID_OK;
+}
 
 static inline randgrid_status rg_check_range(const rg_plan *plan, rg_run range,
                                              const void *values) {
@@ -12,9 +21,11 @@ static inline randgrid_status rg_check_range(const rg_plan *plan, rg_run range,
     if (range.first > total || range.count > total - range.first)
         return RG_REFUSAL("%" PRIu64 " values from %" PRIu64 " go past the recipe's %" PRIu64,
                           range.count, range.first, total);
-    if (!values && range.count > 0)
-        return RG_REFUSAL("the pointer to the values is NULL");
-    if ((uintptr_t)values % plan->layout.value_bytes != 0)
-        return RG_REFUSAL("the pointer to the values is not aligned for their type");
-    return RANDGRID_OK;
+    return rg_check_pointer(plan, range.count, values);
+}
+
+static inline randgrid_status rg_check_box(const rg_plan *plan, const randgrid_box *given,
+                                           const void *array, rg_box *box) {
+    RG_TRY(rg_box_of(&plan->axes, given, box));
+    return rg_check_pointer(plan, box->line.count, array);
 }

@@ -17,8 +17,18 @@ randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t fir
     rg_plan plan;
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_check_range(&plan, (rg_run){first, count}, device_values));
-    return count == 0 ? RANDGRID_OK
-                      : rg_gpu_fill(&plan, (rg_run){first, count}, device_values, stream);
+    const rg_box box = rg_box_of_run((rg_run){first, count});
+    return count == 0 ? RANDGRID_OK : rg_gpu_fill(&plan, &box, device_values, stream);
+}
+
+randgrid_status randgrid_fill_box_device(const randgrid_recipe *recipe, const randgrid_box *box,
+                                         void *device_array, void *stream) {
+    rg_plan plan;
+    rg_box checked;
+    RG_TRY(rg_plan_make(recipe, &plan));
+    RG_TRY(rg_check_box(&plan, box, device_array, &checked));
+    return checked.line.count == 0 ? RANDGRID_OK
+                                   : rg_gpu_fill(&plan, &checked, device_array, stream);
 }
 
 // Kernels that users have compiled hold release 1's arithmetic, and would give wrong values without
@@ -73,8 +83,21 @@ randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared, uint64
         return RG_REFUSAL("the prepared recipe is NULL");
     const rg_run range = {first, count};
     RG_TRY(rg_check_range(&prepared->on_gpu.plan, range, device_values));
+    const rg_box box = rg_box_of_run(range);
     return count == 0 ? RANDGRID_OK
-                      : rg_gpu_prepared_fill(&prepared->on_gpu, range, device_values, stream);
+                      : rg_gpu_prepared_fill(&prepared->on_gpu, &box, device_values, stream);
+}
+
+randgrid_status randgrid_prepared_fill_box(const randgrid_prepared *prepared,
+                                           const randgrid_box *box, void *device_array,
+                                           void *stream) {
+    if (!prepared)
+        return RG_REFUSAL("the prepared recipe is NULL");
+    rg_box checked;
+    RG_TRY(rg_check_box(&prepared->on_gpu.plan, box, device_array, &checked));
+    return checked.line.count == 0
+               ? RANDGRID_OK
+               : rg_gpu_prepared_fill(&prepared->on_gpu, &checked, device_array, stream);
 }
 
 void randgrid_prepared_close(randgrid_prepared *prepared) {

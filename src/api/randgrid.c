@@ -3,7 +3,8 @@
 
 #include "api/checks.h"
 #include "cpu/cursor.h"
-#include "recipe/recipe.h"
+#include "recipe/names.h"
+#include "recipe/shape.h"
 
 struct randgrid_cursor {
     rg_plan plan;
@@ -18,6 +19,44 @@ void randgrid_recipe_init_sized(randgrid_recipe *recipe, size_t struct_size,
     defaults.struct_size = (uint32_t)struct_size;
     memset(recipe, 0, struct_size);
     memcpy(recipe, &defaults, rg_smaller(struct_size, sizeof defaults));
+}
+
+static randgrid_status check_room(const randgrid_recipe *recipe, size_t end) {
+    if (!recipe)
+        return RG_REFUSAL("the recipe is NULL");
+    return recipe->struct_size >= end
+               ? RANDGRID_OK
+               : RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
+}
+
+randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *name) {
+    RG_TRY(check_room(recipe, offsetof(randgrid_recipe, replicate)));
+    if (name)
+        return rg_take_name("--stream", name, recipe->stream);
+    memset(recipe->stream, 0, sizeof recipe->stream);
+    return RANDGRID_OK;
+}
+
+randgrid_status randgrid_recipe_set_shape(randgrid_recipe *recipe, int axes,
+                                          const uint64_t *lengths, const char *const *names) {
+    RG_TRY(check_room(recipe, offsetof(randgrid_recipe, replicate)));
+    if (axes < 1 || axes > RANDGRID_MOST_AXES || !lengths)
+        return RG_BAD_RECIPE("--shape needs the lengths of 1 to %d axes", RANDGRID_MOST_AXES);
+    randgrid_recipe shaped = {.generator = recipe->generator, .spacing = recipe->spacing};
+    for (int axis = 0; axis < axes; axis++) {
+        if (lengths[axis] == 0)
+            return RG_BAD_RECIPE("--shape cannot have a length of 0");
+        shaped.shape[axis].length = lengths[axis];
+        if (names && names[axis])
+            RG_TRY(rg_take_name("--shape: an axis's name", names[axis], shaped.shape[axis].name));
+    }
+    RG_TRY(rg_shape_lay_out(&shaped));
+    rg_shape_choose_spacing(&shaped);
+    RG_EACH_FIELD (field)
+        if (field->is_of_layout || field->kind == RG_FIELD_SHAPE)
+            rg_field_copy(field, recipe, &shaped);
+    recipe->spacing = shaped.spacing;
+    return RANDGRID_OK;
 }
 
 randgrid_status randgrid_recipe_check(const randgrid_recipe *recipe) {
@@ -59,11 +98,16 @@ randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uin
     return rg_cpu_fill(&plan, kernels, (rg_run){first, count}, values);
 }
 
-randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type, uint64_t first,
-                                 uint64_t count, void *values) {
+static randgrid_status check_type(const randgrid_recipe *recipe, randgrid_type type) {
     RG_TRY(randgrid_recipe_check(recipe));
     if (recipe->type != type)
         return RG_REFUSAL("the array is not of the recipe's type, %s", rg_type_of(recipe)->name);
+    return RANDGRID_OK;
+}
+
+randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type, uint64_t first,
+                                 uint64_t count, void *values) {
+    RG_TRY(check_type(recipe, type));
     return randgrid_fill(recipe, first, count, values);
 }
 
@@ -71,7 +115,32 @@ static randgrid_status open_cursor(randgrid_cursor *opened, const randgrid_recip
     const rg_kernels *kernels;
     RG_TRY(rg_plan_make(recipe, &opened->plan));
     RG_TRY(rg_kernels_choose(&kernels));
-    return rg_cursor_open(&opened->cursor, &opened->plan, kernels);
+    opened->cursor = rg_cursor_of(&opened->plan, kernels);
+    return RANDGRID_OK;
+}
+
+randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_box *box,
+                                  void *array) {
+    randgrid_cursor cursor;
+    RG_TRY(open_cursor(&cursor, recipe));
+    const randgrid_status status = randgrid_cursor_fill_box(&cursor, box, array);
+    rg_cursor_close(&cursor.cursor);
+    return status;
+}
+
+randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe, randgrid_type type,
+                                     const randgrid_box *box, void *array, uint64_t array_size) {
+    RG_TRY(check_type(recipe, type));
+    uint64_t sizes[2] = {1, 1}; // of the box, and of its array
+    for (size_t axis = 0; box && axis < rg_smaller(box->axes, RANDGRID_MOST_AXES); axis++) {
+        sizes[0] *= box->count[axis];
+        sizes[1] *= box->array_shape[axis];
+    }
+    const uint64_t size = rg_larger(sizes[0], sizes[1]);
+    if (box && box->axes > 0 && sizes[0] > 0 && size != array_size)
+        return RG_REFUSAL("the array has %" PRIu64 " values, but the box is for one of %" PRIu64,
+                          array_size, size);
+    return randgrid_fill_box(recipe, box, array);
 }
 
 randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe, randgrid_cursor **cursor) {
@@ -93,6 +162,15 @@ randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first, ui
         return RG_REFUSAL("the cursor is NULL");
     RG_TRY(rg_check_range(&cursor->plan, (rg_run){first, count}, values));
     return rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values);
+}
+
+randgrid_status randgrid_cursor_fill_box(randgrid_cursor *cursor, const randgrid_box *box,
+                                         void *array) {
+    if (!cursor)
+        return RG_REFUSAL("the cursor is NULL");
+    rg_box checked;
+    RG_TRY(rg_check_box(&cursor->plan, box, array, &checked));
+    return rg_cursor_fill_box(&cursor->cursor, &checked, array);
 }
 
 void randgrid_cursor_close(randgrid_cursor *cursor) {

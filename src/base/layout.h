@@ -1,7 +1,7 @@
 // How a dataset's values are stored, and cut into blocks and tiles.
 #pragma once
 
-#include <stddef.h>
+#include <randgrid/randgrid.h>
 
 #include "base/run.h"
 
@@ -13,6 +13,30 @@ typedef struct {
     uint64_t nb, nt, np;
     size_t value_bytes;
 } rg_layout;
+
+// A path is t + nt*b. The place of a box's step is how far that step goes in paths and in points.
+typedef struct {
+    uint64_t path, point;
+} rg_place;
+
+static inline rg_place rg_place_of(const rg_layout *layout, uint64_t index) {
+    const uint64_t row = index / layout->nt;
+    return (rg_place){row / layout->np * layout->nt + index % layout->nt, row % layout->np};
+}
+
+// The axes by which users index the stored values, in C order.
+typedef struct {
+    int count;
+    uint64_t lengths[RANDGRID_MOST_AXES];
+} rg_axes;
+
+// From one index on an axis to the next, in stored values.
+static inline uint64_t rg_axis_step(const rg_axes *axes, int axis) {
+    uint64_t step = 1;
+    while (++axis < axes->count)
+        step *= axes->lengths[axis];
+    return step;
+}
 
 static inline uint64_t rg_value_count(const rg_layout *layout) {
     return layout->nb * layout->nt * layout->np;

@@ -14,7 +14,7 @@ typedef struct {
 // Under MPI each gives the same status and message on every rank, and only the leader prints.
 typedef randgrid_status rg_command_function(const rg_request *request);
 rg_command_function rg_generate, rg_info, rg_verify, rg_stats, rg_print, rg_digest_command,
-    rg_devices, rg_selftest;
+    rg_overlap_command, rg_devices, rg_selftest;
 
 typedef struct {
     const char *name;
@@ -24,7 +24,7 @@ typedef struct {
     const char *summary, *example;
 } rg_command;
 
-enum { RG_COMMAND_COUNT = 8 };
+enum { RG_COMMAND_COUNT = 9 };
 extern const rg_command rg_commands[RG_COMMAND_COUNT];
 
 static inline bool rg_speaks(const rg_request *request) { return rg_job_leads(&request->job); }

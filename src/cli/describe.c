@@ -9,6 +9,8 @@
 #include "base/units.h"
 #include "cli/messages.h"
 #include "recipe/encoding.h"
+#include "recipe/shape.h"
+#include "recipe/streams.h"
 
 void rg_report_title(const char *path, const char *format, ...) {
     va_list arguments;
@@ -38,6 +40,18 @@ void rg_report_size(const rg_dataset *dataset) {
                    rg_type_of(recipe)->name, rg_plural(values), tiles, rg_plural(tiles));
 }
 
+static void json_axes(rg_json *json, const rg_dataset *dataset) {
+    const rg_axes axes = rg_dataset_axes(dataset);
+    rg_json_list(json, "shape");
+    for (int axis = 0; axis < axes.count; axis++)
+        rg_json_whole(json, NULL, axes.lengths[axis]);
+    rg_json_end(json);
+    rg_json_list(json, "axis_names");
+    for (int axis = 0; axis < axes.count; axis++)
+        rg_json_text(json, NULL, rg_axis_name(dataset, axis));
+    rg_json_end(json);
+}
+
 static void json_field(rg_json *json, const rg_field *field, const randgrid_recipe *recipe) {
     const void *value = rg_field_in(field, recipe);
     const uint32_t *words = value;
@@ -60,6 +74,12 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
             rg_json_whole(json, NULL, words[k]);
         rg_json_end(json);
         break;
+    case RG_FIELD_TEXT:
+        rg_json_text(json, field->name, value);
+        break;
+    case RG_FIELD_SHAPE:
+        json_axes(json, &(rg_dataset){*recipe, false});
+        break;
     }
 }
 
@@ -73,12 +93,8 @@ void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
     if (dataset->flat)
         rg_json_whole(json, "count", recipe->np);
     rg_json_end(json);
-    uint64_t lengths[3];
-    const int axes = rg_dataset_axes(dataset, lengths);
-    rg_json_list(json, "shape");
-    for (int axis = 0; axis < axes; axis++)
-        rg_json_whole(json, NULL, lengths[axis]);
-    rg_json_end(json);
+    json_axes(json, dataset);
+    rg_json_whole(json, "working_seed", rg_working_seed(recipe));
     rg_json_text(json, "ordering", rg_ordering(recipe));
     rg_json_whole(json, "values", rg_value_count(&layout));
     rg_json_whole(json, "bytes", rg_dataset_bytes(&layout));
@@ -106,63 +122,28 @@ void rg_json_census(rg_json *json, const rg_census *census) {
     rg_json_end(json);
 }
 
-static void put_shell_path(FILE *out, const char *path) {
-    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
-                                "0123456789_-+./:,@%";
-    const char *quote = path[strspn(path, plain)] ? "'" : "";
-    fprintf(out, "%s%s", quote, path[0] == '-' ? "./" : "");
-    for (const char *letter = path; *letter; letter++)
-        if (*letter == '\'')
-            fputs("'\\''", out);
-        else
-            fputc(*letter, out);
-    fputs(quote, out);
+rg_run rg_first_axis_of_tiles(const rg_dataset *dataset, rg_run tiles) {
+    const rg_layout layout = rg_layout_of(&dataset->recipe);
+    const rg_run values = rg_values_of_tiles(&layout, tiles);
+    return rg_shape_axes(&dataset->recipe) == 1 ? values : rg_blocks_of_values(&layout, values);
 }
 
-static bool is_named(const rg_field *field, const char *names) {
-    char padded[32];
-    snprintf(padded, sizeof padded, " %s ", field->name);
-    return strstr(names, padded) != NULL;
-}
-
-char *rg_generate_command(const char *path, const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
-    char *command = NULL;
-    size_t length;
-    FILE *out = open_memstream(&command, &length);
-    if (!out)
-        return NULL;
-    fputs("randgrid generate ", out);
-    put_shell_path(out, path);
-    RG_EACH_FIELD (field) {
-        const bool is_axis = is_named(field, " nb nt np ");
-        const bool matters = is_axis || is_named(field, " generator distribution seed ") ||
-                             !rg_field_equal(field, recipe, &defaults);
-        char text[RG_FIELD_TEXT_BYTES];
-        rg_field_text(field, recipe, text);
-        if (matters && !(is_axis && dataset->flat))
-            fprintf(out, " --%s %s", field->option, text);
-    }
-    if (dataset->flat)
-        fprintf(out, " --count %" PRIu64, recipe->np);
-    fclose(out);
-    return command;
-}
-
-static int put_run(char *text, size_t room, const char *noun, rg_run run) {
+static int put_run(char *text, size_t room, const char *noun, const char *plural, rg_run run) {
     if (run.count == 1)
         return snprintf(text, room, "%s %" PRIu64, noun, run.first);
-    return snprintf(text, room, "%ss %" PRIu64 " to %" PRIu64, noun, run.first,
+    return snprintf(text, room, "%s%s %" PRIu64 " to %" PRIu64, noun, plural, run.first,
                     rg_run_end(run) - 1);
 }
 
-rg_tile_words rg_describe_tiles(const rg_layout *layout, rg_run tiles) {
+rg_tile_words rg_describe_tiles(const rg_dataset *dataset, rg_run tiles) {
+    const bool has_shape = rg_shape_axes(&dataset->recipe) > 0;
     rg_tile_words words = {"no tiles"};
     if (tiles.count > 0) {
-        const int used = put_run(words.text, sizeof words.text, "tile", tiles);
-        put_run(words.text + used, sizeof words.text - (size_t)used, ", block",
-                rg_blocks_of_values(layout, rg_values_of_tiles(layout, tiles)));
+        char *end = words.text + put_run(words.text, sizeof words.text, "tile", "s", tiles);
+        end = stpcpy(end, ", ");
+        put_run(end, sizeof words.text - (size_t)(end - words.text),
+                has_shape ? rg_axis_name(dataset, 0) : "block", has_shape ? "" : "s",
+                rg_first_axis_of_tiles(dataset, tiles));
     }
     return words;
 }

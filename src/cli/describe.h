@@ -14,7 +14,7 @@ void rg_report_line(const char *label, const char *format, ...)
 
 void rg_report_size(const rg_dataset *dataset);
 
-// The keys recipe, shape, ordering, values, bytes and tiles.
+// The keys recipe, shape, axis_names, working_seed, ordering, values, bytes and tiles.
 void rg_json_dataset(rg_json *json, const rg_dataset *dataset);
 
 // The keys backend and threads, and either isa or gpu.
@@ -23,11 +23,11 @@ void rg_json_backend(rg_json *json, const rg_rank_backend *backend);
 // The keys ranks, backend (cpu, cuda or mixed) and backends.
 void rg_json_census(rg_json *json, const rg_census *census);
 
-// "randgrid generate FILE RECIPE", safe to paste into a shell. To be freed; NULL if out of memory.
-char *rg_generate_command(const char *path, const rg_dataset *dataset);
+// The indices on a shape's first axis, or else the blocks, that some tiles touch.
+rg_run rg_first_axis_of_tiles(const rg_dataset *dataset, rg_run tiles);
 
-// "tile 12, blocks 6 to 7".
+// "tile 12, blocks 6 to 7", or "tile 12, path 6 to 7".
 typedef struct {
-    char text[128];
+    char text[192];
 } rg_tile_words;
-rg_tile_words rg_describe_tiles(const rg_layout *layout, rg_run tiles);
+rg_tile_words rg_describe_tiles(const rg_dataset *dataset, rg_run tiles);

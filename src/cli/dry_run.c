@@ -60,7 +60,7 @@ static void report_text(const forecast *self) {
             rg_values_of_tiles(&self->layout, tiles).count * self->layout.value_bytes;
         char label[32];
         snprintf(label, sizeof label, "rank %" PRIu64, rank);
-        rg_report_line(label, "%s (%s)", rg_describe_tiles(&self->layout, tiles).text,
+        rg_report_line(label, "%s (%s)", rg_describe_tiles(&self->needs.dataset, tiles).text,
                        rg_size_words((double)bytes).text);
     }
 }

@@ -60,7 +60,9 @@ static void print_recipe_options(void) {
                                               [RG_FIELD_U32] = "N",
                                               [RG_FIELD_U64] = "N",
                                               [RG_FIELD_REAL] = "X",
-                                              [RG_FIELD_STATE] = "A,B,C,D,E,F"};
+                                              [RG_FIELD_STATE] = "A,B,C,D,E,F",
+                                              [RG_FIELD_TEXT] = "NAME",
+                                              [RG_FIELD_SHAPE] = "AXES"};
     puts("\nThe recipe, which alone decides the values. It needs a seed and a size:");
     RG_EACH_FIELD (field) {
         if (field->help)
@@ -92,7 +94,9 @@ void rg_print_help(const rg_command *command) {
         return;
     }
     printf("%s.\n\nUsage: randgrid %s%s%s [OPTIONS]\n", command->summary, command->name,
-           command->groups & RG_TAKES_FILE ? " FILE" : "",
+           command->groups & RG_TAKES_FILES  ? " FILE FILE..."
+           : command->groups & RG_TAKES_FILE ? " FILE"
+                                             : "",
            command->groups & RG_TAKES_RECIPE ? " RECIPE" : "");
     if (command->groups & RG_TAKES_RECIPE)
         print_recipe_options();

@@ -8,6 +8,9 @@
 #include "cli/describe.h"
 #include "job/inspect.h"
 #include "recipe/encoding.h"
+#include "recipe/shape.h"
+#include "recipe/streams.h"
+#include "text/command.h"
 
 static void report_json(const rg_inspection *self, const char *command) {
     const rg_header *header = &self->header;
@@ -24,6 +27,31 @@ static void report_json(const rg_inspection *self, const char *command) {
     rg_json_end(&json);
 }
 
+static void report_layout(const rg_dataset *dataset) {
+    const rg_axes axes = rg_dataset_axes(dataset);
+    const bool has_shape = rg_shape_axes(&dataset->recipe) > 0;
+    char shape[2 * RG_FIELD_TEXT_BYTES];
+    char *end = shape;
+    for (int axis = 0; has_shape && axis < axes.count; axis++)
+        end += sprintf(end, "%s%s", axis ? ", " : "(", rg_axis_name(dataset, axis));
+    if (!dataset->flat)
+        end = stpcpy(end, has_shape ? ") = " : "(nb, np, nt) = ");
+    for (int axis = 0; axis < axes.count; axis++)
+        end += sprintf(end, "%s%" PRIu64, axis ? ", " : "(", axes.lengths[axis]);
+    rg_report_line("layout", "/values has the shape %s), %s", shape, rg_ordering(&dataset->recipe));
+}
+
+static void report_recipe(const randgrid_recipe *recipe) {
+    RG_EACH_FIELD (field) {
+        char text[RG_FIELD_TEXT_BYTES];
+        rg_field_text(field, recipe, text);
+        if (rg_field_is_recorded(field, recipe) && !(field->is_of_layout && rg_shape_axes(recipe)))
+            rg_report_line(field->option, "%s", text);
+    }
+    if (rg_has_working_seed(recipe))
+        rg_report_line("working seed", "%" PRIu64, rg_working_seed(recipe));
+}
+
 static void report_text(const rg_inspection *self, const char *command) {
     const rg_header *header = &self->header;
     const randgrid_recipe *recipe = &header->about.dataset.recipe;
@@ -35,21 +63,10 @@ static void report_text(const rg_inspection *self, const char *command) {
                         " is NOT complete: %" PRIu64 " of %" PRIu64 " tiles are done (%.1f%%)",
                         self->tiles_done, tiles, 100 * (double)self->tiles_done / (double)tiles);
     rg_report_size(&header->about.dataset);
-    if (header->about.dataset.flat)
-        rg_report_line("layout", "/values has the shape (%" PRIu64 "), sequential", recipe->np);
-    else
-        rg_report_line("layout",
-                       "/values has the shape (nb, np, nt) = (%" PRIu64 ", %" PRIu64 ", %" PRIu64
-                       "), %s",
-                       recipe->nb, recipe->np, recipe->nt, rg_ordering(recipe));
+    report_layout(&header->about.dataset);
     if (self->complete)
         rg_report_line("digest", "%s", header->about.digest.hex);
-    RG_EACH_FIELD (field) {
-        char text[RG_FIELD_TEXT_BYTES];
-        rg_field_text(field, recipe, text);
-        if (rg_field_is_recorded(field, recipe))
-            rg_report_line(field->option, "%s", text);
-    }
+    report_recipe(recipe);
     rg_report_line("format-version", "%u", header->about.format_version);
     printf("To %s:\n  %s\n", self->complete ? "make it again" : "go on", command);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/utf8.h"
 #include "recipe/fields.h"
 
 // Unlocked output keeps a plan for a million ranks quick. Only one thread ever prints.
@@ -39,24 +40,6 @@ void rg_json_end(rg_json *json) {
         put("\n");
 }
 
-// The length of the well-formed UTF-8 character at `text`, or 0.
-static size_t character_length(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80)
-        return 1;
-    const size_t length = (size_t)__builtin_clz(~((uint32_t)text[0] << 24));
-    if (length < 2 || length > 4)
-        return 0;
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t k = 1; k < length; k++) {
-        if ((text[k] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (text[k] & 0x3fU);
-    }
-    const bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
-    return code >= least[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
-}
-
 void rg_json_text(rg_json *json, const char *key, const char *text) {
     begin(json, key);
     if (!text) {
@@ -65,7 +48,7 @@ void rg_json_text(rg_json *json, const char *key, const char *text) {
     }
     put("\"");
     for (const unsigned char *at = (const unsigned char *)text; *at;) {
-        const size_t length = character_length(at);
+        const size_t length = rg_character_length((const char *)at);
         if (length == 0)
             put("\\ufffd");
         else if (*at < 0x20 || *at == 0x7f)

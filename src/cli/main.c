@@ -9,11 +9,12 @@
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/messages.h"
-#include "cli/parse.h"
 #include "cli/stall.h"
 #include "cli/stop_signal.h"
 #include "job/inspect.h"
 #include "mpi/datasets.h"
+#include "recipe/advice.h"
+#include "text/parse.h"
 
 static randgrid_status parse(int argc, char **argv, const rg_command **command,
                              rg_options *options) {
@@ -33,17 +34,25 @@ static randgrid_status parse(int argc, char **argv, const rg_command **command,
     return RG_REFUSAL("unknown command '%.200s': see 'randgrid --help'", argv[1]);
 }
 
+static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
+
+static randgrid_status derive_dataset(rg_request *request, const rg_dataset *like) {
+    RG_TRY(rg_dataset_of_request(&request->options.recipe, like, &request->dataset));
+    rg_advise(&request->options.recipe, like, &request->dataset, note_advice, &request->job);
+    return RANDGRID_OK;
+}
+
 static randgrid_status settle_dataset(rg_request *request) {
     const rg_options *options = &request->options;
     const randgrid_recipe *recipe = &request->dataset.recipe;
     if (!options->like)
-        return rg_dataset_of_request(&options->recipe, NULL, &request->dataset);
+        return derive_dataset(request, NULL);
     rg_dataset like;
     const char *path = access(options->like, F_OK) == 0 ? options->like : rg_trim(options->like);
     const randgrid_status found = rg_job_read_dataset(&request->job, path, &like);
     if (found != RANDGRID_OK)
         return RG_FAIL(found, "--like: %s", rg_error_message());
-    RG_TRY(rg_dataset_of_request(&options->recipe, &like, &request->dataset));
+    RG_TRY(derive_dataset(request, &like));
     const rg_generator *generator = rg_generator_of(recipe);
     const char *warning = generator->warning && generator == rg_generator_of(&like.recipe)
                               ? generator->warning(recipe, &like.recipe)

@@ -6,8 +6,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "cli/parse.h"
-#include "cli/parse_state.h"
+#include "recipe/names.h"
+#include "text/parse.h"
+#include "text/parse_shape.h"
+#include "text/parse_state.h"
 
 static rg_choice backends(uint32_t number) {
     static const char *const names[] = {"auto", "cpu", "cuda"};
@@ -44,6 +46,10 @@ const rg_option rg_option_table[RG_OPTION_COUNT] = {
      .help = "start at stored value I (0)"},
     {OPTION("limit", limit, SLICE, WHOLE, "N"), .most = UINT64_MAX,
      .help = "print at most N values"},
+    {OPTION("select", select, SLICE, TEXT, "BOX"),
+     .help = "print a box, in C order: 1000,0:64,: or path=1000"},
+    {OPTION("path", path, SLICE, WHOLE, "P"), .most = RG_MAX_VALUES,
+     .help = "print one path, in any layout"},
     {OPTION("format", format, SLICE, CHOICE, "NAME"), .choices = formats,
      .help = "by default, the first of:"},
     {OPTION("backend", backend, BACKEND, CHOICE, "NAME"), .choices = backends,
@@ -89,6 +95,10 @@ static randgrid_status take_field(const rg_field *field, const char *text, rg_op
         return rg_parse_real(field->option, text, value);
     case RG_FIELD_STATE:
         return rg_parse_state(text, value);
+    case RG_FIELD_TEXT:
+        return rg_take_name("--stream", text, value);
+    case RG_FIELD_SHAPE:
+        return rg_parse_shape(text, value);
     }
     return RANDGRID_OK;
 }
@@ -126,7 +136,7 @@ static randgrid_status take_known(parser *self, int place, char *text) {
         place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
     if (!(self->groups & (option ? option->group : RG_TAKES_RECIPE)))
         return RG_REFUSAL("--%s does not apply to %s", name, self->command);
-    if (!option || option->kind != RG_OPTION_TEXT)
+    if (option ? option->kind != RG_OPTION_TEXT : rg_fields[place].kind != RG_FIELD_TEXT)
         text = rg_trim(text);
     const bool repeats = option && option->kind == RG_OPTION_HINT;
     if (!repeats && self->texts[place] && strcmp(self->texts[place], text) != 0)
@@ -137,8 +147,12 @@ static randgrid_status take_known(parser *self, int place, char *text) {
                   : take_field(&rg_fields[place], text, self->options);
 }
 
-static randgrid_status take_file(const parser *self, const char *text) {
-    if (!(self->groups & RG_TAKES_FILE))
+static randgrid_status take_file(const parser *self, char *text) {
+    if (self->groups & RG_TAKES_FILES && *text) {
+        self->options->files[self->options->file_count++] = text;
+        return RANDGRID_OK;
+    }
+    if (!(self->groups & (RG_TAKES_FILE | RG_TAKES_FILES)))
         return RG_REFUSAL("%s takes no file, so '%.200s' is out of place%s", self->command, text,
                           self->groups & RG_TAKES_RECIPE ? " (for a file's recipe use --like)"
                                                          : "");
@@ -187,9 +201,11 @@ static randgrid_status check_together(const parser *self) {
     const rg_options *options = self->options;
     if (options->help || options->version)
         return RANDGRID_OK;
-    if (self->groups & RG_TAKES_FILE && !options->file)
+    if (self->groups & (RG_TAKES_FILE | RG_TAKES_FILES) && !options->file && !options->file_count)
         return RG_REFUSAL("%s needs a FILE: see 'randgrid %s --help'", self->command,
                           self->command);
+    if ((options->first > 0) + (options->select != NULL) + (options->path != UINT64_MAX) > 1)
+        return RG_REFUSAL("give only one of --first, --select and --path");
     if (options->ranks && !options->dry_run)
         return RG_REFUSAL("--ranks is only for --dry-run; a real run takes its ranks from mpirun "
                           "or srun");
@@ -209,7 +225,11 @@ static void tidy_name(char *argument) {
 }
 
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options) {
-    *options = (rg_options){.device = RG_ANY_DEVICE, .limit = UINT64_MAX, .checkpoint_seconds = 60};
+    *options = (rg_options){.files = argv + 1,
+                            .device = RG_ANY_DEVICE,
+                            .limit = UINT64_MAX,
+                            .path = UINT64_MAX,
+                            .checkpoint_seconds = 60};
     parser self = {.command = argv[0], .groups = groups | RG_TAKES_QUIET, .options = options};
     list_known(&self);
     optind = 0;

@@ -14,6 +14,7 @@ enum {
     RG_TAKES_CHECKS = 1 << 5,
     RG_TAKES_SLICE = 1 << 6,
     RG_TAKES_QUIET = 1 << 7, // every command does
+    RG_TAKES_FILES = 1 << 8,
     RG_TAKES_FORCE = RG_TAKES_OUTPUT | RG_TAKES_CHECKS,
 };
 
@@ -22,6 +23,8 @@ enum { RG_MOST_HINTS = 32 };
 
 typedef struct {
     const char *file;
+    char **files; // for a command that takes several
+    size_t file_count;
     bool help, version, quiet, json;
 
     rg_recipe_request recipe;
@@ -39,7 +42,8 @@ typedef struct {
 
     bool quick, repair;
 
-    uint64_t first, limit;
+    uint64_t first, limit, path; // the last is UINT64_MAX if not given
+    char *select;
     uint32_t format; // rg_format
 } rg_options;
 
@@ -62,9 +66,9 @@ typedef struct {
     rg_choices *choices;
 } rg_option;
 
-enum { RG_OPTION_COUNT = 19 };
+enum { RG_OPTION_COUNT = 21 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. The names of options are turned to lower case, and their values
-// trimmed, in place.
+// trimmed, in place. Several files are gathered at the front of argv.
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);

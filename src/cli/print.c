@@ -6,6 +6,8 @@
 
 #include "cli/commands.h"
 #include "job/slice.h"
+#include "recipe/shape.h"
+#include "text/parse_shape.h"
 
 typedef struct {
     const rg_type *type;
@@ -22,20 +24,45 @@ static randgrid_status put(void *context, const void *values, size_t count) {
                           : RANDGRID_OK;
 }
 
-randgrid_status rg_print(const rg_request *request) {
-    const rg_options *options = &request->options;
-    const randgrid_recipe *recipe = &request->dataset.recipe;
-    const rg_layout layout = rg_layout_of(recipe);
+static randgrid_status box_of_path(const randgrid_recipe *recipe, uint64_t path, rg_box *box) {
+    const uint64_t paths = recipe->nb * recipe->nt;
+    if (path >= paths)
+        return RG_REFUSAL("--path %" PRIu64 " is past the last path, which is number %" PRIu64,
+                          path, paths - 1);
+    const randgrid_box column = {
+        .axes = 3, .start = {path / recipe->nt, 0, path % recipe->nt}, .count = {1, recipe->np, 1}};
+    return rg_box_of(&(rg_axes){3, {recipe->nb, recipe->np, recipe->nt}}, &column, box);
+}
+
+static randgrid_status choose_box(const rg_options *options, const rg_dataset *dataset,
+                                  rg_box *box) {
+    const rg_layout layout = rg_layout_of(&dataset->recipe);
     const uint64_t total = rg_value_count(&layout);
-    if (options->sets_from_ranks)
-        return RG_REFUSAL(
-            "--sets ranks does not apply to print, which has no ranks: give a number");
+    if (options->path != UINT64_MAX)
+        return box_of_path(&dataset->recipe, options->path, box);
+    if (options->select) {
+        const rg_axes axes = rg_dataset_axes(dataset);
+        randgrid_box selected;
+        RG_TRY(rg_parse_selection(options->select, dataset, &selected));
+        return rg_box_of(&axes, &selected, box);
+    }
     if (options->first >= total)
         return RG_REFUSAL("--first %" PRIu64 " is past the last value, which is number %" PRIu64,
                           options->first, total - 1);
+    *box = rg_box_of_run((rg_run){options->first, total - options->first});
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_print(const rg_request *request) {
+    const rg_options *options = &request->options;
+    const randgrid_recipe *recipe = &request->dataset.recipe;
+    if (options->sets_from_ranks)
+        return RG_REFUSAL(
+            "--sets ranks does not apply to print, which has no ranks: give a number");
+    rg_box box;
+    RG_TRY(choose_box(options, &request->dataset, &box));
     printer self = {rg_type_of(recipe), options->format};
     if (self.format == RG_FORMAT_RAW)
         setvbuf(stdout, NULL, _IONBF, 0);
-    const rg_run slice = {options->first, rg_smaller(options->limit, total - options->first)};
-    return rg_job_slice(&request->job, recipe, slice, put, &self);
+    return rg_job_slice(&request->job, recipe, &box, options->limit, put, &self);
 }

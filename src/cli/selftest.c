@@ -8,6 +8,7 @@
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "job/known_answers.h"
+#include "text/command.h"
 
 typedef struct {
     const rg_options *options;

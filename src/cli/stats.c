@@ -6,6 +6,7 @@
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "job/stats.h"
+#include "recipe/shape.h"
 
 enum { ROWS = 16, BINS_PER_ROW = RG_BINS / ROWS, BAR_WIDTH = 48 };
 
@@ -14,7 +15,7 @@ typedef struct {
     const rg_estimate *estimate;
 } table_row;
 
-enum { ESTIMATES = 6 };
+enum { MOMENTS = 4, ESTIMATES = 6 };
 
 static table_row row_of(const rg_verdict *verdict, int row) {
     const table_row rows[ESTIMATES] = {
@@ -22,8 +23,9 @@ static table_row row_of(const rg_verdict *verdict, int row) {
         {"stddev", "stddev", &verdict->stddev},
         {"skewness", "skewness", &verdict->skewness},
         {"excess kurtosis", "excess_kurtosis", &verdict->kurtosis},
-        {"corr. along paths", "path_correlation", &verdict->correlations[RG_ALONG_PATHS]},
-        {"corr. of threads", "thread_correlation", &verdict->correlations[RG_BETWEEN_THREADS]}};
+        {"corr. along paths", "path_correlation",
+         &verdict->correlations[verdict->direction_count - 1]},
+        {"corr. of threads", "thread_correlation", &verdict->correlations[0]}};
     return rows[row];
 }
 
@@ -32,6 +34,28 @@ static double bin_start(const rg_theory *theory, int bin) {
         theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
     const double start = theory->mean + theory->stddev * score;
     return fabs(start) < 1e-12 * theory->stddev ? 0 : start;
+}
+
+static void json_estimate(rg_json *json, const rg_estimate *estimate) {
+    rg_json_real(json, "value", estimate->value);
+    rg_json_real(json, "expected", estimate->expected);
+    rg_json_real(json, "p", estimate->p);
+}
+
+static void json_axis_correlations(rg_json *json, const rg_stats_result *self) {
+    rg_json_list(json, "axis_correlations");
+    for (int axis = 0; axis < self->verdict.direction_count; axis++) {
+        rg_json_object(json, NULL);
+        rg_json_text(json, "axis", rg_axis_name(&self->dataset, axis));
+        json_estimate(json, &self->verdict.correlations[axis]);
+        rg_json_end(json);
+    }
+    rg_json_end(json);
+}
+
+// With a shape, its axes' correlations stand in place of the rest.
+static int rows_of(const rg_stats_result *self) {
+    return rg_shape_axes(&self->dataset.recipe) > 0 ? MOMENTS : ESTIMATES;
 }
 
 static void report_json(const char *path, const rg_stats_result *self) {
@@ -48,14 +72,14 @@ static void report_json(const char *path, const rg_stats_result *self) {
     rg_json_whole(&json, "count", rg_value_count(&layout));
     rg_json_real(&json, "min", self->survey.lowest);
     rg_json_real(&json, "max", self->survey.highest);
-    for (int k = 0; k < ESTIMATES; k++) {
+    for (int k = 0; k < rows_of(self); k++) {
         const table_row row = row_of(verdict, k);
         rg_json_object(&json, row.key);
-        rg_json_real(&json, "value", row.estimate->value);
-        rg_json_real(&json, "expected", row.estimate->expected);
-        rg_json_real(&json, "p", row.estimate->p);
+        json_estimate(&json, row.estimate);
         rg_json_end(&json);
     }
+    if (rows_of(self) == MOMENTS)
+        json_axis_correlations(&json, self);
     rg_json_object(&json, "fit");
     rg_json_real(&json, "chi_square", verdict->fit.value);
     rg_json_real(&json, "degrees_of_freedom", verdict->fit.expected);
@@ -117,8 +141,13 @@ static void report_text(const char *path, const rg_stats_result *self) {
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
     put_row("min", &(rg_estimate){self->survey.lowest, self->theory.lowest, NAN});
     put_row("max", &(rg_estimate){self->survey.highest, self->theory.highest, NAN});
-    for (int k = 0; k < ESTIMATES; k++)
+    for (int k = 0; k < rows_of(self); k++)
         put_row(row_of(verdict, k).label, row_of(verdict, k).estimate);
+    for (int axis = 0; axis < rg_shape_axes(&self->dataset.recipe); axis++) {
+        char label[2 * RANDGRID_NAME_BYTES];
+        snprintf(label, sizeof label, "corr. along %s", rg_axis_name(&self->dataset, axis));
+        put_row(label, &verdict->correlations[axis]);
+    }
     put_row("fit (chi-square)", &verdict->fit);
     draw_histogram(self);
     putchar('\n');

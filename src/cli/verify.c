@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "recipe/shape.h"
 
 enum { MOST_PRINTED = 50 };
 
@@ -30,6 +31,13 @@ static void report_json(const rg_options *options, const rg_verify_result *self,
         rg_json_whole(&json, "tile", self->named[k]);
         rg_json_whole(&json, "first_block", blocks.first);
         rg_json_whole(&json, "last_block", rg_run_end(blocks) - 1);
+        if (rg_shape_axes(&self->dataset.recipe) > 0) {
+            const rg_run indices =
+                rg_first_axis_of_tiles(&self->dataset, (rg_run){self->named[k], 1});
+            rg_json_text(&json, "axis", rg_axis_name(&self->dataset, 0));
+            rg_json_whole(&json, "first_index", indices.first);
+            rg_json_whole(&json, "last_index", rg_run_end(indices) - 1);
+        }
         rg_json_end(&json);
     }
     rg_json_end(&json);
@@ -37,10 +45,9 @@ static void report_json(const rg_options *options, const rg_verify_result *self,
 }
 
 static void report_text(const rg_options *options, const rg_verify_result *self, bool sound) {
-    const rg_layout layout = rg_layout_of(&self->dataset.recipe);
     for (size_t k = 0; k < rg_smaller(self->named_count, MOST_PRINTED); k++)
         printf("%s: %s\n", self->repaired ? "repaired" : "bad",
-               rg_describe_tiles(&layout, (rg_run){self->named[k], 1}).text);
+               rg_describe_tiles(&self->dataset, (rg_run){self->named[k], 1}).text);
     if (self->bad_count > MOST_PRINTED)
         printf("and %" PRIu64 " more\n", self->bad_count - MOST_PRINTED);
     if (!sound || options->quiet)

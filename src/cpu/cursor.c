@@ -3,18 +3,22 @@
 #include "base/float_mode.h"
 #include "base/status.h"
 
-randgrid_status rg_cursor_open(rg_cursor *cursor, const rg_plan *plan, const rg_kernels *kernels) {
-#define OPENER(family) rg_##family##_source,
-    static rg_source_opener *const openers[] = {RG_FAMILIES(OPENER)};
-    const rg_float_mode saved = rg_float_mode_enter();
-    *cursor = (rg_cursor){plan, openers[plan->generator->family](plan, kernels)};
-    rg_float_mode_leave(saved);
-    return cursor->source ? RANDGRID_OK : RG_NO_MEMORY();
+// Shorter runs would waste much of the window that a source makes for each.
+enum { SHORTEST_RUN = 1 << 14 };
+
+static const rg_cpu_family *family_of(const rg_plan *plan) {
+#define FAMILY(family) &rg_##family##_cpu,
+    static const rg_cpu_family *const families[] = {RG_FAMILIES(FAMILY)};
+    return families[plan->generator->family];
 }
 
 static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
-    rg_source *source = cursor->source;
     const rg_plan *plan = cursor->plan;
+    if (!cursor->source)
+        cursor->source = family_of(plan)->open(plan, cursor->kernels);
+    rg_source *source = cursor->source;
+    if (!source)
+        return RG_NO_MEMORY();
     const bool passes = source->pass && plan->mapping.transform.precision == RG_WORD;
     for (uint64_t index = range.first; index < rg_run_end(range);) {
         if (passes && index == rg_run_end(source->window)) {
@@ -46,15 +50,56 @@ randgrid_status rg_cursor_fill(rg_cursor *cursor, rg_run range, void *values) {
     return status;
 }
 
+static randgrid_status fill_runs(rg_cursor *cursor, const rg_box *runs, char *array) {
+    rg_box_walk walk = rg_box_first_line(runs);
+    do
+        RG_TRY(fill(cursor, (rg_run){walk.index, runs->line.count},
+                    array + walk.offset * cursor->plan->layout.value_bytes));
+    while (rg_box_next_line(runs, &walk) >= 0);
+    return RANDGRID_OK;
+}
+
+static randgrid_status fill_lines(rg_cursor *cursor, const rg_box *box, void *array) {
+    if (!cursor->batch)
+        cursor->batch = rg_source_memory(sizeof *cursor->batch);
+    rg_line_batch *batch = cursor->batch;
+    if (!batch)
+        return RG_NO_MEMORY();
+    batch->plan = cursor->plan;
+    batch->kernels = cursor->kernels;
+    batch->array = array;
+    const rg_box lines = rg_box_along_paths(box, &cursor->plan->layout);
+    rg_box parts[2];
+    for (int k = rg_box_cut_lines(&lines, RG_LONGEST_LINE, parts); k-- > 0;) {
+        batch->box = parts[k];
+        family_of(cursor->plan)->draw_lines(batch);
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_cursor_fill_box(rg_cursor *cursor, const rg_box *box, void *array) {
+    if (box->line.count == 0)
+        return RANDGRID_OK;
+    const rg_box runs = rg_box_in_runs(box);
+    const bool by_runs =
+        runs.axes == 0 || runs.line.count >= SHORTEST_RUN || !family_of(cursor->plan)->draw_lines;
+    const rg_float_mode saved = rg_float_mode_enter();
+    const randgrid_status status =
+        by_runs ? fill_runs(cursor, &runs, array) : fill_lines(cursor, box, array);
+    rg_float_mode_leave(saved);
+    return status;
+}
+
 void rg_cursor_close(rg_cursor *cursor) {
     free(cursor->source);
+    free(cursor->batch);
     cursor->source = NULL;
+    cursor->batch = NULL;
 }
 
 randgrid_status rg_cpu_fill(const rg_plan *plan, const rg_kernels *kernels, rg_run range,
                             void *values) {
-    rg_cursor cursor;
-    RG_TRY(rg_cursor_open(&cursor, plan, kernels));
+    rg_cursor cursor = rg_cursor_of(plan, kernels);
     const randgrid_status status = rg_cursor_fill(&cursor, range, values);
     rg_cursor_close(&cursor);
     return status;

@@ -9,14 +9,18 @@ static double nearest_residue(uint64_t x, uint32_t modulus) {
     return centred_word((x + (modulus - 1) / 2) % modulus, modulus);
 }
 
+void rg_mrg_group_set(rg_mrg_group *group, size_t lane, const rg_mrg_state *state) {
+    group->oldest = 0;
+    for (int j = 0; j < 3; j++) {
+        group->words[j].of[0][lane] = centred_word(state->first[j], RG_MRG_M1);
+        group->words[j].of[1][lane] = centred_word(state->second[j], RG_MRG_M2);
+    }
+}
+
 void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state,
                          const rg_mrg_jump *between_lanes) {
-    group->oldest = 0;
-    for (int lane = 0; lane < RG_GROUP; lane++) {
-        for (int j = 0; j < 3; j++) {
-            group->words[j].of[0][lane] = centred_word(state.first[j], RG_MRG_M1);
-            group->words[j].of[1][lane] = centred_word(state.second[j], RG_MRG_M2);
-        }
+    for (size_t lane = 0; lane < RG_GROUP; lane++) {
+        rg_mrg_group_set(group, lane, &state);
         state = rg_mrg_skip(state, between_lanes);
     }
 }
@@ -44,8 +48,10 @@ rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws) {
     return matrix;
 }
 
-rg_source *rg_mrg_source(const rg_plan *plan, const rg_kernels *kernels) {
+static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
     return rg_mrg_panel_cost(&grid) < rg_mrg_wide_cost(&grid) ? rg_mrg_panel_source(&grid, kernels)
                                                               : rg_mrg_wide_source(&grid, kernels);
 }
+
+const rg_cpu_family rg_mrg_cpu = {open_source, rg_mrg_draw_lines};

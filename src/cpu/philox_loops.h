@@ -65,7 +65,9 @@ static void philox_along(const rg_philox_keys *restrict keys, uint64_t substream
         rg_u64 low = order + (first_block + done);
         for (; done + most - RG_F64_LANES < end; done += most, low += most)
             along_vectors(keys, low, high, substream, PHILOX_TOGETHER, draws + 4 * done);
-        for (; done < end; done += RG_F64_LANES, low += RG_F64_LANES)
+        if (done + RG_F64_LANES < end)
+            along_vectors(keys, low, high, substream, 2, draws + 4 * done);
+        else if (done < end)
             along_vectors(keys, low, high, substream, 1, draws + 4 * done);
         done = end;
     }

@@ -30,11 +30,20 @@ typedef struct {
 } philox_source;
 
 // Also writes up to three words before `draws`, and a vector's worth after the last.
-static void run_along(const philox_source *self, uint64_t path, uint64_t point, size_t count,
-                      uint32_t *draws) {
-    const rg_philox_place place = rg_philox_locate(&self->grid, path, point);
-    self->source.kernels->philox_along(&self->grid.keys, place.substream, place.block,
-                                       (place.phase + count + 3) / 4, draws - place.phase);
+static void run_along(const rg_philox_grid *grid, const rg_kernels *kernels, rg_place start,
+                      size_t count, uint32_t *draws) {
+    const rg_philox_place place = rg_philox_locate(grid, start.path, start.point);
+    kernels->philox_along(&grid->keys, place.substream, place.block, (place.phase + count + 3) / 4,
+                          draws - place.phase);
+}
+
+// The same, but keeps the words before.
+static void run_after(const rg_philox_grid *grid, const rg_kernels *kernels, rg_place start,
+                      size_t count, uint32_t *draws) {
+    uint32_t before[4];
+    memcpy(before, draws - 4, sizeof before);
+    run_along(grid, kernels, start, count, draws);
+    memcpy(draws - 4, before, sizeof before);
 }
 
 // Draw k of `paths` adjacent paths goes to to + places[k], or with no places to to + k * stride.
@@ -77,10 +86,8 @@ static randgrid_status move_sequential(rg_source *source, uint64_t index) {
     for (uint64_t path = index / np, point = index % np; made == 0 || made + np <= self->rows;
          path++, point = 0) {
         const size_t count = rg_smaller(np - point, self->rows - made);
-        uint32_t before[4];
-        memcpy(before, draws + made * d - 4, sizeof before);
-        run_along(self, path, point, count * d, draws + made * d);
-        memcpy(draws + made * d - 4, before, sizeof before);
+        run_after(&self->grid, source->kernels, (rg_place){path, point}, count * d,
+                  draws + made * d);
         made += count;
     }
     return end_window(self, (rg_run){index, made});
@@ -128,8 +135,8 @@ static void make_transposed(const philox_source *self, uint64_t path, uint64_t p
         first -= LINES;
         const size_t lines = rg_smaller(LINES, grid->nt - first);
         for (size_t line = 0; line < (adjacent ? 1 : lines); line++)
-            run_along(self, path + first + line, point, adjacent ? lines * count : count,
-                      self->scratch + line * stride);
+            run_along(grid, self->source.kernels, (rg_place){path + first + line, point},
+                      adjacent ? lines * count : count, self->scratch + line * stride);
         self->source.kernels->scatter(self->scratch, stride, lines, count, self->places,
                                       to + first);
     }
@@ -177,7 +184,7 @@ static window_shape shape_of(const rg_philox_grid *grid) {
                           goes_across(grid) ? grid->nt : LINES * (rows * d + SPILL)};
 }
 
-rg_source *rg_philox_source(const rg_plan *plan, const rg_kernels *kernels) {
+static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_philox_grid grid = rg_philox_grid_simplified(&plan->grid.philox);
     const window_shape shape = shape_of(&grid);
     const size_t d = grid.draws_per_value;
@@ -203,3 +210,26 @@ rg_source *rg_philox_source(const rg_plan *plan, const rg_kernels *kernels) {
         self->places[k] = (uint32_t)(by_path ? k * grid.np * d : k / d * grid.nt + k % d * plane);
     return &self->source;
 }
+
+static void draw_lines(rg_line_batch *batch) {
+    const rg_philox_grid *grid = &batch->plan->grid.philox;
+    const rg_box *box = &batch->box;
+    const size_t count = box->line.count * grid->draws_per_value;
+    uint32_t *draws =
+        grid->draws_per_value == 2 ? batch->scratch + RG_BATCH_SPILL : rg_batch_plane(batch, 0);
+    rg_box_walk walk = rg_box_first_line(box);
+    for (bool more = true; more;) {
+        const rg_place start = rg_place_of(&batch->plan->layout, walk.index);
+        run_after(grid, batch->kernels, start, count, draws + batch->lines * count);
+        batch->offsets[batch->lines++] = walk.offset;
+        more = rg_box_next_line(box, &walk) >= 0;
+        if (more && batch->lines < RG_GROUP)
+            continue;
+        if (grid->draws_per_value == 2)
+            batch->kernels->unzip(draws, batch->lines * box->line.count, rg_batch_plane(batch, 0),
+                                  rg_batch_plane(batch, 1));
+        rg_batch_store(batch);
+    }
+}
+
+const rg_cpu_family rg_philox_cpu = {open_source, draw_lines};

@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cpu/kernels.h"
-#include "recipe/plan.h"
+#include "cpu/lines.h"
 
 typedef struct rg_source rg_source;
 
@@ -22,10 +21,16 @@ struct rg_source {
     size_t (*pass)(rg_source *source, size_t count, uint32_t *draws);
 };
 
-// A source is one allocation, which free() releases. An opener gives NULL when out of memory.
-typedef rg_source *rg_source_opener(const rg_plan *plan, const rg_kernels *kernels);
-#define RG_DECLARE_SOURCE(family) rg_source_opener rg_##family##_source;
-RG_FAMILIES(RG_DECLARE_SOURCE)
+typedef struct {
+    // A source is one allocation, which free() releases. This gives NULL when out of memory.
+    rg_source *(*open)(const rg_plan *plan, const rg_kernels *kernels);
+
+    // Optional. Draws a box whose lines are along paths, and no longer than RG_LONGEST_LINE.
+    void (*draw_lines)(rg_line_batch *batch);
+} rg_cpu_family;
+
+#define RG_DECLARE_CPU_FAMILY(family) extern const rg_cpu_family rg_##family##_cpu;
+RG_FAMILIES(RG_DECLARE_CPU_FAMILY)
 
 static inline void *rg_source_memory(size_t bytes) {
     const size_t rounded = rg_round_up(bytes, 64);

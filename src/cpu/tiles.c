@@ -48,10 +48,9 @@ static randgrid_status take_turns(shared_loop *shared, rg_tile_turn turn) {
 
 static randgrid_status work(void *context, size_t worker) {
     shared_loop *shared = context;
-    rg_cursor cursor;
-    randgrid_status status = rg_cursor_open(&cursor, shared->loop->plan, shared->loop->kernels);
-    if (status == RANDGRID_OK)
-        status = take_turns(shared, (rg_tile_turn){.worker = worker, .cursor = &cursor});
+    rg_cursor cursor = rg_cursor_of(shared->loop->plan, shared->loop->kernels);
+    const randgrid_status status =
+        take_turns(shared, (rg_tile_turn){.worker = worker, .cursor = &cursor});
     if (status != RANDGRID_OK)
         shared->failed = true;
     rg_cursor_close(&cursor);

@@ -67,7 +67,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     return RANDGRID_OK;
 }
 
-rg_source *rg_twister_source(const rg_plan *plan, const rg_kernels *kernels) {
+static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     twister_source *self = rg_source_memory(sizeof *self);
     if (!self)
         return NULL;
@@ -80,3 +80,5 @@ rg_source *rg_twister_source(const rg_plan *plan, const rg_kernels *kernels) {
     self->grid = plan->grid.twister;
     return &self->source;
 }
+
+const rg_cpu_family rg_twister_cpu = {.open = open_source};

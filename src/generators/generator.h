@@ -19,7 +19,7 @@
     X(RANDGRID_PHILOX, philox4x32_10)
 
 // Generators that share their code. Each family has a type rg_NAME_grid, which says which draw goes
-// where, and the back ends have rg_NAME_source and rg_NAME_gpu.
+// where, and the back ends have rg_NAME_cpu and rg_NAME_gpu.
 #define RG_FAMILIES(X) X(mrg) X(twister) X(philox)
 
 #define RG_FAMILY_CONSTANT(name) RG_FAMILY_##name,
@@ -38,18 +38,34 @@ typedef struct {
     uint64_t numbers[RG_LONGEST_INDEX];
 } rg_index;
 
+// Draws that a recipe uses: the same stretch of each of some sequences, which are substreams or
+// parameter sets of one seed. A recipe's patches do not overlap.
+enum { RG_MOST_PATCHES = 128 };
+typedef struct {
+    uint64_t first_sequence, sequences;
+    uint64_t first_draw, draws;
+} rg_patch;
+
+// Whether two recipes' patches are of the same sequences.
+typedef enum { RG_SAME_SEQUENCES, RG_OTHER_SEQUENCES, RG_CANNOT_TELL } rg_kinship;
+
 typedef struct {
     const char *name, *alias, *help;
     rg_family family;
     uint32_t sequence_version; // the first that has it
     rg_parameter parameters[RG_MOST_PARAMETERS];
     const rg_draw_range *range;
+    uint32_t seed_bits;
     bool has_slow_jumps; // so that a worker should keep to consecutive tiles
 
     // Checks the seed and the parameters, and fills in those that were left open.
     randgrid_status (*settle)(randgrid_recipe *recipe);
-    void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
+    size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
+
+    // These two are given recipes whose seeds are the working ones.
+    void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
+    rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b);
 
     // These two may be NULL. The second warns of a trap in deriving one recipe from another.
     size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_INDEXES]);
@@ -67,3 +83,9 @@ extern const rg_generator *const rg_generators[RG_GENERATOR_COUNT];
 
 // For generators whose draws are any 32-bit words.
 extern const rg_draw_range rg_word_range;
+
+// For those with `substream` and `spacing`.
+size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
+
+// For those whose sequences depend on the seed alone.
+rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b);

@@ -1,5 +1,6 @@
 // MRG32k3a's descriptor. Its seeds and substreams are L'Ecuyer's streams and substreams.
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/status.h"
 #include "generators/generator.h"
@@ -40,6 +41,12 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
     return "seed*2^127 + substream*2^76 + offset + d*(n + np*p); p = t + nt*b" RG_WHERE_D;
 }
 
+// How far one base state lies from another is a discrete logarithm.
+static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b) {
+    return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_kinship_of_seeds(a, b)
+                                                            : RG_CANNOT_TELL;
+}
+
 const rg_generator rg_mrg32k3a = {
     .name = "mrg32k3a",
     .help = "seeds below 2^63, which are proven not to overlap",
@@ -49,7 +56,10 @@ const rg_generator rg_mrg32k3a = {
                    RG_PARAMETER(substream, "below 2^51"),
                    RG_PARAMETER(spacing, "with substream, each path has one")},
     .range = &range,
+    .seed_bits = 63,
     .settle = settle,
+    .patches = rg_substream_patches,
+    .kinship = kinship,
     .locate = locate,
     .draw_formula = draw_formula,
 };

@@ -21,11 +21,17 @@ static void locate(const randgrid_recipe *recipe, const rg_layout *layout, rg_gr
                                     .first_block = recipe->offset / 4,
                                     .path_draws = packed ? draws * layout->np : 0,
                                     .phase = (uint32_t)(recipe->offset % 4),
-                                    .draws_per_value = draws};
+                                    .draws_per_value = draws,
+                                    .keys = rg_philox_keys_of(recipe->seed)};
+}
+
+rg_philox_keys rg_philox_keys_of(uint64_t seed) {
+    rg_philox_keys keys;
     for (uint32_t round = 0; round < RG_PHILOX_ROUNDS; round++) {
-        grid->philox.keys.of[round][0] = (uint32_t)recipe->seed + round * 0x9E3779B9U;
-        grid->philox.keys.of[round][1] = (uint32_t)(recipe->seed >> 32) + round * 0xBB67AE85U;
+        keys.of[round][0] = (uint32_t)seed + round * 0x9E3779B9U;
+        keys.of[round][1] = (uint32_t)(seed >> 32) + round * 0xBB67AE85U;
     }
+    return keys;
 }
 
 rg_philox_grid rg_philox_grid_simplified(const rg_philox_grid *grid) {
@@ -57,7 +63,10 @@ const rg_generator rg_philox4x32_10 = {
                    RG_PARAMETER(spacing, "with substream, each path has one",
                                 .usual = RANDGRID_SUBSTREAM)},
     .range = &rg_word_range,
+    .seed_bits = 64,
     .settle = settle,
+    .patches = rg_substream_patches,
+    .kinship = rg_kinship_of_seeds,
     .locate = locate,
     .draw_formula = draw_formula,
 };

@@ -1,5 +1,6 @@
 // The descriptors of MTGP32 and MT19937.
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/status.h"
 #include "generators/generator.h"
@@ -61,16 +62,27 @@ static size_t list_sets(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_
     return 2;
 }
 
+static size_t patches_of_sets(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
+    const uint64_t sets = rg_larger(1, recipe->sets);
+    const uint64_t block_draws = recipe->nt * recipe->np * rg_draws_per_value(recipe);
+    for (uint64_t g = 0; g < sets; g++)
+        patches[g] = (rg_patch){recipe->first_set + g, 1, recipe->offset,
+                                rg_even_part(recipe->nb, g, sets).count * block_draws};
+    return sets;
+}
+
 static const char *warn_of_nb(const randgrid_recipe *recipe, const randgrid_recipe *earlier) {
-    if (recipe->nb == earlier->nb || recipe->seed != earlier->seed)
+    if (recipe->nb == earlier->nb || recipe->seed != earlier->seed ||
+        recipe->replicate != earlier->replicate || strcmp(recipe->stream, earlier->stream) != 0)
         return NULL;
     return "MTGP32's values depend on --nb: this dataset moves and repeats the other's blocks, and "
-           "does not extend it. For more data take a new --seed";
+           "does not extend it. For more data take a new --seed or --replicate";
 }
 
 #define TWISTER                                                                                    \
     .help = "seeds below 2^32", .family = RG_FAMILY_twister, .sequence_version = 1,                \
-    .range = &rg_word_range, .has_slow_jumps = true, .locate = locate
+    .range = &rg_word_range, .seed_bits = 32, .has_slow_jumps = true, .locate = locate,            \
+    .patches = patches_of_sets, .kinship = rg_kinship_of_seeds
 
 #define MTGP                                                                                       \
     TWISTER,                                                                                       \

@@ -3,7 +3,7 @@
 #include "io/file/store.h"
 #include "mpi/datasets.h"
 
-static randgrid_status find_file(const char *given, rg_inspection *found) {
+randgrid_status rg_job_find_header(const char *given, rg_inspection *found) {
     RG_TRY(rg_path_with_suffix(given, "", &found->path));
     const rg_file_state state = rg_header_probe(given, &found->header);
     if (state != RG_FILE_ABSENT)
@@ -18,7 +18,7 @@ static randgrid_status find_file(const char *given, rg_inspection *found) {
 }
 
 randgrid_status rg_job_inspect(const char *path, rg_inspection *found) {
-    RG_TRY(find_file(path, found));
+    RG_TRY(rg_job_find_header(path, found));
     rg_store store = {.header = found->header};
     const uint64_t tiles = rg_tile_count(&found->header.layout);
     uint64_t missing;

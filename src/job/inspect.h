@@ -12,7 +12,8 @@ typedef struct {
     bool complete;
 } rg_inspection;
 
-// For one process that works alone.
+// For one process that works alone. The first sets only the path and the header.
+randgrid_status rg_job_find_header(const char *given, rg_inspection *found);
 randgrid_status rg_job_inspect(const char *path, rg_inspection *found);
 
 // A file's recipe, which only the leader reads. A file that is absent or foreign is a refusal.

@@ -11,6 +11,9 @@ typedef struct {
     rg_run slice;
     rg_take_values *take;
     void *context;
+    rg_cursor cursor;
+    char *buffer;
+    uint64_t wanted; // values still
 } slicer;
 
 static randgrid_status take_next_tile(const slicer *self, rg_tile_stream *stream) {
@@ -34,32 +37,48 @@ static randgrid_status by_tiles(const slicer *self) {
     return status;
 }
 
-static randgrid_status by_cursor(const slicer *self) {
+// Cuts the box along `axis`, and the later ones if need be, into parts that fit the buffer.
+static randgrid_status in_parts(slicer *self, rg_box box, int axis) { // NOLINT(misc-no-recursion)
     const size_t most = BUFFER_BYTES / self->plan.layout.value_bytes;
-    const uint64_t end = rg_run_end(self->slice);
-    rg_cursor cursor;
-    RG_TRY(rg_cursor_open(&cursor, &self->plan, self->backend.kernels));
-    char *buffer = aligned_alloc(4096, BUFFER_BYTES);
-    randgrid_status status = buffer ? RANDGRID_OK : RG_NO_MEMORY();
-    for (uint64_t first = self->slice.first; status == RANDGRID_OK && first < end; first += most) {
-        const rg_run part = {first, rg_smaller(most, end - first)};
-        status = rg_cursor_fill(&cursor, part, buffer);
-        if (status == RANDGRID_OK)
-            status = self->take(self->context, buffer, part.count);
+    const uint64_t size = rg_box_size(&box);
+    if (size <= most) {
+        const size_t count = rg_smaller(size, self->wanted);
+        box.offset = 0;
+        self->wanted -= count;
+        RG_TRY(rg_cursor_fill_box(&self->cursor, &box, self->buffer));
+        return self->take(self->context, self->buffer, count);
     }
-    free(buffer);
-    rg_cursor_close(&cursor);
+    const uint64_t length = box.axis[axis].count;
+    const uint64_t at_once = rg_larger(1, most / (size / length));
+    for (uint64_t first = 0; first < length && self->wanted > 0; first += at_once) {
+        const rg_run kept = {first, rg_smaller(at_once, length - first)};
+        RG_TRY(in_parts(self, rg_box_part(&box, axis, kept), axis + 1));
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status by_cursor(slicer *self, const rg_box *box) {
+    self->cursor = rg_cursor_of(&self->plan, self->backend.kernels);
+    self->buffer = aligned_alloc(4096, BUFFER_BYTES);
+    const randgrid_status status = self->buffer ? in_parts(self, *box, 0) : RG_NO_MEMORY();
+    free(self->buffer);
+    rg_cursor_close(&self->cursor);
     return status;
 }
 
-randgrid_status rg_job_slice(const rg_job *job, const randgrid_recipe *recipe, rg_run slice,
-                             rg_take_values *take, void *context) {
-    slicer self = {.slice = slice, .take = take, .context = context};
+randgrid_status rg_job_slice(const rg_job *job, const randgrid_recipe *recipe, const rg_box *box,
+                             uint64_t most_values, rg_take_values *take, void *context) {
+    slicer self = {.take = take, .context = context};
     RG_TRY(rg_plan_make(recipe, &self.plan));
     RG_TRY(rg_backend_choose_alone(job, &self.backend));
-    if (slice.count == 0)
+    self.wanted = rg_smaller(most_values, rg_box_size(box));
+    if (self.wanted == 0)
         return RANDGRID_OK;
+    if (rg_box_in_runs(box).axes > 0)
+        return by_cursor(&self, box);
+    self.slice = (rg_run){box->first, self.wanted};
+    const rg_box run = rg_box_of_run(self.slice);
     // With slow jumps, threads that took tiles in turn would each step through all of them.
     const bool threads_help = self.backend.threads > 1 && !self.plan.generator->has_slow_jumps;
-    return self.backend.is_gpu || threads_help ? by_tiles(&self) : by_cursor(&self);
+    return self.backend.is_gpu || threads_help ? by_tiles(&self) : by_cursor(&self, &run);
 }

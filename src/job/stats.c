@@ -19,8 +19,8 @@ static rg_theory theory_of(const randgrid_recipe *recipe, const rg_plan *plan) {
     return theory;
 }
 
-static randgrid_status judge(const rg_layout *layout, const char *path, rg_stats_result *result) {
-    rg_verdict_judge(layout, &result->theory, &result->survey, &result->verdict);
+static randgrid_status judge(const char *path, rg_stats_result *result) {
+    rg_verdict_judge(&result->dataset.recipe, &result->theory, &result->survey, &result->verdict);
     result->examined = true;
     if (result->verdict.flag_count == 0)
         return RANDGRID_OK;
@@ -34,9 +34,8 @@ static randgrid_status examine(const rg_job *job, const rg_store *store, rg_stat
     RG_TRY(rg_team_agree(team, rg_plan_make(&result->dataset.recipe, &plan)));
     result->theory = theory_of(&result->dataset.recipe, &plan);
     RG_TRY(rg_survey_take(job, store, &result->theory, &result->survey));
-    return rg_team_broadcast(
-        team, rg_leads(team) ? judge(&plan.layout, store->file.path, result) : RANDGRID_OK, NULL,
-        0);
+    return rg_team_broadcast(team, rg_leads(team) ? judge(store->file.path, result) : RANDGRID_OK,
+                             NULL, 0);
 }
 
 randgrid_status rg_job_stats(const rg_job *job, const char *path, rg_stats_result *result) {

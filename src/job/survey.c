@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "job/repeats.h"
+#include "recipe/shape.h"
 
 // A tile is read with the values after it, as far as a neighbour in the next row.
 enum { AHEAD = RG_MAX_NT };
@@ -17,6 +18,20 @@ typedef struct {
     char *stored;
     double *values, *scores, *far_scores;
 } surveyor;
+
+int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_DIRECTIONS]) {
+    const rg_axes axes = rg_recipe_axes(recipe);
+    for (int axis = 0; axis < axes.count; axis++) {
+        const uint64_t step = rg_axis_step(&axes, axis);
+        directions[axis] = (rg_direction){step, step * axes.lengths[axis]};
+    }
+    if (rg_shape_axes(recipe) > 0)
+        return axes.count;
+    // With one thread in a block, its neighbour is the next block's.
+    if (recipe->nt > 1)
+        directions[0] = directions[2];
+    return 2;
+}
 
 static randgrid_status read_scores(const surveyor *self, rg_run *range, double *scores) {
     *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->layout)});
@@ -67,9 +82,10 @@ static void take_equal_runs(const surveyor *self, size_t count, size_t available
     }
 }
 
-// Pairs values `lag` apart that lie in the same `period` of storage.
-static void take_pairs(const surveyor *self, rg_direction direction, rg_run tile, uint64_t lag,
-                       uint64_t period, const double *partners) {
+static void take_pairs(const surveyor *self, int number, rg_direction direction, rg_run tile,
+                       const double *partners) {
+    const uint64_t lag = direction.lag;
+    const uint64_t period = direction.period;
     double sum = 0;
     uint64_t pairs = 0;
     uint64_t within = tile.first % period;
@@ -80,24 +96,23 @@ static void take_pairs(const surveyor *self, rg_direction direction, rg_run tile
         }
         within = within + 1 == period ? 0 : within + 1;
     }
-    self->survey->sums.products[direction] += sum;
-    self->survey->counts.pairs[direction] += pairs;
+    self->survey->sums.products[number] += sum;
+    self->survey->counts.pairs[number] += pairs;
 }
 
 static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
-    const rg_layout *layout = self->layout;
-    take_pairs(self, RG_ALONG_PATHS, tile, layout->nt, layout->nt * layout->np,
-               self->scores + layout->nt);
-    if (layout->nt > 1) {
-        take_pairs(self, RG_BETWEEN_THREADS, tile, 1, layout->nt, self->scores + 1);
-        return RANDGRID_OK;
+    rg_direction directions[RG_DIRECTIONS];
+    const int count = rg_directions_of(rg_store_recipe(self->store), directions);
+    for (int number = 0; number < count; number++) {
+        const rg_direction direction = directions[number];
+        rg_run far = {tile.first + direction.lag, tile.count};
+        if (direction.lag == direction.period)
+            continue;
+        if (direction.lag > AHEAD)
+            RG_TRY(read_scores(self, &far, self->far_scores));
+        take_pairs(self, number, direction, tile,
+                   direction.lag > AHEAD ? self->far_scores : self->scores + direction.lag);
     }
-    // With one thread in a block, its neighbour is the next block's.
-    rg_run far = {tile.first + layout->np, tile.count};
-    if (layout->np > AHEAD)
-        RG_TRY(read_scores(self, &far, self->far_scores));
-    take_pairs(self, RG_BETWEEN_THREADS, tile, layout->np, rg_value_count(layout),
-               layout->np > AHEAD ? self->far_scores : self->scores + layout->np);
     return RANDGRID_OK;
 }
 

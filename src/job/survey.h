@@ -5,7 +5,17 @@
 #include "job/job.h"
 
 enum { RG_BINS = 256 };
-typedef enum { RG_ALONG_PATHS, RG_BETWEEN_THREADS, RG_DIRECTIONS } rg_direction;
+
+// Neighbours whose correlation is taken: values `lag` apart within the same `period` of storage.
+// There is one for each axis of a shape. Otherwise the first is between threads, and the second
+// along paths.
+enum { RG_DIRECTIONS = RANDGRID_MOST_AXES };
+typedef struct {
+    uint64_t lag, period;
+} rg_direction;
+
+// Gives their number.
+int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_DIRECTIONS]);
 
 // The sums are of standard scores. The first and last bins take the tails as well.
 typedef struct {

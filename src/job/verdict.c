@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/units.h"
+#include "recipe/shape.h"
 
 // A sound file is to be flagged about once in a hundred million. Below FEWEST_TESTED values the
 // p-values are too rough that far out.
@@ -78,9 +79,10 @@ static void test_fit(const rg_theory *theory, const rg_survey *survey, double co
         (rg_estimate){statistic, pools - 1, pools > 1 ? chi_square_p(statistic, pools - 1) : NAN};
 }
 
-static void flag_damage(const rg_layout *layout, const rg_theory *theory, const rg_survey *survey,
-                        rg_verdict *verdict) {
-    const uint64_t block = layout->nt * layout->np;
+static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,
+                        const rg_survey *survey, rg_verdict *verdict) {
+    const uint64_t block = recipe->nt * recipe->np;
+    const char *noun = rg_shape_axes(recipe) > 1 ? recipe->shape[0].name : "block";
     if (survey->counts.bad_checksums)
         flag(verdict, "the checksum is wrong for %" PRIu64 " tile%s", survey->counts.bad_checksums,
              rg_plural(survey->counts.bad_checksums));
@@ -94,41 +96,47 @@ static void flag_damage(const rg_layout *layout, const rg_theory *theory, const 
              survey->longest_equal_run);
     if (survey->repeats)
         flag(verdict,
-             "data is repeated: value %" PRIu64 " (block %" PRIu64 ") starts as value %" PRIu64
-             " (block %" PRIu64 ") does",
-             survey->first_repeat[0], survey->first_repeat[0] / block, survey->first_repeat[1],
-             survey->first_repeat[1] / block);
+             "data is repeated: value %" PRIu64 " (%s %" PRIu64 ") starts as value %" PRIu64
+             " (%s %" PRIu64 ") does",
+             survey->first_repeat[0], noun, survey->first_repeat[0] / block,
+             survey->first_repeat[1], noun, survey->first_repeat[1] / block);
 }
 
-void rg_verdict_judge(const rg_layout *layout, const rg_theory *theory, const rg_survey *survey,
-                      rg_verdict *verdict) {
-    const double count = (double)rg_value_count(layout);
+// The estimate's name is `what` and `which` together.
+static void flag_if_far(const rg_theory *theory, const char *what, const char *which,
+                        rg_estimate *estimate, double samples, rg_verdict *verdict) {
+    if (theory->is_coarse)
+        estimate->p = NAN;
+    if (samples >= FEWEST_TESTED && estimate->p < ALARMING_P)
+        flag(verdict, "the %s%s is too far from theory (p = %.2g)", what, which, estimate->p);
+}
+
+static void test_correlations(const randgrid_recipe *recipe, const rg_theory *theory,
+                              const rg_survey *survey, rg_verdict *verdict) {
+    rg_direction directions[RG_DIRECTIONS];
+    const bool has_shape = rg_shape_axes(recipe) > 0;
+    verdict->direction_count = rg_directions_of(recipe, directions);
+    for (int k = 0; k < verdict->direction_count; k++) {
+        const double pairs = (double)survey->counts.pairs[k];
+        const double correlation = pairs > 0 ? survey->sums.products[k] / pairs : NAN;
+        const char *usual = k == 0 ? "between threads" : "along paths";
+        verdict->correlations[k] =
+            (rg_estimate){correlation, 0, two_sided_p(correlation * sqrt(pairs))};
+        flag_if_far(theory, has_shape ? "correlation along " : "correlation ",
+                    has_shape ? recipe->shape[k].name : usual, &verdict->correlations[k], pairs,
+                    verdict);
+    }
+}
+
+void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
+                      const rg_survey *survey, rg_verdict *verdict) {
+    const double count = (double)(recipe->nb * recipe->nt * recipe->np);
     *verdict = (rg_verdict){0};
     estimate_moments(theory, survey, count, verdict);
     test_fit(theory, survey, count, verdict);
-    for (int direction = 0; direction < RG_DIRECTIONS; direction++) {
-        const double pairs = (double)survey->counts.pairs[direction];
-        const double correlation = pairs > 0 ? survey->sums.products[direction] / pairs : NAN;
-        verdict->correlations[direction] =
-            (rg_estimate){correlation, 0, two_sided_p(correlation * sqrt(pairs))};
-    }
-    flag_damage(layout, theory, survey, verdict);
-    const struct {
-        const char *name;
-        rg_estimate *estimate;
-        double samples;
-    } tests[] = {{"mean", &verdict->mean, count},
-                 {"standard deviation", &verdict->stddev, count},
-                 {"histogram", &verdict->fit, count},
-                 {"correlation along paths", &verdict->correlations[RG_ALONG_PATHS],
-                  (double)survey->counts.pairs[RG_ALONG_PATHS]},
-                 {"correlation between threads", &verdict->correlations[RG_BETWEEN_THREADS],
-                  (double)survey->counts.pairs[RG_BETWEEN_THREADS]}};
-    for (size_t k = 0; k < RG_LENGTH(tests); k++) {
-        if (theory->is_coarse)
-            tests[k].estimate->p = NAN;
-        if (tests[k].samples >= FEWEST_TESTED && tests[k].estimate->p < ALARMING_P)
-            flag(verdict, "the %s is too far from theory (p = %.2g)", tests[k].name,
-                 tests[k].estimate->p);
-    }
+    flag_damage(recipe, theory, survey, verdict);
+    flag_if_far(theory, "mean", "", &verdict->mean, count, verdict);
+    flag_if_far(theory, "standard deviation", "", &verdict->stddev, count, verdict);
+    flag_if_far(theory, "histogram", "", &verdict->fit, count, verdict);
+    test_correlations(recipe, theory, survey, verdict);
 }

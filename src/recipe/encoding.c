@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "recipe/shape.h"
+
 typedef struct {
     const char *name;
     const void *value; // NULL if the record is left out
@@ -13,7 +15,7 @@ enum { COUNT_RECORD = RG_FIELD_COUNT, RECORDS };
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) {
     if (!rg_field_applies(field, recipe))
         return false;
-    if (field->format_version == 1)
+    if (field->format_version == 1 || field->owner != RG_OF_EVERY_RECIPE)
         return true;
     randgrid_recipe usual = *recipe; // NOLINT(*.NullDereference): a field's address is never NULL
     rg_field_reset(field, &usual);
@@ -36,6 +38,10 @@ static record record_of(const rg_dataset *dataset, size_t number) {
     if (!rg_field_is_recorded(field, recipe))
         return (record){.name = field->name};
     const void *value = rg_field_in(field, recipe);
+    if (field->kind == RG_FIELD_TEXT)
+        return (record){field->name, value, strlen(value)};
+    if (field->kind == RG_FIELD_SHAPE)
+        return (record){field->name, value, (size_t)rg_shape_axes(recipe) * sizeof *recipe->shape};
     if (field->kind != RG_FIELD_CHOICE)
         return (record){field->name, value, field->bytes};
     const char *choice = field->choices(*(const uint32_t *)value).name;
@@ -60,7 +66,10 @@ static bool is_same(record a, record b) {
 }
 
 const char *rg_dataset_difference(const rg_dataset *a, const rg_dataset *b) {
-    // --count sets nb, nt and np, and is what the user typed.
+    // These two set nb, nt and np, and are what the user typed.
+    const size_t shape = (size_t)(rg_field_named("shape") - rg_fields);
+    if (!is_same(record_of(a, shape), record_of(b, shape)))
+        return "shape";
     if (!is_same(record_of(a, COUNT_RECORD), record_of(b, COUNT_RECORD)))
         return "count";
     for (size_t number = 0; number < RG_FIELD_COUNT; number++)
@@ -84,9 +93,12 @@ static bool take_record(const char **at, const char *end, record *next) {
 
 static bool take_value(const rg_field *field, record given, randgrid_recipe *recipe) {
     if (field->kind != RG_FIELD_CHOICE) {
-        if (given.length == field->bytes)
-            memcpy(rg_field_in(field, recipe), given.value, field->bytes);
-        return given.length == field->bytes;
+        const bool may_be_short = field->kind == RG_FIELD_TEXT || field->kind == RG_FIELD_SHAPE;
+        const bool fits =
+            may_be_short ? given.length <= field->bytes : given.length == field->bytes;
+        if (fits)
+            memcpy(rg_field_in(field, recipe), given.value, given.length);
+        return fits;
     }
     const char *name;
     for (uint32_t k = 0; (name = field->choices(k).name) != NULL; k++)

@@ -49,9 +49,10 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
      .help = "by default, the first that suits the distribution:"},
     {FIELD(resolution, U32, 1), .usual = 32,
      .help = "32 (default), or 53 for two draws per float64 value"},
-    {FIELD(nb, U64, 1), .usual = 1, .help = "blocks"},
-    {FIELD(nt, U64, 1), .usual = 1, .help = "threads (paths) per block, at most 65536 (1)"},
-    {FIELD(np, U64, 1), .usual = 1, .help = "points per thread"},
+    {FIELD(nb, U64, 1), .is_of_layout = true, .usual = 1, .help = "blocks"},
+    {FIELD(nt, U64, 1), .is_of_layout = true, .usual = 1,
+     .help = "threads (paths) per block, at most 65536 (1)"},
+    {FIELD(np, U64, 1), .is_of_layout = true, .usual = 1, .help = "points per thread"},
     {FIELD(seed, U64, 1), .help = "see --generator for its range"},
     {FIELD(offset, U64, 1), .help = "draws to skip (0)"},
     {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS, .usual = 12345},
@@ -61,6 +62,9 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
      .help = "2 has quicker normals and exponentials (1, or 2 for philox)"},
+    {FIELD(stream, TEXT, 2), .help = "names one random input of a study, apart from its others"},
+    {FIELD(replicate, U32, 2), .help = "numbers one independent repetition of it (0)"},
+    {FIELD(shape, SHAPE, 2), .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
 };
 
 const rg_field *rg_field_named(const char *name) {
@@ -149,6 +153,15 @@ void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
     }
 }
 
+static void shape_text(const randgrid_axis *shape, char text[RG_FIELD_TEXT_BYTES]) {
+    text[0] = '\0';
+    for (int axis = 0; axis < RANDGRID_MOST_AXES && shape[axis].length > 0; axis++) {
+        const size_t used = strlen(text);
+        snprintf(text + used, RG_FIELD_TEXT_BYTES - used, "%s%s=%" PRIu64, axis ? "," : "",
+                 shape[axis].name, shape[axis].length);
+    }
+}
+
 void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]) {
     const void *value = rg_field_in(field, recipe);
@@ -169,6 +182,12 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
     case RG_FIELD_STATE:
         snprintf(text, RG_FIELD_TEXT_BYTES, "%u,%u,%u,%u,%u,%u", words[0], words[1], words[2],
                  words[3], words[4], words[5]);
+        break;
+    case RG_FIELD_TEXT:
+        snprintf(text, RG_FIELD_TEXT_BYTES, "%s", (const char *)value);
+        break;
+    case RG_FIELD_SHAPE:
+        shape_text(value, text);
         break;
     }
 }

@@ -13,6 +13,8 @@ typedef enum {
     RG_FIELD_U64,
     RG_FIELD_REAL,
     RG_FIELD_STATE,
+    RG_FIELD_TEXT,
+    RG_FIELD_SHAPE,
 } rg_field_kind;
 
 // Who says whether a field applies, and what its default is then.
@@ -32,12 +34,13 @@ typedef struct {
     size_t offset, bytes;
     uint32_t format_version; // that brought it
     rg_field_owner owner;
-    double usual; // the default, unless its owner has another
+    bool is_of_layout; // so that --shape and --count set it
+    double usual;      // the default, unless its owner has another
     rg_choices *choices;
     const char *help; // or else its owners'
 } rg_field;
 
-enum { RG_FIELD_COUNT = 19, RG_FIELD_TEXT_BYTES = 80 };
+enum { RG_FIELD_COUNT = 22, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \
@@ -60,7 +63,7 @@ static inline void *rg_field_in(const rg_field *field, const randgrid_recipe *re
     return (char *)recipe + field->offset;
 }
 
-// Sets a field of any kind, or each of its words, to a number that it can hold.
+// Sets a field, or each of its words, to a number that it can hold. 0 empties a text or a shape.
 void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number);
 
 // Gives a field its default for the recipe's generator and distribution.

@@ -7,6 +7,7 @@
 
 typedef struct {
     rg_layout layout;
+    rg_axes axes;
     uint32_t sequence_version;
     const rg_generator *generator;
     rg_grid grid; // the member of the generator's family

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/float_mode.h"
+#include "recipe/names.h"
+#include "recipe/shape.h"
 
 enum { FIRST_RELEASE_STRUCT_SIZE = 144, LARGEST_STRUCT_SIZE = 4096 };
 _Static_assert(offsetof(randgrid_recipe, reserved_0) + 4 == FIRST_RELEASE_STRUCT_SIZE,
@@ -39,10 +41,12 @@ static randgrid_status copy_any_size(const randgrid_recipe *given, randgrid_reci
     const size_t size = given->struct_size;
     if (size < FIRST_RELEASE_STRUCT_SIZE || size > LARGEST_STRUCT_SIZE || size % 8 != 0)
         return RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
-    for (size_t at = offsetof(randgrid_recipe, reserved_0); at < size; at++)
-        if (((const char *)given)[at] != 0)
-            return RG_FAIL(RANDGRID_UNSUPPORTED,
-                           "the recipe uses options newer than randgrid " RANDGRID_VERSION);
+    bool is_newer = given->reserved_0 != 0;
+    for (size_t at = offsetof(randgrid_recipe, reserved_1); at < size; at++)
+        is_newer |= ((const char *)given)[at] != 0;
+    if (is_newer)
+        return RG_FAIL(RANDGRID_UNSUPPORTED,
+                       "the recipe uses options newer than randgrid " RANDGRID_VERSION);
     randgrid_recipe copy = rg_recipe_default(given->generator, given->distribution);
     memcpy(&copy, given, rg_smaller(size, sizeof copy));
     copy.struct_size = sizeof copy;
@@ -55,6 +59,17 @@ static randgrid_status check_choice(const rg_field *field, const randgrid_recipe
     if (field->choices(choice).name)
         return RANDGRID_OK;
     return RG_BAD_RECIPE("--%s has the unknown value %u", field->option, choice);
+}
+
+static randgrid_status settle_text(const rg_field *field, randgrid_recipe *recipe) {
+    char *text = rg_field_in(field, recipe);
+    if (!text[0]) {
+        rg_field_reset(field, recipe);
+        return RANDGRID_OK;
+    }
+    char what[32];
+    snprintf(what, sizeof what, "--%s", field->option);
+    return rg_take_name(what, text, text);
 }
 
 static randgrid_status check_fields(randgrid_recipe *recipe) {
@@ -70,6 +85,8 @@ static randgrid_status check_fields(randgrid_recipe *recipe) {
             if (bits << 1 == 0)
                 *(double *)rg_field_in(field, recipe) = 0;
         }
+        if (field->kind == RG_FIELD_TEXT)
+            RG_TRY(settle_text(field, recipe));
         if (!rg_field_applies(field, recipe) && !rg_field_equal(field, recipe, &defaults))
             return rg_field_refuse(field, recipe);
     }
@@ -100,7 +117,12 @@ static randgrid_status check_output(const randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-static randgrid_status check_shape(const randgrid_recipe *recipe) {
+static randgrid_status check_shape(randgrid_recipe *recipe) {
+    const rg_layout given = rg_layout_of(recipe);
+    RG_TRY(rg_shape_lay_out(recipe));
+    if (recipe->nb != given.nb || recipe->nt != given.nt || recipe->np != given.np)
+        return RG_BAD_RECIPE("--shape does not agree with nb, nt and np: let "
+                             "randgrid_recipe_set_shape() set them all");
     if (recipe->nb == 0)
         return RG_BAD_RECIPE("--nb must be at least 1");
     if (recipe->np == 0)

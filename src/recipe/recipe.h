@@ -8,7 +8,7 @@ enum { RG_SEQUENCE_VERSION = 2 };
 // A recipe and the way that its values are indexed in a file.
 typedef struct {
     randgrid_recipe recipe;
-    bool flat; // made with --count: one axis, not three
+    bool flat; // made with --count: one axis, and no shape
 } rg_dataset;
 
 // The generator and the distribution need not be known ones.
@@ -40,13 +40,4 @@ static inline rg_layout rg_layout_of(const randgrid_recipe *recipe) {
 
 static inline const char *rg_ordering(const randgrid_recipe *recipe) {
     return recipe->nt == 1 ? "sequential" : "interleaved";
-}
-
-// Gives the number of axes.
-static inline int rg_dataset_axes(const rg_dataset *dataset, uint64_t lengths[3]) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    lengths[0] = dataset->flat ? recipe->np : recipe->nb;
-    lengths[1] = recipe->np;
-    lengths[2] = recipe->nt;
-    return dataset->flat ? 1 : 3;
 }

@@ -3,10 +3,7 @@
 #include <inttypes.h>
 
 #include "generators/mtgp_sets.h"
-
-static bool is_given(const rg_recipe_request *request, const char *field) {
-    return request->given[rg_field_named(field) - rg_fields];
-}
+#include "recipe/shape.h"
 
 // One distribution's parameters never serve another: an exponential's mean is a scale, and a
 // normal's is a shift.
@@ -27,13 +24,23 @@ static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
 static randgrid_status take_shape(const rg_recipe_request *request, const rg_dataset *like,
                                   rg_dataset *dataset) {
     randgrid_recipe *recipe = &dataset->recipe;
-    const bool has_nb = is_given(request, "nb");
-    const bool has_np = is_given(request, "np");
-    const bool has_axis = has_nb || has_np || is_given(request, "nt");
+    const bool has_nb = rg_is_given(request, "nb");
+    const bool has_np = rg_is_given(request, "np");
+    const bool has_axis = has_nb || has_np || rg_is_given(request, "nt");
+    if (rg_is_given(request, "shape")) {
+        if (request->count || has_axis)
+            return RG_REFUSAL("--shape stands in place of --%s: give one or the other",
+                              request->count ? "count" : "nb, --nt and --np");
+        dataset->flat = false;
+        return rg_shape_lay_out(recipe);
+    }
+    if (request->count || has_axis)
+        rg_field_reset(rg_field_named("shape"), recipe);
     if (request->count && has_axis)
         return RG_REFUSAL("--count stands in place of --nb, --nt and --np: give one or the other");
     if (!like && !request->count && !has_axis)
-        return RG_REFUSAL("the size is missing: give --nb and --np (and --nt), or --count");
+        return RG_REFUSAL(
+            "the size is missing: give --shape, --count, or --nb and --np (and --nt)");
     if (!like && has_axis && !(has_nb && has_np))
         return RG_REFUSAL("--%s is missing", has_nb ? "np" : "nb");
     dataset->flat = request->count || (like && like->flat && !has_axis);
@@ -49,8 +56,9 @@ randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg
     const randgrid_recipe *typed = &request->typed;
     const randgrid_recipe *base = like ? &like->recipe : typed;
     randgrid_recipe *recipe = &dataset->recipe;
-    *recipe = rg_recipe_default((is_given(request, "generator") ? typed : base)->generator,
-                                (is_given(request, "distribution") ? typed : base)->distribution);
+    *recipe =
+        rg_recipe_default((rg_is_given(request, "generator") ? typed : base)->generator,
+                          (rg_is_given(request, "distribution") ? typed : base)->distribution);
     if (like)
         inherit(recipe, base);
     RG_EACH_FIELD (field) {
@@ -61,11 +69,14 @@ randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg
         rg_field_copy(field, recipe, typed);
     }
     RG_TRY(take_shape(request, like, dataset));
-    if (!like && !is_given(request, "seed") && !is_given(request, "state"))
+    if (!rg_is_given(request, "spacing") &&
+        !(like && rg_field_applies(rg_field_named("spacing"), base)))
+        rg_shape_choose_spacing(recipe);
+    if (!like && !rg_is_given(request, "seed") && !rg_is_given(request, "state"))
         return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
-    if (!is_given(request, "resolution") && recipe->type != RANDGRID_FLOAT64)
+    if (!rg_is_given(request, "resolution") && recipe->type != RANDGRID_FLOAT64)
         recipe->resolution = 32;
-    if (!is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
+    if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
         recipe->sets = 0;
     return rg_recipe_resolve(recipe, recipe);
 }

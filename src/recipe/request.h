@@ -9,6 +9,10 @@ typedef struct {
     uint64_t count; // 0 if not given
 } rg_recipe_request;
 
+static inline bool rg_is_given(const rg_recipe_request *request, const char *field) {
+    return request->given[rg_field_named(field) - rg_fields];
+}
+
 // `like` is the dataset in --like's file, or NULL. With --sets ranks, `sets` is left at the most
 // allowed until rg_take_sets_from_ranks.
 randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,

@@ -46,6 +46,7 @@ def test_h5py_reads_the_values_the_recipe_and_the_records():
         digest = xxhash.xxh3_128_hexdigest(np.array(checksums, "<u8"))
         stored = {name: np.asarray(value).tolist() for name, value in values.attrs.items()}
     assert b"2^127" in stored.pop("draw_index") and stored.pop("recipe_checksum")
+    assert len(stored.pop("DIMENSION_LIST")) == 3
     assert stored == {
         "DIMENSION_LABELS": ["block", "point", "thread"],
         "generator": b"mrg32k3a",

@@ -236,7 +236,7 @@ def test_selftest_passes_on_every_rank():
 def test_the_manuals_and_the_completion_cover_every_command_and_option():
     assert re.fullmatch(r"randgrid \d+\.\d+\.\d+\n", run("--version").stdout)
     commands = re.findall(r"^  (\w+)  +[A-Z]", run("--help").stdout, re.MULTILINE)
-    assert len(commands) == 8
+    assert len(commands) == 9
     manuals = [(ROOT / "docs" / name).read_text() for name in ("command-line.md", "randgrid.1")]
     for name in commands:
         options = set(re.findall(r"^  (--[a-z-]+)", run(f"{name} --help").stdout, re.MULTILINE))

@@ -1,15 +1,16 @@
-// A libFuzzer target for the option, number, state and encoding parsers. The input is a command
-// line with NUL or newline between its arguments. Whatever is accepted must survive being printed
-// and read.
+// A libFuzzer target for the option, number, state, shape and encoding parsers. The input is a
+// command line with NUL or newline between its arguments. Whatever is accepted must survive being
+// printed and read.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/options.h"
-#include "cli/parse.h"
-#include "cli/parse_state.h"
 #include "recipe/encoding.h"
-#include "recipe/recipe.h"
+#include "recipe/shape.h"
+#include "text/parse.h"
+#include "text/parse_shape.h"
+#include "text/parse_state.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -23,7 +24,8 @@ static void check_round_trip(const rg_dataset *dataset) {
         char value[RG_FIELD_TEXT_BYTES];
         rg_field_text(&rg_fields[k], &dataset->recipe, value);
         snprintf(texts[k], sizeof texts[k], "--%s=%s", rg_fields[k].option, value);
-        if (rg_field_applies(&rg_fields[k], &dataset->recipe))
+        if (rg_field_is_recorded(&rg_fields[k], &dataset->recipe) &&
+            !(rg_fields[k].is_of_layout && rg_shape_axes(&dataset->recipe)))
             argv[argc++] = texts[k];
     }
     rg_options options;
@@ -34,6 +36,17 @@ static void check_round_trip(const rg_dataset *dataset) {
     again.flat = dataset->flat;
     if (rg_dataset_difference(dataset, &again))
         abort();
+}
+
+static void check_selection(const char *text, const rg_dataset *dataset) {
+    const rg_axes axes = rg_dataset_axes(dataset);
+    randgrid_box box;
+    if (rg_parse_selection(text, dataset, &box) != RANDGRID_OK)
+        return;
+    for (int axis = 0; axis < axes.count; axis++)
+        if (box.start[axis] >= axes.lengths[axis] || box.count[axis] == 0 ||
+            box.count[axis] > axes.lengths[axis] - box.start[axis])
+            abort();
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -59,10 +72,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rg_options options;
     rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
     like.recipe.sets = 1;
-    if (rg_options_parse(argc, argv, ~(unsigned)RG_TAKES_FILE, &options) == RANDGRID_OK &&
+    if (rg_options_parse(argc, argv, ~(unsigned)(RG_TAKES_FILE | RG_TAKES_FILES), &options) ==
+            RANDGRID_OK &&
         rg_dataset_of_request(&options.recipe, options.like ? &like : NULL, &dataset) ==
-            RANDGRID_OK)
+            RANDGRID_OK) {
         check_round_trip(&dataset);
+        check_selection(options.select ? options.select : text, &dataset);
+    }
     free(text);
     return 0;
 }

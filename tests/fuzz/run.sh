@@ -8,8 +8,8 @@ trap 'rm -rf "$work"' EXIT
 
 clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE \
     -I"$root/include" -I"$root/src" "$root/tests/fuzz/options.c" \
-    "$root"/src/cli/{options,parse,parse_state}.c \
-    "$root"/src/{base,generators,distributions,recipe}/*.c -lm -o "$work/fuzz"
+    "$root/src/cli/options.c" \
+    "$root"/src/{base,generators,distributions,recipe,text}/*.c -lm -o "$work/fuzz"
 mkdir "$work/corpus"
 seed() { printf '%s' "$*" | tr ' ' '\n' >"$(mktemp -p "$work/corpus")"; }
 seed --seed 1 --nb 2^10 --nt=0x100 --np 1_024 --distribution normal --mean -1.5 --stddev 2e-3
@@ -17,6 +17,7 @@ seed --state 10407,-1,2,NA,4L,5,6 --count 2.5e3 --spacing substream --substream 
 seed --generator mtgp32 --sets ranks --first-set 3 --like x --type float --nb 9 --offset 1e19
 seed --generator philox --seed 0xffffffffffffffff --sequence-version 2 --distribution exponential --count 9
 seed --low -1 --high 1 --seed 1 --count 1 --hint a=b --dry-run --ranks 4 --backend cpu --json
+seed --seed 1 --stream dW --replicate 3 --shape path=2^4,step=3x5 --select path=-1,1:2
 seed 'c(1,2,3,4,5,6)'
 seed 'array([np.uint32(1),2.,3.0,4,5,6],dtype=uint32)'
 "$work/fuzz" -max_len=400 "$@" "$work/corpus"

@@ -2,7 +2,7 @@
 #include "cuda/gpu.h"
 #include "gpu/on_gpu.h"
 #include "job/known_answers.h"
-#include "support/cases.h"
+#include "support/boxes.h"
 
 // The stand-in has a few multiprocessors, and a real GPU needs far more work to go round twice.
 #ifdef RG_ON_STANDIN
@@ -128,6 +128,47 @@ TEST(a_prepared_recipe_fills_any_range) {
         }
 }
 
+static void assert_box_equals_cpu(const box_case *given, bool is_prepared) {
+    const size_t bytes = given->array_bytes;
+    char *found = malloc(bytes);
+    char *wanted = memset(malloc(bytes), GHOST_BYTE, bytes);
+    void *array;
+    randgrid_prepared *prepared = NULL;
+    assert_cuda(cudaMalloc(&array, bytes));
+    assert_cuda(cudaMemsetAsync(array, GHOST_BYTE, bytes, NULL));
+    if (is_prepared)
+        assert_ok(randgrid_prepare_device(&given->recipe, &prepared));
+    assert_ok(prepared ? randgrid_prepared_fill_box(prepared, &given->box, array, NULL)
+                       : randgrid_fill_box_device(&given->recipe, &given->box, array, NULL));
+    assert_cuda(cudaMemcpy(found, array, bytes, cudaMemcpyDeviceToHost));
+    assert_ok(randgrid_fill_box(&given->recipe, &given->box, wanted));
+    assert_same_values(&given->recipe, (rg_run){0, bytes / value_bytes(&given->recipe)}, found,
+                       wanted);
+    randgrid_prepared_close(prepared);
+    assert_cuda(cudaFree(array));
+    free(found);
+    free(wanted);
+}
+
+TEST(boxes_of_every_generator) {
+    seeded_dice dice = {15};
+    for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
+        const bool is_slow = rg_generators[generator]->has_slow_jumps;
+        for (int round = 0; round < (is_slow ? ROUNDS / 40 : ROUNDS); round++) {
+            const box_case given = random_box(&dice, generator, round % 8 ? 5000 : LONGEST / 4);
+            assert_box_equals_cpu(&given, !is_slow && round % 2);
+        }
+    }
+}
+
+TEST(a_twisters_box_that_spans_several_slabs) {
+    box_case given = {.recipe = rg_recipe_default(RANDGRID_MT19937, RANDGRID_BITS),
+                      .box = {.axes = 2, .start = {0, 5}, .count = {2, 9}},
+                      .array_bytes = sizeof(uint32_t[2][9])};
+    assert_ok(randgrid_recipe_set_shape(&given.recipe, 2, (uint64_t[]){2, 1 << 25}, NULL));
+    assert_box_equals_cpu(&given, false);
+}
+
 // With a gap, a border between sets inside a tile, and a short last tile. The tiles are first close
 // together, and then scattered.
 TEST(a_stream_gives_its_tiles_in_order) {
@@ -181,6 +222,8 @@ int main(void) {
         cmocka_unit_test(long_sequences_are_cut_by_jumps_on_the_device),
         cmocka_unit_test(philox_by_every_method),
         cmocka_unit_test(a_prepared_recipe_fills_any_range),
+        cmocka_unit_test(boxes_of_every_generator),
+        cmocka_unit_test(a_twisters_box_that_spans_several_slabs),
         cmocka_unit_test(a_stream_gives_its_tiles_in_order),
         cmocka_unit_test(plain_host_memory_is_refused),
     };

@@ -115,8 +115,7 @@ TEST(far_blocks_map_to_the_right_set_and_draw) {
 static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *recipe,
                                   const rg_kernels *kernels, rg_run slice, bool backwards) {
     const rg_plan plan = plan_of(recipe);
-    rg_cursor cursor;
-    assert_ok(rg_cursor_open(&cursor, &plan, kernels));
+    rg_cursor cursor = rg_cursor_of(&plan, kernels);
     for (uint64_t done = 0; done < slice.count;) {
         const uint64_t count =
             1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));

@@ -160,6 +160,9 @@ def test_fortran_sees_the_axes_reversed(examples):
     path = np.array(execute([examples / "fortran_paths"]).stdout.split(), float)
     values = printed("--seed 3 --distribution normal --nb 3 --nt 2 --np 5").reshape(3, 5, 2)
     assert np.array_equal(path, values[2, :, 1])
+    field = np.array(execute([examples / "fortran_field"]).stdout.split(), float).reshape(5, 4, 6)
+    whole = printed("--seed 3 --stream density --replicate 2 --shape 6,5,4").reshape(6, 5, 4)
+    assert np.array_equal(field, np.pad(whole[3:6, 1:3], 1))
 
 
 def test_r_draws_are_reproduced():

@@ -5,7 +5,7 @@ import re
 from harness import BUILD, ROOT, execute
 
 ROOMS = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "api"]
-ROOMS += ["mpi", "io", "io/file", "job", "cli"]
+ROOMS += ["text", "mpi", "io", "io/file", "job", "cli"]
 
 
 def sources(room):

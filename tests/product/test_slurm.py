@@ -108,6 +108,13 @@ def test_the_array_script_gives_each_task_its_seed(slurm):
         assert fingerprint(f"run-{seed}.h5") == unbroken(f"--seed {seed} --count 999")
 
 
+def test_the_array_script_makes_replicates_of_a_recipe_that_has_a_seed(slurm):
+    recipe = "--seed 1 --stream dW --shape 9,9"
+    finish(slurm, submit(slurm, "--array=0-1", JOBS / "array.sbatch", "run", *recipe.split()))
+    for task in (0, 1):
+        assert fingerprint(f"run-{task}.h5") == unbroken(f"{recipe} --replicate {task}")
+
+
 def test_the_long_job_stops_requeues_and_resumes(slurm):
     recipe = RECIPE.replace("--nb 23", "--nb 120")
     words = [JOBS / "requeue.sbatch", "x.h5", *recipe.split()]

@@ -4,6 +4,7 @@
 
 #include "generators/mtgp_sets.h"
 #include "maths/mrg32k3a.h"
+#include "recipe/encoding.h"
 #include "support/testing.h"
 
 rg_plan plan_of(const randgrid_recipe *recipe) {
@@ -153,7 +154,7 @@ void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index) {
     RG_EACH_FIELD (field) {
         char text[RG_FIELD_TEXT_BYTES];
         rg_field_text(field, recipe, text);
-        if (rg_field_applies(field, recipe))
+        if (rg_field_is_recorded(field, recipe))
             print_error("--%s %s ", field->option, text);
     }
     fail_msg("--first %" PRIu64 " --limit %" PRIu64 ": value %" PRIu64 " is wrong", slice.first,

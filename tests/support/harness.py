@@ -32,9 +32,12 @@ needs_open_mpi = pytest.mark.skipif(
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
+def words_of(arguments):
+    return shlex.split(arguments) if isinstance(arguments, str) else list(arguments)
+
+
 def command(arguments, ranks=None, program=PROGRAM):
-    words = shlex.split(arguments) if isinstance(arguments, str) else list(arguments)
-    return [*(["mpirun", "-n", str(ranks)] if ranks else []), program, *words]
+    return [*(["mpirun", "-n", str(ranks)] if ranks else []), program, *words_of(arguments)]
 
 
 def execute(words, *, code=0, env=None, text=True, timeout=300, **more):
@@ -57,7 +60,7 @@ def run(arguments, ranks=None, *, program=PROGRAM, **more):
 
 
 def report(arguments, ranks=None, **more):
-    return json.loads(run(f"{arguments} --json", ranks, **more).stdout)
+    return json.loads(run([*words_of(arguments), "--json"], ranks, **more).stdout)
 
 
 def messages(result):

@@ -1,7 +1,7 @@
 // The text is read as words among decorations: brackets, separators, the names of constructors and
 // types, and the numbers with which a printout labels its lines. Anything else is refused, and so
 // is a printout that has lost words or digits.
-#include "cli/parse_state.h"
+#include "text/parse_state.h"
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "base/integers.h"
-#include "cli/parse.h"
+#include "text/parse.h"
 
 enum { LECUYER_KIND = 7, MOST_DEPTH = 4 };
 #define MIDDLE_DOT "\302\267"

@@ -1,4 +1,4 @@
-#include "cli/parse.h"
+#include "text/parse.h"
 
 #include <ctype.h>
 #include <inttypes.h>

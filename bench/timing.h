@@ -1,8 +1,8 @@
-// Times work on a GPU by the wall clock, so that the host's part counts.
+// Times work by the wall clock, so that on a GPU the host's part counts.
 #pragma once
 
-#include <cuda_runtime_api.h>
 #include <randgrid/randgrid.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,20 +18,39 @@ enum { EXIT_NO_GPU = 77, REPEATS = 7 };
         }                                                                                          \
     } while (0)
 
+#ifdef RG_BENCH_CUDA
+#include <cuda_runtime_api.h>
+#define ON_GPU(call) CHECK(call)
+#else
+#define ON_GPU(call) exit(EXIT_NO_GPU)
+#endif
+
+static inline void *allocate(bool on_gpu, size_t bytes) {
+    void *memory = on_gpu ? NULL : aligned_alloc(64, (bytes + 63) / 64 * 64);
+    if (on_gpu)
+        ON_GPU(cudaMalloc(&memory, bytes));
+    return memory;
+}
+
+static inline void wait_for(bool on_gpu) {
+    if (on_gpu)
+        ON_GPU(cudaDeviceSynchronize());
+}
+
 static inline int by_size(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 // Of one call. The first is not timed, which leaves out any setting up.
-static inline double median_seconds(void (*queue)(void *), void *context, int calls) {
+static inline double median_seconds(bool on_gpu, void (*queue)(void *), void *context, int calls) {
     double seconds[REPEATS];
     queue(context);
-    CHECK(cudaDeviceSynchronize());
+    wait_for(on_gpu);
     for (int repeat = 0; repeat < REPEATS; repeat++) {
         const double started = rg_now();
         for (int call = 0; call < calls; call++)
             queue(context);
-        CHECK(cudaDeviceSynchronize());
+        wait_for(on_gpu);
         seconds[repeat] = (rg_now() - started) / calls;
     }
     qsort(seconds, REPEATS, sizeof *seconds, by_size);

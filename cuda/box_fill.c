@@ -1,0 +1,103 @@
+// Chooses how to fill a box: by the family's ordinary fill if it is a few long runs, by its kernel
+// for lines if it has one, and otherwise by making slabs of stored values and copying from them.
+#include "cuda/fill.h"
+
+enum {
+    SHORTEST_RUN = 1 << 22, // that repays a launch of its own
+    LARGEST_SLAB = 1 << 24,
+};
+_Static_assert((int)RG_LAUNCHED_AXES > (int)RG_BOX_AXES, "a line's pieces are one more");
+
+typedef randgrid_status box_filler(const rg_gpu_order *order, const rg_box *box);
+
+static rg_launched_axis launched(const rg_layout *layout, rg_box_axis axis) {
+    const rg_place step = rg_place_of(layout, axis.step);
+    return (rg_launched_axis){rg_divisor_of((uint32_t)axis.count), step.path, step.point, axis.step,
+                              axis.stride};
+}
+
+rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece) {
+    const rg_layout *layout = &order->plan->layout;
+    const rg_place corner = rg_place_of(layout, box->first);
+    const rg_box_axis line = box->line;
+    const uint64_t pieces = rg_divide_up(line.count, piece);
+    rg_box_launch launch = {
+        .mapping = order->plan->mapping,
+        .corner = (char *)order->values + box->offset * layout->value_bytes,
+        .path = corner.path,
+        .point = corner.point,
+        .length = line.count,
+        .stride = line.stride,
+        .piece = piece,
+        .threads = (uint32_t)(rg_box_size(box) / line.count * pieces),
+        .axes = 1,
+        .axis = {launched(layout, (rg_box_axis){pieces, piece * line.step, piece * line.stride})}};
+    for (int k = box->axes - 1; k >= 0; k--)
+        launch.axis[launch.axes++] = launched(layout, box->axis[k]);
+    return launch;
+}
+
+// From the corner to the last value, in stored values.
+static uint64_t span_of(const rg_box *box) {
+    uint64_t span = (box->line.count - 1) * box->line.step + 1;
+    for (int k = 0; k < box->axes; k++)
+        span += (box->axis[k].count - 1) * box->axis[k].step;
+    return span;
+}
+
+// Halves the box, along its outermost axis first, until no part measures more than `most`.
+// NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the logarithm of the measure
+static randgrid_status in_parts(const rg_gpu_order *order, const rg_box *box,
+                                uint64_t (*measure)(const rg_box *), uint64_t most,
+                                box_filler *fill) {
+    if (measure(box) <= most)
+        return fill(order, box);
+    int axis = 0;
+    while (axis < box->axes && box->axis[axis].count == 1)
+        axis++;
+    const uint64_t count = axis < box->axes ? box->axis[axis].count : box->line.count;
+    for (uint64_t half = 0; half < 2; half++) {
+        const rg_box part = rg_box_part(box, axis, rg_even_part(count, half, 2));
+        RG_TRY(in_parts(order, &part, measure, most, fill));
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, void *values) {
+    rg_gpu_order part = *order;
+    part.range = range;
+    part.values = values;
+    return rg_gpu_family_of(order->plan)->fill(&part);
+}
+
+static randgrid_status fill_runs(const rg_gpu_order *order, const rg_box *runs) {
+    rg_box_walk walk = rg_box_first_line(runs);
+    do
+        RG_TRY(fill_run(order, (rg_run){walk.index, runs->line.count},
+                        (char *)order->values + walk.offset * order->plan->layout.value_bytes));
+    while (rg_box_next_line(runs, &walk) >= 0);
+    return RANDGRID_OK;
+}
+
+static randgrid_status fill_from_slab(const rg_gpu_order *order, const rg_box *runs) {
+    const size_t bytes = order->plan->layout.value_bytes;
+    void *slab;
+    RG_CUDA(cudaMallocAsync(&slab, span_of(runs) * bytes, order->stream));
+    randgrid_status status = fill_run(order, (rg_run){runs->first, span_of(runs)}, slab);
+    rg_box_launch launch = rg_box_launch_of(order, runs, 1);
+    if (status == RANDGRID_OK)
+        status = RG_CUDA_STATUS(rg_launch_box_copy(&launch, bytes, slab, order->stream));
+    const cudaError_t freed = cudaFreeAsync(slab, order->stream);
+    return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
+}
+
+randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box) {
+    const rg_box runs = rg_box_in_runs(box);
+    if (runs.axes == 0 || runs.line.count >= SHORTEST_RUN)
+        return fill_runs(order, &runs);
+    box_filler *fill_lines = rg_gpu_family_of(order->plan)->fill_lines;
+    if (!fill_lines)
+        return in_parts(order, &runs, span_of, LARGEST_SLAB, fill_from_slab);
+    const rg_box lines = rg_box_along_paths(box, &order->plan->layout);
+    return in_parts(order, &lines, rg_box_size, RG_LARGEST_BOX, fill_lines);
+}

@@ -1,0 +1,14 @@
+#include "io/attribute_calls.h"
+
+bool rg_attribute_put_as(hid_t object, const char *name, hid_t type, hid_t memory_type,
+                         hsize_t count, const void *data) {
+    RG_HANDLE space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+    RG_HANDLE attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    return attribute >= 0 && H5Awrite(attribute, memory_type, data) >= 0;
+}
+
+H5T_cset_t rg_character_set_of(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return *text ? H5T_CSET_UTF8 : H5T_CSET_ASCII;
+}

@@ -1,0 +1,17 @@
+// Making one attribute. A `count` of 0 makes a scalar, and a failure leaves its cause on HDF5's
+// error stack.
+#pragma once
+
+#include "io/hdf5_calls.h"
+
+bool rg_attribute_put_as(hid_t object, const char *name, hid_t type, hid_t memory_type,
+                         hsize_t count, const void *data);
+
+// Memory is little-endian, so one type serves it and the file.
+static inline bool rg_attribute_put(hid_t object, const char *name, hid_t type, hsize_t count,
+                                    const void *data) {
+    return rg_attribute_put_as(object, name, type, type, count, data);
+}
+
+// ASCII if that is all that the text needs.
+H5T_cset_t rg_character_set_of(const char *text);

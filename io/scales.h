@@ -1,0 +1,10 @@
+// Dimension scales, by which netCDF and xarray know a dataset's axes. They hold no values and take
+// no space. A failure leaves its cause on HDF5's error stack.
+#pragma once
+
+#include "base/layout.h"
+#include "io/hdf5_calls.h"
+
+// Attaches a scale to each axis of the dataset `name`. One that is not yet at `location` is made.
+bool rg_scales_attach(hid_t location, const char *name, const rg_axes *axes,
+                      const char *const *axis_names);

@@ -1,0 +1,45 @@
+#include "recipe/advice.h"
+
+#include <inttypes.h>
+
+#include "recipe/overlap.h"
+
+#define INSTEAD "For an independent input use --stream NAME, and for a repetition --replicate K"
+
+// Gives the number of paths that it keeps from `before`, if its --substream is another.
+static uint64_t shifted_paths(const randgrid_recipe *recipe, const randgrid_recipe *before) {
+    if (recipe->spacing != RANDGRID_SUBSTREAM || recipe->substream == before->substream ||
+        rg_draws_in_common(recipe, before).draws == 0)
+        return 0;
+    const uint64_t first = rg_larger(recipe->substream, before->substream);
+    const uint64_t paths = before->spacing == RANDGRID_SUBSTREAM ? before->nb * before->nt : 1;
+    return rg_smaller(recipe->substream + recipe->nb * recipe->nt - first,
+                      before->substream + paths - first);
+}
+
+void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const rg_dataset *dataset,
+               rg_take_advice *take, void *context) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    char text[400];
+    if (like && recipe->distribution != like->recipe.distribution &&
+        rg_draws_in_common(recipe, &like->recipe).draws > 0) {
+        snprintf(text, sizeof text,
+                 "note: --like keeps the draws, so these %s values depend on the other's %s "
+                 "ones. " INSTEAD,
+                 rg_distribution_of(recipe)->name, rg_distribution_of(&like->recipe)->name);
+        take(context, text);
+    }
+    randgrid_recipe unshifted = *recipe;
+    unshifted.substream = 0;
+    const uint64_t kept = rg_is_given(request, "substream")
+                              ? shifted_paths(recipe, like ? &like->recipe : &unshifted)
+                              : 0;
+    if (kept > 0) {
+        snprintf(text, sizeof text,
+                 "note: with substream spacing, --substream only shifts the paths: %" PRIu64
+                 " of these %" PRIu64 " are also in the dataset with --substream %" PRIu64
+                 ". " INSTEAD,
+                 kept, recipe->nb * recipe->nt, like ? like->recipe.substream : 0);
+        take(context, text);
+    }
+}

@@ -1,0 +1,10 @@
+// Notes on recipes that are valid, but are often not what was meant.
+#pragma once
+
+#include "recipe/request.h"
+
+typedef void rg_take_advice(void *context, const char *text);
+
+// `like` is the dataset that the request started from, or NULL.
+void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const rg_dataset *dataset,
+               rg_take_advice *take, void *context);

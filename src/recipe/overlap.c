@@ -1,0 +1,36 @@
+#include "recipe/overlap.h"
+
+#include "recipe/streams.h"
+
+// An end may lie past 2^64, so this goes by the distance between the starts.
+static uint64_t common_length(rg_run a, rg_run b) {
+    const rg_run earlier = a.first <= b.first ? a : b;
+    const rg_run later = a.first <= b.first ? b : a;
+    const uint64_t lead = later.first - earlier.first;
+    return lead < earlier.count ? rg_smaller(earlier.count - lead, later.count) : 0;
+}
+
+static uint64_t common_area(const rg_patch *a, const rg_patch *b) {
+    return common_length((rg_run){a->first_sequence, a->sequences},
+                         (rg_run){b->first_sequence, b->sequences}) *
+           common_length((rg_run){a->first_draw, a->draws}, (rg_run){b->first_draw, b->draws});
+}
+
+rg_common_draws rg_draws_in_common(const randgrid_recipe *a, const randgrid_recipe *b) {
+    const rg_generator *generator = rg_generator_of(a);
+    if (generator != rg_generator_of(b))
+        return (rg_common_draws){true, 0};
+    randgrid_recipe seeded[2] = {*a, *b};
+    seeded[0].seed = rg_working_seed(a);
+    seeded[1].seed = rg_working_seed(b);
+    const rg_kinship kinship = generator->kinship(&seeded[0], &seeded[1]);
+    if (kinship != RG_SAME_SEQUENCES)
+        return (rg_common_draws){kinship != RG_CANNOT_TELL, 0};
+    rg_patch patches[2][RG_MOST_PATCHES];
+    const size_t counts[2] = {generator->patches(a, patches[0]), generator->patches(b, patches[1])};
+    uint64_t draws = 0;
+    for (size_t j = 0; j < counts[0]; j++)
+        for (size_t k = 0; k < counts[1]; k++)
+            draws += common_area(&patches[0][j], &patches[1][k]);
+    return (rg_common_draws){true, draws};
+}

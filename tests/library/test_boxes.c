@@ -1,0 +1,82 @@
+// Shapes and box fills on the CPU.
+#include "cpu/kernels.h"
+#include "support/boxes.h"
+#include "support/testing.h"
+
+TEST(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest) {
+    seeded_dice dice = {13};
+    for (size_t isa = 0; rg_kernels_available(isa); isa++)
+        for (uint32_t round = 0; round < 60 * RG_GENERATOR_COUNT; round++) {
+            const uint32_t generator = round % RG_GENERATOR_COUNT;
+            if (rg_generators[generator]->has_slow_jumps && round > 4 * RG_GENERATOR_COUNT)
+                continue;
+            const box_case given = random_box(&dice, generator, round % 7 ? 3000 : 40000);
+            char *array = memset(malloc(given.array_bytes), GHOST_BYTE, given.array_bytes);
+            setenv("RANDGRID_ISA", rg_kernels_available(isa)->name, 1);
+            assert_ok(randgrid_fill_box(&given.recipe, &given.box, array));
+            unsetenv("RANDGRID_ISA");
+            assert_box_is_right(&given, array);
+            free(array);
+        }
+}
+
+static randgrid_recipe field(void) {
+    randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
+    assert_ok(
+        randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){4, 6}, (const char *[]){"y", NULL}));
+    return recipe;
+}
+
+TEST(a_bad_box_is_refused_and_an_empty_one_does_nothing) {
+    const randgrid_recipe recipe = field();
+    const struct {
+        randgrid_box box;
+        const char *words;
+    } bad[] = {
+        {{.axes = 3, .count = {1, 1, 1}}, "has 3 axes"},
+        {{.axes = 2, .start = {0, 5}, .count = {1, 2}}, "dataset's 6"},
+        {{.axes = 2, .start = {2, 0}, .count = {UINT64_MAX, 1}}, "dataset's 4"},
+        {{.axes = 2, .count = {2, 2}, .array_shape = {3, 3}, .array_start = {0, 2}}, "array's 3"},
+        {{.axes = 2, .count = {2, 2}, .array_start = {1, 0}}, "array's 2"},
+        {{.axes = 2, .count = {2, 2}, .array_shape = {UINT64_MAX, 2}}, "2^60"},
+    };
+    double array[4];
+    for (size_t k = 0; k < RG_LENGTH(bad); k++)
+        assert_refused(randgrid_fill_box(&recipe, &bad[k].box, array), RANDGRID_BAD_ARGUMENT,
+                       bad[k].words);
+    const randgrid_box good = {.axes = 2, .count = {2, 2}};
+    assert_refused(randgrid_fill_box(&recipe, NULL, array), RANDGRID_BAD_ARGUMENT, "NULL");
+    assert_refused(randgrid_fill_box(&recipe, &good, NULL), RANDGRID_BAD_ARGUMENT, "NULL");
+    assert_refused(randgrid_fill_box_as(&recipe, RANDGRID_FLOAT64, &good, array, 3),
+                   RANDGRID_BAD_ARGUMENT, "has 3 values");
+    assert_ok(randgrid_fill_box_as(&recipe, RANDGRID_FLOAT64, &good, array, 4));
+    assert_ok(randgrid_fill_box(&recipe, &(randgrid_box){.axes = 2, .count = {0, 3}}, NULL));
+}
+
+TEST(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it) {
+    randgrid_recipe recipe = field();
+    assert_true(recipe.nb == 4 && recipe.nt == 1 && recipe.np == 6);
+    assert_int_equal(recipe.spacing, RANDGRID_SUBSTREAM);
+    assert_string_equal(recipe.shape[1].name, "axis_1");
+    const randgrid_recipe before = recipe;
+    assert_refused(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){1, 0}, NULL),
+                   RANDGRID_BAD_RECIPE, "length of 0");
+    assert_refused(randgrid_recipe_set_shape(&recipe, 9, (uint64_t[9]){0}, NULL),
+                   RANDGRID_BAD_RECIPE, "1 to 8");
+    assert_refused(randgrid_recipe_set_stream(&recipe, ""), RANDGRID_BAD_RECIPE, "empty");
+    assert_memory_equal(&recipe, &before, sizeof recipe);
+    recipe.nb = 5;
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "does not agree");
+    recipe = before;
+    memset(recipe.stream, 'a', sizeof recipe.stream);
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "longer than 63");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest),
+        cmocka_unit_test(a_bad_box_is_refused_and_an_empty_one_does_nothing),
+        cmocka_unit_test(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
