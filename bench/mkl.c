@@ -1,6 +1,8 @@
 // Prints the seconds that MKL's VSL takes to make COUNT values, into a buffer that stays in cache.
 //
 //     bench_mkl GENERATOR uniform|exponential|normal|box-muller|bits float64|float32 COUNT
+//
+// or gamma (of shape 2.5), or poisson-ptpe or poisson-poisnorm (of mean 30, as int32).
 #include <mkl_vsl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -15,6 +17,14 @@ static int fill(VSLStreamStatePtr stream, const char *distribution, bool single,
     if (strcmp(distribution, "uniform") == 0)
         return single ? vsRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1)
                       : vdRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1);
+    const int gamma = VSL_RNG_METHOD_GAMMA_GNORM;
+    if (strcmp(distribution, "gamma") == 0)
+        return single ? vsRngGamma(gamma, stream, AT_ONCE, buffer, 2.5f, 0, 1)
+                      : vdRngGamma(gamma, stream, AT_ONCE, buffer, 2.5, 0, 1);
+    if (strcmp(distribution, "poisson-ptpe") == 0)
+        return viRngPoisson(VSL_RNG_METHOD_POISSON_PTPE, stream, AT_ONCE, buffer, 30);
+    if (strcmp(distribution, "poisson-poisnorm") == 0)
+        return viRngPoisson(VSL_RNG_METHOD_POISSON_POISNORM, stream, AT_ONCE, buffer, 30);
     const int exponential = VSL_RNG_METHOD_EXPONENTIAL_ICDF;
     if (strcmp(distribution, "exponential") == 0)
         return single ? vsRngExponential(exponential, stream, AT_ONCE, buffer, 0, 1)

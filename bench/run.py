@@ -4,8 +4,9 @@ import argparse
 import os
 from pathlib import Path
 
+from contenders import Bench
 from measure import Rates, Row
-from suites import SUITES, Bench
+from suites import SUITES
 
 
 def figure(rates: Rates) -> str:

@@ -5,77 +5,18 @@ import os
 import statistics
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
 
+from contenders import M_VALUES, Bench, mkl_rate
+from distributions import gpu_laws, laws
 from gpu_rows import gpu_rows
-
 from measure import Row, Words, alternate, compare, output_of, wall_seconds
 
-M_VALUES = "M values/s"
 VALUES = 10**9
 USUAL_SHAPE = ("--nb", 2**20, "--nt", 256, "--np", 4096)
 BOX_GOALS = {"philox": 0.5, "mrg32k3a": 0.25}
-
-
-@dataclass(frozen=True)
-class Bench:
-    build: Path
-    folder: Path
-    repeats: int
-
-    @property
-    def randgrid(self) -> Path:
-        return self.build / "randgrid"
-
-    def helper(self, name: str) -> Path:
-        return self.build / "bench" / f"bench_{name}"
-
-    def has(self, name: str) -> bool:
-        if not self.helper(name).exists():
-            print(f"left out: bench_{name} was not built", file=sys.stderr)
-        return self.helper(name).exists()
-
-    def has_gpu(self) -> bool:
-        (device,) = json.loads(output_of([self.randgrid, "devices", "--json", "--quiet"]))[
-            "devices"
-        ]
-        if device["backend"] != "cuda":
-            print("left out: there is no GPU", file=sys.stderr)
-        return bool(device["backend"] == "cuda")
-
-    def instruction_sets(self) -> list[str]:
-        results = json.loads(output_of([self.randgrid, "selftest", "--backend=cpu", "--json"]))
-        return [each["isa"] for each in results["results"] if each["isa"] != "scalar"]
-
-    def print_rate(self, isa: str, count: int, *recipe: str | int) -> float:
-        words: Words = ["print", "--seed", 1, "--format=raw", "--threads=1", "--limit", count]
-        return count / 1e6 / wall_seconds([self.randgrid, *words, *recipe], {"RANDGRID_ISA": isa})
-
-    def peer_rate(self, count: int, words: Words, env: dict[str, str] | None = None) -> float:
-        return count / 1e6 / float(output_of([*words, count], env))
-
-    def row(
-        self,
-        name: str,
-        peer: str,
-        goal: float | None,
-        ours: Callable[[], float],
-        theirs: Callable[[], float],
-        unit: str = M_VALUES,
-    ) -> Row:
-        return compare(name, peer, unit, alternate([ours, theirs], self.repeats), goal)
-
-
-def mkl_rate(bench: Bench, isa: str, count: int, *case: str) -> float:
-    # MKL 2020.0 is the last that can be told to use its best kernels on AMD's processors.
-    settings = {
-        "MKL_DEBUG_CPU_TYPE": "7" if isa == "avx512" else "5",
-        "MKL_THREADING_LAYER": "SEQUENTIAL",
-    }
-    return bench.peer_rate(count, [bench.helper("mkl"), *case], settings)
 
 
 def quickest_of_mkl(
@@ -275,5 +216,6 @@ def gpu(bench: Bench) -> Iterator[Row]:
 
 SUITES = {
     suite.__name__: suite
-    for suite in (mkl, core, shapes, boxes, opening, scaling, verifying, disk, gpu, gpu_boxes)
+    for suite in (mkl, core, shapes, boxes, laws, opening, scaling, verifying, disk)
+    + (gpu, gpu_boxes, gpu_laws)
 }

@@ -87,8 +87,7 @@ static randgrid_status fill_from_slab(const rg_gpu_order *order, const rg_box *r
     rg_box_launch launch = rg_box_launch_of(order, runs, 1);
     if (status == RANDGRID_OK)
         status = RG_CUDA_STATUS(rg_launch_box_copy(&launch, bytes, slab, order->stream));
-    const cudaError_t freed = cudaFreeAsync(slab, order->stream);
-    return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
+    return rg_free_after(status, slab, order->stream);
 }
 
 randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box) {

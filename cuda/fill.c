@@ -22,9 +22,20 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
     rg_gpu_order order = {
         .plan = &on_device, .values = array, .stream = stream, .host_threads = host_threads};
     RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
-    if (plan->mapping.table.cells)
+    const rg_table table = plan->mapping.table;
+    if (table.slot)
         RG_CUDA(rg_move_table_to_slot(&on_device.mapping, stream));
-    return rg_gpu_fill_box(&order, box);
+    if (table.slot || !table.cells)
+        return rg_gpu_fill_box(&order, box);
+    void *cells;
+    RG_TRY(rg_refuse_capture(stream, "this distribution"));
+    RG_CUDA(cudaMallocAsync(&cells, table.bytes, stream));
+    on_device.mapping.table.cells = cells;
+    // The table is pageable, so the runtime has taken its own copy by the time this returns.
+    const randgrid_status copied = RG_CUDA_STATUS(
+        cudaMemcpyAsync(cells, table.cells, table.bytes, cudaMemcpyHostToDevice, stream));
+    return rg_free_after(copied == RANDGRID_OK ? rg_gpu_fill_box(&order, box) : copied, cells,
+                         stream);
 }
 
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "maths/mapped.h"
+#include "maths/search.h"
 
 // Up to CUDA 12.4, cudaLaunchKernel cannot work out a kernel's type for itself.
 template <class Kernel>
@@ -48,6 +49,29 @@ template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     }
 };
 
+// Every kind that is in search.h. It gives a value's bits, so that reals and integers share
+// kernels.
+template <class Bits, unsigned Draws> struct rg_searched {
+    typedef Bits type;
+    static constexpr bool reads_global_table = true;
+    static constexpr unsigned draws = Draws;
+    static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
+        const double u = rg_float64_fraction(Draws == 2, &mapping, z[0], z[Draws - 1]);
+        const bool can_be_real = sizeof(Bits) == 8 || Draws == 1;
+        if (!can_be_real || mapping.transform.distribution != RG_SEGMENT_KIND)
+            return static_cast<Bits>(rg_searched_integer(Draws == 2, &mapping, z[0], u));
+        const double x = rg_searched_real(Draws == 2, &mapping, z[0], u);
+        return static_cast<Bits>(sizeof(Bits) == 8 ? rg_bits(x) : rg_bitsf(rg_narrow(x)));
+    }
+};
+
+template <class Choose> static auto rg_for_search(const rg_transform &transform, Choose choose) {
+    const bool is_wide = RG_IS_WIDE(transform.precision);
+    if (RG_IS_PAIR(transform.precision))
+        return is_wide ? choose(rg_searched<uint64_t, 2>()) : choose(rg_searched<uint32_t, 2>());
+    return is_wide ? choose(rg_searched<uint64_t, 1>()) : choose(rg_searched<uint32_t, 1>());
+}
+
 template <uint32_t Kind, class Choose>
 static auto rg_for_precision(const rg_transform &transform, Choose choose) {
     if (transform.precision == RG_FLOAT32)
@@ -58,6 +82,8 @@ static auto rg_for_precision(const rg_transform &transform, Choose choose) {
 }
 
 template <class Choose> static auto rg_for_any_kind(const rg_transform &transform, Choose choose) {
+    if (RG_IS_SEARCHED(transform.distribution))
+        return rg_for_search(transform, choose);
     return transform.precision == RG_WORD ? choose(rg_output<RANDGRID_BITS, RG_WORD>())
                                           : rg_for_precision<RG_ANY_KIND>(transform, choose);
 }
@@ -65,6 +91,8 @@ template <class Choose> static auto rg_for_any_kind(const rg_transform &transfor
 // Gives choose(output) for the kind of output, which must be one of sequence version 2's.
 template <class Choose>
 static auto rg_for_version_2_output(const rg_transform &transform, Choose choose) {
+    if (RG_IS_SEARCHED(transform.distribution))
+        return rg_for_search(transform, choose);
     if (transform.distribution == RG_TABLE_KIND)
         return rg_for_precision<RG_TABLE_KIND>(transform, choose);
     if (transform.distribution == RANDGRID_BITS)

@@ -37,7 +37,7 @@ static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_orde
         (uint32_t)first_substream + order->range.count <= UINT32_MAX)
         return RG_PHILOX_FIRSTS;
     if (is_aligned && grid->nt == 1 && (grid->nb == 1 || grid->np % width == 0) &&
-        grid->phase % (width * grid->draws_per_value) == 0)
+        width * grid->draws_per_value <= 4 && grid->phase % (width * grid->draws_per_value) == 0)
         return RG_PHILOX_PATH_VECTORS;
     if (grid->nt < NARROWEST_DIRECT)
         return RG_PHILOX_STAGED;

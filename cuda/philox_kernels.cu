@@ -217,7 +217,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, Output::reads_global_table 
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     path_vectors(const rg_philox_launch launch) {
-    constexpr uint32_t SHARERS = 4 / (WIDTH<Output> * Output::draws);
+    constexpr uint32_t SHARERS = WIDTH<Output> * Output::draws == 2 ? 2 : 1;
     const Output output(launch.mapping.table);
     const rg_mapping mapping = mapping_of(launch);
     const rg_philox_grid &grid = launch.grid;
@@ -266,8 +266,12 @@ typedef void kernel(rg_philox_launch);
 // The outputs are for the kernels with wide rows, for the one with panels, and for the rest.
 template <class Output, class Stager = Output, class Rest = Output>
 kernel *kernel_of(rg_philox_method method) {
-    kernel *const kernels[] = {columns<Output>, staged<Stager>, row_vectors<Output>,
-                               path_vectors<Rest>, firsts<Rest>};
+    // A vector of 32-bit pairs is two blocks, which path_vectors() does not make.
+    kernel *along_paths = nullptr;
+    if constexpr (WIDTH<Rest> * Rest::draws <= 4)
+        along_paths = path_vectors<Rest>;
+    kernel *const kernels[] = {columns<Output>, staged<Stager>, row_vectors<Output>, along_paths,
+                               firsts<Rest>};
     return kernels[method];
 }
 
@@ -278,6 +282,10 @@ kernel *kernel_for(const rg_philox_launch &launch) {
     if (launch.shares_table && rg_can_share<rg_shared_float64>(launch.mapping))
         return kernel_of<rg_shared_float64, rg_direct<rg_output<RG_TABLE_KIND, RG_FLOAT64>>>(
             launch.method);
+    if (launch.shares_table && rg_shared_guide<uint32_t>::suits(launch.mapping))
+        return kernel_of<rg_shared_guide<uint32_t>>(launch.method);
+    if (launch.shares_table && rg_shared_guide<uint64_t>::suits(launch.mapping))
+        return kernel_of<rg_shared_guide<uint64_t>>(launch.method);
     return rg_for_version_2_output(launch.mapping.transform, [&](auto output) {
         return kernel_of<rg_direct<decltype(output)>>(launch.method);
     });

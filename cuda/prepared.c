@@ -4,8 +4,8 @@
 static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
     rg_mapping *mapping = &self->plan.mapping;
     if (mapping->table.cells) {
-        RG_CUDA(cudaMalloc(&self->cells, rg_table_bytes(mapping)));
-        RG_CUDA(cudaMemcpyAsync(self->cells, mapping->table.cells, rg_table_bytes(mapping),
+        RG_CUDA(cudaMalloc(&self->cells, mapping->table.bytes));
+        RG_CUDA(cudaMemcpyAsync(self->cells, mapping->table.cells, mapping->table.bytes,
                                 cudaMemcpyHostToDevice, order->stream));
         mapping->table.cells = self->cells;
     }

@@ -39,3 +39,19 @@ randgrid_status rg_cuda_multiprocessors(unsigned *count) {
     *count = (unsigned)found;
     return RANDGRID_OK;
 }
+
+randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what) {
+    enum cudaStreamCaptureStatus capture;
+    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
+    if (capture == cudaStreamCaptureStatusNone)
+        return RANDGRID_OK;
+    return RG_FAIL(RANDGRID_UNSUPPORTED,
+                   "a fill of %s cannot be captured in a CUDA graph unless it is prepared: use "
+                   "randgrid_prepared_fill()",
+                   what);
+}
+
+randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream) {
+    const cudaError_t freed = cudaFreeAsync(memory, stream);
+    return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
+}

@@ -1,5 +1,5 @@
-// Outputs that read a quantile table from shared memory, which repays the copy in a large fill.
-// They are for draws that are any 32-bit words.
+// Outputs that read a quantile table or a guide from shared memory, which repays the copy in a
+// large fill. They are for draws that are any 32-bit words.
 #pragma once
 
 #include "cuda/outputs.cuh"
@@ -79,6 +79,35 @@ struct rg_shared_float64 : rg_shared_table<rg_cell, 2, 4, 2> {
         const rg_cell high = cell[CELLS];
         const double coefficients[4] = {low.of[0], low.of[1], high.of[0], high.of[1]};
         return rg_table_row(&mapping.transform.scaling, coefficients, spot.t);
+    }
+};
+
+// For a discrete distribution of one draw, whose guide has the fewest bits.
+template <class Integer> struct rg_shared_guide {
+    typedef Integer type;
+    static constexpr bool reads_global_table = false;
+    static constexpr unsigned draws = 1;
+    static constexpr uint32_t BITS = 12;
+    const uint32_t *guide;
+
+    __device__ __forceinline__ explicit rg_shared_guide(const rg_table &table) {
+        __shared__ uint32_t copy[1 << BITS];
+        for (uint32_t entry = threadIdx.x; entry < 1 << BITS; entry += blockDim.x)
+            copy[entry] = static_cast<const uint32_t *>(table.cells)[entry];
+        __syncthreads();
+        guide = copy;
+    }
+
+    // The values are below 2^31.
+    __device__ __forceinline__ type of(rg_mapping mapping, const uint32_t *z) const {
+        mapping.table.row_bits = BITS;
+        return static_cast<uint32_t>(mapping.table.least) + rg_guided(&mapping, guide, z[0]);
+    }
+
+    static bool suits(const rg_mapping &mapping) {
+        return mapping.transform.distribution == RG_THRESHOLD_KIND &&
+               mapping.table.row_bits == BITS &&
+               mapping.transform.precision == (sizeof(Integer) == 4 ? RG_INT32 : RG_INT64);
     }
 };
 

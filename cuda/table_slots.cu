@@ -13,14 +13,13 @@ __device__ slot slots[SLOTS];
 
 cudaError_t rg_move_table_to_slot(rg_mapping *mapping, cudaStream_t stream) {
     const rg_table table = mapping->table;
-    const size_t bytes = rg_table_bytes(mapping);
-    if (table.number >= SLOTS || bytes > SLOT_BYTES)
+    if (table.slot > SLOTS || table.bytes > SLOT_BYTES)
         return cudaErrorMemoryAllocation;
     void *first = nullptr;
     const cudaError_t error = cudaGetSymbolAddress(&first, slots);
     if (error != cudaSuccess)
         return error;
-    slot *own = static_cast<slot *>(first) + table.number;
+    slot *own = static_cast<slot *>(first) + (table.slot - 1);
     mapping->table.cells = own;
-    return cudaMemcpyAsync(own, table.cells, bytes, cudaMemcpyHostToDevice, stream);
+    return cudaMemcpyAsync(own, table.cells, table.bytes, cudaMemcpyHostToDevice, stream);
 }

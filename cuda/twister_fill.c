@@ -164,20 +164,10 @@ static randgrid_status fill_from(const chart *self, const rg_gpu_order *order) {
                                                  last - launch.first_sequence + 1, order->stream));
 }
 
-// A graph would record the copy from the image, and repeat it long after the image was freed.
-static randgrid_status refuse_capture(cudaStream_t stream) {
-    enum cudaStreamCaptureStatus capture;
-    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
-    if (capture == cudaStreamCaptureStatusNone)
-        return RANDGRID_OK;
-    return RG_FAIL(RANDGRID_UNSUPPORTED, "a twister's randgrid_fill_device() cannot be captured in "
-                                         "a CUDA graph: use randgrid_prepared_fill()");
-}
-
 static randgrid_status fill(const rg_gpu_order *order) {
     if (order->prepared)
         return fill_from(order->prepared, order);
-    RG_TRY(refuse_capture(order->stream));
+    RG_TRY(rg_refuse_capture(order->stream, "a twister"));
     chart self = chart_of(order);
     // Each sequence that is cut needs its own polynomials, so cut only when it gains much.
     const bool cuts = 2 * self.map.sequence_count <= order->multiprocessors;
@@ -187,8 +177,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     randgrid_status status = draw_map(&self, order);
     if (status == RANDGRID_OK)
         status = fill_from(&self, order);
-    const cudaError_t freed = cudaFreeAsync(self.on_device, order->stream);
-    return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
+    return rg_free_after(status, self.on_device, order->stream);
 }
 
 static randgrid_status prepare(const rg_gpu_order *order, void **prepared) {

@@ -13,5 +13,8 @@ static inline bool rg_attribute_put(hid_t object, const char *name, hid_t type, 
     return rg_attribute_put_as(object, name, type, type, count, data);
 }
 
+// A string of `length` bytes, which need not end in a zero.
+bool rg_attribute_put_text(hid_t object, const char *name, const char *text, size_t length);
+
 // ASCII if that is all that the text needs.
 H5T_cset_t rg_character_set_of(const char *text);

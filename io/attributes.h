@@ -15,8 +15,9 @@ typedef struct {
     bool has_recipe_checksum; // which release 1 did not write
 } rg_description;
 
-// These leave the cause of a failure on HDF5's error stack.
-bool rg_attributes_create(hid_t values, const rg_dataset *dataset);
+// These leave the cause of a failure on HDF5's error stack. The values are `name` at `location`.
+bool rg_attributes_create(hid_t location, const char *name, hid_t values,
+                          const rg_dataset *dataset);
 bool rg_attributes_set_digest(hid_t values, const rg_digest *digest);
 bool rg_attributes_set_complete(hid_t values);
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "io/attributes.h"
+#include "io/numbers.h"
 #include "recipe/encoding.h"
 #include "recipe/names.h"
 #include "recipe/shape.h"
@@ -125,6 +126,10 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
         return get_name(values, field->name, value);
     case RG_FIELD_SHAPE:
         return get_shape(values, value);
+    case RG_FIELD_I64:
+        return get(values, field->name, H5T_NATIVE_INT64, 1, value, NULL);
+    case RG_FIELD_NUMBERS:
+        return rg_numbers_read(values, field->name, rg_most_numbers(field->form), value);
     }
     return mistyped(field->name);
 }

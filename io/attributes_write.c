@@ -2,19 +2,13 @@
 
 #include "io/attribute_calls.h"
 #include "io/attributes.h"
+#include "io/numbers.h"
 #include "recipe/encoding.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
 
-static bool put_padded(hid_t object, const char *name, const char *text, size_t length) {
-    RG_HANDLE type = H5Tcopy(H5T_C_S1);
-    return H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 &&
-           H5Tset_cset(type, rg_character_set_of(text)) >= 0 &&
-           rg_attribute_put(object, name, type, 0, text);
-}
-
 static bool put_text(hid_t object, const char *name, const char *text) {
-    return put_padded(object, name, text, strlen(text));
+    return rg_attribute_put_text(object, name, text, strlen(text));
 }
 
 static bool put_shape(hid_t values, const randgrid_recipe *recipe) {
@@ -28,7 +22,8 @@ static bool put_shape(hid_t values, const randgrid_recipe *recipe) {
            rg_attribute_put(values, "axis_names", type, (hsize_t)axes.count, names);
 }
 
-static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe *recipe) {
+static bool put_field(hid_t location, const char *name, hid_t values, const rg_field *field,
+                      const randgrid_recipe *recipe) {
     const void *value = rg_field_in(field, recipe);
     switch (field->kind) {
     case RG_FIELD_CHOICE:
@@ -45,6 +40,11 @@ static bool put_field(hid_t values, const rg_field *field, const randgrid_recipe
         return put_text(values, field->name, value);
     case RG_FIELD_SHAPE:
         return put_shape(values, recipe);
+    case RG_FIELD_I64:
+        return rg_attribute_put(values, field->name, H5T_STD_I64LE, 0, value);
+    case RG_FIELD_NUMBERS:
+        return rg_numbers_write(location, name, values, field->name,
+                                *(const randgrid_numbers *)value);
     }
     return false;
 }
@@ -72,7 +72,8 @@ static bool put_axis_labels(hid_t values, const rg_dataset *dataset) {
            rg_attribute_put(values, "DIMENSION_LABELS", type, (hsize_t)axes, labels);
 }
 
-bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
+bool rg_attributes_create(hid_t location, const char *name, hid_t values,
+                          const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
     const uint32_t format_version = rg_format_version_of(recipe);
     const uint32_t complete = 0;
@@ -80,7 +81,8 @@ bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
     const uint64_t checksum = rg_recipe_checksum(dataset);
     const uint64_t working_seed = rg_working_seed(recipe);
     RG_EACH_FIELD (field)
-        if (rg_field_is_recorded(field, recipe) && !put_field(values, field, recipe))
+        if (rg_field_is_recorded(field, recipe) &&
+            !put_field(location, name, values, field, recipe))
             return false;
     return (!dataset->flat || rg_attribute_put(values, "count", H5T_STD_U64LE, 0, &recipe->np)) &&
            rg_attribute_put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
@@ -91,7 +93,7 @@ bool rg_attributes_create(hid_t values, const rg_dataset *dataset) {
            put_text(values, "draw_index", rg_generator_of(recipe)->draw_formula(recipe)) &&
            put_axis_labels(values, dataset) &&
            rg_attribute_put(values, "format_version", H5T_STD_U32LE, 0, &format_version) &&
-           put_padded(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&
+           rg_attribute_put_text(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&
            rg_attribute_put(values, "complete", H5T_STD_U32LE, 0, &complete);
 }
 

@@ -7,6 +7,8 @@ hid_t rg_hdf5_type_of(const randgrid_recipe *recipe) {
     const rg_type *type = rg_type_of(recipe);
     if (type->kind == RG_REALS)
         return type->bytes == 8 ? H5T_IEEE_F64LE : H5T_IEEE_F32LE;
+    if (type->kind == RG_INTEGERS)
+        return type->bytes == 8 ? H5T_STD_I64LE : H5T_STD_I32LE;
     return H5T_STD_U32LE;
 }
 
@@ -44,7 +46,7 @@ bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *datas
         axis_names[axis] = rg_axis_name(dataset, axis);
     RG_HANDLE values = rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe),
                                        axes.count, axes.lengths);
-    return values >= 0 && rg_attributes_create(values, dataset) &&
+    return values >= 0 && rg_attributes_create(location, name, values, dataset) &&
            rg_scales_attach(location, name, &axes, axis_names);
 }
 

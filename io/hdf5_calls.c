@@ -51,6 +51,13 @@ randgrid_status rg_hdf5_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, rg_hdf5_last_cause().text);
 }
 
+hid_t rg_open_own_dataset(hid_t location, const char *name) {
+    H5L_info_t link;
+    if (H5Lget_info(location, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+        return H5I_INVALID_HID;
+    return H5Dopen2(location, name, H5P_DEFAULT);
+}
+
 rg_link_name rg_free_link_name(hid_t location, const char *wanted) {
     rg_link_name name = {""};
     snprintf(name.text, sizeof name.text, "%s", wanted);

@@ -28,6 +28,9 @@ typedef struct {
 void rg_hdf5_watch_begin(rg_hdf5_watch *watch);
 void rg_hdf5_watch_end(rg_hdf5_watch *watch);
 
+// It follows no link, which could lead into another file.
+hid_t rg_open_own_dataset(hid_t location, const char *name);
+
 // `wanted`, with as many underscores after it as make it new at `location`.
 typedef struct {
     char text[512];

@@ -6,6 +6,7 @@
 
 #include <randgrid/maths/mapped.h>
 #include <randgrid/maths/philox_plan.h>
+#include <randgrid/maths/search.h>
 #include <randgrid/randgrid.h>
 
 // Pass it to kernels by value. Only its nb, nt and np are for you to read. It is valid on the
@@ -63,37 +64,72 @@ randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_p
     if (mapping.transform.distribution == RG_TABLE_KIND)
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RG_TABLE_KIND, &mapping, draws.value[k]);
+    else if (mapping.transform.distribution == RG_SEGMENT_KIND)
+        for (int k = 0; k < 4; k++)
+            next.value[k] =
+                rg_narrow(rg_searched_real(false, &mapping, draws.value[k],
+                                           rg_fraction(&mapping.transform.range, draws.value[k])));
     else
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RANDGRID_UNIFORM, &mapping, draws.value[k]);
     return next;
 }
 
-static __device__ __forceinline__ double rg_philox_float64(const rg_mapping *mapping, bool is_pair,
-                                                           uint32_t first, uint32_t second) {
-    return mapping->transform.distribution == RG_TABLE_KIND
-               ? rg_mapped(RG_TABLE_KIND, is_pair, mapping, first, second)
-               : rg_mapped(RANDGRID_UNIFORM, is_pair, mapping, first, second);
-}
-
-static __device__ __forceinline__ randgrid_four<double>
-randgrid_philox_next_float64(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
+// Four values of one draw or of two, each by of(mapping, is_pair, first, second).
+template <class T, class Of>
+static __device__ __forceinline__ randgrid_four<T>
+rg_philox_next(const randgrid_philox_plan *plan, randgrid_philox_path *path, Of of) {
     const rg_mapping mapping = rg_philox_mapping(plan);
     const randgrid_four<uint32_t> draws = randgrid_philox_next_bits(plan, path);
-    randgrid_four<double> next;
-    if (mapping.transform.precision != RG_FLOAT64_PAIR) {
+    randgrid_four<T> next;
+    if (plan->grid.draws_per_value == 1) {
         for (int k = 0; k < 4; k++)
-            next.value[k] = rg_philox_float64(&mapping, false, draws.value[k], 0);
+            next.value[k] = static_cast<T>(of(&mapping, false, draws.value[k], 0));
         return next;
     }
     const randgrid_four<uint32_t> more = randgrid_philox_next_bits(plan, path);
     for (size_t k = 0; k < 2; k++) {
         next.value[k] =
-            rg_philox_float64(&mapping, true, draws.value[2 * k], draws.value[2 * k + 1]);
+            static_cast<T>(of(&mapping, true, draws.value[2 * k], draws.value[2 * k + 1]));
         next.value[k + 2] =
-            rg_philox_float64(&mapping, true, more.value[2 * k], more.value[2 * k + 1]);
+            static_cast<T>(of(&mapping, true, more.value[2 * k], more.value[2 * k + 1]));
     }
     return next;
+}
+
+struct rg_philox_real {
+    __device__ __forceinline__ double operator()(const rg_mapping *mapping, bool is_pair,
+                                                 uint32_t first, uint32_t second) const {
+        if (mapping->transform.distribution == RG_TABLE_KIND)
+            return rg_mapped(RG_TABLE_KIND, is_pair, mapping, first, second);
+        if (mapping->transform.distribution == RG_SEGMENT_KIND)
+            return rg_searched_real(is_pair, mapping, first,
+                                    rg_float64_fraction(is_pair, mapping, first, second));
+        return rg_mapped(RANDGRID_UNIFORM, is_pair, mapping, first, second);
+    }
+};
+
+struct rg_philox_integer {
+    __device__ __forceinline__ int64_t operator()(const rg_mapping *mapping, bool is_pair,
+                                                  uint32_t first, uint32_t second) const {
+        return rg_searched_integer(is_pair, mapping, first,
+                                   rg_float64_fraction(is_pair, mapping, first, second));
+    }
+};
+
+static __device__ __forceinline__ randgrid_four<double>
+randgrid_philox_next_float64(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
+    return rg_philox_next<double>(plan, path, rg_philox_real());
+}
+
+static __device__ __forceinline__ randgrid_four<int64_t>
+randgrid_philox_next_int64(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
+    return rg_philox_next<int64_t>(plan, path, rg_philox_integer());
+}
+
+static __device__ __forceinline__ randgrid_four<int32_t>
+randgrid_philox_next_int32(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
+    return rg_philox_next<int32_t>(plan, path, rg_philox_integer());
 }
 
 #endif

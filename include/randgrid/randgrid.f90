@@ -12,7 +12,7 @@ module randgrid
     public :: randgrid_prepare_device, randgrid_prepared_fill, randgrid_prepared_close
     public :: randgrid_recipe_set_stream, randgrid_recipe_set_shape
     public :: randgrid_box, randgrid_box_of, randgrid_fill_box, randgrid_fill_box_device
-    public :: randgrid_prepared_fill_box
+    public :: randgrid_prepared_fill_box, randgrid_numbers, randgrid_numbers_of
 
     integer(c_int), parameter, public :: RANDGRID_OK = 0, RANDGRID_BAD_RECIPE = 1, &
         RANDGRID_BAD_ARGUMENT = 2, RANDGRID_OUT_OF_MEMORY = 3, RANDGRID_UNSUPPORTED = 4, &
@@ -21,9 +21,12 @@ module randgrid
         RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4, &
         RANDGRID_PHILOX = 5
     integer(c_int), parameter, public :: RANDGRID_UNIFORM = 0, RANDGRID_EXPONENTIAL = 1, &
-        RANDGRID_NORMAL = 2, RANDGRID_BITS = 3
+        RANDGRID_NORMAL = 2, RANDGRID_BITS = 3, RANDGRID_LOGNORMAL = 4, RANDGRID_GAMMA = 5, &
+        RANDGRID_CHI_SQUARE = 6, RANDGRID_STUDENT_T = 7, RANDGRID_BETA = 8, RANDGRID_WEIBULL = 9, &
+        RANDGRID_TRUNCATED_NORMAL = 10, RANDGRID_TABULATED = 11, RANDGRID_POISSON = 12, &
+        RANDGRID_BINOMIAL = 13, RANDGRID_CATEGORICAL = 14, RANDGRID_INTEGER = 15
     integer(c_int), parameter, public :: RANDGRID_FLOAT64 = 0, RANDGRID_FLOAT32 = 1, &
-        RANDGRID_UINT32 = 2
+        RANDGRID_UINT32 = 2, RANDGRID_INT64 = 3, RANDGRID_INT32 = 4
     integer(c_int), parameter, public :: RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1
     integer(c_int), parameter, public :: RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1
     integer(c_int), parameter, public :: RANDGRID_MOST_AXES = 8, RANDGRID_NAME_BYTES = 64
@@ -31,6 +34,12 @@ module randgrid
     type, bind(c) :: randgrid_axis
         integer(c_int64_t) :: length = 0
         character(kind=c_char) :: name(RANDGRID_NAME_BYTES) = c_null_char
+    end type
+
+    ! Make one with randgrid_numbers_of.
+    type, bind(c) :: randgrid_numbers
+        type(c_ptr) :: values = c_null_ptr
+        integer(c_int64_t) :: count = 0
     end type
 
     ! In C's order of axes: make one with randgrid_box_of.
@@ -50,6 +59,9 @@ module randgrid
         character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
         type(randgrid_axis) :: shape(RANDGRID_MOST_AXES) = randgrid_axis()
         integer(c_int32_t) :: replicate = 0, reserved_1 = 0
+        real(c_double) :: mu = 0, sigma = 0, alpha = 0, beta = 0, scale = 0, dof = 0, probability = 0
+        integer(c_int64_t) :: trials = 0, min = 0, max = 0
+        type(randgrid_numbers) :: table = randgrid_numbers(), weights = randgrid_numbers()
     end type
 
     ! status = randgrid_recipe_set_shape(recipe, lengths [, names]), with either kind of integer.
@@ -64,13 +76,13 @@ module randgrid
 
     ! status = randgrid_fill_box(recipe, box, array). The array's type and size are checked.
     interface randgrid_fill_box
-        module procedure box_float64, box_float32, box_bits
+        module procedure box_float64, box_float32, box_int64, box_int32
     end interface
 
     ! status = randgrid_fill(recipe, first, values) fills a whole array of any rank. An array that
     ! is not of the recipe's type gives RANDGRID_BAD_ARGUMENT.
     interface randgrid_fill
-        module procedure fill_float64, fill_float32, fill_bits
+        module procedure fill_float64, fill_float32, fill_int64, fill_int32
     end interface
 
     interface
@@ -197,11 +209,32 @@ contains
         status = c_fill(recipe, RANDGRID_FLOAT32, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
-    integer(c_int) function fill_bits(recipe, first, values) result(status)
+    integer(c_int) function fill_int64(recipe, first, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        integer(c_int64_t), intent(in) :: first
+        integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
+        status = c_fill(recipe, RANDGRID_INT64, first, size(values, kind=c_int64_t), c_loc(values))
+    end function
+
+    integer(c_int) function fill_int32(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe
         integer(c_int64_t), intent(in) :: first
         integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, RANDGRID_UINT32, first, size(values, kind=c_int64_t), c_loc(values))
+        status = c_fill(recipe, short_type(recipe), first, size(values, kind=c_int64_t), c_loc(values))
+    end function
+
+    ! Fortran's 32-bit integers serve for raw bits too.
+    integer(c_int) function short_type(recipe)
+        type(randgrid_recipe), intent(in) :: recipe
+        short_type = merge(RANDGRID_UINT32, RANDGRID_INT32, recipe%type == RANDGRID_UINT32)
+    end function
+
+    ! The array needs the TARGET attribute, and must outlive the recipe's use. A table is (2, rows).
+    ! One that is not contiguous gives numbers that every fill refuses.
+    type(randgrid_numbers) function randgrid_numbers_of(array) result(numbers)
+        real(c_double), target, intent(in) :: array(..)
+        numbers%count = size(array, kind=c_int64_t)
+        if (is_contiguous(array)) numbers%values = c_loc(array)
     end function
 
     ! Blanks at the end of a name are dropped.
@@ -280,11 +313,18 @@ contains
         status = c_fill_box(recipe, RANDGRID_FLOAT32, box, c_loc(array), size(array, kind=c_int64_t))
     end function
 
-    integer(c_int) function box_bits(recipe, box, array) result(status)
+    integer(c_int) function box_int64(recipe, box, array) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        type(randgrid_box), intent(in) :: box
+        integer(c_int64_t), contiguous, target, intent(inout) :: array(..)
+        status = c_fill_box(recipe, RANDGRID_INT64, box, c_loc(array), size(array, kind=c_int64_t))
+    end function
+
+    integer(c_int) function box_int32(recipe, box, array) result(status)
         type(randgrid_recipe), intent(in) :: recipe
         type(randgrid_box), intent(in) :: box
         integer(c_int32_t), contiguous, target, intent(inout) :: array(..)
-        status = c_fill_box(recipe, RANDGRID_UINT32, box, c_loc(array), size(array, kind=c_int64_t))
+        status = c_fill_box(recipe, short_type(recipe), box, c_loc(array), size(array, kind=c_int64_t))
     end function
 
     function randgrid_last_error() result(message)

@@ -44,10 +44,28 @@ typedef enum {
     RANDGRID_UNIFORM = 0,
     RANDGRID_EXPONENTIAL = 1,
     RANDGRID_NORMAL = 2,
-    RANDGRID_BITS = 3
+    RANDGRID_BITS = 3,
+    RANDGRID_LOGNORMAL = 4,
+    RANDGRID_GAMMA = 5,
+    RANDGRID_CHI_SQUARE = 6,
+    RANDGRID_STUDENT_T = 7,
+    RANDGRID_BETA = 8,
+    RANDGRID_WEIBULL = 9,
+    RANDGRID_TRUNCATED_NORMAL = 10,
+    RANDGRID_TABULATED = 11,
+    RANDGRID_POISSON = 12,
+    RANDGRID_BINOMIAL = 13,
+    RANDGRID_CATEGORICAL = 14,
+    RANDGRID_INTEGER = 15
 } randgrid_distribution;
 
-typedef enum { RANDGRID_FLOAT64 = 0, RANDGRID_FLOAT32 = 1, RANDGRID_UINT32 = 2 } randgrid_type;
+typedef enum {
+    RANDGRID_FLOAT64 = 0,
+    RANDGRID_FLOAT32 = 1,
+    RANDGRID_UINT32 = 2,
+    RANDGRID_INT64 = 3,
+    RANDGRID_INT32 = 4
+} randgrid_type;
 typedef enum { RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1 } randgrid_spacing;
 typedef enum { RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1 } randgrid_share_unit;
 
@@ -58,6 +76,12 @@ typedef struct {
     char name[RANDGRID_NAME_BYTES];
 } randgrid_axis;
 
+/* Your own numbers, which are read during each call that is given the recipe, and never after. */
+typedef struct {
+    const double *values;
+    uint64_t count;
+} randgrid_numbers;
+
 /* All that decides the values. Start from randgrid_recipe_init(), then set the shape, the seed and
  * any other field. A field that does not apply must keep its default. Later versions add fields
  * at the end, and give them their defaults for programs built with this struct. */
@@ -67,13 +91,13 @@ typedef struct {
     uint32_t generator;    /* randgrid_generator */
     uint32_t distribution; /* randgrid_distribution */
     uint32_t type;         /* randgrid_type */
-    uint32_t resolution;   /* 32, or 53 for two draws per float64 value */
+    uint32_t resolution;   /* 32, or 53 for two draws per value */
     uint64_t nb, nt, np;   /* point n of thread t in block b is value t + nt*n + nt*np*b */
     uint64_t seed;
     uint64_t offset;     /* draws to skip */
-    double low, high;    /* uniform */
-    double mean;         /* exponential, normal */
-    double stddev;       /* normal */
+    double low, high;    /* uniform, truncated normal */
+    double mean;         /* exponential, normal, truncated normal, Poisson */
+    double stddev;       /* normal, truncated normal */
     uint64_t substream;  /* MRG32k3a, Philox */
     uint32_t state[6];   /* MRG32k3a */
     uint32_t spacing;    /* MRG32k3a, Philox: randgrid_spacing */
@@ -85,6 +109,17 @@ typedef struct {
     randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
     uint32_t replicate;                      /* which repetition of the stream */
     uint32_t reserved_1;
+
+    double mu, sigma;         /* lognormal */
+    double alpha;             /* gamma, beta, Weibull */
+    double beta;              /* beta */
+    double scale;             /* gamma, Weibull */
+    double dof;               /* chi-square, Student's t */
+    double probability;       /* binomial */
+    uint64_t trials;          /* binomial */
+    int64_t min, max;         /* integer */
+    randgrid_numbers table;   /* tabulated: x, density, x, density, ... */
+    randgrid_numbers weights; /* categorical */
 } randgrid_recipe;
 
 /* Call this through randgrid_recipe_init(). Other languages pass the size of their struct. */
@@ -92,7 +127,8 @@ RANDGRID_API void randgrid_recipe_init_sized(randgrid_recipe *recipe, size_t str
                                              randgrid_generator generator,
                                              randgrid_distribution distribution);
 
-/* Gives every field its default: nb = nt = np = 1, seed 0, the standard distribution. */
+/* Gives every field its default: nb = nt = np = 1, seed 0, the standard distribution. A parameter
+ * that has no default is marked as missing. */
 static inline void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
                                         randgrid_distribution distribution) {
     randgrid_recipe_init_sized(recipe, sizeof *recipe, generator, distribution);

@@ -10,14 +10,6 @@
 #include "io/file/plain.h"
 #include "mpi/datasets.h"
 
-// A link could lead into another file, where the offsets would mean nothing.
-static hid_t open_own_dataset(hid_t file, const char *name) {
-    H5L_info_t link;
-    if (H5Lget_info(file, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
-        return H5I_INVALID_HID;
-    return H5Dopen2(file, name, H5P_DEFAULT);
-}
-
 static randgrid_status locate(hid_t array, const char *name, uint64_t bytes, rg_run *place) {
     *place = (rg_run){H5Dget_offset(array), bytes};
     return place->first == HADDR_UNDEF ? RG_FAILURE("/%s is not stored contiguously", name)
@@ -26,7 +18,7 @@ static randgrid_status locate(hid_t array, const char *name, uint64_t bytes, rg_
 
 static randgrid_status locate_record(hid_t file, const char *name, hid_t type, uint64_t tiles,
                                      rg_run *place) {
-    RG_HANDLE record = open_own_dataset(file, name);
+    RG_HANDLE record = rg_open_own_dataset(file, name);
     if (record < 0)
         return RG_FAILURE("it has no dataset /%s", name);
     if (!rg_array_is(record, type, 1, &tiles))
@@ -55,7 +47,7 @@ static randgrid_status read_layout(hid_t file, hid_t values, rg_header *header) 
 }
 
 static randgrid_status read_contents(hid_t file, rg_header *header) {
-    RG_HANDLE values = open_own_dataset(file, "values");
+    RG_HANDLE values = rg_open_own_dataset(file, "values");
     if (values < 0)
         return RG_FAILURE("it has no dataset /values");
     RG_TRY(rg_dataset_describe(values, "/values", &header->about));

@@ -9,10 +9,12 @@ static uint64_t with_alignment(uint64_t bytes) {
     return bytes + (bytes >= ALIGNED_FROM ? ALIGNMENT : 0);
 }
 
-uint64_t rg_file_bytes_needed(const rg_layout *layout) {
-    const uint64_t tiles = rg_tile_count(layout);
-    return METADATA_BYTES + with_alignment(rg_dataset_bytes(layout)) +
-           with_alignment(tiles * sizeof(uint64_t)) + with_alignment(tiles);
+uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe) {
+    const rg_layout layout = rg_layout_of(recipe);
+    const uint64_t tiles = rg_tile_count(&layout);
+    return METADATA_BYTES + rg_count_numbers(recipe) * sizeof(double) +
+           with_alignment(rg_dataset_bytes(&layout)) + with_alignment(tiles * sizeof(uint64_t)) +
+           with_alignment(tiles);
 }
 
 static bool create_contents(hid_t file, const rg_dataset *dataset) {

@@ -6,7 +6,7 @@
 #include "io/file/plain.h"
 
 // A little more than the file's final size.
-uint64_t rg_file_bytes_needed(const rg_layout *layout);
+uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe);
 
 // Makes a file of full length in which no tile is done.
 randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset);

@@ -104,8 +104,7 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
         RG_TRY(rg_space_check(partial, (uint64_t)facts.st_size));
         return rg_space_reserve(partial);
     }
-    const rg_layout layout = rg_layout_of(&dataset->recipe);
-    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&layout)));
+    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&dataset->recipe)));
     if (unlink(partial) != 0 && errno != ENOENT)
         return rg_system_failure("remove", partial);
     RG_TRY(lay_out(output, dataset, hints));

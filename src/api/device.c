@@ -14,7 +14,7 @@ struct randgrid_prepared {
 
 randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
                                      void *device_values, void *stream) {
-    rg_plan plan;
+    RG_PLAN(plan);
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_check_range(&plan, (rg_run){first, count}, device_values));
     const rg_box box = rg_box_of_run((rg_run){first, count});
@@ -23,7 +23,7 @@ randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t fir
 
 randgrid_status randgrid_fill_box_device(const randgrid_recipe *recipe, const randgrid_box *box,
                                          void *device_array, void *stream) {
-    rg_plan plan;
+    RG_PLAN(plan);
     rg_box checked;
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_check_box(&plan, box, device_array, &checked));
@@ -41,7 +41,7 @@ static bool suits_path_plan(const rg_plan *plan) {
 randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,
                                                 const randgrid_recipe *recipe) {
     _Static_assert(sizeof(rg_path_plan) == 3088, "programs already built hold this layout");
-    rg_plan whole;
+    RG_PLAN(whole);
     RG_TRY(rg_plan_make(recipe, &whole));
     if (!plan || plan_size != sizeof(rg_path_plan))
         return RG_REFUSAL("the plan is NULL, or from a newer randgrid than " RANDGRID_VERSION);
@@ -66,7 +66,7 @@ randgrid_status randgrid_prepare_device(const randgrid_recipe *recipe,
     if (!prepared)
         return RG_REFUSAL("the pointer to the prepared recipe is NULL");
     *prepared = NULL;
-    rg_plan plan;
+    RG_PLAN(plan);
     RG_TRY(rg_plan_make(recipe, &plan));
     randgrid_prepared *made = malloc(sizeof *made);
     const randgrid_status status = made ? rg_gpu_prepare(&plan, &made->on_gpu) : RG_NO_MEMORY();
@@ -110,12 +110,12 @@ void randgrid_prepared_close(randgrid_prepared *prepared) {
 static bool suits_philox_plan(const rg_plan *plan) {
     const uint32_t kind = plan->mapping.transform.distribution;
     return plan->generator == &rg_philox4x32_10 && plan->sequence_version == 2 &&
-           (kind == RANDGRID_UNIFORM || kind == RANDGRID_BITS || kind == RG_TABLE_KIND);
+           (kind == RANDGRID_UNIFORM || kind == RANDGRID_BITS || kind >= RG_INTEGER_KIND);
 }
 
 randgrid_status randgrid_philox_plan_init_layout(void *plan, uint32_t layout,
                                                  const randgrid_prepared *prepared) {
-    _Static_assert(sizeof(rg_philox_plan) == 304, "programs already built hold this layout");
+    _Static_assert(sizeof(rg_philox_plan) == 320, "programs already built hold this layout");
     if (!plan || !prepared)
         return RG_REFUSAL("the plan or the prepared recipe is NULL");
     if (layout != RG_PHILOX_PLAN_LAYOUT)

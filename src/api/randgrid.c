@@ -90,7 +90,7 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
 
 randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
                               void *values) {
-    rg_plan plan;
+    RG_PLAN(plan);
     const rg_kernels *kernels;
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_kernels_choose(&kernels));
@@ -113,10 +113,15 @@ randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type ty
 
 static randgrid_status open_cursor(randgrid_cursor *opened, const randgrid_recipe *recipe) {
     const rg_kernels *kernels;
-    RG_TRY(rg_plan_make(recipe, &opened->plan));
     RG_TRY(rg_kernels_choose(&kernels));
+    RG_TRY(rg_plan_make(recipe, &opened->plan));
     opened->cursor = rg_cursor_of(&opened->plan, kernels);
     return RANDGRID_OK;
+}
+
+static void close_cursor(randgrid_cursor *cursor) {
+    rg_cursor_close(&cursor->cursor);
+    rg_plan_release(&cursor->plan);
 }
 
 randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_box *box,
@@ -124,7 +129,7 @@ randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_
     randgrid_cursor cursor;
     RG_TRY(open_cursor(&cursor, recipe));
     const randgrid_status status = randgrid_cursor_fill_box(&cursor, box, array);
-    rg_cursor_close(&cursor.cursor);
+    close_cursor(&cursor);
     return status;
 }
 
@@ -175,7 +180,7 @@ randgrid_status randgrid_cursor_fill_box(randgrid_cursor *cursor, const randgrid
 
 void randgrid_cursor_close(randgrid_cursor *cursor) {
     if (cursor)
-        rg_cursor_close(&cursor->cursor);
+        close_cursor(cursor);
     free(cursor);
 }
 

@@ -6,8 +6,9 @@
 typedef struct {
     size_t offset;    // in randgrid_recipe
     const char *help; // NULL ends a list
-    double usual;     // the default
+    double usual;     // the default, or NAN if it must be given
     double example;   // another valid value, which the pinned digests use
+    randgrid_numbers example_numbers;
 } rg_parameter;
 
 #define RG_PARAMETER(member, ...)                                                                  \

@@ -52,6 +52,20 @@ static void json_axes(rg_json *json, const rg_dataset *dataset) {
     rg_json_end(json);
 }
 
+// A list of rows, or of numbers if there is one column.
+static void json_numbers(rg_json *json, const rg_field *field, randgrid_numbers numbers) {
+    const size_t columns = rg_columns_of(field->form, numbers);
+    rg_json_list(json, field->name);
+    for (size_t k = 0; k < numbers.count; k++) {
+        if (columns > 1 && k % columns == 0)
+            rg_json_list(json, NULL);
+        rg_json_real(json, NULL, numbers.values[k]);
+        if (columns > 1 && k % columns == columns - 1)
+            rg_json_end(json);
+    }
+    rg_json_end(json);
+}
+
 static void json_field(rg_json *json, const rg_field *field, const randgrid_recipe *recipe) {
     const void *value = rg_field_in(field, recipe);
     const uint32_t *words = value;
@@ -79,6 +93,12 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
         break;
     case RG_FIELD_SHAPE:
         json_axes(json, &(rg_dataset){*recipe, false});
+        break;
+    case RG_FIELD_I64:
+        rg_json_signed(json, field->name, *(const int64_t *)value);
+        break;
+    case RG_FIELD_NUMBERS:
+        json_numbers(json, field, *(const randgrid_numbers *)value);
         break;
     }
 }

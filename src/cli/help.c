@@ -1,4 +1,5 @@
 // --help, made from the tables of commands, fields and options.
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -31,14 +32,16 @@ static void print_owners(const rg_field *field, const char *value_name) {
         const rg_parameter *own = rg_field_parameter(field, owners(number));
         const rg_parameter *next = rg_field_parameter(field, owners(number + 1));
         alike = own ? alike | 1U << number : 0;
-        if (!own || (next && strcmp(own->help, next->help) == 0 && own->usual == next->usual))
+        if (!own || (next && strcmp(own->help, next->help) == 0 &&
+                     (own->usual == next->usual || isnan(own->usual))))
             continue;
         randgrid_recipe usual;
         char text[RG_FIELD_TEXT_BYTES];
         char help[1024];
         rg_field_set(field, &usual, own->usual);
         rg_field_text(field, &usual, text);
-        snprintf(help, sizeof help, strstr(own->help, "default") ? "%s: %s" : "%s: %s (%s)",
+        snprintf(help, sizeof help,
+                 strstr(own->help, "default") || !isfinite(own->usual) ? "%s: %s" : "%s: %s (%s)",
                  rg_list_choices(owners, alike).text, own->help, text);
         print_line(name, value_name, help);
         name = NULL;
@@ -62,13 +65,16 @@ static void print_recipe_options(void) {
                                               [RG_FIELD_REAL] = "X",
                                               [RG_FIELD_STATE] = "A,B,C,D,E,F",
                                               [RG_FIELD_TEXT] = "NAME",
-                                              [RG_FIELD_SHAPE] = "AXES"};
+                                              [RG_FIELD_SHAPE] = "AXES",
+                                              [RG_FIELD_I64] = "N",
+                                              [RG_FIELD_NUMBERS] = "FILE"};
     puts("\nThe recipe, which alone decides the values. It needs a seed and a size:");
     RG_EACH_FIELD (field) {
+        const bool is_list = field->form && field->form->columns == 1;
         if (field->help)
             print_line(field->option, value_names[field->kind], field->help);
         else
-            print_owners(field, value_names[field->kind]);
+            print_owners(field, is_list ? "X,X,..." : value_names[field->kind]);
         print_choices(field->choices);
     }
     print_options(RG_TAKES_RECIPE);

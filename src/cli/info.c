@@ -78,7 +78,7 @@ randgrid_status rg_info(const rg_request *request) {
     char *ending = strrchr(rg_name_of(target.text), '.');
     if (!found.complete && ending && strcmp(ending, ".partial") == 0)
         *ending = '\0';
-    char *command = rg_generate_command(target.text, &found.header.about.dataset);
+    char *command = rg_generate_command(target.text, found.path.text, &found.header.about.dataset);
     if (!command)
         return RG_NO_MEMORY();
     (request->options.json ? report_json : report_text)(&found, command);

@@ -1,5 +1,6 @@
 #include "cli/json.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -68,6 +69,11 @@ void rg_json_whole(rg_json *json, const char *key, uint64_t number) {
     while ((number /= 10) > 0);
     begin(json, key);
     put(first);
+}
+
+void rg_json_signed(rg_json *json, const char *key, int64_t number) {
+    begin(json, key);
+    printf("%" PRId64, number);
 }
 
 void rg_json_real(rg_json *json, const char *key, double number) {

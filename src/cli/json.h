@@ -17,5 +17,6 @@ void rg_json_end(rg_json *json);
 // NULL gives null. Bytes that are not UTF-8 become U+FFFD.
 void rg_json_text(rg_json *json, const char *key, const char *text);
 void rg_json_whole(rg_json *json, const char *key, uint64_t number);
+void rg_json_signed(rg_json *json, const char *key, int64_t number);
 void rg_json_real(rg_json *json, const char *key, double number); // null unless finite
 void rg_json_flag(rg_json *json, const char *key, bool flag);

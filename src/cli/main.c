@@ -9,11 +9,12 @@
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/messages.h"
+#include "cli/settle.h"
 #include "cli/stall.h"
 #include "cli/stop_signal.h"
-#include "job/inspect.h"
+#include "io/checksum.h"
+#include "io/hdf5_calls.h"
 #include "mpi/datasets.h"
-#include "recipe/advice.h"
 #include "text/parse.h"
 
 static randgrid_status parse(int argc, char **argv, const rg_command **command,
@@ -34,37 +35,9 @@ static randgrid_status parse(int argc, char **argv, const rg_command **command,
     return RG_REFUSAL("unknown command '%.200s': see 'randgrid --help'", argv[1]);
 }
 
-static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
-
-static randgrid_status derive_dataset(rg_request *request, const rg_dataset *like) {
-    RG_TRY(rg_dataset_of_request(&request->options.recipe, like, &request->dataset));
-    rg_advise(&request->options.recipe, like, &request->dataset, note_advice, &request->job);
-    return RANDGRID_OK;
-}
-
-static randgrid_status settle_dataset(rg_request *request) {
-    const rg_options *options = &request->options;
-    const randgrid_recipe *recipe = &request->dataset.recipe;
-    if (!options->like)
-        return derive_dataset(request, NULL);
-    rg_dataset like;
-    const char *path = access(options->like, F_OK) == 0 ? options->like : rg_trim(options->like);
-    const randgrid_status found = rg_job_read_dataset(&request->job, path, &like);
-    if (found != RANDGRID_OK)
-        return RG_FAIL(found, "--like: %s", rg_error_message());
-    RG_TRY(derive_dataset(request, &like));
-    const rg_generator *generator = rg_generator_of(recipe);
-    const char *warning = generator->warning && generator == rg_generator_of(&like.recipe)
-                              ? generator->warning(recipe, &like.recipe)
-                              : NULL;
-    if (warning)
-        rg_job_note(&request->job, RG_WARNING, "--like '%s': %s", path, warning);
-    return RANDGRID_OK;
-}
-
 static randgrid_status run_alone(const rg_command *command, rg_request *request) {
     if (command->groups & RG_TAKES_RECIPE)
-        RG_TRY(settle_dataset(request));
+        RG_TRY(rg_settle_dataset(request));
     return command->run(request);
 }
 
@@ -73,7 +46,7 @@ static randgrid_status run_in_team(const rg_command *command, rg_request *reques
     const rg_team *team = request->job.team;
     RG_TRY(rg_team_agree(team, parsed));
     if (command->groups & RG_TAKES_RECIPE) {
-        RG_TRY(rg_team_agree(team, settle_dataset(request)));
+        RG_TRY(rg_team_agree(team, rg_settle_dataset(request)));
         // mpirun can give ranks different arguments, which is meant for their back ends alone.
         RG_TRY(rg_team_check_same_dataset(team, &request->dataset));
     }

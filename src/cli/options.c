@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <getopt.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,6 +11,7 @@
 #include "text/parse.h"
 #include "text/parse_shape.h"
 #include "text/parse_state.h"
+#include "text/read_table.h"
 
 static rg_choice backends(uint32_t number) {
     static const char *const names[] = {"auto", "cpu", "cuda"};
@@ -75,10 +77,14 @@ typedef struct {
     const char *texts[ALL_OPTIONS];
 } parser;
 
-static randgrid_status take_field(const rg_field *field, const char *text, rg_options *options) {
+static randgrid_status take_field(const rg_field *field, char *text, rg_options *options) {
     void *value = rg_field_in(field, &options->recipe.typed);
     const bool is_sets = value == &options->recipe.typed.sets;
     uint64_t number = 0;
+    if (value == &options->recipe.typed.table) {
+        options->table = text;
+        return RANDGRID_OK;
+    }
     options->recipe.given[field - rg_fields] = true;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
@@ -99,6 +105,10 @@ static randgrid_status take_field(const rg_field *field, const char *text, rg_op
         return rg_take_name("--stream", text, value);
     case RG_FIELD_SHAPE:
         return rg_parse_shape(text, value);
+    case RG_FIELD_I64:
+        return rg_parse_signed(field->option, text, value);
+    case RG_FIELD_NUMBERS:
+        return rg_parse_numbers(field->option, text, value);
     }
     return RANDGRID_OK;
 }
@@ -113,6 +123,8 @@ static randgrid_status take_option(const rg_option *option, char *text, rg_optio
         return rg_parse_whole(option->name, text, option->least, option->most, value);
     case RG_OPTION_SECONDS:
         RG_TRY(rg_parse_real(option->name, text, value));
+        if (isinf(*(double *)value))
+            return RG_REFUSAL("--%s must be finite, not '%.200s'", option->name, text);
         if (*(double *)value < 0)
             return RG_REFUSAL("--%s cannot be negative: '%.200s'", option->name, text);
         break;
@@ -136,7 +148,9 @@ static randgrid_status take_known(parser *self, int place, char *text) {
         place < RG_FIELD_COUNT ? NULL : &rg_option_table[place - RG_FIELD_COUNT];
     if (!(self->groups & (option ? option->group : RG_TAKES_RECIPE)))
         return RG_REFUSAL("--%s does not apply to %s", name, self->command);
-    if (option ? option->kind != RG_OPTION_TEXT : rg_fields[place].kind != RG_FIELD_TEXT)
+    if (option
+            ? option->kind != RG_OPTION_TEXT
+            : rg_fields[place].kind != RG_FIELD_TEXT && rg_fields[place].kind != RG_FIELD_NUMBERS)
         text = rg_trim(text);
     const bool repeats = option && option->kind == RG_OPTION_HINT;
     if (!repeats && self->texts[place] && strcmp(self->texts[place], text) != 0)

@@ -8,7 +8,7 @@
 #include "job/stats.h"
 #include "recipe/shape.h"
 
-enum { ROWS = 16, BINS_PER_ROW = RG_BINS / ROWS, BAR_WIDTH = 48 };
+enum { ROWS = 16, BAR_WIDTH = 48 };
 
 typedef struct {
     const char *label, *key;
@@ -27,13 +27,6 @@ static table_row row_of(const rg_verdict *verdict, int row) {
          &verdict->correlations[verdict->direction_count - 1]},
         {"corr. of threads", "thread_correlation", &verdict->correlations[0]}};
     return rows[row];
-}
-
-static double bin_start(const rg_theory *theory, int bin) {
-    const double score =
-        theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
-    const double start = theory->mean + theory->stddev * score;
-    return fabs(start) < 1e-12 * theory->stddev ? 0 : start;
 }
 
 static void json_estimate(rg_json *json, const rg_estimate *estimate) {
@@ -86,9 +79,9 @@ static void report_json(const char *path, const rg_stats_result *self) {
     rg_json_real(&json, "p", verdict->fit.p);
     rg_json_end(&json);
     rg_json_list(&json, "histogram");
-    for (int bin = 0; bin < RG_BINS; bin++) {
+    for (int bin = 0; bin < self->yardstick.bins; bin++) {
         rg_json_object(&json, NULL);
-        rg_json_real(&json, "from", bin_start(&self->theory, bin));
+        rg_json_real(&json, "from", self->yardstick.starts[bin]);
         rg_json_whole(&json, "count", self->survey.counts.bins[bin]);
         rg_json_real(&json, "expected", verdict->expected_bins[bin]);
         rg_json_end(&json);
@@ -101,21 +94,23 @@ static void draw_histogram(const rg_stats_result *self) {
     double observed[ROWS] = {0};
     double expected[ROWS] = {0};
     double tallest = 0;
-    for (int bin = 0; bin < RG_BINS; bin++) {
-        const int row = bin / BINS_PER_ROW;
+    const int bins = self->yardstick.bins;
+    const int bins_per_row = (bins + ROWS - 1) / ROWS;
+    for (int bin = 0; bin < bins; bin++) {
+        const int row = bin / bins_per_row;
         observed[row] += (double)self->survey.counts.bins[bin];
         expected[row] += self->verdict.expected_bins[bin];
         tallest = fmax(tallest, fmax(observed[row], expected[row]));
     }
     printf("\n  %11s  %-*s  %s\n", "from", BAR_WIDTH + 1, "# values, | where theory ends the bar",
            "count");
-    for (int row = 0; row < ROWS; row++) {
+    for (int row = 0; row * bins_per_row < bins; row++) {
         char bar[BAR_WIDTH + 2] = "";
         for (int k = 0; k <= BAR_WIDTH; k++)
             bar[k] = k < lround(BAR_WIDTH * observed[row] / tallest) ? '#' : ' ';
         bar[lround(BAR_WIDTH * expected[row] / tallest)] = '|';
-        printf("  %11.5g  %s  %.0f\n", bin_start(&self->theory, row * BINS_PER_ROW), bar,
-               observed[row]);
+        printf("  %11.*g  %s  %.0f\n", self->yardstick.theory.is_discrete ? 11 : 5,
+               self->yardstick.starts[(ptrdiff_t)row * bins_per_row], bar, observed[row]);
     }
 }
 
@@ -139,8 +134,8 @@ static void report_text(const char *path, const rg_stats_result *self) {
     rg_report_title(path, "%s", "");
     rg_report_size(&self->dataset);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
-    put_row("min", &(rg_estimate){self->survey.lowest, self->theory.lowest, NAN});
-    put_row("max", &(rg_estimate){self->survey.highest, self->theory.highest, NAN});
+    put_row("min", &(rg_estimate){self->survey.lowest, self->yardstick.theory.lowest, NAN});
+    put_row("max", &(rg_estimate){self->survey.highest, self->yardstick.theory.highest, NAN});
     for (int k = 0; k < rows_of(self); k++)
         put_row(row_of(verdict, k).label, row_of(verdict, k).estimate);
     for (int axis = 0; axis < rg_shape_axes(&self->dataset.recipe); axis++) {
@@ -151,7 +146,7 @@ static void report_text(const char *path, const rg_stats_result *self) {
     put_row("fit (chi-square)", &verdict->fit);
     draw_histogram(self);
     putchar('\n');
-    if (self->theory.is_coarse)
+    if (self->yardstick.theory.is_coarse)
         puts("The type is too coarse at these parameters for p-values to mean anything.");
     for (size_t k = 0; k < verdict->flag_count; k++)
         printf("SUSPECT: %s\n", verdict->flags[k]);

@@ -35,8 +35,8 @@ static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
         const size_t count = rg_smaller(rg_run_end(range), rg_run_end(source->window)) - index;
         source->kernels->transform(
             &plan->mapping, source->first + within,
-            plan->mapping.transform.precision == RG_FLOAT64_PAIR ? source->second + within : NULL,
-            count, values);
+            RG_IS_PAIR(plan->mapping.transform.precision) ? source->second + within : NULL, count,
+            values);
         values += count * plan->layout.value_bytes;
         index += count;
     }

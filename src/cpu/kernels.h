@@ -30,12 +30,14 @@ typedef struct {
     double high[6][3], low[6][3], constant[6];
 } rg_mrg_matrix;
 
+// `second` is read only at resolution 53.
+typedef void rg_transform_loop(const rg_mapping *mapping, const uint32_t *first,
+                               const uint32_t *second, size_t count, void *values);
+
 typedef struct {
     const char *name;
 
-    // `second` is read only at resolution 53.
-    void (*transform)(const rg_mapping *mapping, const uint32_t *first, const uint32_t *second,
-                      size_t count, void *values);
+    rg_transform_loop *transform;
 
     // Draw k of the group's lanes goes to the RG_GROUP words at draws + places[k].
     void (*mrg_draw)(rg_mrg_group *group, const uint32_t *places, size_t count, uint32_t *draws);

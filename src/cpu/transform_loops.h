@@ -4,6 +4,7 @@
 #include "base/integers.h"
 #include "cpu/kernels.h"
 #include "cpu/moves.h"
+#include "cpu/searches.h"
 #include "cpu/table_loops.h"
 #include "maths/distributions.h"
 
@@ -53,6 +54,8 @@ static void transform(const rg_mapping *mapping, const uint32_t *first, const ui
     const rg_transform *given = &mapping->transform;
     if (given->distribution == RG_TABLE_KIND)
         transform_by_table(mapping, first, second, count, values);
+    else if (RG_IS_SEARCHED(given->distribution))
+        rg_transform_by_search(transform, mapping, first, second, count, values);
     else if (given->precision == RG_WORD)
         memcpy(values, first, count * sizeof *first);
     else

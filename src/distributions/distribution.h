@@ -12,16 +12,29 @@
     X(RANDGRID_UNIFORM, uniform)                                                                   \
     X(RANDGRID_EXPONENTIAL, exponential)                                                           \
     X(RANDGRID_NORMAL, normal)                                                                     \
-    X(RANDGRID_BITS, bits)
+    X(RANDGRID_BITS, bits)                                                                         \
+    X(RANDGRID_LOGNORMAL, lognormal)                                                               \
+    X(RANDGRID_GAMMA, gamma)                                                                       \
+    X(RANDGRID_CHI_SQUARE, chi_square)                                                             \
+    X(RANDGRID_STUDENT_T, student_t)                                                               \
+    X(RANDGRID_BETA, beta)                                                                         \
+    X(RANDGRID_WEIBULL, weibull)                                                                   \
+    X(RANDGRID_TRUNCATED_NORMAL, truncated_normal)                                                 \
+    X(RANDGRID_TABULATED, tabulated)                                                               \
+    X(RANDGRID_POISSON, poisson)                                                                   \
+    X(RANDGRID_BINOMIAL, binomial)                                                                 \
+    X(RANDGRID_CATEGORICAL, categorical)                                                           \
+    X(RANDGRID_INTEGER, integer)
 
 typedef struct {
     const char *name, *help;
     uint32_t sequence_version; // the first that has it
     rg_number_kind gives;
+    bool wants_pairs; // so that its default resolution is 53
     rg_parameter parameters[RG_MOST_PARAMETERS];
 
     // Checks the parameters, and completes a mapping whose precision and range are set. It runs
-    // in the standard floating-point mode.
+    // in the standard floating-point mode. A table that it takes is released even if it fails.
     randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_mapping *mapping);
     rg_theory (*theory)(const rg_transform *transform, const randgrid_recipe *recipe);
 } rg_distribution;

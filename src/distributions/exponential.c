@@ -8,7 +8,8 @@
 
 // Near 1, u = 1 - v rounds. -ln u / (1 - u) hardly changes there, so it can be taken at the rounded
 // u.
-static double quantile(double v, bool is_upper) {
+static double quantile(const void *unused, double v, bool is_upper) {
+    (void)unused;
     const double u = is_upper ? 1 - v : v;
     if (u == 1)
         return v;
@@ -16,9 +17,9 @@ static double quantile(double v, bool is_upper) {
 }
 
 static randgrid_status use_table(rg_mapping *mapping) {
-    static rg_table_cache tables;
+    static const rg_law law = {quantile, .highest = INFINITY, .options = "exponential"};
     double extremes[2];
-    RG_TRY(rg_map_by_table(&(rg_law){quantile, .is_symmetric = false}, &tables, mapping));
+    RG_TRY(rg_map_by_permanent_table(&law, mapping));
     rg_extreme_values(mapping, extremes);
     if (extremes[1] > 0)
         return RANDGRID_OK;

@@ -7,12 +7,14 @@
 #include "maths/normal.h"
 
 // Version 1's function, whose error of a few ulp is far below what a table needs.
-static double quantile(double v, bool is_upper) {
+static double quantile(const void *unused, double v, bool is_upper) {
+    (void)unused;
     const rg_scaling standard = rg_affine(is_upper ? -1 : 1, 0);
     return rg_normal(&standard, v);
 }
 
-static rg_table_cache tables;
+static const rg_law law = {quantile, .is_symmetric = true, .lowest = -INFINITY, .highest = INFINITY,
+                           .options = "normal"};
 
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     rg_transform *transform = &mapping->transform;
@@ -20,7 +22,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     transform->scaling = rg_affine(recipe->stddev, recipe->mean);
     RG_TRY(rg_check_scale(transform, "--stddev"));
     if (recipe->sequence_version > 1)
-        RG_TRY(rg_map_by_table(&(rg_law){quantile, .is_symmetric = true}, &tables, mapping));
+        RG_TRY(rg_map_by_permanent_table(&law, mapping));
     return rg_check_finite(mapping, "--mean and --stddev");
 }
 
@@ -38,7 +40,7 @@ static rg_theory theory(const rg_transform *transform, const randgrid_recipe *re
 
 const rg_distribution rg_normal_distribution = {
     .name = "normal",
-    .help = "by inversion",
+    .help = "by its mean and standard deviation",
     .sequence_version = 1,
     .gives = RG_REALS,
     .parameters = {RG_PARAMETER(mean, "the centre", .usual = 0, .example = 0.3),

@@ -1,57 +1,77 @@
 // A row's polynomial interpolates the quantile at Chebyshev's nodes, which is within a factor of
 // about two of the best polynomial, and needs no iteration whose end could differ between machines.
+//
+// The kernels do not clamp. A row whose polynomial could reach the end of the support holds a
+// constant instead, which is within the limit since the whole row is then within rounding of that
+// end. Each row is checked where its error is greatest, and if one fails all are halved.
 #include "distributions/table_builder.h"
 
-#include <pthread.h>
+#include <float.h>
 #include <stdlib.h>
 
-enum { MOST_TERMS = 8 };
+#include "distributions/interpolation.h"
+#include "distributions/scaling.h"
+
+enum { MOST_TERMS = 8, MOST_ROW_BITS = 9 };
+
+// The rest of the limit is for the rounding of v, and the points between those checked.
+#define CHECKED_PART 0.55
 
 typedef struct {
     uint32_t row_bits;
     int octaves; // of v, down from 1/2
     int terms;
+    double limit;
     double nodes[MOST_TERMS / 2]; // cos((2 j + 1) pi / 2 terms) in 1024ths, so that each v is exact
 } design;
 
-// Few enough rows that a GPU's threads often share one, at the lowest degree that keeps the limit.
+// Few enough rows that a GPU's threads often share one, at the lowest degree that keeps the limit
+// for most laws.
 static const design designs[] = {
-    [RG_FLOAT32] = {3, 32, 4, {946, 392}},
-    [RG_FLOAT64] = {4, 32, 6, {989, 724, 265}},
-    [RG_FLOAT64_PAIR] = {4, 64, 8, {1004, 851, 569, 200}},
+    [RG_FLOAT32] = {3, 32, 4, 0x1p-21, {946, 392}},
+    [RG_FLOAT64] = {4, 32, 6, 0x1p-34, {989, 724, 265}},
+    [RG_FLOAT64_PAIR] = {4, 64, 8, 0x1p-44, {1004, 851, 569, 200}},
 };
 
-// The coefficients of the polynomial through (t[j], x[j]), by Newton's divided differences.
-static void interpolate(int terms, const double *t, double *x, double *coefficients) {
-    for (int order = 1; order < terms; order++)
-        for (int j = terms - 1; j >= order; j--)
-            x[j] = (x[j] - x[j - 1]) / (t[j] - t[j - order]);
-    for (int j = terms - 1; j >= 0; j--) {
-        for (int power = terms - 1; power > 0; power--)
-            coefficients[power] = coefficients[power - 1] - t[j] * coefficients[power];
-        coefficients[0] = x[j] - t[j] * coefficients[0];
-    }
+typedef struct {
+    const rg_law *law;
+    rg_precision precision;
+    const design *form;
+    double lowest, highest; // values of the type
+    rg_table *table;
+} builder;
+
+// Its v is octave * (middle + t), for t within `reach` of 0.
+typedef struct {
+    double octave, middle, reach;
+    bool is_upper;
+} row_place;
+
+static double quantile_at(const builder *self, const row_place *row, double t) {
+    return self->law->quantile(self->law->context, row->octave * (row->middle + t), row->is_upper);
 }
 
-// Rows count up from the least v.
-static void fit_row(const rg_law *law, const design *form, uint32_t row, bool is_upper,
-                    double coefficients[MOST_TERMS]) {
-    const uint32_t per_octave = 1U << form->row_bits;
-    const int exponent = (int)(row / per_octave) - form->octaves - 1;
+static void make_constant(const builder *self, double value, double coefficients[MOST_TERMS]) {
     memset(coefficients, 0, MOST_TERMS * sizeof *coefficients);
-    if (exponent == -1) {
-        coefficients[0] = law->quantile(0.5, false);
-        return;
-    }
-    const double octave = rg_from_bits((uint64_t)(1023 + exponent) << 52);
-    const double middle = 1 + (row % per_octave + 0.5) / per_octave;
+    coefficients[0] = rg_min(rg_max(value, self->lowest), self->highest);
+}
+
+static void fit_row(const builder *self, const row_place *row, double coefficients[MOST_TERMS]) {
+    const design *form = self->form;
     double t[MOST_TERMS];
     double x[MOST_TERMS];
     for (int j = 0; j < form->terms; j++) {
-        t[j] = (j % 2 ? -1 : 1) * form->nodes[j / 2] / (2048.0 * per_octave);
-        x[j] = law->quantile(octave * (middle + t[j]), is_upper);
+        t[j] = (j % 2 ? -1 : 1) * form->nodes[j / 2] / 1024 * row->reach;
+        x[j] = quantile_at(self, row, t[j]);
     }
-    interpolate(form->terms, t, x, coefficients);
+    memset(coefficients, 0, MOST_TERMS * sizeof *coefficients);
+    rg_interpolate(form->terms, t, x, coefficients);
+    double swing = 0;
+    for (int power = form->terms - 1; power > 0; power--)
+        swing = (swing + fabs(coefficients[power])) * row->reach;
+    const double centre = self->precision == RG_FLOAT32 ? (float)coefficients[0] : coefficients[0];
+    if (1.001 * swing > rg_min(centre - self->lowest, self->highest - centre))
+        make_constant(self, coefficients[0], coefficients);
 }
 
 // The top `bits` bits of a double, rounded alike for either sign.
@@ -77,50 +97,114 @@ static void store_row(const rg_table *table, rg_precision precision, uint32_t ro
                (const char *)stored + plane * RG_CELL_BYTES, RG_CELL_BYTES);
 }
 
-// NULL if out of memory.
-static rg_table *build(const rg_law *law, rg_precision precision, uint32_t number) {
-    enum { HEADER_BYTES = 128 };
-    const design *form = &designs[precision];
-    // The least v has the exponent field 1, so the first octave of rows is never read.
-    const uint32_t unused = 1U << form->row_bits;
-    const uint32_t rows = (uint32_t)form->octaves * unused + 1;
-    const uint32_t plane_bytes = (2 * (unused + rows) * RG_CELL_BYTES + 127) / 128 * 128;
-    const size_t bytes = HEADER_BYTES + (size_t)plane_bytes * RG_TABLE_PLANES(precision);
-    rg_table *table = aligned_alloc(HEADER_BYTES, bytes);
-    if (!table)
-        return NULL;
-    memset(table, 0, bytes);
-    *table = (rg_table){(char *)table + HEADER_BYTES, plane_bytes, form->row_bits, number};
-    for (uint32_t row = 0; row < rows; row++) {
-        double coefficients[MOST_TERMS];
-        fit_row(law, form, row, false, coefficients);
-        store_row(table, precision, 2 * (unused + row), coefficients);
-        if (law->is_symmetric)
-            for (int power = 0; power < MOST_TERMS; power++)
-                coefficients[power] = -coefficients[power];
-        else
-            fit_row(law, form, row, true, coefficients);
-        store_row(table, precision, 2 * (unused + row) + 1, coefficients);
-    }
-    return table;
+// As the kernels work it out.
+static double stored_value(const builder *self, uint32_t row, double t) {
+    const rg_scaling standard = rg_affine(1, 0);
+    union {
+        float singles[4];
+        double doubles[MOST_TERMS];
+    } c = {0};
+    for (size_t plane = 0; plane < RG_TABLE_PLANES(self->precision); plane++)
+        memcpy((char *)&c + plane * RG_CELL_BYTES,
+               (const char *)self->table->cells + plane * self->table->plane_bytes +
+                   (size_t)row * RG_CELL_BYTES,
+               RG_CELL_BYTES);
+    if (self->precision == RG_FLOAT32)
+        return rg_table_rowf(&standard, c.singles, (float)t);
+    return self->precision == RG_FLOAT64 ? rg_table_row(&standard, c.doubles, t)
+                                         : rg_table_pair_row(&standard, c.doubles, t);
 }
 
-randgrid_status rg_map_by_table(const rg_law *law, rg_table_cache *cache, rg_mapping *mapping) {
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    static uint32_t built;
-    const rg_precision precision = mapping->transform.precision;
-    if (!cache->of[precision]) {
-        pthread_mutex_lock(&mutex);
-        if (!cache->of[precision]) {
-            cache->of[precision] = build(law, precision, built);
-            built += cache->of[precision] != NULL;
-        }
-        pthread_mutex_unlock(&mutex);
+// `truth` is the quantile at the row's start, middle and end. An error may be in the value, or in
+// v.
+static bool is_within_limit(const builder *self, uint32_t number, const row_place *row,
+                            const double truth[3]) {
+    const bool single = self->precision == RG_FLOAT32;
+    const double shift = self->law->shift;
+    const double least_rise = rg_min(fabs(truth[1] - truth[0]), fabs(truth[2] - truth[1]));
+    const double from_v = least_rise / row->reach * (row->middle - row->reach);
+    const double from_rounding =
+        single ? FLT_MIN + 2 * FLT_EPSILON * fabs(shift) : DBL_MIN + 8 * DBL_EPSILON * fabs(shift);
+    bool is_within = true;
+    for (int k = 0; k < 3; k++)
+        is_within &=
+            fabs(stored_value(self, number, (k - 1) * row->reach) - truth[k]) <=
+            CHECKED_PART * self->form->limit * (fabs(truth[k] - shift) + from_v) + from_rounding;
+    return is_within;
+}
+
+// Stores row number `number` and, for a symmetric law, its twin.
+static void store_rows(const builder *self, uint32_t number, double coefficients[MOST_TERMS]) {
+    store_row(self->table, self->precision, number, coefficients);
+    for (int power = 0; self->law->is_symmetric && power < MOST_TERMS; power++)
+        coefficients[power] = -coefficients[power];
+    if (self->law->is_symmetric)
+        store_row(self->table, self->precision, number + 1, coefficients);
+}
+
+// Rows count up from the least v, whose exponent field is 1: the first octave is never read.
+static bool fill_side(const builder *self, bool is_upper) {
+    const uint32_t per_octave = 1U << self->table->row_bits;
+    const uint32_t rows = ((uint32_t)self->form->octaves + 1) * per_octave;
+    double coefficients[MOST_TERMS];
+    double truth[3] = {0};
+    for (uint32_t k = per_octave; k < rows; k++) {
+        const row_place row = {
+            rg_from_bits((uint64_t)(1021 - self->form->octaves + (int)(k / per_octave)) << 52),
+            1 + (k % per_octave + 0.5) / per_octave, 0.5 / per_octave, is_upper};
+        fit_row(self, &row, coefficients);
+        store_rows(self, 2 * k + is_upper, coefficients);
+        truth[0] = k == per_octave ? quantile_at(self, &row, -row.reach) : truth[2];
+        truth[1] = quantile_at(self, &row, 0);
+        truth[2] = quantile_at(self, &row, row.reach);
+        if (!is_within_limit(self, 2 * k + is_upper, &row, truth))
+            return false;
     }
-    const rg_table *table = cache->of[precision];
-    if (!table)
-        return RG_NO_MEMORY();
-    mapping->transform.distribution = RG_TABLE_KIND;
-    mapping->table = *table;
+    make_constant(self,
+                  self->law->is_symmetric ? 0 : self->law->quantile(self->law->context, 0.5, false),
+                  coefficients);
+    store_rows(self, 2 * rows + is_upper, coefficients);
+    return true;
+}
+
+static randgrid_status check_ends(const builder *self) {
+    const bool single = self->precision == RG_FLOAT32;
+    const rg_law *law = self->law;
+    const double least_v = self->precision == RG_FLOAT64_PAIR ? 0x1p-65 : 0x1p-33;
+    if (self->lowest > self->highest)
+        return RG_BAD_RECIPE("%s leave no value of the type between the ends", law->options);
+    for (int end = 0; end < 2; end++)
+        if (!(fabs(law->quantile(law->context, least_v, end)) < (single ? FLT_MAX : DBL_MAX)))
+            return rg_refuse_overflow(single, law->options);
     return RANDGRID_OK;
+}
+
+randgrid_status rg_build_table(const void *context, const rg_transform *transform,
+                               rg_table *table) {
+    const rg_law *law = context;
+    const rg_precision precision = transform->precision;
+    const builder self = {law,
+                          precision,
+                          &designs[precision],
+                          rg_value_above(transform, law->lowest),
+                          -rg_value_above(transform, -law->highest),
+                          table};
+    RG_TRY(check_ends(&self));
+    for (table->row_bits = self.form->row_bits; table->row_bits <= MOST_ROW_BITS;
+         table->row_bits++) {
+        const uint32_t rows = (((uint32_t)self.form->octaves + 1) << table->row_bits) + 1;
+        table->plane_bytes = (2 * rows * RG_CELL_BYTES + 127) / 128 * 128;
+        free((void *)table->cells);
+        if (!rg_table_allocate(table, (size_t)table->plane_bytes * RG_TABLE_PLANES(precision)))
+            return RG_NO_MEMORY();
+        if (fill_side(&self, false) && (law->is_symmetric || fill_side(&self, true)))
+            return RANDGRID_OK;
+    }
+    return rg_refuse_extreme(law->options);
+}
+
+randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping) {
+    const rg_table_key key = {.law = (void (*)(void))law->quantile, .is_permanent = true};
+    mapping->transform.distribution = RG_TABLE_KIND;
+    return rg_table_hold(&key, rg_build_table, law, mapping);
 }

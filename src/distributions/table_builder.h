@@ -2,21 +2,21 @@
 // are the same bits on every processor and compiler.
 #pragma once
 
-#include "base/status.h"
-#include "maths/table.h"
+#include "distributions/table_cache.h"
 
 typedef struct {
-    // The standard value at v, in [2^-65, 1/2], from the lower or the upper end. It may use only
-    // correctly rounded operations, and needs a relative error below 2^-48.
-    double (*quantile)(double v, bool is_upper);
-    bool is_symmetric; // about 0, so that mirrored draws give exact negatives
+    // The value at v, in [2^-65, 1/2], from the lower or the upper end. It may use only correctly
+    // rounded operations, and needs an eighth of the error that the table may have.
+    double (*quantile)(const void *context, double v, bool is_upper);
+    const void *context;
+    bool is_symmetric;      // about 0, so that mirrored draws give exact negatives
+    double lowest, highest; // the support, which the values stay strictly inside
+    double shift;           // that the values already have, and that their error is relative to
+    const char *options;    // for a refusal to name
 } rg_law;
 
-// Where a law without parameters keeps its tables, one for each precision, for the life of the
-// process.
-typedef struct {
-    _Atomic(const rg_table *) of[RG_FLOAT64_PAIR + 1];
-} rg_table_cache;
+// An rg_table_maker, whose context is an rg_law. It checks the table against the error limit.
+rg_table_maker rg_build_table;
 
-// Makes the mapping read the law's table for its precision, building that on first use.
-randgrid_status rg_map_by_table(const rg_law *law, rg_table_cache *cache, rg_mapping *mapping);
+// For a law without parameters, whose table lasts as long as the process.
+randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping);

@@ -47,7 +47,9 @@ randgrid_status rg_job_digest(const rg_job *job, const randgrid_recipe *recipe, 
                               rg_census *census) {
     run self;
     RG_TRY(rg_backend_choose(job, &self.backend));
-    RG_TRY(rg_team_agree(job->team, rg_plan_make(recipe, &self.plan)));
+    RG_PLAN(plan);
+    RG_TRY(rg_team_agree(job->team, rg_plan_make(recipe, &plan)));
+    self.plan = plan;
     rg_census_take(job, &self.backend, &self.plan, census);
     rg_hasher_start(&self.hasher);
     rg_meter meter = rg_meter_begin(job, 0, (double)rg_dataset_bytes(&self.plan.layout));

@@ -216,6 +216,7 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
     rg_audit_free(&self.audit);
     rg_store_close(&self.store);
     rg_output_release(&self.output);
+    rg_plan_release(&self.plan);
     result->tiles_done = self.tally.tiles_done;
     rg_team_combine(job->team, MPI_SUM, self.tally.seconds, RG_PHASES);
     for (int phase = 0; phase < RG_PHASES; phase++)
@@ -227,7 +228,7 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
                                 uint64_t ranks, rg_job_needs *needs) {
     rg_path partial;
     rg_backend backend;
-    rg_plan plan;
+    RG_PLAN(plan);
     rg_census census;
     *needs = (rg_job_needs){.dataset = settings->dataset};
     RG_TRY(begin(job, settings, &partial));
@@ -238,9 +239,11 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
     rg_census_take(job, &backend, &plan, &census);
     const uint64_t tiles =
         rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
-    needs->file_bytes = rg_file_bytes_needed(&plan.layout);
-    needs->memory_bytes = BASE_MEMORY + rg_backend_buffered_tiles(&backend, &plan, tiles) *
-                                            rg_tile_bytes(&plan.layout);
+    needs->file_bytes = rg_file_bytes_needed(&needs->dataset.recipe);
+    needs->memory_bytes =
+        BASE_MEMORY + plan.mapping.table.bytes +
+        3 * sizeof(double) * rg_count_numbers(&needs->dataset.recipe) +
+        rg_backend_buffered_tiles(&backend, &plan, tiles) * rg_tile_bytes(&plan.layout);
     needs->is_on_gpu = backend.is_gpu;
     return RANDGRID_OK;
 }

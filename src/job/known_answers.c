@@ -48,15 +48,6 @@ static rg_known_answer from_reference(size_t number) {
                              rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
 }
 
-static void scale(randgrid_recipe *recipe) {
-    const rg_choice distribution = rg_field_named("distribution")->choices(recipe->distribution);
-    RG_EACH_FIELD (field) {
-        const rg_parameter *parameter = rg_field_parameter(field, distribution);
-        if (parameter)
-            rg_field_set(field, recipe, parameter->example);
-    }
-}
-
 static rg_known_answer from_pinned(size_t number) {
     static const uint64_t shapes[][3] = {
         [WIDE] = {3, 64, 211}, [NARROW] = {5, 3, 1009}, [FLAT_AND_SCALED] = {1, 1, 20011}};
@@ -77,8 +68,7 @@ static rg_known_answer from_pinned(size_t number) {
         recipe->spacing = RANDGRID_SUBSTREAM;
     if (shape == WIDE)
         recipe->spacing = RANDGRID_PACKED;
-    if (shape == FLAT_AND_SCALED)
-        scale(recipe);
+    rg_recipe_take_examples(recipe, shape == FLAT_AND_SCALED);
     memcpy(answer.digest.hex, pinned[number].digest, RG_DIGEST_LENGTH);
     return answer;
 }

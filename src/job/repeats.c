@@ -4,8 +4,7 @@
 
 #include "io/checksum.h"
 
-// Among 2^20 fingerprints of 64 bits, two agree by chance once in 2^25 files.
-enum { USUAL_PRINTS = 1 << 20, MOST_PRINTS = 2 * USUAL_PRINTS, FEWEST_VALUES = 8 };
+enum { USUAL_PRINTS = 1 << 20, MOST_PRINTS = 2 * USUAL_PRINTS };
 
 typedef struct rg_fingerprint {
     uint64_t hash, first_value;
@@ -13,10 +12,11 @@ typedef struct rg_fingerprint {
 
 static uint64_t block_values(const rg_layout *layout) { return layout->nt * layout->np; }
 
-bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout) {
-    const uint64_t blocks = block_values(layout) >= FEWEST_VALUES ? layout->nb : 0;
+bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout, uint64_t length) {
+    const uint64_t blocks = block_values(layout) >= length ? layout->nb : 0;
     *repeats =
         (rg_repeats){.layout = layout,
+                     .length = length,
                      .keep_one_in = rg_divide_up(blocks + rg_tile_count(layout), USUAL_PRINTS),
                      .prints = malloc(MOST_PRINTS * sizeof(fingerprint))};
     return repeats->prints != NULL;
@@ -36,10 +36,10 @@ void rg_repeats_take(rg_repeats *repeats, rg_run tile, const char *values, size_
     const uint64_t block = block_values(repeats->layout);
     const size_t bytes = repeats->layout->value_bytes;
     for (uint64_t index = tile.first;
-         index < rg_run_end(tile) && index - tile.first + FEWEST_VALUES <= available;
-         index += block >= FEWEST_VALUES ? block - index % block : tile.count) {
+         index < rg_run_end(tile) && index - tile.first + repeats->length <= available;
+         index += block >= repeats->length ? block - index % block : tile.count) {
         const fingerprint print = {
-            rg_checksum(values + (index - tile.first) * bytes, FEWEST_VALUES * bytes), index};
+            rg_checksum(values + (index - tile.first) * bytes, repeats->length * bytes), index};
         if (print.hash % repeats->keep_one_in == 0)
             keep(repeats, &print, 1);
     }

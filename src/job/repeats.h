@@ -9,13 +9,16 @@
 
 typedef struct {
     const rg_layout *layout;
-    uint64_t keep_one_in;
+    uint64_t length, keep_one_in; // the first is in values
     struct rg_fingerprint *prints;
     size_t count;
 } rg_repeats;
 
-// False if out of memory. It is to be closed either way.
-bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout);
+// Among 2^20 fingerprints of so many bits, two agree by chance once in 2^25 files.
+enum { RG_FINGERPRINT_BITS = 64 };
+
+// `length` values hold that much chance. False if out of memory; it is to be closed either way.
+bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout, uint64_t length);
 void rg_repeats_close(rg_repeats *repeats);
 
 // `values` are the tile's and some after it, `available` in all.

@@ -12,7 +12,7 @@ enum { MOST_BACKENDS = 5 };
 
 static randgrid_status check(const rg_backend *backend, size_t number, bool *is_right) {
     const rg_known_answer answer = rg_known_answer_number(number);
-    rg_plan plan;
+    RG_PLAN(plan);
     uint64_t checksum = 0;
     RG_TRY(rg_plan_make(&answer.dataset.recipe, &plan));
     RG_TRY(rg_tile_checksum(backend, &plan, 0, &checksum));

@@ -6,7 +6,7 @@
 typedef struct {
     bool examined; // on the leader: the rest is set, whatever the status
     rg_dataset dataset;
-    rg_theory theory;
+    rg_yardstick yardstick;
     rg_survey survey;
     rg_verdict verdict;
 } rg_stats_result;

@@ -12,7 +12,7 @@ enum { AHEAD = RG_MAX_NT };
 typedef struct {
     const rg_store *store;
     const rg_layout *layout;
-    const rg_theory *theory;
+    const rg_yardstick *yardstick;
     rg_survey *survey;
     rg_repeats repeats;
     char *stored;
@@ -37,29 +37,38 @@ static randgrid_status read_scores(const surveyor *self, rg_run *range, double *
     *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->layout)});
     RG_TRY(rg_store_read_values(self->store, *range, self->stored));
     rg_type_of(rg_store_recipe(self->store))->widen(self->stored, range->count, self->values);
-    const double mean = self->theory->mean;
-    const double stddev = self->theory->stddev;
+    const rg_yardstick *yardstick = self->yardstick;
     for (size_t k = 0; k < range->count; k++)
-        scores[k] = (self->values[k] - mean) / stddev;
+        scores[k] = yardstick->is_by_quantiles
+                        ? yardstick->ranks[rg_bin_of(yardstick, self->values[k])]
+                        : (self->values[k] - yardstick->centre) / yardstick->spread;
     return RANDGRID_OK;
+}
+
+static bool is_possible(const rg_theory *theory, double x) {
+    if (theory->is_discrete)
+        return x >= theory->lowest && x <= theory->highest;
+    return (x > theory->lowest && x < theory->highest) ||
+           (theory->reaches_lowest && x == theory->lowest);
 }
 
 static void take_values(const surveyor *self, size_t count) {
     rg_survey *survey = self->survey;
-    const rg_theory theory = *self->theory;
+    const rg_yardstick *yardstick = self->yardstick;
+    const rg_theory theory = yardstick->theory;
     const double bins_per_score = RG_BINS / (theory.last_score - theory.first_score);
     double powers[4] = {0};
     double lowest = survey->lowest;
     double highest = survey->highest;
     for (size_t k = 0; k < count; k++) {
         const double x = self->values[k];
-        const double z = self->scores[k];
+        const double z = (x - yardstick->centre) / yardstick->spread;
         const double place = (z - theory.first_score) * bins_per_score;
         const double capped = place < RG_BINS - 1 ? place : RG_BINS - 1;
-        survey->counts.bins[capped > 0 ? (int)capped : 0]++;
-        if (!(x > theory.lowest && x < theory.highest) &&
-            !(theory.reaches_lowest && x == theory.lowest))
-            survey->counts.impossible++;
+        survey->counts.bins[yardstick->is_by_quantiles ? rg_bin_of(yardstick, x)
+                            : capped > 0               ? (int)capped
+                                                       : 0]++;
+        survey->counts.impossible += !is_possible(&theory, x);
         lowest = x < lowest ? x : lowest;
         highest = x > highest ? x : highest;
         powers[0] += z;
@@ -76,7 +85,7 @@ static void take_values(const surveyor *self, size_t count) {
 // A run that starts in the tile is followed into the values after it.
 static void take_equal_runs(const surveyor *self, size_t count, size_t available) {
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < available && self->scores[end] == self->scores[first])
+        while (end < available && self->values[end] == self->values[first])
             end++;
         self->survey->longest_equal_run = rg_larger(self->survey->longest_equal_run, end - first);
     }
@@ -138,21 +147,22 @@ static void combine(const rg_team *team, rg_survey *survey) {
     survey->longest_equal_run = rg_team_largest(team, survey->longest_equal_run);
 }
 
-randgrid_status rg_survey_take(const rg_job *job, const rg_store *store, const rg_theory *theory,
-                               rg_survey *survey) {
+randgrid_status rg_survey_take(const rg_job *job, const rg_store *store,
+                               const rg_yardstick *yardstick, rg_survey *survey) {
     const rg_team *team = job->team;
     const size_t most = RG_TILE_VALUES + AHEAD;
     *survey = (rg_survey){.lowest = INFINITY, .highest = -INFINITY};
     surveyor self = {.store = store,
                      .layout = &store->header.layout,
-                     .theory = theory,
+                     .yardstick = yardstick,
                      .survey = survey,
                      .stored = malloc(most * store->header.layout.value_bytes),
                      .values = calloc(most, sizeof(double)),
                      .scores = calloc(most, sizeof(double)),
                      .far_scores = calloc(most, sizeof(double))};
-    const bool ready = rg_repeats_open(&self.repeats, self.layout) && self.stored && self.values &&
-                       self.scores && self.far_scores;
+    const bool ready = rg_repeats_open(&self.repeats, self.layout,
+                                       rg_telling_length(yardstick, RG_FINGERPRINT_BITS)) &&
+                       self.stored && self.values && self.scores && self.far_scores;
     randgrid_status status = ready ? RANDGRID_OK : RG_NO_MEMORY();
     const rg_run mine = rg_team_part(team, rg_tile_count(self.layout));
     rg_meter meter = rg_meter_begin(job, 0, (double)rg_dataset_bytes(self.layout));

@@ -3,8 +3,7 @@
 
 #include "io/file/store.h"
 #include "job/job.h"
-
-enum { RG_BINS = 256 };
+#include "job/yardstick.h"
 
 // Neighbours whose correlation is taken: values `lag` apart within the same `period` of storage.
 // There is one for each axis of a shape. Otherwise the first is between threads, and the second
@@ -17,7 +16,7 @@ typedef struct {
 // Gives their number.
 int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_DIRECTIONS]);
 
-// The sums are of standard scores. The first and last bins take the tails as well.
+// The sums are of the yardstick's scores, and the products of its ranks if it has those.
 typedef struct {
     struct {
         double powers[4];
@@ -37,5 +36,5 @@ typedef struct {
 } rg_survey;
 
 // Collective.
-randgrid_status rg_survey_take(const rg_job *job, const rg_store *store, const rg_theory *theory,
-                               rg_survey *survey);
+randgrid_status rg_survey_take(const rg_job *job, const rg_store *store,
+                               const rg_yardstick *yardstick, rg_survey *survey);

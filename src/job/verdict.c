@@ -11,7 +11,7 @@
 // A sound file is to be flagged about once in a hundred million. Below FEWEST_TESTED values the
 // p-values are too rough that far out.
 #define ALARMING_P 1e-9
-enum { FEWEST_TESTED = 10000, FEWEST_EXPECTED_IN_BIN = 20, ALARMING_RUN = 8 };
+enum { FEWEST_TESTED = 10000, FEWEST_EXPECTED_IN_BIN = 20 };
 
 static __attribute__((format(printf, 2, 3))) void flag(rg_verdict *verdict, const char *format,
                                                        ...) {
@@ -21,8 +21,11 @@ static __attribute__((format(printf, 2, 3))) void flag(rg_verdict *verdict, cons
     va_end(arguments);
 }
 
-// The chance of a standard normal value at least this far from 0.
-static double two_sided_p(double score) { return erfc(fabs(score) * M_SQRT1_2); }
+// The chance of a sum of standard terms at least this far from 0. Terms that can be as large as
+// `largest` widen the tails, as in Bernstein's inequality; 0 leaves the normal's.
+static double two_sided_p(double sum, double terms, double largest) {
+    return erfc(fabs(sum) / sqrt(2 * (terms + largest * fabs(sum) / 3)));
+}
 
 // The finite sum for whole degrees of freedom, which climbs by two from 0 or 1.
 static double chi_square_p(double statistic, int degrees_of_freedom) {
@@ -35,38 +38,40 @@ static double chi_square_p(double statistic, int degrees_of_freedom) {
     return fmin(p, 1);
 }
 
-static void estimate_moments(const rg_theory *theory, const rg_survey *survey, double count,
+static void estimate_moments(const rg_yardstick *yardstick, const rg_survey *survey, double count,
                              rg_verdict *verdict) {
-    const double m1 = survey->sums.powers[0] / count;
-    const double m2 = survey->sums.powers[1] / count;
-    const double m3 = survey->sums.powers[2] / count;
-    const double m4 = survey->sums.powers[3] / count;
-    const double variance = m2 - m1 * m1;
-    const double third = m3 - 3 * m1 * m2 + 2 * pow(m1, 3);
-    const double fourth = m4 - 4 * m1 * m3 + 6 * m1 * m1 * m2 - 3 * pow(m1, 4);
-    verdict->mean = (rg_estimate){theory->mean + theory->stddev * m1, theory->mean,
-                                  two_sided_p(m1 * sqrt(count))};
-    verdict->stddev = (rg_estimate){theory->stddev * sqrt(variance), theory->stddev,
-                                    two_sided_p((m2 - 1) * sqrt(count / (theory->kurtosis + 2)))};
-    verdict->skewness = (rg_estimate){third / pow(variance, 1.5), theory->skewness, NAN};
-    verdict->kurtosis = (rg_estimate){fourth / (variance * variance) - 3, theory->kurtosis, NAN};
+    const rg_theory *theory = &yardstick->theory;
+    const double *sums = survey->sums.powers;
+    const rg_theory found =
+        rg_theory_of_sums(&(rg_moment_sums){count, {sums[0], sums[1], sums[2], sums[3]}},
+                          yardstick->centre, yardstick->spread, 0, 0);
+    const bool is_standard = yardstick->spread == theory->stddev;
+    const double largest = yardstick->largest_score;
+    const double square_spread = sqrt(theory->kurtosis + 2);
+    // Where the squares are all about equal, the mean's test has said all that there is to say.
+    const bool tests_squares = is_standard && square_spread > 0.1;
+    verdict->mean = (rg_estimate){found.mean, theory->mean,
+                                  is_standard ? two_sided_p(sums[0], count, largest) : NAN};
+    verdict->stddev =
+        (rg_estimate){found.stddev, theory->stddev,
+                      tests_squares ? two_sided_p((sums[1] - count) / square_spread, count,
+                                                  largest * largest / square_spread)
+                                    : NAN};
+    verdict->skewness = (rg_estimate){found.skewness, theory->skewness, NAN};
+    verdict->kurtosis = (rg_estimate){found.kurtosis, theory->kurtosis, NAN};
 }
 
 // Neighbouring bins are pooled until each pool, and what remains, expects enough values.
-static void test_fit(const rg_theory *theory, const rg_survey *survey, double count,
+static void test_fit(const rg_yardstick *yardstick, const rg_survey *survey, double count,
                      rg_verdict *verdict) {
-    const double width = (theory->last_score - theory->first_score) / RG_BINS;
-    double below = 0;
     double expected = 0;
     double observed = 0;
     double statistic = 0;
     int pools = 0;
-    for (int bin = 0; bin < RG_BINS; bin++) {
-        const bool last = bin == RG_BINS - 1;
-        const double upto =
-            last ? 1 : theory->probability_below(theory->first_score + width * (bin + 1));
-        verdict->expected_bins[bin] = count * (upto - below);
-        below = upto;
+    for (int bin = 0; bin < yardstick->bins; bin++) {
+        const bool last = bin == yardstick->bins - 1;
+        const double upto = yardstick->below[bin + 1];
+        verdict->expected_bins[bin] = count * (upto - yardstick->below[bin]);
         expected += verdict->expected_bins[bin];
         observed += (double)survey->counts.bins[bin];
         if (last || fmin(expected, count * (1 - upto)) >= FEWEST_EXPECTED_IN_BIN) {
@@ -79,7 +84,7 @@ static void test_fit(const rg_theory *theory, const rg_survey *survey, double co
         (rg_estimate){statistic, pools - 1, pools > 1 ? chi_square_p(statistic, pools - 1) : NAN};
 }
 
-static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,
+static void flag_damage(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
                         const rg_survey *survey, rg_verdict *verdict) {
     const uint64_t block = recipe->nt * recipe->np;
     const char *noun = rg_shape_axes(recipe) > 1 ? recipe->shape[0].name : "block";
@@ -89,9 +94,10 @@ static void flag_damage(const randgrid_recipe *recipe, const rg_theory *theory,
     if (survey->counts.impossible)
         flag(verdict, "%" PRIu64 " value%s outside the distribution, or not finite",
              survey->counts.impossible, rg_plural(survey->counts.impossible));
-    if (theory->is_coarse)
+    if (yardstick->theory.is_coarse)
         return;
-    if (survey->longest_equal_run >= ALARMING_RUN)
+    if (survey->longest_equal_run >=
+        rg_telling_length(yardstick, 36 + log2((double)(recipe->nb * block))))
         flag(verdict, "at least %" PRIu64 " values in a row are equal, as in a zeroed region",
              survey->longest_equal_run);
     if (survey->repeats)
@@ -111,7 +117,7 @@ static void flag_if_far(const rg_theory *theory, const char *what, const char *w
         flag(verdict, "the %s%s is too far from theory (p = %.2g)", what, which, estimate->p);
 }
 
-static void test_correlations(const randgrid_recipe *recipe, const rg_theory *theory,
+static void test_correlations(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
                               const rg_survey *survey, rg_verdict *verdict) {
     rg_direction directions[RG_DIRECTIONS];
     const bool has_shape = rg_shape_axes(recipe) > 0;
@@ -121,22 +127,24 @@ static void test_correlations(const randgrid_recipe *recipe, const rg_theory *th
         const double correlation = pairs > 0 ? survey->sums.products[k] / pairs : NAN;
         const char *usual = k == 0 ? "between threads" : "along paths";
         verdict->correlations[k] =
-            (rg_estimate){correlation, 0, two_sided_p(correlation * sqrt(pairs))};
-        flag_if_far(theory, has_shape ? "correlation along " : "correlation ",
+            (rg_estimate){correlation, 0,
+                          two_sided_p(correlation * pairs, pairs, pow(yardstick->largest_rank, 2))};
+        flag_if_far(&yardstick->theory, has_shape ? "correlation along " : "correlation ",
                     has_shape ? recipe->shape[k].name : usual, &verdict->correlations[k], pairs,
                     verdict);
     }
 }
 
-void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
+void rg_verdict_judge(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
                       const rg_survey *survey, rg_verdict *verdict) {
     const double count = (double)(recipe->nb * recipe->nt * recipe->np);
+    const rg_theory *theory = &yardstick->theory;
     *verdict = (rg_verdict){0};
-    estimate_moments(theory, survey, count, verdict);
-    test_fit(theory, survey, count, verdict);
-    flag_damage(recipe, theory, survey, verdict);
+    estimate_moments(yardstick, survey, count, verdict);
+    test_fit(yardstick, survey, count, verdict);
+    flag_damage(recipe, yardstick, survey, verdict);
     flag_if_far(theory, "mean", "", &verdict->mean, count, verdict);
     flag_if_far(theory, "standard deviation", "", &verdict->stddev, count, verdict);
     flag_if_far(theory, "histogram", "", &verdict->fit, count, verdict);
-    test_correlations(recipe, theory, survey, verdict);
+    test_correlations(recipe, yardstick, survey, verdict);
 }

@@ -20,5 +20,5 @@ typedef struct {
     size_t flag_count;
 } rg_verdict;
 
-void rg_verdict_judge(const randgrid_recipe *recipe, const rg_theory *theory,
+void rg_verdict_judge(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
                       const rg_survey *survey, rg_verdict *verdict);

@@ -195,5 +195,6 @@ randgrid_status rg_job_verify(const rg_job *job, const rg_verify_settings *setti
     rg_audit_free(&self.audit);
     rg_store_close(&self.store);
     rg_lock_release(&self.lock);
+    rg_plan_release(&self.plan);
     return status;
 }

@@ -29,6 +29,12 @@ RG_INLINE rg_f32 rg_sqrtf(rg_f32 a) {
     return result;
 }
 
+RG_INLINE rg_f32 rg_narrow(rg_f64 a) {
+    rg_f32 result;
+    asm("cvt.rn.f32.f64 %0, %1;" : "=f"(result) : "d"(a));
+    return result;
+}
+
 RG_INLINE rg_f32 rg_fmaf(rg_f32 a, rg_f32 b, rg_f32 c) {
     rg_f32 result;
     asm("fma.rn.f32 %0, %1, %2, %3;" : "=f"(result) : "f"(a), "f"(b), "f"(c));

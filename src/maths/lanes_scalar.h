@@ -25,6 +25,7 @@ RG_INLINE rg_f32 rg_mulf(rg_f32 a, rg_f32 b) { return a * b; }
 RG_INLINE rg_f32 rg_divf(rg_f32 a, rg_f32 b) { return a / b; }
 RG_INLINE rg_f32 rg_sqrtf(rg_f32 a) { return sqrtf(a); }
 RG_INLINE rg_f32 rg_fmaf(rg_f32 a, rg_f32 b, rg_f32 c) { return fmaf(a, b, c); }
+RG_INLINE rg_f32 rg_narrow(rg_f64 a) { return (float)a; }
 RG_INLINE rg_f32 rg_minf(rg_f32 a, rg_f32 b) { return a < b ? a : b; }
 RG_INLINE rg_f32 rg_maxf(rg_f32 a, rg_f32 b) { return a > b ? a : b; }
 #endif

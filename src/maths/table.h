@@ -20,15 +20,21 @@
 
 #include "fraction.h"
 
+// search.h has another kind of table, and gives these its own meanings.
 typedef struct {
     const void *cells;
     uint32_t plane_bytes; // from a cell to its row's next; the rows' cells are adjacent in a plane
     uint32_t row_bits;    // k
-    uint32_t number;      // among the tables that this process has built
+    uint32_t bytes;
+    uint32_t slot; // from 1, among the tables that last as long as the process; else 0
+    uint32_t segments_at;
+    int64_t least;
 } rg_table;
 
-// The kind of transform, in place of a distribution's constant, that reads a table.
-enum { RG_TABLE_KIND = 255 };
+// Kinds of transform, in place of a distribution's constant. This one reads a table of polynomials,
+// and the others are in search.h.
+enum { RG_TABLE_KIND = 255, RG_THRESHOLD_KIND = 254, RG_SEGMENT_KIND = 253, RG_INTEGER_KIND = 252 };
+#define RG_IS_SEARCHED(kind) ((kind) >= RG_INTEGER_KIND && (kind) <= RG_THRESHOLD_KIND)
 
 // All that turns draws into values.
 typedef struct {
@@ -41,10 +47,6 @@ enum { RG_CELL_BYTES = 16, RG_C5_BITS = 24, RG_C4_BITS = 28 };
 #define RG_TABLE_SCALE_32 0x1p-93f
 #define RG_TABLE_SCALE_64 0x1p-989
 #define RG_TABLE_SCALE_53 0x1p-957
-
-static inline size_t rg_table_bytes(const rg_mapping *mapping) {
-    return (size_t)mapping->table.plane_bytes * RG_TABLE_PLANES(mapping->transform.precision);
-}
 
 // Row 2 r + 1 is row 2 r's twin above the median.
 typedef struct {

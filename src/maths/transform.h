@@ -25,7 +25,22 @@ typedef struct {
     uint32_t is_standard; // a uniform on (0, 1), which needs no scaling
 } rg_scaling;
 
-typedef enum { RG_WORD, RG_FLOAT32, RG_FLOAT64, RG_FLOAT64_PAIR } rg_precision;
+typedef enum {
+    RG_WORD,
+    RG_FLOAT32,
+    RG_FLOAT64,
+    RG_FLOAT64_PAIR,
+    RG_INT32,
+    RG_INT64,
+    RG_INT32_PAIR,
+    RG_INT64_PAIR
+} rg_precision;
+
+// Whether a value takes two draws, and whether it has eight bytes.
+#define RG_IS_PAIR(precision) ((precision) == RG_FLOAT64_PAIR || (precision) >= RG_INT32_PAIR)
+#define RG_IS_WIDE(precision)                                                                      \
+    ((precision) == RG_FLOAT64 || (precision) == RG_FLOAT64_PAIR || (precision) == RG_INT64 ||     \
+     (precision) == RG_INT64_PAIR)
 
 typedef struct {
     uint32_t distribution; // the kind of transform: one of release 1's distributions, or a table

@@ -1,5 +1,6 @@
 #include "recipe/encoding.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "recipe/shape.h"
@@ -38,6 +39,9 @@ static record record_of(const rg_dataset *dataset, size_t number) {
     if (!rg_field_is_recorded(field, recipe))
         return (record){.name = field->name};
     const void *value = rg_field_in(field, recipe);
+    const randgrid_numbers *numbers = value;
+    if (field->kind == RG_FIELD_NUMBERS)
+        return (record){field->name, numbers->values, numbers->count * sizeof(double)};
     if (field->kind == RG_FIELD_TEXT)
         return (record){field->name, value, strlen(value)};
     if (field->kind == RG_FIELD_SHAPE)
@@ -92,6 +96,13 @@ static bool take_record(const char **at, const char *end, record *next) {
 }
 
 static bool take_value(const rg_field *field, record given, randgrid_recipe *recipe) {
+    if (field->kind == RG_FIELD_NUMBERS) {
+        const bool fits = given.length > 0 && given.length % sizeof(double) == 0;
+        double *copy = fits ? malloc(given.length) : NULL;
+        return copy &&
+               rg_keep_numbers(memcpy(copy, given.value, given.length), given.length / sizeof *copy,
+                               rg_field_in(field, recipe)) == RANDGRID_OK;
+    }
     if (field->kind != RG_FIELD_CHOICE) {
         const bool may_be_short = field->kind == RG_FIELD_TEXT || field->kind == RG_FIELD_SHAPE;
         const bool fits =

@@ -1,6 +1,7 @@
 #include "recipe/fields.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,7 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(type, CHOICE, 1), .choices = types,
      .help = "by default, the first that suits the distribution:"},
     {FIELD(resolution, U32, 1), .usual = 32,
-     .help = "32 (default), or 53 for two draws per float64 value"},
+     .help = "32, or 53 for two draws per value (32; 53 for integer)"},
     {FIELD(nb, U64, 1), .is_of_layout = true, .usual = 1, .help = "blocks"},
     {FIELD(nt, U64, 1), .is_of_layout = true, .usual = 1,
      .help = "threads (paths) per block, at most 65536 (1)"},
@@ -61,10 +62,22 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
-     .help = "2 has quicker normals and exponentials (1, or 2 for philox)"},
+     .help = "2 has quicker normals and exponentials (the lowest that suits)"},
     {FIELD(stream, TEXT, 2), .help = "names one random input of a study, apart from its others"},
     {FIELD(replicate, U32, 2), .help = "numbers one independent repetition of it (0)"},
     {FIELD(shape, SHAPE, 2), .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
+    {FIELD(mu, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(sigma, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(alpha, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(beta, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(scale, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(dof, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(trials, U64, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(probability, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(min, I64, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(max, I64, 2), .owner = RG_OF_DISTRIBUTIONS},
+    {FIELD(table, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .form = &rg_table_form},
+    {FIELD(weights, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .form = &rg_weights_form},
 };
 
 const rg_field *rg_field_named(const char *name) {
@@ -124,17 +137,33 @@ void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number)
     if (field->kind == RG_FIELD_REAL)
         *(double *)value = number;
     else if (field->kind == RG_FIELD_U64)
-        *(uint64_t *)value = (uint64_t)number;
+        *(uint64_t *)value = isnan(number) ? UINT64_MAX : (uint64_t)number;
+    else if (field->kind == RG_FIELD_I64)
+        *(int64_t *)value = isnan(number) ? INT64_MIN : (int64_t)number;
+    else if (field->kind == RG_FIELD_NUMBERS || number == 0)
+        memset(value, 0, field->bytes);
     else
         for (size_t k = 0; k < field->bytes / sizeof(uint32_t); k++)
             ((uint32_t *)value)[k] = (uint32_t)number;
 }
 
-void rg_field_reset(const rg_field *field, randgrid_recipe *recipe) {
+static double usual_in(const rg_field *field, const randgrid_recipe *recipe) {
     const rg_parameter *own = field->owner == RG_OF_EVERY_RECIPE
                                   ? NULL
                                   : rg_field_parameter(field, owner_in(field, recipe));
-    rg_field_set(field, recipe, own ? own->usual : field->usual);
+    return own ? own->usual : field->usual;
+}
+
+void rg_field_reset(const rg_field *field, randgrid_recipe *recipe) {
+    rg_field_set(field, recipe, usual_in(field, recipe));
+}
+
+bool rg_field_is_missing(const rg_field *field, const randgrid_recipe *recipe) {
+    if (!isnan(usual_in(field, recipe)))
+        return false;
+    randgrid_recipe missing;
+    rg_field_set(field, &missing, NAN);
+    return rg_field_equal(field, recipe, &missing);
 }
 
 void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_recipe *from) {
@@ -143,6 +172,14 @@ void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_re
 
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b) {
     return memcmp(rg_field_in(field, a), rg_field_in(field, b), field->bytes) == 0;
+}
+
+size_t rg_count_numbers(const randgrid_recipe *recipe) {
+    size_t count = 0;
+    RG_EACH_FIELD (field)
+        if (field->kind == RG_FIELD_NUMBERS)
+            count += ((const randgrid_numbers *)rg_field_in(field, recipe))->count;
+    return count;
 }
 
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
@@ -159,6 +196,29 @@ static void shape_text(const randgrid_axis *shape, char text[RG_FIELD_TEXT_BYTES
         const size_t used = strlen(text);
         snprintf(text + used, RG_FIELD_TEXT_BYTES - used, "%s%s=%" PRIu64, axis ? "," : "",
                  shape[axis].name, shape[axis].length);
+    }
+}
+
+bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe) {
+    enum { MOST_TYPED = RG_FIELD_TEXT_BYTES / 26 };
+    const randgrid_numbers *numbers = rg_field_in(field, recipe);
+    return field->kind != RG_FIELD_NUMBERS || numbers->count == 0 ||
+           (rg_columns_of(field->form, *numbers) == 1 && numbers->count <= MOST_TYPED);
+}
+
+static void numbers_text(const rg_field *field, const randgrid_recipe *recipe,
+                         char text[RG_FIELD_TEXT_BYTES]) {
+    const randgrid_numbers *numbers = rg_field_in(field, recipe);
+    text[0] = '\0';
+    if (!rg_field_can_be_typed(field, recipe)) {
+        snprintf(text, RG_FIELD_TEXT_BYTES, "%" PRIu64 " rows of %s",
+                 numbers->count / rg_columns_of(field->form, *numbers), field->form->row_words);
+        return;
+    }
+    for (size_t k = 0; k < numbers->count; k++) {
+        char number[RG_FIELD_TEXT_BYTES];
+        rg_real_text(numbers->values[k], number);
+        text = stpcpy(stpcpy(text, k ? "," : ""), number);
     }
 }
 
@@ -188,6 +248,12 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
         break;
     case RG_FIELD_SHAPE:
         shape_text(value, text);
+        break;
+    case RG_FIELD_I64:
+        snprintf(text, RG_FIELD_TEXT_BYTES, "%" PRId64, *(const int64_t *)value);
+        break;
+    case RG_FIELD_NUMBERS:
+        numbers_text(field, recipe, text);
         break;
     }
 }

@@ -6,6 +6,7 @@
 
 #include "distributions/distribution.h"
 #include "generators/generator.h"
+#include "recipe/numbers.h"
 
 typedef enum {
     RG_FIELD_CHOICE, // uint32_t, the number of a choice
@@ -15,6 +16,8 @@ typedef enum {
     RG_FIELD_STATE,
     RG_FIELD_TEXT,
     RG_FIELD_SHAPE,
+    RG_FIELD_I64,
+    RG_FIELD_NUMBERS,
 } rg_field_kind;
 
 // Who says whether a field applies, and what its default is then.
@@ -37,10 +40,11 @@ typedef struct {
     bool is_of_layout; // so that --shape and --count set it
     double usual;      // the default, unless its owner has another
     rg_choices *choices;
+    const rg_numbers_form *form;
     const char *help; // or else its owners'
 } rg_field;
 
-enum { RG_FIELD_COUNT = 22, RG_FIELD_TEXT_BYTES = 704 };
+enum { RG_FIELD_COUNT = 34, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \
@@ -63,18 +67,25 @@ static inline void *rg_field_in(const rg_field *field, const randgrid_recipe *re
     return (char *)recipe + field->offset;
 }
 
-// Sets a field, or each of its words, to a number that it can hold. 0 empties a text or a shape.
+// Sets a field, or each of its words, to a number that it can hold. 0 empties a text or a shape,
+// and NAN marks a field as missing.
 void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number);
 
 // Gives a field its default for the recipe's generator and distribution.
 void rg_field_reset(const rg_field *field, randgrid_recipe *recipe);
+bool rg_field_is_missing(const rg_field *field, const randgrid_recipe *recipe);
 void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_recipe *from);
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b);
 
-// The value as it would be typed. Real numbers read back to the same bits.
+// The value as it would be typed. Real numbers read back to the same bits. An array that cannot
+// be typed is described instead.
 void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]);
+bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe);
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]);
+
+// In all its arrays together.
+size_t rg_count_numbers(const randgrid_recipe *recipe);
 
 // The choices in the bit set `which`, as "a, b or c".
 typedef struct {

@@ -16,3 +16,9 @@ typedef struct {
 
 // Checks a recipe of any version's size.
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan);
+
+// For a plan that was made, that could not be, or that is all zeros.
+void rg_plan_release(rg_plan *plan);
+
+// Declares a plan that is released on leaving its scope.
+#define RG_PLAN(name) __attribute__((cleanup(rg_plan_release))) rg_plan name = {0}

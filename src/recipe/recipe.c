@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/float_mode.h"
+#include "distributions/table_cache.h"
 #include "recipe/names.h"
 #include "recipe/shape.h"
 
@@ -30,6 +31,7 @@ randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution) {
         recipe.sequence_version =
             (uint32_t)rg_larger(rg_generator_of(&recipe)->sequence_version,
                                 rg_distribution_of(&recipe)->sequence_version);
+        recipe.resolution = rg_distribution_of(&recipe)->wants_pairs ? 53 : 32;
     }
     return recipe;
 }
@@ -42,7 +44,7 @@ static randgrid_status copy_any_size(const randgrid_recipe *given, randgrid_reci
     if (size < FIRST_RELEASE_STRUCT_SIZE || size > LARGEST_STRUCT_SIZE || size % 8 != 0)
         return RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
     bool is_newer = given->reserved_0 != 0;
-    for (size_t at = offsetof(randgrid_recipe, reserved_1); at < size; at++)
+    for (size_t at = sizeof *recipe; at < size; at++)
         is_newer |= ((const char *)given)[at] != 0;
     if (is_newer)
         return RG_FAIL(RANDGRID_UNSUPPORTED,
@@ -72,23 +74,49 @@ static randgrid_status settle_text(const rg_field *field, randgrid_recipe *recip
     return rg_take_name(what, text, text);
 }
 
+static randgrid_status settle_real(const rg_field *field, randgrid_recipe *recipe) {
+    const uint64_t bits = rg_bits(*(double *)rg_field_in(field, recipe));
+    if ((bits >> 52 & 0x7ff) == 0x7ff)
+        return RG_BAD_RECIPE("--%s must be finite", field->option);
+    // -0 and 0 give the same values, so they are to be the same recipe.
+    if (bits << 1 == 0)
+        *(double *)rg_field_in(field, recipe) = 0;
+    return RANDGRID_OK;
+}
+
+static randgrid_status settle_numbers(const rg_field *field, randgrid_recipe *recipe) {
+    randgrid_numbers *numbers = rg_field_in(field, recipe);
+    if (numbers->count > 0)
+        return rg_check_numbers(field->form, field->option, *numbers);
+    numbers->values = NULL;
+    return RANDGRID_OK;
+}
+
+static randgrid_status settle_field(const rg_field *field, randgrid_recipe *recipe) {
+    switch (field->kind) {
+    case RG_FIELD_CHOICE:
+        return check_choice(field, recipe);
+    case RG_FIELD_REAL:
+        return settle_real(field, recipe);
+    case RG_FIELD_TEXT:
+        return settle_text(field, recipe);
+    case RG_FIELD_NUMBERS:
+        return settle_numbers(field, recipe);
+    default:
+        return RANDGRID_OK;
+    }
+}
+
 static randgrid_status check_fields(randgrid_recipe *recipe) {
     const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
     RG_EACH_FIELD (field) {
-        if (field->kind == RG_FIELD_CHOICE)
-            RG_TRY(check_choice(field, recipe));
-        if (field->kind == RG_FIELD_REAL) {
-            const uint64_t bits = rg_bits(*(double *)rg_field_in(field, recipe));
-            if ((bits >> 52 & 0x7ff) == 0x7ff)
-                return RG_BAD_RECIPE("--%s must be finite", field->option);
-            // -0 and 0 give the same values, so they are to be the same recipe.
-            if (bits << 1 == 0)
-                *(double *)rg_field_in(field, recipe) = 0;
-        }
-        if (field->kind == RG_FIELD_TEXT)
-            RG_TRY(settle_text(field, recipe));
-        if (!rg_field_applies(field, recipe) && !rg_field_equal(field, recipe, &defaults))
+        if (field->kind == RG_FIELD_CHOICE || !rg_field_equal(field, recipe, &defaults))
+            RG_TRY(settle_field(field, recipe));
+        if (!rg_field_equal(field, recipe, &defaults) && !rg_field_applies(field, recipe))
             return rg_field_refuse(field, recipe);
+        if (rg_field_is_missing(field, recipe))
+            return RG_BAD_RECIPE("--%s is missing: %s needs it", field->option,
+                                 rg_distribution_of(recipe)->name);
     }
     return RANDGRID_OK;
 }
@@ -112,8 +140,8 @@ static randgrid_status check_output(const randgrid_recipe *recipe) {
                 .text);
     if (recipe->resolution != 32 && recipe->resolution != 53)
         return RG_BAD_RECIPE("--resolution must be 32 or 53, not %u", recipe->resolution);
-    if (recipe->resolution == 53 && recipe->type != RANDGRID_FLOAT64)
-        return RG_BAD_RECIPE("--resolution 53 is only for float64 values");
+    if (recipe->resolution == 53 && !rg_can_take_pairs(recipe))
+        return RG_BAD_RECIPE("--resolution 53 is only for float64 values and whole numbers");
     return RANDGRID_OK;
 }
 
@@ -138,6 +166,10 @@ static rg_precision precision_of(const randgrid_recipe *recipe) {
     const rg_type *type = rg_type_of(recipe);
     if (type->kind == RG_WORDS)
         return RG_WORD;
+    if (type->kind == RG_INTEGERS && rg_draws_per_value(recipe) == 2)
+        return type->bytes == sizeof(int64_t) ? RG_INT64_PAIR : RG_INT32_PAIR;
+    if (type->kind == RG_INTEGERS)
+        return type->bytes == sizeof(int64_t) ? RG_INT64 : RG_INT32;
     if (type->bytes == sizeof(float))
         return RG_FLOAT32;
     return rg_draws_per_value(recipe) == 2 ? RG_FLOAT64_PAIR : RG_FLOAT64;
@@ -149,15 +181,36 @@ randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *map
     const rg_float_mode saved = rg_float_mode_enter();
     const randgrid_status status = rg_distribution_of(recipe)->prepare(recipe, mapping);
     rg_float_mode_leave(saved);
+    if (status != RANDGRID_OK)
+        rg_table_release(mapping);
     return status;
 }
 
-randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe) {
+randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe) {
     RG_TRY(copy_any_size(given, recipe));
     RG_TRY(check_fields(recipe));
     RG_TRY(check_output(recipe));
     RG_TRY(check_shape(recipe));
-    RG_TRY(rg_generator_of(recipe)->settle(recipe));
-    rg_mapping unused;
-    return rg_recipe_mapping(recipe, &unused);
+    return rg_generator_of(recipe)->settle(recipe);
+}
+
+randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe) {
+    rg_mapping mapping;
+    RG_TRY(rg_recipe_settle(given, recipe));
+    RG_TRY(rg_recipe_mapping(recipe, &mapping));
+    rg_table_release(&mapping);
+    return RANDGRID_OK;
+}
+
+void rg_recipe_take_examples(randgrid_recipe *recipe, bool all) {
+    const rg_choice distribution = rg_field_named("distribution")->choices(recipe->distribution);
+    RG_EACH_FIELD (field) {
+        const rg_parameter *parameter = rg_field_parameter(field, distribution);
+        if (!parameter || (!all && isfinite(parameter->usual)))
+            continue;
+        if (field->kind == RG_FIELD_NUMBERS)
+            *(randgrid_numbers *)rg_field_in(field, recipe) = parameter->example_numbers;
+        else
+            rg_field_set(field, recipe, parameter->example);
+    }
 }

@@ -18,8 +18,15 @@ randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 // Messages name the field at fault as the command line's option.
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe);
 
+// The same, but leaves the distribution's own checks to rg_recipe_mapping().
+randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe);
+
+// Sets the distribution's parameters to its examples: all, or those with no finite default.
+void rg_recipe_take_examples(randgrid_recipe *recipe, bool all);
+
 // The rest are for resolved recipes.
 
+// It holds any table until rg_table_release().
 randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *mapping);
 
 static inline const rg_generator *rg_generator_of(const randgrid_recipe *recipe) {
@@ -32,6 +39,10 @@ static inline const rg_distribution *rg_distribution_of(const randgrid_recipe *r
 
 static inline const rg_type *rg_type_of(const randgrid_recipe *recipe) {
     return &rg_types[recipe->type];
+}
+
+static inline bool rg_can_take_pairs(const randgrid_recipe *recipe) {
+    return recipe->type == RANDGRID_FLOAT64 || rg_type_of(recipe)->kind == RG_INTEGERS;
 }
 
 static inline rg_layout rg_layout_of(const randgrid_recipe *recipe) {

@@ -17,6 +17,8 @@ static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
     recipe->generator = fresh.generator;
     recipe->distribution = fresh.distribution;
     recipe->sequence_version = (uint32_t)rg_larger(fresh.sequence_version, like->sequence_version);
+    if (fresh.distribution != like->distribution)
+        recipe->resolution = (uint32_t)rg_larger(fresh.resolution, like->resolution);
     if (rg_type_of(like)->kind != rg_type_of(&fresh)->kind)
         recipe->type = fresh.type;
 }
@@ -51,14 +53,30 @@ static randgrid_status take_shape(const rg_recipe_request *request, const rg_dat
     return RANDGRID_OK;
 }
 
+static randgrid_recipe defaults_of(const rg_recipe_request *request, const rg_dataset *like) {
+    const randgrid_recipe *typed = &request->typed;
+    const randgrid_recipe *base = like ? &like->recipe : typed;
+    return rg_recipe_default((rg_is_given(request, "generator") ? typed : base)->generator,
+                             (rg_is_given(request, "distribution") ? typed : base)->distribution);
+}
+
+randgrid_status rg_request_table_field(const rg_recipe_request *request, const rg_dataset *like,
+                                       const rg_field **field) {
+    const randgrid_recipe defaults = defaults_of(request, like);
+    *field = rg_field_named("weights");
+    if (!rg_field_applies(*field, &defaults))
+        *field = rg_field_named("table");
+    else if (rg_is_given(request, "weights"))
+        return RG_REFUSAL("--table stands in place of --weights: give one or the other");
+    return rg_field_applies(*field, &defaults) ? RANDGRID_OK : rg_field_refuse(*field, &defaults);
+}
+
 randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,
                                       rg_dataset *dataset) {
     const randgrid_recipe *typed = &request->typed;
     const randgrid_recipe *base = like ? &like->recipe : typed;
     randgrid_recipe *recipe = &dataset->recipe;
-    *recipe =
-        rg_recipe_default((rg_is_given(request, "generator") ? typed : base)->generator,
-                          (rg_is_given(request, "distribution") ? typed : base)->distribution);
+    *recipe = defaults_of(request, like);
     if (like)
         inherit(recipe, base);
     RG_EACH_FIELD (field) {
@@ -74,7 +92,7 @@ randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg
         rg_shape_choose_spacing(recipe);
     if (!like && !rg_is_given(request, "seed") && !rg_is_given(request, "state"))
         return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
-    if (!rg_is_given(request, "resolution") && recipe->type != RANDGRID_FLOAT64)
+    if (!rg_is_given(request, "resolution") && !rg_can_take_pairs(recipe))
         recipe->resolution = 32;
     if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
         recipe->sets = 0;

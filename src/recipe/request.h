@@ -13,6 +13,10 @@ static inline bool rg_is_given(const rg_recipe_request *request, const char *fie
     return request->given[rg_field_named(field) - rg_fields];
 }
 
+// The field that --table's numbers are for, which is `weights` where the distribution has those.
+randgrid_status rg_request_table_field(const rg_recipe_request *request, const rg_dataset *like,
+                                       const rg_field **field);
+
 // `like` is the dataset in --like's file, or NULL. With --sets ranks, `sets` is left at the most
 // allowed until rg_take_sets_from_ranks.
 randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,

@@ -25,14 +25,20 @@ static bool is_named(const rg_field *field, const char *names) {
     return strstr(names, padded) != NULL;
 }
 
-static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *recipe) {
+static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *recipe,
+                      const char *source) {
+    if (!rg_field_can_be_typed(field, recipe)) {
+        fprintf(out, " --%s ", field->form->columns ? "table" : field->option);
+        put_shell_word(out, source[0] == '-' ? "./" : "", source);
+        return;
+    }
     char text[RG_FIELD_TEXT_BYTES];
     rg_field_text(field, recipe, text);
     fprintf(out, " --%s%s", field->option, strncmp(text, "--", 2) == 0 ? "=" : " ");
     put_shell_word(out, "", text);
 }
 
-char *rg_generate_command(const char *path, const rg_dataset *dataset) {
+char *rg_generate_command(const char *path, const char *source, const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
     randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
     memcpy(defaults.shape, recipe->shape, sizeof defaults.shape);
@@ -50,7 +56,7 @@ char *rg_generate_command(const char *path, const rg_dataset *dataset) {
                              (field->kind == RG_FIELD_SHAPE && has_shape) ||
                              !rg_field_equal(field, recipe, &defaults);
         if (field->is_of_layout ? !dataset->flat && !has_shape : matters)
-            put_field(out, field, recipe);
+            put_field(out, field, recipe, source);
     }
     if (dataset->flat)
         fprintf(out, " --count %" PRIu64, recipe->np);

@@ -94,6 +94,16 @@ randgrid_status rg_parse_whole(const char *option, const char *text, uint64_t le
     return RANDGRID_OK;
 }
 
+randgrid_status rg_parse_signed(const char *option, const char *text, int64_t *number) {
+    const bool negative = text[0] == '-';
+    uint64_t size;
+    RG_TRY(rg_parse_whole(option, text + negative, 0, UINT64_MAX, &size));
+    if (size > (uint64_t)INT64_MAX + negative)
+        return RG_REFUSAL("--%s must fit in int64, and '%.200s' does not", option, text);
+    *number = (int64_t)(negative ? 0 - size : size);
+    return RANDGRID_OK;
+}
+
 randgrid_status rg_parse_real(const char *option, const char *text, double *number) {
     char *end;
     rg_u128 whole;
@@ -105,7 +115,7 @@ randgrid_status rg_parse_real(const char *option, const char *text, double *numb
                               text);
         *number = negative ? -(double)whole : (double)whole;
     }
-    if (!isfinite(*number))
+    if (isnan(*number) || (isinf(*number) && !strpbrk(text, "iI")))
         return RG_REFUSAL("--%s must be finite, not '%.200s'", option, text);
     return RANDGRID_OK;
 }
@@ -128,4 +138,16 @@ char *rg_trim(char *text) {
     for (size_t length = strlen(text); length > 0 && isspace((unsigned char)text[length - 1]);)
         text[--length] = '\0';
     return text;
+}
+
+char *rg_unwrap(char *text) {
+    static const char brackets[] = "()[]{}";
+    text = rg_trim(text);
+    char *inner = text + (strncmp(text, "c(", 2) == 0); // R's
+    const char *bracket = *inner ? strchr(brackets, *inner) : NULL;
+    const size_t length = strlen(inner);
+    if (!bracket || (bracket - brackets) % 2 || inner[length - 1] != bracket[1])
+        return text;
+    inner[length - 1] = '\0';
+    return rg_trim(inner + 1);
 }

@@ -15,17 +15,7 @@ enum { LONGEST_TEXT = 2048 };
 
 // Copies the text, and gives it without any brackets around it. NULL if it is too long.
 static char *unwrapped(const char *text, char copy[LONGEST_TEXT]) {
-    static const char brackets[] = "()[]{}";
-    if (snprintf(copy, LONGEST_TEXT, "%s", text) >= LONGEST_TEXT)
-        return NULL;
-    char *inner = rg_trim(copy);
-    inner += strncmp(inner, "c(", 2) == 0; // R's
-    const char *bracket = *inner ? strchr(brackets, *inner) : NULL;
-    const size_t length = strlen(inner);
-    if (!bracket || (bracket - brackets) % 2 || inner[length - 1] != bracket[1])
-        return rg_trim(copy);
-    inner[length - 1] = '\0';
-    return rg_trim(inner + 1);
+    return snprintf(copy, LONGEST_TEXT, "%s", text) < LONGEST_TEXT ? rg_unwrap(copy) : NULL;
 }
 
 static char *after_spaces(char *at) {

@@ -1,5 +1,5 @@
-// A libFuzzer target for the option, number, state, shape and encoding parsers. The input is a
-// command line with NUL or newline between its arguments. Whatever is accepted must survive being
+// A libFuzzer target for the option, number, state, shape, table and encoding parsers. The input is
+// a command line with NUL or newline between its arguments. Whatever is accepted must survive being
 // printed and read.
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +11,7 @@
 #include "text/parse.h"
 #include "text/parse_shape.h"
 #include "text/parse_state.h"
+#include "text/read_table.h"
 
 enum { MOST_ARGUMENTS = 64 };
 
@@ -21,6 +22,8 @@ static void check_round_trip(const rg_dataset *dataset) {
     char *argv[RG_FIELD_COUNT + 2] = {"digest"};
     int argc = 1;
     for (size_t k = 0; k < RG_FIELD_COUNT; k++) {
+        if (!rg_field_can_be_typed(&rg_fields[k], &dataset->recipe))
+            return;
         char value[RG_FIELD_TEXT_BYTES];
         rg_field_text(&rg_fields[k], &dataset->recipe, value);
         snprintf(texts[k], sizeof texts[k], "--%s=%s", rg_fields[k].option, value);
@@ -36,6 +39,20 @@ static void check_round_trip(const rg_dataset *dataset) {
     again.flat = dataset->flat;
     if (rg_dataset_difference(dataset, &again))
         abort();
+}
+
+// Whatever is read must be numbers that a recipe takes.
+static void check_table(const uint8_t *data, size_t size, const rg_numbers_form *form) {
+    FILE *file = size ? fmemopen((void *)data, size, "r") : NULL;
+    if (!file)
+        return;
+    rg_read_table table;
+    if (rg_table_read(file, form, &table) == RANDGRID_OK &&
+        (rg_check_numbers(form, "table", (randgrid_numbers){table.values, table.count}) !=
+         RANDGRID_OK))
+        abort();
+    free(table.values);
+    fclose(file);
 }
 
 static void check_selection(const char *text, const rg_dataset *dataset) {
@@ -65,6 +82,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     rg_dataset dataset;
     (void)rg_decode((const char *)data, size, &dataset);
     (void)rg_parse_state(text, state);
+    RG_EACH_FIELD (field)
+        if (field->form)
+            check_table(data, size, field->form);
     if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RANDGRID_OK &&
         (rg_parse_real("n", text, &real) != RANDGRID_OK || real != (double)whole))
         abort();

@@ -18,6 +18,10 @@ seed --generator mtgp32 --sets ranks --first-set 3 --like x --type float --nb 9 
 seed --generator philox --seed 0xffffffffffffffff --sequence-version 2 --distribution exponential --count 9
 seed --low -1 --high 1 --seed 1 --count 1 --hint a=b --dry-run --ranks 4 --backend cpu --json
 seed --seed 1 --stream dW --replicate 3 --shape path=2^4,step=3x5 --select path=-1,1:2
+seed --seed 1 --count 1 --distribution categorical --weights 1,0,2.5 --type int32
+seed --seed 1 --count 1 --distribution binomial --trials 9 --probability 0.5
+seed 'x;d' '-1,5;0' '#c' '"2";1e3;'
+seed ,a,b a,1,0.5 b,0.5,1
 seed 'c(1,2,3,4,5,6)'
 seed 'array([np.uint32(1),2.,3.0,4,5,6],dtype=uint32)'
 "$work/fuzz" -max_len=400 "$@" "$work/corpus"

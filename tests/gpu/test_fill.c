@@ -81,13 +81,21 @@ TEST(long_sequences_are_cut_by_jumps_on_the_device) {
     }
 }
 
+static bool repeats_a_kernel(const randgrid_recipe *recipe) {
+    const uint32_t law = recipe->distribution;
+    return law > RANDGRID_BITS && law != RANDGRID_BETA && law != RANDGRID_TABULATED &&
+           law != RANDGRID_POISSON && law != RANDGRID_INTEGER;
+}
+
 // Shapes for each of the kernels, long enough for the tables to move to shared memory.
 TEST(philox_by_every_method) {
     static const uint64_t shapes[][2] = {{1, 252},  {1, 1000001}, {256, 1}, {100, 7},
                                          {3, 1003}, {64, 70},     {33, 70}};
     randgrid_recipe recipe;
     for (size_t number = 0; next_kind_of_recipe(&number, &recipe);)
-        for (size_t k = 0; recipe.generator == RANDGRID_PHILOX && k < RG_LENGTH(shapes); k++) {
+        for (size_t k = 0; recipe.generator == RANDGRID_PHILOX && !repeats_a_kernel(&recipe) &&
+                           k < RG_LENGTH(shapes);
+             k++) {
             recipe.nb = UINT64_C(1) << 33;
             recipe.nt = shapes[k][0];
             recipe.np = shapes[k][1];

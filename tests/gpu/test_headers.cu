@@ -58,6 +58,10 @@ __global__ void walk_philox(const randgrid_philox_plan plan, uint32_t type, uint
             keep(randgrid_philox_next_float64(&plan, &path));
         else if (type == RANDGRID_FLOAT32)
             keep(randgrid_philox_next_float32(&plan, &path));
+        else if (type == RANDGRID_INT64)
+            keep(randgrid_philox_next_int64(&plan, &path));
+        else if (type == RANDGRID_INT32)
+            keep(randgrid_philox_next_int32(&plan, &path));
         else
             keep(randgrid_philox_next_bits(&plan, &path));
 }
@@ -86,8 +90,10 @@ void assert_walks(seeded_dice &dice, randgrid_recipe recipe, Plan plan, Kernel *
 
 void a_users_kernel_draws_the_datasets_values(void **) {
     seeded_dice dice = {9};
-    for (int round = 0; round < 150; round++) {
+    for (int round = 0; round < 300; round++) {
         randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
+        if (recipe.distribution > RANDGRID_BITS)
+            continue;
         recipe.sequence_version = 1;
         randgrid_device_plan plan;
         assert_ok(randgrid_device_plan_init(&plan, &recipe));

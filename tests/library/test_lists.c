@@ -69,7 +69,9 @@ TEST(an_encoding_gives_its_recipe_back_and_is_checked) {
         rg_dataset decoded;
         rg_encode(&dataset, append, &encoded);
         assert_ok(rg_decode(encoded.bytes, encoded.length, &decoded));
-        assert_memory_equal(&decoded.recipe, &dataset.recipe, sizeof dataset.recipe);
+        assert_null(rg_dataset_difference(&decoded, &dataset));
+        RG_EACH_FIELD (field)
+            assert_true(field->form || rg_field_equal(field, &decoded.recipe, &dataset.recipe));
         assert_refused(rg_decode(encoded.bytes, encoded.length - 1, &decoded), RANDGRID_BAD_RECIPE,
                        "cut short");
     }
@@ -81,7 +83,8 @@ TEST(a_change_to_any_field_that_applies_is_a_difference) {
         RG_EACH_FIELD (field) {
             rg_dataset changed = kind;
             uint32_t *word = rg_field_in(field, &changed.recipe);
-            *word = field->choices ? !*word : *word ^ 1;
+            word += field->form ? 2 : 0; // the count
+            *word = field->form && *word ? *word - 1 : field->choices ? !*word : *word ^ 1;
             const char *difference = rg_dataset_difference(&kind, &changed);
             if (rg_field_applies(field, &kind.recipe))
                 assert_string_equal(difference, field->option);

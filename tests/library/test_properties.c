@@ -49,7 +49,25 @@ static float scaledf(const randgrid_recipe *recipe, float x) {
                : fmaf((float)recipe->stddev, x, (float)recipe->mean);
 }
 
+// Their values are checked elsewhere, from given draws.
+static void assert_maps_reference_draws(const randgrid_recipe *recipe, rg_run slice) {
+    const rg_plan plan = plan_of(recipe);
+    reference_draws(recipe, slice, draws);
+    for (size_t k = 0; k < slice.count; k++) {
+        const uint32_t first[RG_GROUP] = {draws[k][0]};
+        const uint32_t second[RG_GROUP] = {draws[k][1]};
+        rg_kernels_available(0)->transform(&plan.mapping, first, second, 1,
+                                           (char *)wanted + k * value_bytes(recipe));
+    }
+    assert_ok(randgrid_fill(recipe, slice.first, slice.count, found));
+    assert_same_values(recipe, slice, found, wanted);
+}
+
 static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice) {
+    if (recipe->distribution > RANDGRID_BITS) {
+        assert_maps_reference_draws(recipe, slice);
+        return;
+    }
     const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
     randgrid_recipe standard = *recipe;
     standard.low = defaults.low;

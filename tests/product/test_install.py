@@ -165,6 +165,22 @@ def test_fortran_sees_the_axes_reversed(examples):
     assert np.array_equal(field, np.pad(whole[3:6, 1:3], 1))
 
 
+def test_fortran_has_tables_and_whole_numbers(prefix):
+    if not (prefix / "include/randgrid/fortran").exists():
+        pytest.skip("built without a Fortran compiler")
+    (library,) = prefix.glob("lib*/**/librandgrid.so")
+    sources = [prefix / "include/randgrid/randgrid.f90", ROOT / "tests/product/fortran_tables.f90"]
+    execute(["gfortran", "-std=f2018", *sources, library, f"-Wl,-rpath,{library.parent}"])
+    Path("t").write_text("1 0\n2 7\n5 0")
+    recipe = "--generator philox --seed 0 --count 10 --distribution"
+    wanted = [
+        printed(f"{recipe} tabulated --table t"),
+        printed(f"{recipe} categorical --weights 1,0,3", np.int64),
+        printed(f"{recipe} binomial --trials 100 --probability 0.25", np.int64),
+    ]
+    assert np.array_equal(np.array(execute(["./a.out"]).stdout.split(), float), np.ravel(wanted))
+
+
 def test_r_draws_are_reproduced():
     """From R 4.2.2, after set.seed(42), and then after nextRNGStream and nextRNGSubStream."""
     script = [

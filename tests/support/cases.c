@@ -29,6 +29,7 @@ static bool kind_of_recipe(size_t number, randgrid_recipe *recipe) {
     recipe->type = take_digit(&number, RG_TYPE_COUNT);
     recipe->resolution = take_digit(&number, 2) ? 53 : 32;
     recipe->sequence_version = 1 + take_digit(&number, RG_SEQUENCE_VERSION);
+    rg_recipe_take_examples(recipe, false);
     randgrid_recipe resolved;
     return rg_recipe_resolve(recipe, &resolved) == RANDGRID_OK;
 }
@@ -81,6 +82,8 @@ static void roll_parameters(seeded_dice *dice, randgrid_recipe *recipe) {
     } else if (recipe->distribution == RANDGRID_NORMAL) {
         recipe->mean = shift;
         recipe->stddev = scale;
+    } else {
+        rg_recipe_take_examples(recipe, true);
     }
 }
 
@@ -109,8 +112,12 @@ static void roll_philox(seeded_dice *dice, randgrid_recipe *recipe) {
 
 randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast) {
     randgrid_recipe recipe;
-    while (!kind_of_recipe(
-        generator + RG_GENERATOR_COUNT * roll_below(dice, KINDS / RG_GENERATOR_COUNT), &recipe))
+    // The later distributions share their code, so together they get no more turns than the first.
+    const bool is_later = roll_below(dice, 2);
+    while (!kind_of_recipe(generator +
+                               RG_GENERATOR_COUNT * roll_below(dice, KINDS / RG_GENERATOR_COUNT),
+                           &recipe) ||
+           (recipe.distribution > RANDGRID_BITS) != is_later)
         continue;
     roll_shape(dice, &recipe, vast);
     if (roll_below(dice, 2))

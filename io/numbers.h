@@ -1,0 +1,13 @@
+// A recipe's arrays in a file. A short one is an attribute of the values. An attribute cannot pass
+// 64 KiB, so a long one is a dataset beside them, and the attribute is its name.
+#pragma once
+
+#include "io/hdf5_calls.h"
+
+// The values are `name` at `location`. A failure leaves its cause on HDF5's error stack.
+bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
+                      randgrid_numbers numbers);
+
+// The numbers last as long as the process.
+randgrid_status rg_numbers_read(hid_t values, const char *attribute, size_t most,
+                                randgrid_numbers *numbers);

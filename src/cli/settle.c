@@ -1,0 +1,66 @@
+#include "cli/settle.h"
+
+#include <unistd.h>
+
+#include "job/inspect.h"
+#include "job/read_numbers.h"
+#include "recipe/advice.h"
+#include "text/parse.h"
+
+// White space is part of a name only if there is such a file.
+static const char *path_in(char *typed) {
+    return access(typed, F_OK) == 0 ? typed : rg_trim(typed);
+}
+
+// mpirun can give ranks different arguments, and they would then wait for different steps.
+static randgrid_status check_same_files(const rg_request *request) {
+    const rg_team *team = request->job.team;
+    const rg_options *options = &request->options;
+    const uint64_t mine = (options->like ? 1U : 0) | (options->table ? 2U : 0);
+    if (!team || rg_team_largest(team, mine) == ~rg_team_largest(team, ~mine))
+        return RANDGRID_OK;
+    return RG_REFUSAL("an option that names a file is given to some ranks and not to others");
+}
+
+static randgrid_status read_numbers(rg_request *request, const char *option, char *typed,
+                                    const rg_field *field) {
+    rg_recipe_request *recipe = &request->options.recipe;
+    recipe->given[field - rg_fields] = true;
+    return rg_job_read_numbers(&request->job, option, path_in(typed), field,
+                               rg_field_in(field, &recipe->typed));
+}
+
+static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
+
+static randgrid_status derive(rg_request *request, const rg_dataset *like) {
+    const rg_options *options = &request->options;
+    if (options->table) {
+        const rg_field *field;
+        const randgrid_status applies = rg_request_table_field(&options->recipe, like, &field);
+        RG_TRY(request->job.team ? rg_team_agree(request->job.team, applies) : applies);
+        RG_TRY(read_numbers(request, "table", options->table, field));
+    }
+    RG_TRY(rg_dataset_of_request(&options->recipe, like, &request->dataset));
+    rg_advise(&options->recipe, like, &request->dataset, note_advice, &request->job);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_settle_dataset(rg_request *request) {
+    const randgrid_recipe *recipe = &request->dataset.recipe;
+    RG_TRY(check_same_files(request));
+    if (!request->options.like)
+        return derive(request, NULL);
+    rg_dataset like;
+    const char *path = path_in(request->options.like);
+    const randgrid_status found = rg_job_read_dataset(&request->job, path, &like);
+    if (found != RANDGRID_OK)
+        return RG_FAIL(found, "--like: %s", rg_error_message());
+    RG_TRY(derive(request, &like));
+    const rg_generator *generator = rg_generator_of(recipe);
+    const char *warning = generator->warning && generator == rg_generator_of(&like.recipe)
+                              ? generator->warning(recipe, &like.recipe)
+                              : NULL;
+    if (warning)
+        rg_job_note(&request->job, RG_WARNING, "--like '%s': %s", path, warning);
+    return RANDGRID_OK;
+}

@@ -1,0 +1,17 @@
+// A continuous distribution from its density alone, with no incomplete gamma or beta function.
+#pragma once
+
+#include "distributions/table_builder.h"
+
+// The distribution is that of value(y), for a variable y in which its ends are not singular. Both
+// functions are given the parameters, and may use only correctly rounded operations.
+typedef struct {
+    // Concave, with its greatest value 0 at y = 0, and smooth within 1.5 of the real line.
+    double (*log_density)(const double *parameters, double y);
+    double (*value)(const double *parameters, double y); // rising
+    double parameters[4];
+    double first, last; // y's range
+    rg_law law;         // but for its quantile
+} rg_density;
+
+randgrid_status rg_map_by_density(const rg_density *density, rg_mapping *mapping);

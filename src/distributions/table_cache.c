@@ -1,0 +1,114 @@
+#include "distributions/table_cache.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/integers.h"
+
+enum { MOST_IDLE = 64, MOST_IDLE_BYTES = 64 << 20, ALIGNMENT = 128 };
+
+typedef struct entry {
+    struct entry *older;
+    rg_table_key key; // whose numbers are the copy that follows
+    uint32_t precision, mirror;
+    rg_table table;
+    size_t holders;
+    double numbers[];
+} entry;
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static entry *newest;
+static uint32_t permanent_count;
+
+void *rg_table_allocate(rg_table *table, size_t bytes) {
+    table->bytes = (uint32_t)rg_round_up(bytes, ALIGNMENT);
+    void *cells = aligned_alloc(ALIGNMENT, table->bytes);
+    table->cells = cells;
+    return cells ? memset(cells, 0, table->bytes) : NULL;
+}
+
+static void discard(entry *unwanted) {
+    if (unwanted)
+        free((void *)unwanted->table.cells);
+    free(unwanted);
+}
+
+static bool suits(const entry *known, const rg_table_key *key, const rg_transform *transform) {
+    const size_t bytes = key->numbers.count * sizeof(double);
+    bool is_same = known->key.law == key->law && known->precision == transform->precision &&
+                   (!key->is_for_range || known->mirror == transform->range.mirror) &&
+                   known->key.numbers.count == key->numbers.count;
+    for (size_t k = 0; is_same && k < RG_LENGTH(key->parameters); k++)
+        is_same = known->key.parameters[k] == key->parameters[k];
+    return is_same && (bytes == 0 || memcmp(known->numbers, key->numbers.values, bytes) == 0);
+}
+
+// Holds the table that suits, or else `made` if there is one. Gives the entry that it took.
+static entry *take(const rg_table_key *key, entry *made, rg_mapping *mapping) {
+    pthread_mutex_lock(&mutex);
+    entry **link = &newest;
+    while (*link && !suits(*link, key, &mapping->transform))
+        link = &(*link)->older;
+    entry *taken = *link ? *link : made;
+    if (*link)
+        *link = taken->older;
+    else if (made && key->is_permanent)
+        made->table.slot = ++permanent_count;
+    if (taken) {
+        taken->older = newest;
+        taken->holders++;
+        newest = taken;
+        mapping->table = taken->table;
+    }
+    pthread_mutex_unlock(&mutex);
+    return taken;
+}
+
+// The table is made outside the lock, so that no other recipe waits for it.
+randgrid_status rg_table_hold(const rg_table_key *key, rg_table_maker *make, const void *context,
+                              rg_mapping *mapping) {
+    if (take(key, NULL, mapping))
+        return RANDGRID_OK;
+    const size_t bytes = key->numbers.count * sizeof(double);
+    entry *made = malloc(sizeof *made + bytes);
+    if (!made)
+        return RG_NO_MEMORY();
+    *made = (entry){.key = *key,
+                    .precision = mapping->transform.precision,
+                    .mirror = mapping->transform.range.mirror};
+    if (bytes > 0)
+        made->key.numbers.values = memcpy(made->numbers, key->numbers.values, bytes);
+    const randgrid_status status = make(context, &mapping->transform, &made->table);
+    if (status != RANDGRID_OK || take(key, made, mapping) != made)
+        discard(made);
+    return status;
+}
+
+// The two latest are kept however large they are.
+static void drop_idle(void) {
+    size_t idle = 0;
+    size_t bytes = 0;
+    for (entry **link = &newest; *link;) {
+        entry *each = *link;
+        const bool is_idle = each->holders == 0 && !each->key.is_permanent;
+        idle += is_idle;
+        bytes += is_idle ? each->table.bytes + each->key.numbers.count * sizeof(double) : 0;
+        if (is_idle && (idle > MOST_IDLE || (idle > 2 && bytes > MOST_IDLE_BYTES))) {
+            *link = each->older;
+            discard(each);
+        } else {
+            link = &each->older;
+        }
+    }
+}
+
+void rg_table_release(rg_mapping *mapping) {
+    if (!mapping->table.cells)
+        return;
+    pthread_mutex_lock(&mutex);
+    for (entry *each = newest; each; each = each->older)
+        each->holders -= each->table.cells == mapping->table.cells;
+    drop_idle();
+    pthread_mutex_unlock(&mutex);
+    mapping->table.cells = NULL;
+}

@@ -1,0 +1,117 @@
+#include "job/yardstick.h"
+
+#include <math.h>
+
+#include "distributions/scaling.h"
+
+static void bin_by_scores(rg_yardstick *self) {
+    const rg_theory *theory = &self->theory;
+    self->bins = RG_BINS;
+    for (int bin = 0; bin < RG_BINS; bin++) {
+        const double score =
+            theory->first_score + (theory->last_score - theory->first_score) * bin / RG_BINS;
+        const double start = theory->mean + theory->stddev * score;
+        self->starts[bin] = fabs(start) < 1e-12 * theory->stddev ? 0 : start;
+        self->below[bin] = bin ? theory->probability_below(score) : 0;
+    }
+    self->below[RG_BINS] = 1;
+}
+
+// The draws are `lowest` and the `count` - 1 after it, and the values rise with them.
+typedef struct {
+    const rg_mapping *mapping;
+    uint64_t lowest, count;
+} draws;
+
+static double quantile(const draws *all, double u) {
+    return rg_value_of_draw(all->mapping,
+                            (uint32_t)(all->lowest + (uint64_t)(u * (double)(all->count - 1))));
+}
+
+static double probability_below(const draws *all, double value) {
+    uint64_t low = 0;
+    for (uint64_t high = all->count; low < high;) {
+        const uint64_t middle = (low + high) / 2;
+        if (rg_value_of_draw(all->mapping, (uint32_t)(all->lowest + middle)) < value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return (double)low / (double)all->count;
+}
+
+// A bin that no draw could reach joins the one before it.
+static void cut_bins(rg_yardstick *self, const draws *all, bool are_equally_likely) {
+    const double first = quantile(all, 1e-4);
+    const double width = (quantile(all, 1 - 1e-4) - first) / (RG_BINS - 1);
+    self->starts[0] = first;
+    self->below[0] = self->likeliest = 0;
+    self->bins = 1;
+    for (int k = 1; k < RG_BINS; k++) {
+        const double even = self->theory.is_discrete ? first + k * ceil(width) : first + k * width;
+        const double start = are_equally_likely ? quantile(all, (double)k / RG_BINS) : even;
+        self->starts[self->bins] = start;
+        self->below[self->bins] = probability_below(all, start);
+        self->bins +=
+            self->below[self->bins] > self->below[self->bins - 1] && self->below[self->bins] < 1;
+    }
+    self->below[self->bins] = 1;
+    for (int bin = 0; bin < self->bins; bin++)
+        self->likeliest = fmax(self->likeliest, self->below[bin + 1] - self->below[bin]);
+}
+
+static void rank_bins(rg_yardstick *self) {
+    double variance = 0;
+    for (int bin = 0; bin < self->bins; bin++) {
+        self->ranks[bin] = self->below[bin] + self->below[bin + 1] - 1;
+        variance += (self->below[bin + 1] - self->below[bin]) * pow(self->ranks[bin], 2);
+    }
+    for (int bin = 0; bin < self->bins; bin++) {
+        self->ranks[bin] /= sqrt(variance);
+        self->largest_rank = fmax(self->largest_rank, fabs(self->ranks[bin]));
+    }
+}
+
+// The probabilities count the draws, so they allow for every rounding. Bins of one width make the
+// better picture, unless a few of them would take nearly everything.
+static void bin_by_quantiles(rg_yardstick *self, const rg_mapping *mapping) {
+    const rg_draw_range *range = &mapping->transform.range;
+    const uint64_t lowest = (uint64_t)range->pair_floor;
+    const draws all = {mapping, lowest, (uint64_t)range->mirror + 1 - 2 * lowest};
+    cut_bins(self, &all, false);
+    if (self->likeliest > 0.125 && self->bins > RG_BINS / 8)
+        cut_bins(self, &all, true);
+    rank_bins(self);
+    if (!(self->spread > 0 && isfinite(self->spread) && isfinite(self->centre))) {
+        const double middle_half = quantile(&all, 0.75) - quantile(&all, 0.25);
+        self->centre = quantile(&all, 0.5);
+        self->spread = middle_half > 0 ? middle_half : 1;
+    }
+    self->largest_score =
+        fmax(self->centre - quantile(&all, 0), quantile(&all, 1) - self->centre) / self->spread;
+}
+
+void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yardstick *yardstick) {
+    const rg_type *type = rg_type_of(recipe);
+    rg_theory theory = rg_distribution_of(recipe)->theory(&plan->mapping.transform, recipe);
+    const double step = fmax(fabs(theory.mean) * type->epsilon, type->least_step);
+    // Rounding shifts a bin's count by about step / stddev, which must stay below its noise.
+    const double count = fmax((double)rg_value_count(&plan->layout), 0x1p20);
+    theory.is_coarse =
+        theory.is_discrete ? fabs(theory.mean) > 0x1p40 : step / theory.stddev > 0.25 / sqrt(count);
+    double extremes[2];
+    rg_extreme_values(&plan->mapping, extremes);
+    theory.reaches_lowest =
+        type->kind == RG_REALS && fmin(extremes[0], extremes[1]) <= theory.lowest;
+    *yardstick = (rg_yardstick){theory, theory.mean, theory.stddev,
+                                .is_by_quantiles = !theory.probability_below};
+    if (yardstick->is_by_quantiles)
+        bin_by_quantiles(yardstick, &plan->mapping);
+    else
+        bin_by_scores(yardstick);
+}
+
+uint64_t rg_telling_length(const rg_yardstick *yardstick, double bits) {
+    const double length = yardstick->likeliest < 1 ? bits / -log2(yardstick->likeliest) : INFINITY;
+    return (uint64_t)fmin(fmax(8, ceil(length)), 0x1p62);
+}

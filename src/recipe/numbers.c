@@ -1,0 +1,71 @@
+#include "recipe/numbers.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *table_fault(const double *row, const double *before) {
+    if (before && row[0] < before[0])
+        return "x is out of order, below that of the row before";
+    return row[1] < 0 ? "the density is negative" : NULL;
+}
+
+static const char *weight_fault(const double *row, const double *before) {
+    (void)before;
+    return *row < 0 ? "the weight is negative" : NULL;
+}
+
+const rg_numbers_form rg_table_form = {2, 1 << 20, "x and density", table_fault};
+const rg_numbers_form rg_weights_form = {1, 1 << 22, "a weight", weight_fault};
+
+size_t rg_columns_of(const rg_numbers_form *form, randgrid_numbers numbers) {
+    return form->columns ? form->columns : (size_t)sqrt((double)numbers.count);
+}
+
+randgrid_status rg_check_numbers(const rg_numbers_form *form, const char *option,
+                                 randgrid_numbers numbers) {
+    const size_t columns = rg_columns_of(form, numbers);
+    const size_t rows = numbers.count / columns;
+    if (!numbers.values)
+        return RG_BAD_RECIPE("--%s has a count but no values", option);
+    if (rows > form->most_rows)
+        return RG_BAD_RECIPE("--%s has more than %zu rows", option, form->most_rows);
+    if (numbers.count != (form->columns ? rows : columns) * columns)
+        return RG_BAD_RECIPE("--%s is not whole rows of %s", option, form->row_words);
+    for (size_t k = 0; k < rows; k++) {
+        const double *row = numbers.values + k * columns;
+        const char *fault = NULL;
+        for (size_t column = 0; column < columns; column++)
+            fault = isfinite(row[column]) ? fault : "a number is not finite";
+        if (fault || (fault = form->fault(row, k ? row - columns : NULL)) != NULL)
+            return RG_BAD_RECIPE("--%s, row %zu counting from 0: %s", option, k, fault);
+    }
+    return RANDGRID_OK;
+}
+
+typedef struct kept_numbers {
+    struct kept_numbers *next;
+    randgrid_numbers numbers;
+} kept_numbers;
+
+randgrid_status rg_keep_numbers(double *values, size_t count, randgrid_numbers *kept) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static kept_numbers *all;
+    pthread_mutex_lock(&mutex);
+    kept_numbers *found = all;
+    while (found && (found->numbers.count != count ||
+                     memcmp(found->numbers.values, values, count * sizeof *values) != 0))
+        found = found->next;
+    if (!found && (found = malloc(sizeof *found)) != NULL) {
+        *found = (kept_numbers){all, {values, count}};
+        all = found;
+        values = NULL;
+    }
+    pthread_mutex_unlock(&mutex);
+    free(values);
+    if (!found)
+        return RG_NO_MEMORY();
+    *kept = found->numbers;
+    return RANDGRID_OK;
+}

@@ -1,0 +1,123 @@
+#include "text/cells.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/integers.h"
+
+#define NO_BREAK_SPACE "\302\240"
+#define MINUS_SIGN "\342\210\222"
+#define DIGITS "0123456789"
+
+// A spreadsheet's errors start as comments do.
+static bool is_spreadsheet_error(const char *text) {
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!"};
+    for (size_t k = 0; k < RG_LENGTH(errors); k++)
+        if (strncmp(text, errors[k], strlen(errors[k])) == 0)
+            return true;
+    return false;
+}
+
+bool rg_strip_comment(char *line) {
+    bool is_quoted = false;
+    bool has_content = false;
+    for (char *at = line; *at; at++) {
+        if (strncmp(at, NO_BREAK_SPACE, 2) == 0)
+            at[0] = at[1] = ' ';
+        is_quoted ^= *at == '"';
+        if (*at == '#' && !is_quoted && !is_spreadsheet_error(at)) {
+            *at = '\0';
+            break;
+        }
+        has_content |= !strchr(" \t\f,;\032", *at); // DOS ends a file with the last
+    }
+    return has_content;
+}
+
+static char *trimmed(char *start, char *end) {
+    while (start < end && isspace((unsigned char)*start))
+        start++;
+    while (end > start && isspace((unsigned char)end[-1]))
+        end--;
+    *end = '\0';
+    return start;
+}
+
+void rg_split(char *line, char separator, rg_cells *cells) {
+    size_t count = 0;
+    cells->count = 0;
+    cells->starts_quoted = line[strspn(line, " \t")] == '"';
+    for (char *at = line; at;) {
+        at += separator == ' ' ? strspn(at, " \t") : 0;
+        char *end = at;
+        for (bool is_quoted = false;
+             *end && (is_quoted || (*end != separator && (separator != ' ' || *end != '\t')));
+             end++)
+            is_quoted ^= *end == '"';
+        char *next = *end ? end + 1 : NULL;
+        char *cell = trimmed(at, end);
+        const size_t length = strlen(cell);
+        if (length > 0)
+            cells->count = count + 1;
+        if (length > 1 && strchr("\"'", *cell) && cell[length - 1] == *cell)
+            cell = trimmed(cell + 1, cell + length - 1);
+        if (count < RG_MOST_CELLS)
+            cells->of[count] = cell;
+        count++;
+        at = next;
+    }
+}
+
+// It is copied as strtod() takes it. Fortran writes the exponent with a D.
+rg_decimal_mark rg_cell_number(const char *cell, double *number) {
+    char plain[400];
+    const bool has_minus_sign = strncmp(cell, MINUS_SIGN, 3) == 0;
+    const size_t length = strlen(cell += has_minus_sign ? 2 : 0);
+    if (length >= sizeof plain)
+        return RG_NO_NUMBER;
+    memcpy(plain, cell, length + 1);
+    if (has_minus_sign)
+        plain[0] = '-';
+    char *digits = plain + (*plain == '-' || *plain == '+');
+    const size_t whole = strspn(digits, DIGITS);
+    char *at = digits + whole;
+    rg_decimal_mark mark = *at == '.' ? RG_POINT : *at == ',' ? RG_COMMA : RG_NO_MARK;
+    if (mark != RG_NO_MARK) {
+        const size_t decimals = strspn(at + 1, DIGITS);
+        if (mark == RG_COMMA && decimals == 3 && whole >= 1 && whole <= 3 && *digits != '0' &&
+            !at[4])
+            mark = RG_DOUBTFUL_COMMA;
+        *at = '.';
+        at += 1 + decimals;
+    }
+    if (*at && !strchr("eEdD", *at))
+        return RG_NO_NUMBER;
+    *at = *at ? 'e' : '\0';
+    char *end;
+    *number = strtod(plain, &end);
+    return end == plain || *end ? RG_NO_NUMBER : mark;
+}
+
+bool rg_is_meant_as_number(const char *cell) {
+    static const char *const missing[] = {"NA",       "N/A",  "NaN",  "inf",
+                                          "infinity", "null", "None", "<NA>"};
+    cell += strncmp(cell, MINUS_SIGN, 3) == 0 ? 3 : *cell == '-' || *cell == '+';
+    for (size_t k = 0; k < RG_LENGTH(missing); k++)
+        if (strcasecmp(cell, missing[k]) == 0)
+            return true;
+    return isdigit((unsigned char)cell[*cell == '.' || *cell == ',']) || is_spreadsheet_error(cell);
+}
+
+bool rg_has_number(const char *text) {
+    for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
+        const bool starts_word =
+            at == (const unsigned char *)text || !(isalnum(at[-1]) || at[-1] == '_');
+        if ((starts_word && isdigit(*at)) ||
+            (at[0] == 0xef && at[1] == 0xbc && at[2] >= 0x90 && at[2] <= 0x99))
+            return true;
+    }
+    return false;
+}
