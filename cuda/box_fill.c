@@ -5,15 +5,23 @@
 enum {
     SHORTEST_RUN = 1 << 22, // that repays a launch of its own
     LARGEST_SLAB = 1 << 24,
+    THREADS_EACH = 512, // for a multiprocessor
 };
 _Static_assert((int)RG_LAUNCHED_AXES > (int)RG_BOX_AXES, "a line's pieces are one more");
-
-typedef randgrid_status box_filler(const rg_gpu_order *order, const rg_box *box);
 
 static rg_launched_axis launched(const rg_layout *layout, rg_box_axis axis) {
     const rg_place step = rg_place_of(layout, axis.step);
     return (rg_launched_axis){rg_divisor_of((uint32_t)axis.count), step.path, step.point, axis.step,
                               axis.stride};
+}
+
+uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
+                      uint32_t longest) {
+    const uint64_t each = rg_box_size(box) / order->multiprocessors / THREADS_EACH;
+    uint32_t piece = shortest;
+    while (piece < longest && piece < rg_smaller(each, box->line.count))
+        piece *= 2;
+    return piece;
 }
 
 rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece) {
@@ -37,20 +45,11 @@ rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uin
     return launch;
 }
 
-// From the corner to the last value, in stored values.
-static uint64_t span_of(const rg_box *box) {
-    uint64_t span = (box->line.count - 1) * box->line.step + 1;
-    for (int k = 0; k < box->axes; k++)
-        span += (box->axis[k].count - 1) * box->axis[k].step;
-    return span;
-}
-
-// Halves the box, along its outermost axis first, until no part measures more than `most`.
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the logarithm of the measure
-static randgrid_status in_parts(const rg_gpu_order *order, const rg_box *box,
-                                uint64_t (*measure)(const rg_box *), uint64_t most,
-                                box_filler *fill) {
-    if (measure(box) <= most)
+randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
+                                uint64_t (*measure)(const rg_plan *, const rg_box *), uint64_t most,
+                                rg_box_filler *fill) {
+    if (measure(order->plan, box) <= most)
         return fill(order, box);
     int axis = 0;
     while (axis < box->axes && box->axis[axis].count == 1)
@@ -58,7 +57,7 @@ static randgrid_status in_parts(const rg_gpu_order *order, const rg_box *box,
     const uint64_t count = axis < box->axes ? box->axis[axis].count : box->line.count;
     for (uint64_t half = 0; half < 2; half++) {
         const rg_box part = rg_box_part(box, axis, rg_even_part(count, half, 2));
-        RG_TRY(in_parts(order, &part, measure, most, fill));
+        RG_TRY(rg_gpu_in_parts(order, &part, measure, most, fill));
     }
     return RANDGRID_OK;
 }
@@ -82,21 +81,33 @@ static randgrid_status fill_runs(const rg_gpu_order *order, const rg_box *runs) 
 static randgrid_status fill_from_slab(const rg_gpu_order *order, const rg_box *runs) {
     const size_t bytes = order->plan->layout.value_bytes;
     void *slab;
-    RG_CUDA(cudaMallocAsync(&slab, span_of(runs) * bytes, order->stream));
-    randgrid_status status = fill_run(order, (rg_run){runs->first, span_of(runs)}, slab);
+    RG_CUDA(cudaMallocAsync(&slab, rg_box_span(runs) * bytes, order->stream));
+    randgrid_status status = fill_run(order, (rg_run){runs->first, rg_box_span(runs)}, slab);
     rg_box_launch launch = rg_box_launch_of(order, runs, 1);
     if (status == RANDGRID_OK)
         status = RG_CUDA_STATUS(rg_launch_box_copy(&launch, bytes, slab, order->stream));
     return rg_free_after(status, slab, order->stream);
 }
 
+static uint64_t span_of(const rg_plan *plan, const rg_box *box) {
+    (void)plan;
+    return rg_box_span(box);
+}
+
+static uint64_t size_of(const rg_plan *plan, const rg_box *box) {
+    (void)plan;
+    return rg_box_size(box);
+}
+
 randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box) {
+    if (order->plan->stage.factors)
+        return rg_gpu_fill_by_stage(order, box);
     const rg_box runs = rg_box_in_runs(box);
     if (runs.axes == 0 || runs.line.count >= SHORTEST_RUN)
         return fill_runs(order, &runs);
-    box_filler *fill_lines = rg_gpu_family_of(order->plan)->fill_lines;
+    rg_box_filler *fill_lines = rg_gpu_family_of(order->plan)->fill_lines;
     if (!fill_lines)
-        return in_parts(order, &runs, span_of, LARGEST_SLAB, fill_from_slab);
+        return rg_gpu_in_parts(order, &runs, span_of, LARGEST_SLAB, fill_from_slab);
     const rg_box lines = rg_box_along_paths(box, &order->plan->layout);
-    return in_parts(order, &lines, rg_box_size, RG_LARGEST_BOX, fill_lines);
+    return rg_gpu_in_parts(order, &lines, size_of, RG_LARGEST_BOX, fill_lines);
 }

@@ -32,25 +32,62 @@ __device__ __forceinline__ piece find_piece(const rg_box_launch &launch, Go go) 
     return found;
 }
 
-template <class Output>
-__global__ void __launch_bounds__(THREADS, 4)
-    philox_box(const rg_box_launch launch, const rg_philox_grid grid) {
-    uint64_t path = launch.path;
-    uint64_t point = launch.point;
-    const piece mine = find_piece(launch, [&](uint32_t k, uint32_t index) {
+// next() gives the thread's next four draws. A chunk of each thread's values goes through shared
+// memory, so that adjacent threads store adjacent values.
+template <class Output, class Next>
+__device__ __forceinline__ void make_pieces(const rg_box_launch &launch, piece mine, Next next) {
+    __shared__ typename Output::type chunks[THREADS][RG_BOX_CHUNK + 1];
+    __shared__ piece pieces[THREADS];
+    const uint32_t chunk_bits = launch.piece >= RG_BOX_CHUNK ? 4 : launch.piece >= 8 ? 3 : 2;
+    const uint32_t chunk = 1U << chunk_bits;
+    pieces[threadIdx.x] = mine;
+    for (uint32_t done = 0; done < launch.piece; done += chunk) {
+#pragma unroll 1
+        for (uint32_t k = 0; k < chunk && done + k < mine.count; k += 4 / Output::draws) {
+            const rg_philox_block draws = next();
+#pragma unroll
+            for (size_t j = 0; j < 4 / Output::draws; j++)
+                chunks[threadIdx.x][k + j] =
+                    Output::of(launch.mapping, &draws.word[j * Output::draws]);
+        }
+        __syncthreads();
+        const uint32_t k = threadIdx.x % chunk;
+        auto *values =
+            static_cast<typename Output::type *>(launch.corner) + (done + k) * launch.stride;
+#pragma unroll 4
+        for (uint32_t owner = threadIdx.x >> chunk_bits; owner < THREADS;
+             owner += THREADS >> chunk_bits)
+            if (done + k < pieces[owner].count)
+                values[pieces[owner].offset] = chunks[owner][k];
+        __syncthreads();
+    }
+}
+
+__device__ __forceinline__ piece find_place(const rg_box_launch &launch, uint64_t &path,
+                                            uint64_t &point) {
+    path = launch.path;
+    point = launch.point;
+    return find_piece(launch, [&](uint32_t k, uint32_t index) {
         path += index * launch.axis[k].paths;
         point += index * launch.axis[k].points;
     });
-    const rg_philox_place place = rg_philox_locate(&grid, path, point);
-    rg_philox_block draws = rg_philox(&grid.keys, place.substream, place.block);
+}
+
+template <class Output>
+__global__ void __launch_bounds__(THREADS, 4)
+    philox_box(const rg_box_launch launch, const rg_philox_grid grid) {
+    uint64_t path = 0;
+    uint64_t point = 0;
+    const piece mine = find_place(launch, path, point);
+    rg_philox_place place = rg_philox_locate(&grid, path, point);
+    rg_philox_block held = {};
     if (place.phase != 0)
-        draws = rg_philox_straddle(draws, rg_philox(&grid.keys, place.substream, place.block + 1),
-                                   place.phase);
-    auto *values = static_cast<typename Output::type *>(launch.corner) + mine.offset;
-#pragma unroll
-    for (size_t k = 0; k < RG_PHILOX_PIECE_DRAWS / Output::draws; k++)
-        if (k < mine.count)
-            values[k * launch.stride] = Output::of(launch.mapping, &draws.word[k * Output::draws]);
+        held = rg_philox(&grid.keys, place.substream, place.block++);
+    make_pieces<Output>(launch, mine, [&] {
+        const rg_philox_block earlier = held;
+        held = rg_philox(&grid.keys, place.substream, place.block++);
+        return place.phase != 0 ? rg_philox_straddle(earlier, held, place.phase) : held;
+    });
 }
 
 template <class Output>
@@ -60,14 +97,35 @@ __global__ void __launch_bounds__(THREADS, 4)
     const piece mine = find_piece(launch, [&](uint32_t k, uint32_t index) {
         state = rg_mrg_skip_times(state, jumps.powers + jumps.first_power[k], index);
     });
-    auto *value = static_cast<typename Output::type *>(launch.corner) + mine.offset;
-#pragma unroll 1
-    for (uint32_t k = 0; k < mine.count; k++, value += launch.stride) {
-        uint32_t draws[Output::draws];
-        for (uint32_t &draw : draws)
+    make_pieces<Output>(launch, mine, [&] {
+        rg_philox_block draws = {};
+        for (uint32_t &draw : draws.word)
             draw = rg_mrg_draw(&state);
-        *value = Output::of(launch.mapping, draws);
-    }
+        return draws;
+    });
+}
+
+template <class Output>
+__global__ void __launch_bounds__(THREADS, 4)
+    sobol_box(const rg_box_launch launch, const rg_sobol_source source) {
+    uint64_t path = 0;
+    uint64_t point = 0;
+    const piece mine = find_place(launch, path, point);
+    const uint32_t code = rg_gray_code(source.grid.first_point + static_cast<uint32_t>(path));
+    const size_t pitch = source.grid.pitch;
+    const uint32_t *table = source.table + point;
+    make_pieces<Output>(launch, mine, [&] {
+        rg_philox_block draws = {};
+        for (uint32_t bits = code; bits != 0; bits &= bits - 1)
+            for (size_t k = 0; k < 4; k++)
+                draws.word[k] ^= table[rg_lowest_bit(bits) * pitch + k];
+        for (size_t k = 0; k < 4; k++)
+            draws.word[k] = rg_sobol_word(source.grid.is_scrambled, draws.word[k],
+                                          table[RG_SOBOL_ADDENDS * pitch + k],
+                                          table[RG_SOBOL_FACTORS * pitch + k]);
+        table += 4;
+        return draws;
+    });
 }
 
 template <class Value>
@@ -101,6 +159,16 @@ cudaError_t rg_philox_launch_box(rg_box_launch *launch, const rg_philox_grid *gr
 cudaError_t rg_mrg_launch_box(rg_box_launch *launch, rg_mrg_box_jumps *jumps, cudaStream_t stream) {
     return rg_for_any_kind(launch->mapping.transform, [&](auto output) {
         return launch_box(mrg_box<decltype(output)>, launch, jumps, stream);
+    });
+}
+
+cudaError_t rg_sobol_launch_box(rg_box_launch *launch, rg_sobol_source source,
+                                cudaStream_t stream) {
+    return rg_for_any_kind(launch->mapping.transform, [&](auto output) {
+        if constexpr (decltype(output)::draws == 1)
+            return launch_box(sobol_box<decltype(output)>, launch, &source, stream);
+        else
+            return cudaErrorInvalidValue;
     });
 }
 

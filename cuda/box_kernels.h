@@ -7,6 +7,7 @@
 #include <cuda_runtime_api.h>
 
 #include "cuda/divisor.h"
+#include "cuda/sobol_kernels.h"
 #include "maths/mrg32k3a.h"
 #include "maths/philox.h"
 #include "maths/table.h"
@@ -18,7 +19,7 @@ extern "C" {
 enum {
     RG_LAUNCHED_AXES = 10,
     RG_LARGEST_BOX = 1 << 30, // values in one launch
-    RG_PHILOX_PIECE_DRAWS = 4,
+    RG_BOX_CHUNK = 16,        // values that a thread makes between stores
 };
 
 typedef struct {
@@ -31,7 +32,7 @@ typedef struct {
     void *corner;            // in the array
     uint64_t path, point;    // the corner's
     uint64_t length, stride; // of a line
-    uint32_t piece, threads;
+    uint32_t piece, threads; // the first is a power of two
     uint32_t axes;
     rg_launched_axis axis[RG_LAUNCHED_AXES]; // the quickest first, which counts a line's pieces
 } rg_box_launch;
@@ -45,6 +46,8 @@ typedef struct {
 cudaError_t rg_philox_launch_box(rg_box_launch *launch, const rg_philox_grid *grid,
                                  cudaStream_t stream);
 cudaError_t rg_mrg_launch_box(rg_box_launch *launch, rg_mrg_box_jumps *jumps, cudaStream_t stream);
+
+cudaError_t rg_sobol_launch_box(rg_box_launch *launch, rg_sobol_source source, cudaStream_t stream);
 
 // Copies the box from `stored`, which has the stored values from its corner on. A piece is a value.
 cudaError_t rg_launch_box_copy(rg_box_launch *launch, size_t value_bytes, const void *stored,

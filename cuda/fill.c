@@ -16,26 +16,37 @@ randgrid_status rg_gpu_check_pointer(const void *values) {
     return RANDGRID_OK;
 }
 
+// To its slot if it has one, or else to memory that the stream's pool lends.
+static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **lent) {
+    const void *on_host = table->cells;
+    if (!on_host)
+        return RANDGRID_OK;
+    if (table->slot)
+        return RG_CUDA_STATUS(rg_move_table_to_slot(table, stream));
+    RG_TRY(rg_refuse_capture(stream, "a recipe with tables of its own"));
+    RG_CUDA(cudaMallocAsync(lent, table->bytes, stream));
+    table->cells = *lent;
+    // The table is pageable, so the runtime has taken its own copy by the time this returns.
+    return RG_CUDA_STATUS(
+        cudaMemcpyAsync(*lent, on_host, table->bytes, cudaMemcpyHostToDevice, stream));
+}
+
 randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array,
                               cudaStream_t stream, size_t host_threads) {
     rg_plan on_device = *plan;
     rg_gpu_order order = {
         .plan = &on_device, .values = array, .stream = stream, .host_threads = host_threads};
     RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
-    const rg_table table = plan->mapping.table;
-    if (table.slot)
-        RG_CUDA(rg_move_table_to_slot(&on_device.mapping, stream));
-    if (table.slot || !table.cells)
-        return rg_gpu_fill_box(&order, box);
-    void *cells;
-    RG_TRY(rg_refuse_capture(stream, "this distribution"));
-    RG_CUDA(cudaMallocAsync(&cells, table.bytes, stream));
-    on_device.mapping.table.cells = cells;
-    // The table is pageable, so the runtime has taken its own copy by the time this returns.
-    const randgrid_status copied = RG_CUDA_STATUS(
-        cudaMemcpyAsync(cells, table.cells, table.bytes, cudaMemcpyHostToDevice, stream));
-    return rg_free_after(copied == RANDGRID_OK ? rg_gpu_fill_box(&order, box) : copied, cells,
-                         stream);
+    void *lent[RG_PLAN_TABLES] = {NULL};
+    randgrid_status status = RANDGRID_OK;
+    for (int k = 0; k < RG_PLAN_TABLES && status == RANDGRID_OK; k++)
+        status = send_table(rg_plan_table(&on_device, k), stream, &lent[k]);
+    if (status == RANDGRID_OK)
+        status = rg_gpu_fill_box(&order, box);
+    for (int k = 0; k < RG_PLAN_TABLES; k++)
+        if (lent[k])
+            status = rg_free_after(status, lent[k], stream);
+    return status;
 }
 
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {

@@ -6,7 +6,7 @@
 #include "cuda/runtime.h"
 
 typedef struct {
-    const rg_plan *plan; // a family is given one whose table is on the device
+    const rg_plan *plan; // a family is given one whose tables are on the device
     rg_run range;        // not empty
     void *values;
     cudaStream_t stream;
@@ -35,9 +35,22 @@ const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan);
 // Queues a box, given an order that lacks only its range. The order's values are the box's array.
 randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box);
 
-// Queues a fill that has not been prepared. The plan's table is the host's.
+// Queues a fill that has not been prepared. The plan's tables are the host's.
 randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array,
                               cudaStream_t stream, size_t host_threads);
+
+// The same for a plan that has a stage.
+randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box);
+
+// Halves a box, along its outermost axis first, until no part measures more than `most`.
+typedef randgrid_status rg_box_filler(const rg_gpu_order *order, const rg_box *box);
+randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
+                                uint64_t (*measure)(const rg_plan *, const rg_box *), uint64_t most,
+                                rg_box_filler *fill);
+
+// A power of two from `shortest` to `longest`, that leaves every multiprocessor enough threads.
+uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
+                      uint32_t longest);
 
 // A thread for each piece of up to `piece` values of each line.
 rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece);

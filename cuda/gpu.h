@@ -23,10 +23,10 @@ randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array,
 
 // A plan that is set up on one device, so that its fills are launches and nothing else.
 typedef struct {
-    rg_plan plan; // whose table is `cells`
+    rg_plan plan; // whose tables are `cells`
     int device;
     unsigned multiprocessors;
-    void *cells, *of_family;
+    void *cells[RG_PLAN_TABLES], *of_family;
 } rg_gpu_plan;
 
 // It must stay where it is until it is released. After a failure there is nothing to release.

@@ -11,7 +11,6 @@ enum {
     MOST_THREADS = 1 << 20,
     SHORTEST_PIECE = 8, // of a box's line
     LONGEST_PIECE = 128,
-    BOX_THREADS_EACH = 512,
 };
 
 static uint64_t segments_per_block(const rg_mrg_launch *launch) {
@@ -118,12 +117,11 @@ static randgrid_status fill(const rg_gpu_order *order) {
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }
 
-// A piece costs a dozen jumps, so it is as long as leaves every multiprocessor enough threads.
+// A piece costs a dozen jumps, so it may be long.
 static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) {
     const rg_mrg_grid *grid = &order->plan->grid.mrg;
-    const uint64_t each = rg_box_size(box) / order->multiprocessors / BOX_THREADS_EACH;
-    rg_box_launch launch = rg_box_launch_of(
-        order, box, (uint32_t)rg_smaller(LONGEST_PIECE, rg_round_up(each + 1, SHORTEST_PIECE)));
+    rg_box_launch launch =
+        rg_box_launch_of(order, box, rg_piece_for(order, box, SHORTEST_PIECE, LONGEST_PIECE));
     rg_mrg_box_jumps jumps = {.corner = rg_mrg_grid_state(grid, launch.path, launch.point)};
     uint32_t used = 0;
     for (uint32_t k = 0; k < launch.axes; k++) {

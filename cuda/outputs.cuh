@@ -11,6 +11,15 @@ static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **argum
     return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
 }
 
+template <class T, size_t Count> struct alignas(Count * sizeof(T)) rg_vector { T of[Count]; };
+
+// As constants, the range of the draws costs nothing.
+static __device__ __forceinline__ rg_mapping rg_with_word_range(rg_mapping mapping) {
+    const rg_draw_range words = RG_WORD_RANGE;
+    mapping.transform.range = words;
+    return mapping;
+}
+
 // In place of a kind, for a kernel that takes the mapping's own as it runs.
 constexpr uint32_t RG_ANY_KIND = UINT32_MAX - 1;
 

@@ -108,8 +108,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
 }
 
 static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) {
-    rg_box_launch launch = rg_box_launch_of(
-        order, box, RG_PHILOX_PIECE_DRAWS / order->plan->grid.philox.draws_per_value);
+    rg_box_launch launch = rg_box_launch_of(order, box, rg_piece_for(order, box, 4, RG_BOX_CHUNK));
     return RG_CUDA_STATUS(rg_philox_launch_box(&launch, &order->plan->grid.philox, order->stream));
 }
 

@@ -4,14 +4,6 @@
 
 namespace {
 
-// As constants, the range of the draws costs nothing.
-__device__ __forceinline__ rg_mapping mapping_of(const rg_philox_launch &launch) {
-    rg_mapping mapping = launch.mapping;
-    const rg_draw_range words = RG_WORD_RANGE;
-    mapping.transform.range = words;
-    return mapping;
-}
-
 // One path's part of a segment. An index that is before the range has wrapped, so one comparison
 // with the count finds both ends.
 struct item {
@@ -66,19 +58,17 @@ __device__ __forceinline__ void walk(const rg_philox_keys &keys, item at, Use us
     }
 }
 
-template <class T, size_t Count> struct alignas(Count * sizeof(T)) aligned { T of[Count]; };
-
 template <class Output>
 constexpr uint32_t WIDTH = RG_PHILOX_VECTOR_BYTES / sizeof(typename Output::type);
-template <class Output> using vector = aligned<typename Output::type, WIDTH<Output>>;
+template <class Output> using vector = rg_vector<typename Output::type, WIDTH<Output>>;
 
 // Stores what is within the range.
 template <class T, size_t Count>
 __device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t index,
-                                      const aligned<T, Count> &made) {
+                                      const rg_vector<T, Count> &made) {
     T *values = static_cast<T *>(launch.values);
     if (index < launch.whole_vectors_below) {
-        *reinterpret_cast<aligned<T, Count> *>(values + index) = made;
+        *reinterpret_cast<rg_vector<T, Count> *>(values + index) = made;
         return;
     }
 #pragma unroll
@@ -94,7 +84,7 @@ __device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t i
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) columns(const rg_philox_launch launch) {
     const Output output(launch.mapping.table);
-    const rg_mapping mapping = mapping_of(launch);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
     auto *values = static_cast<typename Output::type *>(launch.values);
     const uint32_t nt = launch.items_per_segment.d;
     FOR_EACH_ITEM(number) {
@@ -112,11 +102,11 @@ template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
     staged(const rg_philox_launch launch) {
     constexpr uint32_t DRAWS = Output::draws, VECTOR_DRAWS = WIDTH<Output> * DRAWS;
-    typedef aligned<uint32_t, VECTOR_DRAWS> draws_of_vector;
+    typedef rg_vector<uint32_t, VECTOR_DRAWS> draws_of_vector;
     __shared__ draws_of_vector
         staging[RG_PHILOX_STAGING_THREADS * RG_PHILOX_STAGED_DRAWS / VECTOR_DRAWS + 1];
     const Output output(launch.mapping.table);
-    const rg_mapping mapping = mapping_of(launch);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
     auto *values = static_cast<typename Output::type *>(launch.values);
     const uint32_t nt = launch.items_per_segment.d;
     const uint32_t segments =
@@ -169,7 +159,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, Output::reads_global_table 
     row_vectors(const rg_philox_launch launch) {
     constexpr uint32_t ROWS = 4 / Output::draws;
     const Output output(launch.mapping.table);
-    const rg_mapping mapping = mapping_of(launch);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const uint32_t per_row = launch.items_per_segment.d;
     const uint32_t nt = per_row * WIDTH<Output>;
     FOR_EACH_ITEM(number) {
@@ -219,7 +209,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     path_vectors(const rg_philox_launch launch) {
     constexpr uint32_t SHARERS = WIDTH<Output> * Output::draws == 2 ? 2 : 1;
     const Output output(launch.mapping.table);
-    const rg_mapping mapping = mapping_of(launch);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const rg_philox_grid &grid = launch.grid;
     const uint32_t origin = item_of(launch, 0, 0).index;
     // Here a second block is always the next substream.
@@ -249,7 +239,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_launch launch) {
     const Output output(launch.mapping.table);
-    const rg_mapping mapping = mapping_of(launch);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
     auto *values = static_cast<typename Output::type *>(launch.values);
 #pragma unroll 4
     FOR_EACH_ITEM(number) {

@@ -2,12 +2,14 @@
 #include "cuda/fill.h"
 
 static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
-    rg_mapping *mapping = &self->plan.mapping;
-    if (mapping->table.cells) {
-        RG_CUDA(cudaMalloc(&self->cells, mapping->table.bytes));
-        RG_CUDA(cudaMemcpyAsync(self->cells, mapping->table.cells, mapping->table.bytes,
-                                cudaMemcpyHostToDevice, order->stream));
-        mapping->table.cells = self->cells;
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        rg_table *table = rg_plan_table(&self->plan, k);
+        if (!table->cells)
+            continue;
+        RG_CUDA(cudaMalloc(&self->cells[k], table->bytes));
+        RG_CUDA(cudaMemcpyAsync(self->cells[k], table->cells, table->bytes, cudaMemcpyHostToDevice,
+                                order->stream));
+        table->cells = self->cells[k];
     }
     const rg_gpu_family *family = rg_gpu_family_of(&self->plan);
     if (family->prepare)
@@ -62,7 +64,10 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *
 void rg_gpu_release(rg_gpu_plan *prepared) {
     if (prepared->of_family)
         rg_gpu_family_of(&prepared->plan)->release(prepared->of_family);
-    if (prepared->cells)
-        (void)cudaFree(prepared->cells);
-    prepared->of_family = prepared->cells = NULL;
+    prepared->of_family = NULL;
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        if (prepared->cells[k])
+            (void)cudaFree(prepared->cells[k]);
+        prepared->cells[k] = NULL;
+    }
 }

@@ -11,8 +11,8 @@ __device__ slot slots[SLOTS];
 
 } // namespace
 
-cudaError_t rg_move_table_to_slot(rg_mapping *mapping, cudaStream_t stream) {
-    const rg_table table = mapping->table;
+cudaError_t rg_move_table_to_slot(rg_table *moved, cudaStream_t stream) {
+    const rg_table table = *moved;
     if (table.slot > SLOTS || table.bytes > SLOT_BYTES)
         return cudaErrorMemoryAllocation;
     void *first = nullptr;
@@ -20,6 +20,6 @@ cudaError_t rg_move_table_to_slot(rg_mapping *mapping, cudaStream_t stream) {
     if (error != cudaSuccess)
         return error;
     slot *own = static_cast<slot *>(first) + (table.slot - 1);
-    mapping->table.cells = own;
+    moved->cells = own;
     return cudaMemcpyAsync(own, table.cells, table.bytes, cudaMemcpyHostToDevice, stream);
 }

@@ -114,6 +114,7 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
     switch (field->kind) {
     case RG_FIELD_CHOICE:
         return get_choice(values, field, value);
+    case RG_FIELD_FLAG:
     case RG_FIELD_U32:
         return get_words(values, field->name, 1, value);
     case RG_FIELD_U64:

@@ -28,6 +28,7 @@ static bool put_field(hid_t location, const char *name, hid_t values, const rg_f
     switch (field->kind) {
     case RG_FIELD_CHOICE:
         return put_text(values, field->name, field->choices(*(const uint32_t *)value).name);
+    case RG_FIELD_FLAG:
     case RG_FIELD_U32:
         return rg_attribute_put(values, field->name, H5T_STD_U32LE, 0, value);
     case RG_FIELD_U64:

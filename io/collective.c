@@ -1,5 +1,6 @@
 #include "io/collective.h"
 
+#include "base/box.h"
 #include "recipe/shape.h"
 
 bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
@@ -11,23 +12,17 @@ bool rg_collective_open(rg_collective *collective, hid_t location, const char *n
     return collective->values >= 0;
 }
 
-// A run of stored values is at most two boxes for each axis: the rest of a row, the rest of a plane
-// and so on up, and then down again to part of a row.
 static bool select_range(hid_t space, const rg_dataset *dataset, rg_run range) {
     const rg_axes axes = rg_dataset_axes(dataset);
-    const uint64_t *lengths = axes.lengths;
     bool selected = H5Sselect_none(space) >= 0;
     for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
         hsize_t start[RANDGRID_MOST_AXES];
         hsize_t count[RANDGRID_MOST_AXES];
         uint64_t size = 1;
-        uint64_t rest = range.first;
-        bool grows = true;
-        for (int axis = axes.count - 1; axis >= 0; axis--) {
-            start[axis] = rest % lengths[axis];
-            rest /= lengths[axis];
-            count[axis] = grows ? rg_smaller(lengths[axis] - start[axis], range.count / size) : 1;
-            grows = grows && count[axis] == lengths[axis];
+        const randgrid_box box = rg_first_box_of_run(&axes, range);
+        for (int axis = 0; axis < axes.count; axis++) {
+            start[axis] = box.start[axis];
+            count[axis] = box.count[axis];
             size *= count[axis];
         }
         selected = H5Sselect_hyperslab(space, how, start, NULL, count, NULL) >= 0;

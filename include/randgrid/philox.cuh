@@ -56,6 +56,18 @@ static __device__ __forceinline__ rg_mapping rg_philox_mapping(const randgrid_ph
     return mapping;
 }
 
+// Out of line, so that its length costs the other distributions nothing.
+static __device__ __attribute__((noinline, unused)) randgrid_four<float>
+rg_philox_tabulated(rg_table table, randgrid_four<uint32_t> draws) {
+    const rg_mapping mapping = {{RG_SEGMENT_KIND, RG_FLOAT32, RG_WORD_RANGE, {}}, table};
+    randgrid_four<float> next;
+    for (int k = 0; k < 4; k++)
+        next.value[k] =
+            rg_narrow(rg_searched_real(false, &mapping, draws.value[k],
+                                       rg_fraction(&mapping.transform.range, draws.value[k])));
+    return next;
+}
+
 static __device__ __forceinline__ randgrid_four<float>
 randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
     const rg_mapping mapping = rg_philox_mapping(plan);
@@ -65,10 +77,7 @@ randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_p
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RG_TABLE_KIND, &mapping, draws.value[k]);
     else if (mapping.transform.distribution == RG_SEGMENT_KIND)
-        for (int k = 0; k < 4; k++)
-            next.value[k] =
-                rg_narrow(rg_searched_real(false, &mapping, draws.value[k],
-                                           rg_fraction(&mapping.transform.range, draws.value[k])));
+        next = rg_philox_tabulated(mapping.table, draws);
     else
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RANDGRID_UNIFORM, &mapping, draws.value[k]);

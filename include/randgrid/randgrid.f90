@@ -19,7 +19,8 @@ module randgrid
         RANDGRID_NO_DEVICE = 5, RANDGRID_DEVICE_FAILED = 6
     integer(c_int), parameter, public :: RANDGRID_MRG32K3A = 0, RANDGRID_MTGP32_11213 = 1, &
         RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4, &
-        RANDGRID_PHILOX = 5
+        RANDGRID_PHILOX = 5, RANDGRID_SOBOL = 6
+    integer(c_int), parameter, public :: RANDGRID_OWEN = 0, RANDGRID_UNSCRAMBLED = 1
     integer(c_int), parameter, public :: RANDGRID_UNIFORM = 0, RANDGRID_EXPONENTIAL = 1, &
         RANDGRID_NORMAL = 2, RANDGRID_BITS = 3, RANDGRID_LOGNORMAL = 4, RANDGRID_GAMMA = 5, &
         RANDGRID_CHI_SQUARE = 6, RANDGRID_STUDENT_T = 7, RANDGRID_BETA = 8, RANDGRID_WEIBULL = 9, &
@@ -58,10 +59,12 @@ module randgrid
         integer(c_int32_t) :: state(6), spacing, sets, first_set, reserved_0
         character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
         type(randgrid_axis) :: shape(RANDGRID_MOST_AXES) = randgrid_axis()
-        integer(c_int32_t) :: replicate = 0, reserved_1 = 0
+        integer(c_int32_t) :: replicate = 0, scramble = 0
         real(c_double) :: mu = 0, sigma = 0, alpha = 0, beta = 0, scale = 0, dof = 0, probability = 0
         integer(c_int64_t) :: trials = 0, min = 0, max = 0
         type(randgrid_numbers) :: table = randgrid_numbers(), weights = randgrid_numbers()
+        type(randgrid_numbers) :: correlation = randgrid_numbers()
+        integer(c_int32_t) :: bridge = 0, factors = 0, first_dimension = 0, reserved_1 = 0
     end type
 
     ! status = randgrid_recipe_set_shape(recipe, lengths [, names]), with either kind of integer.

@@ -37,7 +37,8 @@ typedef enum {
     RANDGRID_MTGP32_23209 = 2,
     RANDGRID_MTGP32_44497 = 3,
     RANDGRID_MT19937 = 4,
-    RANDGRID_PHILOX = 5
+    RANDGRID_PHILOX = 5,
+    RANDGRID_SOBOL = 6
 } randgrid_generator;
 
 typedef enum {
@@ -67,6 +68,7 @@ typedef enum {
     RANDGRID_INT32 = 4
 } randgrid_type;
 typedef enum { RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1 } randgrid_spacing;
+typedef enum { RANDGRID_OWEN = 0, RANDGRID_UNSCRAMBLED = 1 } randgrid_scramble;
 typedef enum { RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1 } randgrid_share_unit;
 
 enum { RANDGRID_MOST_AXES = 8, RANDGRID_NAME_BYTES = 64 };
@@ -108,7 +110,7 @@ typedef struct {
     char stream[RANDGRID_NAME_BYTES];        /* see randgrid_recipe_set_stream() */
     randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
     uint32_t replicate;                      /* which repetition of the stream */
-    uint32_t reserved_1;
+    uint32_t scramble;                       /* Sobol: randgrid_scramble */
 
     double mu, sigma;         /* lognormal */
     double alpha;             /* gamma, beta, Weibull */
@@ -120,6 +122,12 @@ typedef struct {
     int64_t min, max;         /* integer */
     randgrid_numbers table;   /* tabulated: x, density, x, density, ... */
     randgrid_numbers weights; /* categorical */
+
+    randgrid_numbers correlation; /* normal: a matrix, or one number for every pair */
+    uint32_t bridge;              /* normal: 0 or 1 */
+    uint32_t factors;             /* normal, with either of those: 0 for the usual number */
+    uint32_t first_dimension;     /* Sobol */
+    uint32_t reserved_1;          /* keep at 0 */
 } randgrid_recipe;
 
 /* Call this through randgrid_recipe_init(). Other languages pass the size of their struct. */

@@ -121,6 +121,9 @@ randgrid_status randgrid_philox_plan_init_layout(void *plan, uint32_t layout,
     if (layout != RG_PHILOX_PLAN_LAYOUT)
         return RG_REFUSAL("the plan is from a newer randgrid than " RANDGRID_VERSION);
     const rg_plan *whole = &prepared->on_gpu.plan;
+    if (whole->stage.factors)
+        return RG_FAIL(RANDGRID_UNSUPPORTED, "a randgrid_philox_plan holds no --bridge or "
+                                             "--correlation: use randgrid_prepared_fill()");
     if (!suits_philox_plan(whole))
         return RG_FAIL(RANDGRID_UNSUPPORTED, "a randgrid_philox_plan holds only philox, not %s",
                        whole->generator->name);

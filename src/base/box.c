@@ -96,3 +96,50 @@ int rg_box_cut_lines(const rg_box *box, uint64_t most, rg_box parts[2]) {
     parts[0].axes -= line.count / length == 1;
     return rest > 0 ? 2 : 1;
 }
+
+uint64_t rg_box_span(const rg_box *box) {
+    uint64_t span = (box->line.count - 1) * box->line.step + 1;
+    for (int k = 0; k < box->axes; k++)
+        span += (box->axis[k].count - 1) * box->axis[k].step;
+    return span;
+}
+
+randgrid_box rg_first_box_of_run(const rg_axes *axes, rg_run run) {
+    randgrid_box box = {.axes = (uint64_t)axes->count};
+    uint64_t size = 1;
+    bool grows = true;
+    for (int k = axes->count - 1; k >= 0; k--) {
+        const uint64_t length = axes->lengths[k];
+        box.start[k] = run.first % length;
+        run.first /= length;
+        box.count[k] = grows ? rg_smaller(length - box.start[k], run.count / size) : 1;
+        grows = grows && box.count[k] == length;
+        size *= box.count[k];
+    }
+    return box;
+}
+
+rg_box rg_first_rows_of_run(const rg_layout *layout, rg_run run) {
+    const rg_axes axes = {3, {layout->nb, layout->np, layout->nt}};
+    const randgrid_box first = rg_first_box_of_run(&axes, run);
+    rg_box box;
+    (void)rg_box_of(&axes, &first, &box);
+    return box;
+}
+
+void rg_box_part_paths(const rg_box *box, const rg_layout *layout, rg_box *paths, rg_box *points) {
+    const uint64_t point = rg_place_of(layout, box->first).point;
+    *paths = (rg_box){box->first - point * layout->nt, box->offset, .line = {1, 1, 1}};
+    *points = (rg_box){.first = point, .line = {.count = 1, .step = 1}};
+    for (int k = 0; k < box->axes; k++) {
+        const rg_box_axis axis = box->axis[k];
+        const rg_place step = rg_place_of(layout, axis.step);
+        if (axis.count == 1)
+            continue;
+        if (step.point > 0)
+            points->axis[points->axes++] = (rg_box_axis){axis.count, step.point, axis.stride};
+        else
+            paths->axis[paths->axes++] = axis;
+    }
+    *points = lengthened(*points, UINT64_MAX);
+}

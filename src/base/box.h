@@ -43,6 +43,19 @@ rg_box rg_box_part(const rg_box *box, int axis, rg_run kept);
 // The same values in one or two boxes, whose lines have at most `most`. Gives their number.
 int rg_box_cut_lines(const rg_box *box, uint64_t most, rg_box parts[2]);
 
+// The largest box at the start of a run that is not empty. At most two for each axis make up a run.
+randgrid_box rg_first_box_of_run(const rg_axes *axes, rg_run run);
+
+// The same as one that goes to the start of a tight array.
+rg_box rg_first_rows_of_run(const rg_layout *layout, rg_run run);
+
+// A box from rg_box_of() as some paths, and the same points of each. The paths start at point 0,
+// and the points are numbered within a path and have their own line.
+void rg_box_part_paths(const rg_box *box, const rg_layout *layout, rg_box *paths, rg_box *points);
+
+// From the corner to the last value, in steps.
+uint64_t rg_box_span(const rg_box *box);
+
 // Where one of a box's lines starts.
 typedef struct {
     uint64_t index, offset;

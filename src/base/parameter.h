@@ -14,7 +14,7 @@ typedef struct {
 #define RG_PARAMETER(member, ...)                                                                  \
     { offsetof(randgrid_recipe, member), .help = __VA_ARGS__ }
 
-enum { RG_MOST_PARAMETERS = 5 }; // with the end of the list
+enum { RG_MOST_PARAMETERS = 6 }; // with the end of the list
 
 static inline uint32_t rg_draws_per_value(const randgrid_recipe *recipe) {
     return recipe->resolution == 53 ? 2 : 1;

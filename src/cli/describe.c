@@ -73,6 +73,9 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
     case RG_FIELD_CHOICE:
         rg_json_text(json, field->name, field->choices(*words).name);
         break;
+    case RG_FIELD_FLAG:
+        rg_json_flag(json, field->name, *words);
+        break;
     case RG_FIELD_U32:
         rg_json_whole(json, field->name, *words);
         break;

@@ -41,7 +41,9 @@ static void print_owners(const rg_field *field, const char *value_name) {
         rg_field_set(field, &usual, own->usual);
         rg_field_text(field, &usual, text);
         snprintf(help, sizeof help,
-                 strstr(own->help, "default") || !isfinite(own->usual) ? "%s: %s" : "%s: %s (%s)",
+                 strstr(own->help, "default") || !isfinite(own->usual) || field->is_optional
+                     ? "%s: %s"
+                     : "%s: %s (%s)",
                  rg_list_choices(owners, alike).text, own->help, text);
         print_line(name, value_name, help);
         name = NULL;
@@ -67,7 +69,8 @@ static void print_recipe_options(void) {
                                               [RG_FIELD_TEXT] = "NAME",
                                               [RG_FIELD_SHAPE] = "AXES",
                                               [RG_FIELD_I64] = "N",
-                                              [RG_FIELD_NUMBERS] = "FILE"};
+                                              [RG_FIELD_NUMBERS] = "FILE",
+                                              [RG_FIELD_FLAG] = ""};
     puts("\nThe recipe, which alone decides the values. It needs a seed and a size:");
     RG_EACH_FIELD (field) {
         const bool is_list = field->form && field->form->columns == 1;

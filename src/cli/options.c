@@ -24,6 +24,12 @@ static rg_choice formats(uint32_t number) {
     return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
 }
 
+static rg_choice answers(uint32_t number) {
+    static const rg_choice all[] = {{.name = "no", .alias = "false"},
+                                    {.name = "yes", .alias = "true"}};
+    return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
+}
+
 #define OPTION(spelling, member, option_group, option_kind, value)                                 \
     .name = (spelling), .offset = offsetof(rg_options, member), .group = RG_TAKES_##option_group,  \
     .kind = RG_OPTION_##option_kind, .value_name = (value)
@@ -85,6 +91,10 @@ static randgrid_status take_field(const rg_field *field, char *text, rg_options 
         options->table = text;
         return RANDGRID_OK;
     }
+    if (value == &options->recipe.typed.correlation && !rg_is_one_number(text)) {
+        options->correlation = text;
+        return RANDGRID_OK;
+    }
     options->recipe.given[field - rg_fields] = true;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
@@ -105,6 +115,8 @@ static randgrid_status take_field(const rg_field *field, char *text, rg_options 
         return rg_take_name("--stream", text, value);
     case RG_FIELD_SHAPE:
         return rg_parse_shape(text, value);
+    case RG_FIELD_FLAG:
+        return rg_parse_choice(field->option, *text ? text : "yes", answers, value);
     case RG_FIELD_I64:
         return rg_parse_signed(field->option, text, value);
     case RG_FIELD_NUMBERS:
@@ -205,9 +217,13 @@ static void list_known(parser *self) {
     for (int place = 0; place < ALL_OPTIONS; place++) {
         const int other = place - RG_FIELD_COUNT;
         const bool is_flag = other >= 0 && rg_option_table[other].kind == RG_OPTION_FLAG;
+        const bool is_switch = other < 0 && rg_fields[place].kind == RG_FIELD_FLAG;
         self->known[place] =
             (struct option){other < 0 ? rg_fields[place].option : rg_option_table[other].name,
-                            is_flag ? no_argument : required_argument, NULL, FIRST_CODE + place};
+                            is_flag     ? no_argument
+                            : is_switch ? optional_argument
+                                        : required_argument,
+                            NULL, FIRST_CODE + place};
     }
 }
 

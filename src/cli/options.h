@@ -29,7 +29,7 @@ typedef struct {
 
     rg_recipe_request recipe;
     bool sets_from_ranks;
-    char *like, *table; // as typed, since white space can be part of a name
+    char *like, *table, *correlation; // as typed, since white space can be part of a name
 
     uint32_t backend;         // rg_backend_wish
     uint64_t threads, device; // the first is 0 if not given, like `ranks`

@@ -19,6 +19,7 @@ typedef struct {
     const rg_options *options;
     rg_json json;
     uint64_t overlapping, unknown;
+    const char *advice;
 } report;
 
 static double share_of(const entry *dataset, rg_common_draws common) {
@@ -66,6 +67,8 @@ static void compare(report *self, const entry *pair[2]) {
     if (common.is_known && common.draws == 0)
         return;
     ++*(common.is_known ? &self->overlapping : &self->unknown);
+    if (common.is_known)
+        self->advice = rg_another_input(rg_generator_of(&pair[0]->recipe));
     if (self->options->json)
         put_json(&self->json, pair, common);
     else
@@ -92,10 +95,10 @@ static randgrid_status compare_all(const rg_options *options, const entry *entri
     }
     if (self.overlapping == 0)
         return RANDGRID_OK;
-    return RG_FAILURE("%" PRIu64 " pair%s of datasets %s not independent: give each input its own "
-                      "--stream NAME, and each repetition its own --replicate K",
+    return RG_FAILURE("%" PRIu64 " pair%s of datasets %s not independent: each input takes %s, and "
+                      "each repetition its own --replicate K",
                       self.overlapping, rg_plural(self.overlapping),
-                      self.overlapping == 1 ? "is" : "are");
+                      self.overlapping == 1 ? "is" : "are", self.advice);
 }
 
 static randgrid_status read_all(const rg_options *options, entry *entries) {

@@ -16,7 +16,8 @@ static const char *path_in(char *typed) {
 static randgrid_status check_same_files(const rg_request *request) {
     const rg_team *team = request->job.team;
     const rg_options *options = &request->options;
-    const uint64_t mine = (options->like ? 1U : 0) | (options->table ? 2U : 0);
+    const uint64_t mine =
+        (options->like ? 1U : 0) | (options->table ? 2U : 0) | (options->correlation ? 4U : 0);
     if (!team || rg_team_largest(team, mine) == ~rg_team_largest(team, ~mine))
         return RANDGRID_OK;
     return RG_REFUSAL("an option that names a file is given to some ranks and not to others");
@@ -40,6 +41,9 @@ static randgrid_status derive(rg_request *request, const rg_dataset *like) {
         RG_TRY(request->job.team ? rg_team_agree(request->job.team, applies) : applies);
         RG_TRY(read_numbers(request, "table", options->table, field));
     }
+    if (options->correlation)
+        RG_TRY(read_numbers(request, "correlation", options->correlation,
+                            rg_field_named("correlation")));
     RG_TRY(rg_dataset_of_request(&options->recipe, like, &request->dataset));
     rg_advise(&options->recipe, like, &request->dataset, note_advice, &request->job);
     return RANDGRID_OK;

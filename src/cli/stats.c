@@ -148,6 +148,9 @@ static void report_text(const char *path, const rg_stats_result *self) {
     putchar('\n');
     if (self->yardstick.theory.is_coarse)
         puts("The type is too coarse at these parameters for p-values to mean anything.");
+    if (self->yardstick.is_quasi)
+        puts("Quasi-random points are meant to be more even than chance, and to avoid their "
+             "neighbours.");
     for (size_t k = 0; k < verdict->flag_count; k++)
         printf("SUSPECT: %s\n", verdict->flags[k]);
     if (verdict->flag_count == 0)

@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "base/status.h"
+#include "cpu/stage.h"
 
 // Shorter runs would waste much of the window that a source makes for each.
 enum { SHORTEST_RUN = 1 << 14 };
@@ -12,8 +13,27 @@ static const rg_cpu_family *family_of(const rg_plan *plan) {
     return families[plan->generator->family];
 }
 
+static randgrid_status fill_by_stage(rg_cursor *cursor, const rg_box *box, void *array) {
+    if (!cursor->stager)
+        cursor->stager = rg_stager_open(cursor->plan, cursor->kernels);
+    return cursor->stager ? rg_stager_fill(cursor->stager, box, array) : RG_NO_MEMORY();
+}
+
+static randgrid_status fill_run_by_stage(rg_cursor *cursor, rg_run range, char *values) {
+    const rg_layout *layout = &cursor->plan->layout;
+    for (uint64_t done = 0; done < range.count;) {
+        const rg_box box =
+            rg_first_rows_of_run(layout, (rg_run){range.first + done, range.count - done});
+        RG_TRY(fill_by_stage(cursor, &box, values + done * layout->value_bytes));
+        done += rg_box_size(&box);
+    }
+    return RANDGRID_OK;
+}
+
 static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
     const rg_plan *plan = cursor->plan;
+    if (plan->stage.factors)
+        return fill_run_by_stage(cursor, range, values);
     if (!cursor->source)
         cursor->source = family_of(plan)->open(plan, cursor->kernels);
     rg_source *source = cursor->source;
@@ -60,6 +80,8 @@ static randgrid_status fill_runs(rg_cursor *cursor, const rg_box *runs, char *ar
 }
 
 static randgrid_status fill_lines(rg_cursor *cursor, const rg_box *box, void *array) {
+    if (cursor->plan->stage.factors)
+        return fill_by_stage(cursor, box, array);
     if (!cursor->batch)
         cursor->batch = rg_source_memory(sizeof *cursor->batch);
     rg_line_batch *batch = cursor->batch;
@@ -93,8 +115,8 @@ randgrid_status rg_cursor_fill_box(rg_cursor *cursor, const rg_box *box, void *a
 void rg_cursor_close(rg_cursor *cursor) {
     free(cursor->source);
     free(cursor->batch);
-    cursor->source = NULL;
-    cursor->batch = NULL;
+    rg_stager_close(cursor->stager);
+    *cursor = rg_cursor_of(cursor->plan, cursor->kernels);
 }
 
 randgrid_status rg_cpu_fill(const rg_plan *plan, const rg_kernels *kernels, rg_run range,

@@ -7,7 +7,8 @@ typedef struct {
     const rg_plan *plan;
     const rg_kernels *kernels;
     rg_source *source;
-    rg_line_batch *batch; // each of these two is made when it is first needed
+    rg_line_batch *batch;
+    struct rg_stager *stager; // each of these three is made when it is first needed
 } rg_cursor;
 
 // The plan must outlive the cursor, and each range lie inside it.

@@ -5,8 +5,9 @@
 
 #include <randgrid/randgrid.h>
 
+#include "maths/bridge.h"
 #include "maths/philox.h"
-#include "maths/table.h"
+#include "maths/sobol.h"
 #include "maths/twister.h"
 
 // A group is this many MRG32k3a states, stepped together. Loops may read and write this many
@@ -29,6 +30,16 @@ typedef struct {
 typedef struct {
     double high[6][3], low[6][3], constant[6];
 } rg_mrg_matrix;
+
+// The same steps of some paths, which lie `pitch` values apart in both arrays. A bridge's normals
+// are the first, those of the subtree's ancestors, and then its own. With no bridge, they are
+// already in the values' place.
+typedef struct {
+    const rg_stage *stage;
+    rg_subtree tree;
+    size_t paths, pitch;
+    void *normals, *values;
+} rg_stage_batch;
 
 // `second` is read only at resolution 53.
 typedef void rg_transform_loop(const rg_mapping *mapping, const uint32_t *first,
@@ -63,6 +74,13 @@ typedef struct {
     // which are written last first, and each in the order of k.
     void (*scatter)(const uint32_t *from, size_t stride, size_t lines, size_t length,
                     const uint32_t *places, uint32_t *to);
+
+    // Moves `count` coordinates, rounded up to whole vectors, on by the columns in `change`.
+    // `table` is at the first of those dimensions.
+    void (*sobol)(const rg_sobol_grid *grid, const uint32_t *table, uint32_t change, size_t count,
+                  uint32_t *reversed, uint32_t *draws);
+
+    void (*stage)(const rg_stage_batch *batch, bool single);
 } rg_kernels;
 
 // The instruction sets that this processor can run, best first, then NULL.

@@ -16,12 +16,37 @@ enum { CHUNK = 256 };
 #define LOOPS(name, narrow, wide, value_at_k)                                                      \
     LOOP(name##_narrow, narrow, value_at_k) LOOP(name##_wide, wide, value_at_k)
 
-LOOPS(guided, int32_t, int64_t,
-      mapping.table.least + rg_guided(&mapping, mapping.table.cells, first[k]))
 LOOPS(bisected, int32_t, int64_t, mapping.table.least + rg_bisect(&mapping.table, first[k], u[k]))
 LOOPS(integers, int32_t, int64_t, rg_integer(&mapping, u[k]))
 LOOPS(segments, float, double,
       rg_searched_real(mapping.transform.precision == RG_FLOAT64_PAIR, &mapping, first[k], u[k]))
+
+// As rg_guided(), in passes that the compiler can vectorise but for the loads from the guide.
+static void guided(const rg_mapping *mapping, const uint32_t *draws, size_t count, bool is_wide,
+                   void *values) {
+    const uint32_t *guide = mapping->table.cells;
+    const uint32_t rest = 32 - mapping->table.row_bits;
+    const uint32_t least = (uint32_t)mapping->table.least;
+    uint32_t found[CHUNK];
+    uint32_t marks = 0;
+    for (size_t k = 0; k < count; k++)
+        found[k] = draws[k] >> rest;
+#pragma GCC unroll 8
+    for (size_t k = 0; k < count; k++)
+        found[k] = guide[found[k]];
+    for (size_t k = 0; k < count; k++) {
+        marks |= found[k];
+        found[k] = least + ((found[k] + (draws[k] & ((1U << rest) - 1))) >> rest);
+    }
+    const uint32_t first_marked = least + (RG_MANY_THRESHOLDS >> rest);
+    for (size_t k = 0; marks >= RG_MANY_THRESHOLDS && k < count; k++)
+        if (found[k] >= first_marked)
+            found[k] = least + rg_guided(mapping, guide, draws[k]);
+    for (size_t k = 0; is_wide && k < count; k++)
+        ((int64_t *)values)[k] = found[k];
+    if (!is_wide)
+        memcpy(values, found, count * sizeof *found);
+}
 
 void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mapping,
                             const uint32_t *first, const uint32_t *second, size_t count,
@@ -35,7 +60,9 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
     const bool is_pair = RG_IS_PAIR(transform->precision);
     const bool is_wide = RG_IS_WIDE(transform->precision);
     if (transform->distribution == RG_THRESHOLD_KIND && !is_pair) {
-        (is_wide ? guided_wide : guided_narrow)(*mapping, first, NULL, count, values);
+        for (size_t done = 0; done < count; done += CHUNK)
+            guided(mapping, first + done, rg_smaller(CHUNK, count - done), is_wide,
+                   (char *)values + (done << (is_wide ? 3 : 2)));
         return;
     }
     const rg_mapping fractions = {.transform = {RANDGRID_UNIFORM,

@@ -15,8 +15,9 @@ typedef struct {
 } shared_loop;
 
 size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles) {
-    const size_t each =
-        2 * rg_tile_bytes(&plan->layout) + CURSOR_BYTES + CURSOR_BYTES_PER_THREAD * plan->layout.nt;
+    const size_t each = 2 * rg_tile_bytes(&plan->layout) +
+                        (size_t)CURSOR_BYTES * (plan->stage.factors ? 2 : 1) +
+                        CURSOR_BYTES_PER_THREAD * plan->layout.nt;
     return rg_larger(
         1, rg_smaller(rg_smaller(threads, tiles), rg_smaller(MOST_WORKERS, MEMORY_BYTES / each)));
 }

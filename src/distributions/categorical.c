@@ -16,7 +16,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     const rg_table_key key = {(void (*)(void))build, .numbers = recipe->weights,
                               .is_for_range = true};
     mapping->transform.distribution = RG_THRESHOLD_KIND;
-    return rg_table_hold(&key, build, &recipe->weights, mapping);
+    return rg_table_hold(&key, build, &recipe->weights, &mapping->transform, &mapping->table);
 }
 
 static rg_theory theory(const rg_transform *transform, const randgrid_recipe *recipe) {

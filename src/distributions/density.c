@@ -150,5 +150,5 @@ randgrid_status rg_map_by_density(const rg_density *density, rg_mapping *mapping
                                              density->law.lowest, density->law.highest}};
     mapping->transform.distribution = RG_TABLE_KIND;
     mapping->transform.scaling = rg_affine(1, 0);
-    return rg_table_hold(&key, build, density, mapping);
+    return rg_table_hold(&key, build, density, &mapping->transform, &mapping->table);
 }

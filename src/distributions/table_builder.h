@@ -2,7 +2,7 @@
 // are the same bits on every processor and compiler.
 #pragma once
 
-#include "distributions/table_cache.h"
+#include "base/table_cache.h"
 
 typedef struct {
     // The value at v, in [2^-65, 1/2], from the lower or the upper end. It may use only correctly

@@ -84,7 +84,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     const rg_table_key key = {(void (*)(void))build, .numbers = recipe->table,
                               .is_for_range = true};
     mapping->transform.distribution = RG_SEGMENT_KIND;
-    return rg_table_hold(&key, build, &recipe->table, mapping);
+    return rg_table_hold(&key, build, &recipe->table, &mapping->transform, &mapping->table);
 }
 
 // Gauss's rule of three points is exact for a fourth power times a line.

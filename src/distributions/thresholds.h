@@ -1,7 +1,7 @@
 // Builds the tables that maths/search.h reads, from correctly rounded operations alone.
 #pragma once
 
-#include "distributions/table_cache.h"
+#include "base/table_cache.h"
 
 // The weights need not add up to 1, and may be 0, but not all. `more_bytes` are left for segments.
 randgrid_status rg_build_thresholds(const double *weights, size_t count, size_t more_bytes,

@@ -14,6 +14,7 @@ size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_M
     return 1;
 }
 
-rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b) {
-    return a->seed == b->seed ? RG_SAME_SEQUENCES : RG_OTHER_SEQUENCES;
+rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed) {
+    (void)a, (void)b;
+    return same_seed ? RG_SAME_SEQUENCES : RG_OTHER_SEQUENCES;
 }

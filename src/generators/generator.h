@@ -7,7 +7,8 @@
 #include "generators/mrg_skip.h"
 #include "generators/philox.h"
 #include "generators/twister_grid.h"
-#include "maths/transform.h"
+#include "maths/sobol.h"
+#include "maths/table.h"
 
 // X(constant, name) stands for the descriptor rg_name.
 #define RG_GENERATORS(X)                                                                           \
@@ -16,11 +17,12 @@
     X(RANDGRID_MTGP32_23209, mtgp32_23209)                                                         \
     X(RANDGRID_MTGP32_44497, mtgp32_44497)                                                         \
     X(RANDGRID_MT19937, mt19937)                                                                   \
-    X(RANDGRID_PHILOX, philox4x32_10)
+    X(RANDGRID_PHILOX, philox4x32_10)                                                              \
+    X(RANDGRID_SOBOL, sobol)
 
 // Generators that share their code. Each family has a type rg_NAME_grid, which says which draw goes
 // where, and the back ends have rg_NAME_cpu and rg_NAME_gpu.
-#define RG_FAMILIES(X) X(mrg) X(twister) X(philox)
+#define RG_FAMILIES(X) X(mrg) X(twister) X(philox) X(sobol)
 
 #define RG_FAMILY_CONSTANT(name) RG_FAMILY_##name,
 typedef enum { RG_FAMILIES(RG_FAMILY_CONSTANT) } rg_family;
@@ -56,16 +58,22 @@ typedef struct {
     rg_parameter parameters[RG_MOST_PARAMETERS];
     const rg_draw_range *range;
     uint32_t seed_bits;
-    bool has_slow_jumps; // so that a worker should keep to consecutive tiles
+    bool has_slow_jumps; // so that a worker should keep to consecutive tiles, and paths take no
+                         // stage
+    bool is_quasi;
+    bool has_bridge;
+    const char *another_input; // what a second input takes, if not a stream
 
     // Checks the seed and the parameters, and fills in those that were left open.
     randgrid_status (*settle)(randgrid_recipe *recipe);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
     size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
+    // `same_seed` is about the working seeds.
+    rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
 
-    // These two are given recipes whose seeds are the working ones.
+    // These two are given a recipe whose seed is the working one. The second may be NULL.
     void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
-    rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b);
+    randgrid_status (*tabulate)(const randgrid_recipe *recipe, rg_table *table);
 
     // These two may be NULL. The second warns of a trap in deriving one recipe from another.
     size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_INDEXES]);
@@ -88,4 +96,8 @@ extern const rg_draw_range rg_word_range;
 size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
 
 // For those whose sequences depend on the seed alone.
-rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b);
+rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
+
+static inline const char *rg_another_input(const rg_generator *generator) {
+    return generator->another_input ? generator->another_input : "its own --stream NAME";
+}

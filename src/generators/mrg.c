@@ -42,8 +42,8 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
 }
 
 // How far one base state lies from another is a discrete logarithm.
-static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b) {
-    return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_kinship_of_seeds(a, b)
+static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed) {
+    return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_kinship_of_seeds(a, b, same_seed)
                                                             : RG_CANNOT_TELL;
 }
 

@@ -64,6 +64,7 @@ const rg_generator rg_philox4x32_10 = {
                                 .usual = RANDGRID_SUBSTREAM)},
     .range = &rg_word_range,
     .seed_bits = 64,
+    .has_bridge = true,
     .settle = settle,
     .patches = rg_substream_patches,
     .kinship = rg_kinship_of_seeds,

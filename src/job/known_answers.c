@@ -10,8 +10,9 @@ static const struct {
 #include "recipe/reference_draws.inc"
 };
 
-// Between them the forms reach every loop and kernel, and the scaling of each distribution.
-typedef enum { WIDE, NARROW, FLAT_AND_SCALED } form;
+// Between them the forms reach every loop and kernel, the scaling of each distribution, and
+// each part of the stage.
+typedef enum { WIDE, NARROW, FLAT_AND_SCALED, BRIDGED, CORRELATED, BRIDGED_AND_CORRELATED } form;
 
 // Digests of randgrid's own output, which hold each sequence version still. No line may ever
 // change.
@@ -49,8 +50,12 @@ static rg_known_answer from_reference(size_t number) {
 }
 
 static rg_known_answer from_pinned(size_t number) {
-    static const uint64_t shapes[][3] = {
-        [WIDE] = {3, 64, 211}, [NARROW] = {5, 3, 1009}, [FLAT_AND_SCALED] = {1, 1, 20011}};
+    static const uint64_t shapes[][3] = {[WIDE] = {3, 64, 211},
+                                         [NARROW] = {5, 3, 1009},
+                                         [FLAT_AND_SCALED] = {1, 1, 20011},
+                                         [BRIDGED] = {16, 1, 252},
+                                         [CORRELATED] = {4, 8, 99},
+                                         [BRIDGED_AND_CORRELATED] = {2, 1, 15000}};
     const form shape = pinned[number].form;
     rg_known_answer answer = {
         .dataset = {rg_recipe_default(pinned[number].generator, pinned[number].distribution),
@@ -64,11 +69,15 @@ static rg_known_answer from_pinned(size_t number) {
     recipe->np = shapes[shape][2];
     recipe->seed = 2026;
     recipe->offset = 1225;
-    if (shape == NARROW)
+    static const double matrix[] = {1, -0.7, 0.2, -0.7, 1, 0.1, 0.2, 0.1, 1};
+    recipe->bridge = shape == BRIDGED || shape == BRIDGED_AND_CORRELATED;
+    if (shape >= CORRELATED)
+        recipe->correlation = (randgrid_numbers){matrix, RG_LENGTH(matrix)};
+    if (shape == NARROW && rg_field_applies(rg_field_named("spacing"), recipe))
         recipe->spacing = RANDGRID_SUBSTREAM;
     if (shape == WIDE)
         recipe->spacing = RANDGRID_PACKED;
-    rg_recipe_take_examples(recipe, shape == FLAT_AND_SCALED);
+    rg_recipe_take_examples(recipe, shape >= FLAT_AND_SCALED);
     memcpy(answer.digest.hex, pinned[number].digest, RG_DIGEST_LENGTH);
     return answer;
 }

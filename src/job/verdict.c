@@ -50,13 +50,14 @@ static void estimate_moments(const rg_yardstick *yardstick, const rg_survey *sur
     const double square_spread = sqrt(theory->kurtosis + 2);
     // Where the squares are all about equal, the mean's test has said all that there is to say.
     const bool tests_squares = is_standard && square_spread > 0.1;
-    verdict->mean = (rg_estimate){found.mean, theory->mean,
-                                  is_standard ? two_sided_p(sums[0], count, largest) : NAN};
-    verdict->stddev =
-        (rg_estimate){found.stddev, theory->stddev,
-                      tests_squares ? two_sided_p((sums[1] - count) / square_spread, count,
-                                                  largest * largest / square_spread)
-                                    : NAN};
+    verdict->mean = (rg_estimate){
+        found.mean, theory->mean,
+        is_standard ? two_sided_p(sums[0], count * yardstick->together, largest) : NAN};
+    verdict->stddev = (rg_estimate){found.stddev, theory->stddev,
+                                    tests_squares ? two_sided_p((sums[1] - count) / square_spread,
+                                                                count * yardstick->together,
+                                                                largest * largest / square_spread)
+                                                  : NAN};
     verdict->skewness = (rg_estimate){found.skewness, theory->skewness, NAN};
     verdict->kurtosis = (rg_estimate){found.kurtosis, theory->kurtosis, NAN};
 }
@@ -81,7 +82,8 @@ static void test_fit(const rg_yardstick *yardstick, const rg_survey *survey, dou
         }
     }
     verdict->fit =
-        (rg_estimate){statistic, pools - 1, pools > 1 ? chi_square_p(statistic, pools - 1) : NAN};
+        (rg_estimate){statistic, pools - 1,
+                      pools > 1 ? chi_square_p(statistic / yardstick->together, pools - 1) : NAN};
 }
 
 static void flag_damage(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
@@ -109,11 +111,11 @@ static void flag_damage(const randgrid_recipe *recipe, const rg_yardstick *yards
 }
 
 // The estimate's name is `what` and `which` together.
-static void flag_if_far(const rg_theory *theory, const char *what, const char *which,
+static void flag_if_far(const rg_yardstick *yardstick, const char *what, const char *which,
                         rg_estimate *estimate, double samples, rg_verdict *verdict) {
-    if (theory->is_coarse)
+    if (yardstick->theory.is_coarse || yardstick->is_regular)
         estimate->p = NAN;
-    if (samples >= FEWEST_TESTED && estimate->p < ALARMING_P)
+    if (samples >= FEWEST_TESTED * yardstick->together && estimate->p < ALARMING_P)
         flag(verdict, "the %s%s is too far from theory (p = %.2g)", what, which, estimate->p);
 }
 
@@ -126,10 +128,15 @@ static void test_correlations(const randgrid_recipe *recipe, const rg_yardstick 
         const double pairs = (double)survey->counts.pairs[k];
         const double correlation = pairs > 0 ? survey->sums.products[k] / pairs : NAN;
         const char *usual = k == 0 ? "between threads" : "along paths";
-        verdict->correlations[k] =
-            (rg_estimate){correlation, 0,
-                          two_sided_p(correlation * pairs, pairs, pow(yardstick->largest_rank, 2))};
-        flag_if_far(&yardstick->theory, has_shape ? "correlation along " : "correlation ",
+        const double expected =
+            rg_expected_correlation(recipe, directions[k].lag, directions[k].period);
+        const double spread = yardstick->together > 1 ? 4 * yardstick->together : 1;
+        const double p = two_sided_p((correlation - expected) * pairs, pairs * spread,
+                                     pow(yardstick->largest_rank, 2));
+        // Neighbouring quasi-random points avoid each other.
+        verdict->correlations[k] = yardstick->is_quasi ? (rg_estimate){correlation, NAN, NAN}
+                                                       : (rg_estimate){correlation, expected, p};
+        flag_if_far(yardstick, has_shape ? "correlation along " : "correlation ",
                     has_shape ? recipe->shape[k].name : usual, &verdict->correlations[k], pairs,
                     verdict);
     }
@@ -138,13 +145,12 @@ static void test_correlations(const randgrid_recipe *recipe, const rg_yardstick 
 void rg_verdict_judge(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
                       const rg_survey *survey, rg_verdict *verdict) {
     const double count = (double)(recipe->nb * recipe->nt * recipe->np);
-    const rg_theory *theory = &yardstick->theory;
     *verdict = (rg_verdict){0};
     estimate_moments(yardstick, survey, count, verdict);
     test_fit(yardstick, survey, count, verdict);
     flag_damage(recipe, yardstick, survey, verdict);
-    flag_if_far(theory, "mean", "", &verdict->mean, count, verdict);
-    flag_if_far(theory, "standard deviation", "", &verdict->stddev, count, verdict);
-    flag_if_far(theory, "histogram", "", &verdict->fit, count, verdict);
+    flag_if_far(yardstick, "mean", "", &verdict->mean, count, verdict);
+    flag_if_far(yardstick, "standard deviation", "", &verdict->stddev, count, verdict);
+    flag_if_far(yardstick, "histogram", "", &verdict->fit, count, verdict);
     test_correlations(recipe, yardstick, survey, verdict);
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "distributions/scaling.h"
+#include "recipe/cholesky.h"
 
 static void bin_by_scores(rg_yardstick *self) {
     const rg_theory *theory = &self->theory;
@@ -103,7 +104,12 @@ void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yard
     rg_extreme_values(&plan->mapping, extremes);
     theory.reaches_lowest =
         type->kind == RG_REALS && fmin(extremes[0], extremes[1]) <= theory.lowest;
-    *yardstick = (rg_yardstick){theory, theory.mean, theory.stddev,
+    *yardstick = (rg_yardstick){theory,
+                                theory.mean,
+                                theory.stddev,
+                                .together = plan->stage.has_correlation ? recipe->factors : 1,
+                                .is_quasi = plan->generator->is_quasi,
+                                .is_regular = recipe->scramble == RANDGRID_UNSCRAMBLED,
                                 .is_by_quantiles = !theory.probability_below};
     if (yardstick->is_by_quantiles)
         bin_by_quantiles(yardstick, &plan->mapping);
@@ -111,7 +117,28 @@ void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yard
         bin_by_scores(yardstick);
 }
 
+double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint64_t period) {
+    const uint64_t factors = recipe->factors;
+    const bool is_along_path = lag % recipe->nt == 0 && period <= recipe->nt * recipe->np;
+    lag /= recipe->nt;
+    period /= recipe->nt;
+    if (recipe->correlation.count == 0 || !is_along_path || lag >= factors || lag >= period)
+        return 0;
+    // Whole steps are all alike. Otherwise the pattern repeats within this many points.
+    const bool has_whole_steps = period % factors == 0;
+    const uint64_t points = has_whole_steps ? factors : period * factors;
+    if (!has_whole_steps && period > 1 << 16)
+        return NAN;
+    double sum = 0;
+    for (uint64_t n = 0; n < points; n++)
+        if (n % period + lag < period && n % factors + lag < factors)
+            sum += rg_correlation_at(recipe->correlation, factors, n % factors + lag, n % factors);
+    return sum / (double)points * (double)period / (double)(period - lag);
+}
+
 uint64_t rg_telling_length(const rg_yardstick *yardstick, double bits) {
-    const double length = yardstick->likeliest < 1 ? bits / -log2(yardstick->likeliest) : INFINITY;
-    return (uint64_t)fmin(fmax(8, ceil(length)), 0x1p62);
+    const bool tells = yardstick->likeliest < 1 && !yardstick->is_regular &&
+                       !(yardstick->is_quasi && yardstick->is_by_quantiles);
+    const double length = tells ? bits / -log2(yardstick->likeliest) : INFINITY;
+    return (uint64_t)fmin(yardstick->together * fmax(8, ceil(length)), 0x1p62);
 }

@@ -10,6 +10,10 @@ typedef struct {
     rg_theory theory;
     double centre, spread; // of the scores: the mean and the standard deviation, where they exist
 
+    // Not every value is independent: a step's factors may not be, and quasi-random points are not.
+    double together;           // how many go together
+    bool is_quasi, is_regular; // the second has no chance in it at all
+
     // The first and last bins take the tails as well.
     int bins;
     double starts[RG_BINS];
@@ -31,6 +35,9 @@ static inline int rg_bin_of(const rg_yardstick *yardstick, double value) {
         bin += yardstick->starts[bin + left / 2] <= value ? left / 2 : 0;
     return bin;
 }
+
+// The mean correlation of values `lag` apart within the same `period` of storage. NAN if unknown.
+double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint64_t period);
 
 // The fewest values, and at least 8, that are all as given with a chance below 2^-bits.
 uint64_t rg_telling_length(const rg_yardstick *yardstick, double bits);

@@ -51,3 +51,6 @@ RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extr
         : "r"(a), "r"(b), "r"(extra));
     return sum;
 }
+
+RG_INLINE uint32_t rg_reverse_bits(uint32_t word) { return __brev(word); }
+RG_INLINE uint32_t rg_lowest_bit(uint32_t word) { return (uint32_t)__ffs((int)word) - 1; }

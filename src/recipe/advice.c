@@ -4,7 +4,7 @@
 
 #include "recipe/overlap.h"
 
-#define INSTEAD "For an independent input use --stream NAME, and for a repetition --replicate K"
+#define INSTEAD "An independent input takes %s, and a repetition --replicate K"
 
 // Gives the number of paths that it keeps from `before`, if its --substream is another.
 static uint64_t shifted_paths(const randgrid_recipe *recipe, const randgrid_recipe *before) {
@@ -20,13 +20,24 @@ static uint64_t shifted_paths(const randgrid_recipe *recipe, const randgrid_reci
 void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const rg_dataset *dataset,
                rg_take_advice *take, void *context) {
     const randgrid_recipe *recipe = &dataset->recipe;
+    const char *another_input = rg_another_input(rg_generator_of(recipe));
+    const uint64_t paths = recipe->nb * recipe->nt;
     char text[400];
+    if (rg_generator_of(recipe)->is_quasi && (paths & (paths - 1)) != 0) {
+        const int bits = 63 - __builtin_clzll(paths);
+        snprintf(text, sizeof text,
+                 "note: quasi-random points are most even in powers of two, so 2^%d or 2^%d "
+                 "paths may well be more accurate than %" PRIu64,
+                 bits, bits + 1, paths);
+        take(context, text);
+    }
     if (like && recipe->distribution != like->recipe.distribution &&
         rg_draws_in_common(recipe, &like->recipe).draws > 0) {
         snprintf(text, sizeof text,
                  "note: --like keeps the draws, so these %s values depend on the other's %s "
                  "ones. " INSTEAD,
-                 rg_distribution_of(recipe)->name, rg_distribution_of(&like->recipe)->name);
+                 rg_distribution_of(recipe)->name, rg_distribution_of(&like->recipe)->name,
+                 another_input);
         take(context, text);
     }
     randgrid_recipe unshifted = *recipe;
@@ -39,7 +50,7 @@ void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const r
                  "note: with substream spacing, --substream only shifts the paths: %" PRIu64
                  " of these %" PRIu64 " are also in the dataset with --substream %" PRIu64
                  ". " INSTEAD,
-                 kept, recipe->nb * recipe->nt, like ? like->recipe.substream : 0);
+                 kept, paths, like ? like->recipe.substream : 0, another_input);
         take(context, text);
     }
 }

@@ -16,7 +16,7 @@ enum { COUNT_RECORD = RG_FIELD_COUNT, RECORDS };
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) {
     if (!rg_field_applies(field, recipe))
         return false;
-    if (field->format_version == 1 || field->owner != RG_OF_EVERY_RECIPE)
+    if (!field->is_optional)
         return true;
     randgrid_recipe usual = *recipe; // NOLINT(*.NullDereference): a field's address is never NULL
     rg_field_reset(field, &usual);

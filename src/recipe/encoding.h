@@ -2,9 +2,8 @@
 //
 // It is a record for each field, in the table's order, and then one for `count` if the dataset is
 // flat. A record is the name, a zero byte, the value's length as a little-endian uint64, and the
-// value's bytes. So a value may be of any length. A field is left out where it does not apply. One
-// that every recipe has, and that is newer than format 1, is left out where it has its default. So
-// adding a field changes no earlier recipe's encoding.
+// value's bytes. So a value may be of any length. A field is left out where it does not apply, and
+// an optional one where it has its default. So adding a field changes no earlier recipe's encoding.
 #pragma once
 
 #include "recipe/recipe.h"

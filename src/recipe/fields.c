@@ -31,6 +31,11 @@ static rg_choice spacings(uint32_t number) {
     return (rg_choice){.name = number < RG_LENGTH(names) ? names[number] : NULL};
 }
 
+static rg_choice scrambles(uint32_t number) {
+    static const char *const names[] = {"owen", "none"};
+    return (rg_choice){.name = number < RG_LENGTH(names) ? names[number] : NULL};
+}
+
 #define SPELLED(member, spelling, field_kind, version)                                             \
     .name = #member, .option = (spelling), .kind = RG_FIELD_##field_kind,                          \
     .offset = offsetof(randgrid_recipe, member), .bytes = sizeof((randgrid_recipe *)0)->member,    \
@@ -55,7 +60,7 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
      .help = "threads (paths) per block, at most 65536 (1)"},
     {FIELD(np, U64, 1), .is_of_layout = true, .usual = 1, .help = "points per thread"},
     {FIELD(seed, U64, 1), .help = "see --generator for its range"},
-    {FIELD(offset, U64, 1), .help = "draws to skip (0)"},
+    {FIELD(offset, U64, 1), .help = "draws to skip, or with sobol points (0)"},
     {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS, .usual = 12345},
     {FIELD(substream, U64, 1), .owner = RG_OF_GENERATORS},
     {FIELD(spacing, CHOICE, 1), .owner = RG_OF_GENERATORS, .choices = spacings},
@@ -63,9 +68,12 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
      .help = "2 has quicker normals and exponentials (the lowest that suits)"},
-    {FIELD(stream, TEXT, 2), .help = "names one random input of a study, apart from its others"},
-    {FIELD(replicate, U32, 2), .help = "numbers one independent repetition of it (0)"},
-    {FIELD(shape, SHAPE, 2), .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
+    {FIELD(stream, TEXT, 2), .is_optional = true,
+     .help = "names one random input of a study, apart from its others"},
+    {FIELD(replicate, U32, 2), .is_optional = true,
+     .help = "numbers one independent repetition of it (0)"},
+    {FIELD(shape, SHAPE, 2), .is_optional = true,
+     .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
     {FIELD(mu, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
     {FIELD(sigma, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
     {FIELD(alpha, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
@@ -78,6 +86,12 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(max, I64, 2), .owner = RG_OF_DISTRIBUTIONS},
     {FIELD(table, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .form = &rg_table_form},
     {FIELD(weights, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .form = &rg_weights_form},
+    {FIELD(scramble, CHOICE, 2), .owner = RG_OF_GENERATORS, .choices = scrambles},
+    {SPELLED(first_dimension, "first-dimension", U32, 2), .owner = RG_OF_GENERATORS},
+    {FIELD(bridge, FLAG, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true},
+    {FIELD(correlation, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true,
+     .form = &rg_matrix_form},
+    {FIELD(factors, U32, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true},
 };
 
 const rg_field *rg_field_named(const char *name) {
@@ -229,6 +243,9 @@ void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
     switch (field->kind) {
     case RG_FIELD_CHOICE:
         snprintf(text, RG_FIELD_TEXT_BYTES, "%s", field->choices(*words).name);
+        break;
+    case RG_FIELD_FLAG:
+        snprintf(text, RG_FIELD_TEXT_BYTES, "%s", *words ? "yes" : "no");
         break;
     case RG_FIELD_U32:
         snprintf(text, RG_FIELD_TEXT_BYTES, "%u", *words);

@@ -18,6 +18,7 @@ typedef enum {
     RG_FIELD_SHAPE,
     RG_FIELD_I64,
     RG_FIELD_NUMBERS,
+    RG_FIELD_FLAG, // uint32_t, 0 or 1
 } rg_field_kind;
 
 // Who says whether a field applies, and what its default is then.
@@ -37,6 +38,7 @@ typedef struct {
     size_t offset, bytes;
     uint32_t format_version; // that brought it
     rg_field_owner owner;
+    bool is_optional;  // it is recorded only if it differs from its default
     bool is_of_layout; // so that --shape and --count set it
     double usual;      // the default, unless its owner has another
     rg_choices *choices;
@@ -44,7 +46,7 @@ typedef struct {
     const char *help; // or else its owners'
 } rg_field;
 
-enum { RG_FIELD_COUNT = 34, RG_FIELD_TEXT_BYTES = 704 };
+enum { RG_FIELD_COUNT = 39, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "maths/bridge.h"
+
 static const char *table_fault(const double *row, const double *before) {
     if (before && row[0] < before[0])
         return "x is out of order, below that of the row before";
@@ -16,8 +18,15 @@ static const char *weight_fault(const double *row, const double *before) {
     return *row < 0 ? "the weight is negative" : NULL;
 }
 
+// A matrix is judged whole.
+static const char *no_fault(const double *row, const double *before) {
+    (void)row, (void)before;
+    return NULL;
+}
+
 const rg_numbers_form rg_table_form = {2, 1 << 20, "x and density", table_fault};
 const rg_numbers_form rg_weights_form = {1, 1 << 22, "a weight", weight_fault};
+const rg_numbers_form rg_matrix_form = {0, RG_MOST_FACTORS, "correlations", no_fault};
 
 size_t rg_columns_of(const rg_numbers_form *form, randgrid_numbers numbers) {
     return form->columns ? form->columns : (size_t)sqrt((double)numbers.count);

@@ -11,7 +11,7 @@ typedef struct {
     const char *(*fault)(const double *row, const double *before);
 } rg_numbers_form;
 
-extern const rg_numbers_form rg_table_form, rg_weights_form;
+extern const rg_numbers_form rg_table_form, rg_weights_form, rg_matrix_form;
 
 static inline size_t rg_most_numbers(const rg_numbers_form *form) {
     return form->most_rows * (form->columns ? form->columns : form->most_rows);

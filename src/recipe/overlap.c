@@ -20,10 +20,7 @@ rg_common_draws rg_draws_in_common(const randgrid_recipe *a, const randgrid_reci
     const rg_generator *generator = rg_generator_of(a);
     if (generator != rg_generator_of(b))
         return (rg_common_draws){true, 0};
-    randgrid_recipe seeded[2] = {*a, *b};
-    seeded[0].seed = rg_working_seed(a);
-    seeded[1].seed = rg_working_seed(b);
-    const rg_kinship kinship = generator->kinship(&seeded[0], &seeded[1]);
+    const rg_kinship kinship = generator->kinship(a, b, rg_working_seed(a) == rg_working_seed(b));
     if (kinship != RG_SAME_SEQUENCES)
         return (rg_common_draws){kinship != RG_CANNOT_TELL, 0};
     rg_patch patches[2][RG_MOST_PATCHES];

@@ -1,8 +1,16 @@
 #include "recipe/plan.h"
 
-#include "distributions/table_cache.h"
+#include "base/table_cache.h"
+#include "recipe/paths.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
+
+static randgrid_status take_tables(const randgrid_recipe *recipe, rg_plan *plan) {
+    RG_TRY(rg_recipe_mapping(recipe, &plan->mapping));
+    RG_TRY(rg_stage_make(recipe, plan));
+    return plan->generator->tabulate ? plan->generator->tabulate(recipe, &plan->generator_table)
+                                     : RANDGRID_OK;
+}
 
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan) {
     randgrid_recipe recipe;
@@ -14,7 +22,13 @@ randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan) {
                       .generator = rg_generator_of(&recipe)};
     recipe.seed = rg_working_seed(&recipe);
     plan->generator->locate(&recipe, &plan->layout, &plan->grid);
-    return rg_recipe_mapping(&recipe, &plan->mapping);
+    const randgrid_status status = take_tables(&recipe, plan);
+    if (status != RANDGRID_OK)
+        rg_plan_release(plan);
+    return status;
 }
 
-void rg_plan_release(rg_plan *plan) { rg_table_release(&plan->mapping); }
+void rg_plan_release(rg_plan *plan) {
+    for (int k = 0; k < RG_PLAN_TABLES; k++)
+        rg_table_release(rg_plan_table(plan, k));
+}

@@ -3,16 +3,32 @@
 #pragma once
 
 #include "generators/generator.h"
-#include "maths/table.h"
+#include "maths/bridge.h"
 
 typedef struct {
     rg_layout layout;
     rg_axes axes;
     uint32_t sequence_version;
     const rg_generator *generator;
-    rg_grid grid; // the member of the generator's family
+    rg_grid grid;             // the member of the generator's family
+    rg_table generator_table; // if it has one
     rg_mapping mapping;
+    rg_stage stage; // which goes on from the mapping's standard normals, if it has any factors
 } rg_plan;
+
+enum { RG_PLAN_TABLES = 3 };
+static inline rg_table *rg_plan_table(rg_plan *plan, int number) {
+    return number == 0   ? &plan->mapping.table
+           : number == 1 ? &plan->generator_table
+                         : &plan->stage.table;
+}
+
+// The plan of the standard normals that go into the stage. It is not to be released.
+static inline rg_plan rg_plan_before_stage(const rg_plan *plan) {
+    rg_plan before = *plan;
+    before.stage.factors = 0;
+    return before;
+}
 
 // Checks a recipe of any version's size.
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan);

@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "base/float_mode.h"
-#include "distributions/table_cache.h"
+#include "base/table_cache.h"
 #include "recipe/names.h"
+#include "recipe/paths.h"
 #include "recipe/shape.h"
 
 enum { FIRST_RELEASE_STRUCT_SIZE = 144, LARGEST_STRUCT_SIZE = 4096 };
@@ -31,7 +32,9 @@ randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution) {
         recipe.sequence_version =
             (uint32_t)rg_larger(rg_generator_of(&recipe)->sequence_version,
                                 rg_distribution_of(&recipe)->sequence_version);
-        recipe.resolution = rg_distribution_of(&recipe)->wants_pairs ? 53 : 32;
+        recipe.resolution =
+            rg_distribution_of(&recipe)->wants_pairs && !rg_generator_of(&recipe)->is_quasi ? 53
+                                                                                            : 32;
     }
     return recipe;
 }
@@ -44,7 +47,7 @@ static randgrid_status copy_any_size(const randgrid_recipe *given, randgrid_reci
     if (size < FIRST_RELEASE_STRUCT_SIZE || size > LARGEST_STRUCT_SIZE || size % 8 != 0)
         return RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
     bool is_newer = given->reserved_0 != 0;
-    for (size_t at = sizeof *recipe; at < size; at++)
+    for (size_t at = offsetof(randgrid_recipe, reserved_1); at < size; at++)
         is_newer |= ((const char *)given)[at] != 0;
     if (is_newer)
         return RG_FAIL(RANDGRID_UNSUPPORTED,
@@ -182,7 +185,7 @@ randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *map
     const randgrid_status status = rg_distribution_of(recipe)->prepare(recipe, mapping);
     rg_float_mode_leave(saved);
     if (status != RANDGRID_OK)
-        rg_table_release(mapping);
+        rg_table_release(&mapping->table);
     return status;
 }
 
@@ -191,22 +194,22 @@ randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *
     RG_TRY(check_fields(recipe));
     RG_TRY(check_output(recipe));
     RG_TRY(check_shape(recipe));
-    return rg_generator_of(recipe)->settle(recipe);
+    RG_TRY(rg_generator_of(recipe)->settle(recipe));
+    return rg_settle_paths(recipe);
 }
 
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe) {
-    rg_mapping mapping;
     RG_TRY(rg_recipe_settle(given, recipe));
-    RG_TRY(rg_recipe_mapping(recipe, &mapping));
-    rg_table_release(&mapping);
-    return RANDGRID_OK;
+    RG_PLAN(plan);
+    RG_TRY(rg_recipe_mapping(recipe, &plan.mapping));
+    return rg_stage_make(recipe, &plan);
 }
 
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all) {
     const rg_choice distribution = rg_field_named("distribution")->choices(recipe->distribution);
     RG_EACH_FIELD (field) {
         const rg_parameter *parameter = rg_field_parameter(field, distribution);
-        if (!parameter || (!all && isfinite(parameter->usual)))
+        if (!parameter || field->is_optional || (!all && isfinite(parameter->usual)))
             continue;
         if (field->kind == RG_FIELD_NUMBERS)
             *(randgrid_numbers *)rg_field_in(field, recipe) = parameter->example_numbers;

@@ -18,7 +18,7 @@ randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 // Messages name the field at fault as the command line's option.
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe);
 
-// The same, but leaves the distribution's own checks to rg_recipe_mapping().
+// The same, but leaves the checks that need tables to the making of a plan.
 randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe);
 
 // Sets the distribution's parameters to its examples: all, or those with no finite default.

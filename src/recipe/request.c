@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "generators/mtgp_sets.h"
+#include "recipe/paths.h"
 #include "recipe/shape.h"
 
 // One distribution's parameters never serve another: an exponential's mean is a scale, and a
@@ -53,6 +54,19 @@ static randgrid_status take_shape(const rg_recipe_request *request, const rg_dat
     return RANDGRID_OK;
 }
 
+static randgrid_status take_seed(const rg_recipe_request *request, const rg_dataset *like,
+                                 randgrid_recipe *recipe) {
+    const bool has_seed = rg_is_given(request, "seed");
+    if (recipe->scramble == RANDGRID_UNSCRAMBLED) {
+        recipe->seed = has_seed; // so that even --seed 0 is refused
+        recipe->replicate *= rg_is_given(request, "replicate");
+    } else if (!has_seed && !rg_is_given(request, "state") &&
+               (!like || like->recipe.scramble == RANDGRID_UNSCRAMBLED)) {
+        return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
+    }
+    return RANDGRID_OK;
+}
+
 static randgrid_recipe defaults_of(const rg_recipe_request *request, const rg_dataset *like) {
     const randgrid_recipe *typed = &request->typed;
     const randgrid_recipe *base = like ? &like->recipe : typed;
@@ -90,10 +104,15 @@ randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg
     if (!rg_is_given(request, "spacing") &&
         !(like && rg_field_applies(rg_field_named("spacing"), base)))
         rg_shape_choose_spacing(recipe);
-    if (!like && !rg_is_given(request, "seed") && !rg_is_given(request, "state"))
-        return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
-    if (!rg_is_given(request, "resolution") && !rg_can_take_pairs(recipe))
+    RG_TRY(take_seed(request, like, recipe));
+    if (!rg_is_given(request, "resolution") &&
+        (!rg_can_take_pairs(recipe) || rg_generator_of(recipe)->is_quasi))
         recipe->resolution = 32;
+    if (!rg_is_given(request, "sequence_version") && rg_has_stage(recipe))
+        recipe->sequence_version = RG_STAGE_VERSION;
+    if (like && !rg_is_given(request, "factors") &&
+        (!rg_has_stage(recipe) || base->factors == rg_usual_factors(base)))
+        recipe->factors = 0;
     if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
         recipe->sets = 0;
     return rg_recipe_resolve(recipe, recipe);

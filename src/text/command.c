@@ -32,6 +32,10 @@ static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *r
         put_shell_word(out, source[0] == '-' ? "./" : "", source);
         return;
     }
+    if (field->kind == RG_FIELD_FLAG) {
+        fprintf(out, " --%s", field->option);
+        return;
+    }
     char text[RG_FIELD_TEXT_BYTES];
     rg_field_text(field, recipe, text);
     fprintf(out, " --%s%s", field->option, strncmp(text, "--", 2) == 0 ? "=" : " ");
@@ -52,9 +56,11 @@ char *rg_generate_command(const char *path, const char *source, const rg_dataset
     fputs("randgrid generate ", out);
     put_shell_word(out, path[0] == '-' ? "./" : "", path);
     RG_EACH_FIELD (field) {
-        const bool matters = is_named(field, " generator distribution seed ") ||
-                             (field->kind == RG_FIELD_SHAPE && has_shape) ||
-                             !rg_field_equal(field, recipe, &defaults);
+        const bool matters =
+            is_named(field, " generator distribution ") ||
+            (is_named(field, " seed ") && recipe->scramble != RANDGRID_UNSCRAMBLED) ||
+            (field->kind == RG_FIELD_SHAPE && has_shape) ||
+            !rg_field_equal(field, recipe, &defaults);
         if (field->is_of_layout ? !dataset->flat && !has_shape : matters)
             put_field(out, field, recipe, source);
     }

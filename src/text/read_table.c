@@ -284,3 +284,9 @@ randgrid_status rg_parse_numbers(const char *option, const char *text, randgrid_
     free(values);
     return status;
 }
+
+bool rg_is_one_number(const char *text) {
+    char *end;
+    (void)strtod(text, &end);
+    return end > text && !end[strspn(end, " \t\r\n")];
+}

@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "base/table_cache.h"
 #include "cpu/kernels.h"
-#include "distributions/table_cache.h"
 #include "maths/mrg32k3a.h"
 #include "support/cases.h"
 #include "support/tails.h"

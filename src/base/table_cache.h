@@ -5,9 +5,9 @@
 #include "base/status.h"
 #include "maths/table.h"
 
-// All that a table depends on, besides its mapping's precision.
+// All that a table depends on, besides its transform's precision.
 typedef struct {
-    void (*law)(void); // any function of the distribution's own
+    void (*law)(void); // any function of its maker's own
     double parameters[6];
     randgrid_numbers numbers;
     bool is_for_range; // it depends on the range of the draws too
@@ -21,9 +21,9 @@ typedef randgrid_status rg_table_maker(const void *context, const rg_transform *
 // Zeroed cells, or NULL.
 void *rg_table_allocate(rg_table *table, size_t bytes);
 
-// Sets the mapping's table, making it if need be. It is held until it is released.
+// Gives the table, making it if need be. It is held until it is released.
 randgrid_status rg_table_hold(const rg_table_key *key, rg_table_maker *make, const void *context,
-                              rg_mapping *mapping);
+                              const rg_transform *transform, rg_table *table);
 
-// Does nothing if the mapping has no table.
-void rg_table_release(rg_mapping *mapping);
+// Does nothing if it has no cells.
+void rg_table_release(rg_table *table);

@@ -1,4 +1,4 @@
-#include "distributions/table_cache.h"
+#include "base/table_cache.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -44,10 +44,11 @@ static bool suits(const entry *known, const rg_table_key *key, const rg_transfor
 }
 
 // Holds the table that suits, or else `made` if there is one. Gives the entry that it took.
-static entry *take(const rg_table_key *key, entry *made, rg_mapping *mapping) {
+static entry *take(const rg_table_key *key, entry *made, const rg_transform *transform,
+                   rg_table *table) {
     pthread_mutex_lock(&mutex);
     entry **link = &newest;
-    while (*link && !suits(*link, key, &mapping->transform))
+    while (*link && !suits(*link, key, transform))
         link = &(*link)->older;
     entry *taken = *link ? *link : made;
     if (*link)
@@ -58,7 +59,7 @@ static entry *take(const rg_table_key *key, entry *made, rg_mapping *mapping) {
         taken->older = newest;
         taken->holders++;
         newest = taken;
-        mapping->table = taken->table;
+        *table = taken->table;
     }
     pthread_mutex_unlock(&mutex);
     return taken;
@@ -66,20 +67,19 @@ static entry *take(const rg_table_key *key, entry *made, rg_mapping *mapping) {
 
 // The table is made outside the lock, so that no other recipe waits for it.
 randgrid_status rg_table_hold(const rg_table_key *key, rg_table_maker *make, const void *context,
-                              rg_mapping *mapping) {
-    if (take(key, NULL, mapping))
+                              const rg_transform *transform, rg_table *table) {
+    if (take(key, NULL, transform, table))
         return RANDGRID_OK;
     const size_t bytes = key->numbers.count * sizeof(double);
     entry *made = malloc(sizeof *made + bytes);
     if (!made)
         return RG_NO_MEMORY();
-    *made = (entry){.key = *key,
-                    .precision = mapping->transform.precision,
-                    .mirror = mapping->transform.range.mirror};
+    *made =
+        (entry){.key = *key, .precision = transform->precision, .mirror = transform->range.mirror};
     if (bytes > 0)
         made->key.numbers.values = memcpy(made->numbers, key->numbers.values, bytes);
-    const randgrid_status status = make(context, &mapping->transform, &made->table);
-    if (status != RANDGRID_OK || take(key, made, mapping) != made)
+    const randgrid_status status = make(context, transform, &made->table);
+    if (status != RANDGRID_OK || take(key, made, transform, table) != made)
         discard(made);
     return status;
 }
@@ -102,13 +102,13 @@ static void drop_idle(void) {
     }
 }
 
-void rg_table_release(rg_mapping *mapping) {
-    if (!mapping->table.cells)
+void rg_table_release(rg_table *table) {
+    if (!table->cells)
         return;
     pthread_mutex_lock(&mutex);
     for (entry *each = newest; each; each = each->older)
-        each->holders -= each->table.cells == mapping->table.cells;
+        each->holders -= each->table.cells == table->cells;
     drop_idle();
     pthread_mutex_unlock(&mutex);
-    mapping->table.cells = NULL;
+    table->cells = NULL;
 }

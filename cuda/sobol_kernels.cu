@@ -1,0 +1,86 @@
+#include "cuda/sobol_kernels.h"
+
+#include "cuda/shared_tables.cuh"
+
+namespace {
+
+template <size_t Width> using words = rg_vector<uint32_t, Width>;
+
+template <size_t Width>
+__device__ __forceinline__ void add_columns(const uint32_t *table, uint32_t pitch, uint32_t bits,
+                                            words<Width> &sum) {
+#pragma unroll 1
+    for (; bits != 0; bits &= bits - 1) {
+        const auto column =
+            *reinterpret_cast<const words<Width> *>(table + size_t{rg_lowest_bit(bits) * pitch});
+        for (size_t k = 0; k < Width; k++)
+            sum.of[k] ^= column.of[k];
+    }
+}
+
+template <class Output, size_t Width>
+__global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launch launch) {
+    const Output output(launch.mapping.table);
+    const rg_mapping mapping = rg_with_word_range(launch.mapping);
+    const rg_sobol_grid &grid = launch.source.grid;
+    uint64_t index = (uint64_t{blockIdx.x} * RG_SOBOL_THREADS + threadIdx.x) * Width;
+    if (index >= launch.span)
+        return;
+    const auto place = static_cast<uint32_t>(launch.first_within + index);
+    const uint32_t within = place % launch.block_values;
+    const uint32_t *table = launch.source.table + within / launch.nt;
+    uint32_t point = grid.first_point + launch.first_path +
+                     place / launch.block_values * launch.nt + within % launch.nt;
+    const auto addends =
+        *reinterpret_cast<const words<Width> *>(table + size_t{RG_SOBOL_ADDENDS} * grid.pitch);
+    const auto factors =
+        *reinterpret_cast<const words<Width> *>(table + size_t{RG_SOBOL_FACTORS} * grid.pitch);
+    words<Width> steady = {};
+    words<Width> reversed = {};
+    add_columns(table, grid.pitch, launch.steady_column, steady);
+    add_columns(table, grid.pitch, rg_gray_code(point), reversed);
+    for (; index < launch.count; index += launch.span, point += launch.span_paths) {
+        const words<Width> now = reversed;
+        add_columns(table, grid.pitch,
+                    rg_gray_code(point ^ (point + launch.span_paths)) ^ launch.steady_column,
+                    reversed);
+        rg_vector<typename Output::type, Width> made;
+#pragma unroll
+        for (size_t k = 0; k < Width; k++) {
+            const uint32_t draw =
+                rg_sobol_word(grid.is_scrambled, now.of[k], addends.of[k], factors.of[k]);
+            made.of[k] = output.of(mapping, &draw);
+            reversed.of[k] ^= steady.of[k];
+        }
+        *reinterpret_cast<decltype(made) *>(static_cast<typename Output::type *>(launch.values) +
+                                            index) = made;
+    }
+}
+
+typedef void kernel(rg_sobol_launch);
+
+template <class Output> kernel *kernel_of(const rg_sobol_launch &launch) {
+    if constexpr (Output::draws == 2)
+        return nullptr;
+    else
+        return launch.is_by_vectors
+                   ? walk<Output, RG_SOBOL_VECTOR_BYTES / sizeof(typename Output::type)>
+                   : walk<Output, 1>;
+}
+
+kernel *kernel_for(const rg_sobol_launch &launch) {
+    if (launch.shares_table && rg_can_share<rg_shared_float32<6>>(launch.mapping))
+        return kernel_of<rg_shared_float32<6>>(launch);
+    if (launch.shares_table && rg_can_share<rg_shared_float64>(launch.mapping))
+        return kernel_of<rg_shared_float64>(launch);
+    return rg_for_version_2_output(launch.mapping.transform, [&](auto output) {
+        return kernel_of<rg_direct<decltype(output)>>(launch);
+    });
+}
+
+} // namespace
+
+cudaError_t rg_sobol_launch_kernel(rg_sobol_launch *launch, unsigned blocks, cudaStream_t stream) {
+    void *arguments[] = {launch};
+    return rg_launch(kernel_for(*launch), dim3(blocks), dim3(RG_SOBOL_THREADS), arguments, stream);
+}

@@ -1,0 +1,40 @@
+// The Sobol kernel and its arguments.
+//
+// The threads cover a span of whole blocks in storage order, and all move on by that span at each
+// step. So a thread keeps its dimensions, and its point moves by a fixed number of paths.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "maths/sobol.h"
+#include "maths/table.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { RG_SOBOL_THREADS = 512, RG_SOBOL_VECTOR_BYTES = 16 };
+
+typedef struct {
+    rg_sobol_grid grid;
+    const uint32_t *table;
+} rg_sobol_source;
+
+typedef struct {
+    rg_mapping mapping;
+    rg_sobol_source source;
+    void *values;
+    uint64_t count, span; // in values
+    uint32_t nt, block_values;
+    uint32_t first_path, first_within; // the first value's block, and its place in that
+    uint32_t span_paths;
+    uint32_t steady_column; // one that every step of a power of two changes, as a bit
+    bool is_by_vectors;     // a thread has as many dimensions as fill one
+    bool shares_table;
+} rg_sobol_launch;
+
+cudaError_t rg_sobol_launch_kernel(rg_sobol_launch *launch, unsigned blocks, cudaStream_t stream);
+
+#ifdef __cplusplus
+}
+#endif

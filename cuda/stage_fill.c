@@ -1,0 +1,133 @@
+// A stage is a second pass over standard normals. Where whole paths lie end to end in the caller's
+// array, it works there. Anything else goes through memory from the stream's pool: the normals of
+// the box's paths, then their values, from which the box is copied.
+#include "cuda/fill.h"
+#include "cuda/stage_kernels.h"
+
+enum { LONGEST_LAUNCH = 1 << 30, LARGEST_SLAB = 1 << 24 };
+
+// The least that the stage takes at once.
+static uint64_t unit_of(const rg_stage *stage) {
+    return (stage->has_bridge ? stage->steps : 1) * stage->factors;
+}
+
+static uint32_t level_of(const rg_plan *plan) {
+    const rg_stage *stage = &plan->stage;
+    uint32_t level = 0;
+    while (stage->has_bridge && rg_divide_up(stage->steps, 1U << level) * stage->factors >=
+                                    RG_STAGE_BYTES / plan->layout.value_bytes)
+        level++;
+    return level;
+}
+
+static randgrid_status run_stage(const rg_gpu_order *order, const void *normals, void *values,
+                                 uint64_t count) {
+    const rg_plan *plan = order->plan;
+    const uint32_t unit = (uint32_t)unit_of(&plan->stage);
+    const uint32_t level = level_of(plan);
+    const uint64_t fitting = RG_STAGE_BYTES / plan->layout.value_bytes / (unit | 1);
+    const uint64_t part_paths = level > 0                ? 1
+                                : plan->stage.has_bridge ? rg_smaller(fitting, RG_STAGE_THREADS)
+                                                         : fitting;
+    rg_stage_launch launch = {plan->stage,
+                              normals,
+                              values,
+                              count / unit,
+                              unit,
+                              level,
+                              unit | 1,
+                              rg_divisor_of((uint32_t)part_paths),
+                              rg_divisor_of(unit),
+                              rg_divisor_of(plan->stage.factors)};
+    return RG_CUDA_STATUS(rg_stage_launch_kernel(
+        &launch, plan->layout.value_bytes == sizeof(float),
+        (unsigned)(rg_divide_up(launch.paths, part_paths) << level), order->stream));
+}
+
+static randgrid_status draw_normals(const rg_gpu_order *order, const rg_box *box, void *array) {
+    const rg_plan before = rg_plan_before_stage(order->plan);
+    rg_gpu_order drawing = *order;
+    drawing.plan = &before;
+    drawing.values = array;
+    return rg_gpu_fill_box(&drawing, box);
+}
+
+// The whole units that some points lie in.
+static rg_run units_around(const rg_stage *stage, const rg_box *points) {
+    const uint64_t first = points->first - points->first % unit_of(stage);
+    return (rg_run){first,
+                    rg_round_up(points->first + rg_box_span(points), unit_of(stage)) - first};
+}
+
+static uint64_t slab_size(const rg_plan *plan, const rg_box *box) {
+    rg_box paths;
+    rg_box points;
+    rg_box_part_paths(box, &plan->layout, &paths, &points);
+    return rg_box_size(&paths) * units_around(&plan->stage, &points).count;
+}
+
+static randgrid_status fill_through(const rg_gpu_order *order, const rg_box *box, char *normals,
+                                    char *values) {
+    const rg_layout *layout = &order->plan->layout;
+    rg_box drawn;
+    rg_box copied;
+    rg_box_part_paths(box, layout, &drawn, &copied);
+    const rg_run units = units_around(&order->plan->stage, &copied);
+    const uint64_t corner = copied.first - units.first;
+    // The copy steps through the slab as the normals were strided into it.
+    memmove(copied.axis + drawn.axes, copied.axis, (size_t)copied.axes * sizeof *copied.axis);
+    copied.axes += drawn.axes;
+    copied.offset = drawn.offset;
+    uint64_t size = units.count;
+    for (int k = drawn.axes - 1; k >= 0; size *= drawn.axis[k--].count) {
+        copied.axis[k] = (rg_box_axis){drawn.axis[k].count, size, drawn.axis[k].stride};
+        drawn.axis[k].stride = size;
+    }
+    drawn.first += units.first * layout->nt;
+    drawn.offset = 0;
+    if (units.count > 1)
+        drawn.axis[drawn.axes++] = (rg_box_axis){units.count, layout->nt, 1};
+    RG_TRY(draw_normals(order, &drawn, normals));
+    RG_TRY(run_stage(order, normals, values, size));
+    rg_box_launch launch = rg_box_launch_of(order, &copied, 1);
+    return RG_CUDA_STATUS(rg_launch_box_copy(&launch, layout->value_bytes,
+                                             values + corner * layout->value_bytes, order->stream));
+}
+
+static randgrid_status fill_by_slab(const rg_gpu_order *order, const rg_box *box) {
+    const size_t bytes = slab_size(order->plan, box) * order->plan->layout.value_bytes;
+    const size_t second = level_of(order->plan) > 0 ? bytes : 0;
+    char *slab;
+    RG_CUDA(cudaMallocAsync((void **)&slab, bytes + second, order->stream));
+    return rg_free_after(fill_through(order, box, slab, slab + second), slab, order->stream);
+}
+
+static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_t offset) {
+    const rg_layout *layout = &order->plan->layout;
+    const uint64_t unit = unit_of(&order->plan->stage);
+    const bool can_stay = layout->nt == 1 && level_of(order->plan) == 0;
+    for (uint64_t done = 0; done < range.count;) {
+        rg_run next = {range.first + done, rg_smaller(range.count - done, LONGEST_LAUNCH)};
+        if (can_stay && next.first % unit == 0 && next.count >= unit) {
+            char *values = (char *)order->values + (offset + done) * layout->value_bytes;
+            next.count -= next.count % unit;
+            const rg_box whole = rg_box_of_run(next);
+            RG_TRY(draw_normals(order, &whole, values));
+            RG_TRY(run_stage(order, values, values, next.count));
+            done += next.count;
+            continue;
+        }
+        next.count = can_stay ? rg_smaller(next.count, unit - next.first % unit) : next.count;
+        rg_box box = rg_first_rows_of_run(layout, next);
+        box.offset = offset + done;
+        RG_TRY(rg_gpu_in_parts(order, &box, slab_size, LARGEST_SLAB, fill_by_slab));
+        done += rg_box_size(&box);
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box) {
+    const rg_box runs = rg_box_in_runs(box);
+    return runs.axes == 0 ? fill_run(order, (rg_run){runs.first, runs.line.count}, runs.offset)
+                          : rg_gpu_in_parts(order, box, slab_size, LARGEST_SLAB, fill_by_slab);
+}

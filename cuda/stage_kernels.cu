@@ -1,0 +1,153 @@
+#include "cuda/stage_kernels.h"
+
+#include "cuda/outputs.cuh"
+
+namespace {
+
+__device__ __forceinline__ float fused(float a, float b, float c) { return rg_fmaf(a, b, c); }
+__device__ __forceinline__ double fused(double a, double b, double c) { return rg_fma(a, b, c); }
+__device__ __forceinline__ float product(float a, float b) { return rg_mulf(a, b); }
+__device__ __forceinline__ double product(double a, double b) { return rg_mul(a, b); }
+__device__ __forceinline__ float difference(float a, float b) { return rg_subf(a, b); }
+__device__ __forceinline__ double difference(double a, double b) { return rg_sub(a, b); }
+
+#define FOR_EACH(item, count)                                                                      \
+    for (uint32_t item = threadIdx.x; (item) < (count); (item) += RG_STAGE_THREADS)
+
+// A split's normal waits in the place that it will give its right half, so one array serves.
+template <class Real, bool HasOneFactor> struct part {
+    const rg_stage_launch &launch;
+    Real *held;
+    rg_subtree tree;
+    uint32_t paths;
+    const Real *normals; // of the first path
+
+    __device__ __forceinline__ const rg_split *splits() const {
+        return static_cast<const rg_split *>(launch.stage.table.cells);
+    }
+    __device__ __forceinline__ uint32_t factors() const {
+        return HasOneFactor ? 1 : launch.factors.d;
+    }
+    __device__ __forceinline__ uint32_t step_of(uint32_t point) const {
+        return HasOneFactor ? point : rg_quotient(point, launch.factors);
+    }
+
+    __device__ __forceinline__ void load_paths() const {
+#pragma unroll 4
+        FOR_EACH(item, paths * launch.path_values) {
+            const uint32_t path = rg_quotient(item, launch.part_values);
+            const uint32_t point = item - path * launch.path_values;
+            const uint32_t j = step_of(point);
+            const uint32_t step = launch.stage.has_bridge ? splits()[j].middle : j;
+            const Real z = normals[item];
+            held[path * launch.pitch + point + (step - j) * factors()] =
+                launch.stage.has_bridge && j == 0 ? product(static_cast<Real>(splits()->spread), z)
+                                                  : z;
+        }
+    }
+
+    __device__ __forceinline__ void load_subtree() const {
+        FOR_EACH(factor, factors()) {
+            Real whole = product(static_cast<Real>(splits()->spread), normals[factor]);
+            for (uint32_t level = 0; level < tree.level; level++) {
+                const uint32_t j = rg_normals_of(&launch.stage, tree, level).first;
+                const rg_split split = splits()[j];
+                const Real left = fused(
+                    static_cast<Real>(split.share), whole,
+                    product(static_cast<Real>(split.spread), normals[j * factors() + factor]));
+                whole = tree.first_step < split.middle ? left : difference(whole, left);
+            }
+            held[factor] = whole;
+        }
+        for (uint32_t level = tree.level; level <= launch.stage.last_level; level++) {
+            const rg_normals run = rg_normals_of(&launch.stage, tree, level);
+            FOR_EACH(item, run.count * factors()) {
+                const uint32_t j = step_of(item);
+                held[item + (splits()[run.first + j].middle - tree.first_step - j) * factors()] =
+                    normals[run.first * factors() + item];
+            }
+        }
+    }
+
+    // A thread keeps to one path, and adjacent threads' paths lie in different banks.
+    __device__ __forceinline__ void split_levels() const {
+        const uint32_t lane = rg_quotient(threadIdx.x, launch.part_paths);
+        const uint32_t lanes = rg_quotient(RG_STAGE_THREADS, launch.part_paths);
+        const uint32_t path = threadIdx.x - lane * launch.part_paths.d;
+        Real *own = held + path * launch.pitch;
+        for (uint32_t level = tree.level; level <= launch.stage.last_level; level++) {
+            const rg_normals run = rg_normals_of(&launch.stage, tree, level);
+            const uint32_t items = path < paths && lane < lanes ? run.count * factors() : 0;
+            for (uint32_t item = lane; item < items; item += lanes) {
+                const uint32_t j = step_of(item);
+                const rg_split split = splits()[run.first + j];
+                Real &left = own[item + (split.left - tree.first_step - j) * factors()];
+                Real &right = own[item + (split.middle - tree.first_step - j) * factors()];
+                const Real whole = left;
+                const Real half = fused(static_cast<Real>(split.share), whole,
+                                        product(static_cast<Real>(split.spread), right));
+                left = half;
+                right = difference(whole, half);
+            }
+            __syncthreads();
+        }
+    }
+
+    __device__ __forceinline__ void store(Real *values) const {
+        const rg_stage &stage = launch.stage;
+        const bool single = sizeof(Real) == sizeof(float);
+        const auto scale = static_cast<Real>(single ? stage.scaling.scalef : stage.scaling.scale);
+        const auto shift = static_cast<Real>(single ? stage.scaling.shiftf : stage.scaling.shift);
+        const auto *columns = reinterpret_cast<const Real *>(
+            static_cast<const char *>(stage.table.cells) + stage.table.plane_bytes);
+#pragma unroll 4
+        FOR_EACH(item, paths * tree.steps * factors()) {
+            const uint32_t path = rg_quotient(item, launch.part_values);
+            const uint32_t point = item - path * launch.path_values;
+            const Real *own = held + path * launch.pitch + point;
+            Real x = *own;
+            if (!HasOneFactor && stage.has_correlation) {
+                const uint32_t factor = point - step_of(point) * factors();
+                x = 0;
+                for (uint32_t g = 0; g <= factor; g++)
+                    x = fused(columns[g * factors() + factor], *(own - factor + g), x);
+            }
+            values[item] = fused(scale, x, shift);
+        }
+    }
+};
+
+template <class Real, bool HasOneFactor>
+__global__ void __launch_bounds__(RG_STAGE_THREADS, 4) stage(const rg_stage_launch launch) {
+    __shared__ Real held[RG_STAGE_BYTES / sizeof(Real)];
+    const uint64_t path = uint64_t{blockIdx.x >> launch.level} * launch.part_paths.d;
+    const uint64_t left = launch.paths - path;
+    rg_subtree tree = {0, 0, 0,
+                       launch.stage.has_bridge ? static_cast<uint32_t>(launch.stage.steps) : 1};
+    while (tree.level < launch.level)
+        tree = rg_half_of(tree, blockIdx.x >> (launch.level - 1 - tree.level) & 1);
+    const part<Real, HasOneFactor> mine = {
+        launch, held, tree,
+        left < launch.part_paths.d ? static_cast<uint32_t>(left) : launch.part_paths.d,
+        static_cast<const Real *>(launch.normals) + path * launch.path_values};
+    if (launch.level == 0)
+        mine.load_paths();
+    else
+        mine.load_subtree();
+    __syncthreads();
+    if (launch.stage.has_bridge)
+        mine.split_levels();
+    mine.store(static_cast<Real *>(launch.values) + path * launch.path_values +
+               size_t{tree.first_step} * launch.factors.d);
+}
+
+} // namespace
+
+cudaError_t rg_stage_launch_kernel(rg_stage_launch *launch, bool single, unsigned blocks,
+                                   cudaStream_t stream) {
+    void (*const kernels[2][2])(rg_stage_launch) = {{stage<double, false>, stage<double, true>},
+                                                    {stage<float, false>, stage<float, true>}};
+    void *arguments[] = {launch};
+    return rg_launch(kernels[single][launch->factors.d == 1], dim3(blocks), dim3(RG_STAGE_THREADS),
+                     arguments, stream);
+}

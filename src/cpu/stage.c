@@ -1,0 +1,165 @@
+// A few paths at a time, and of those only a part: the smallest subtree of the bridge that suits
+// the points wanted and fits the cache, or with no bridge some steps. So the memory is the same for
+// any recipe, and a short slice of a long path is quick.
+#include "cpu/stage.h"
+
+enum {
+    MOST_IN_PART = 1 << 14, // values
+    USUAL_BATCH = 1 << 12,
+    MOST_PATHS = 256,
+    ROOM = MOST_IN_PART + 17 * RG_MOST_FACTORS, // with the ancestors' normals
+};
+
+struct rg_stager {
+    rg_plan before;
+    rg_cursor cursor;
+    rg_stage stage;
+
+    uint32_t level; // of the subtrees
+    size_t most_steps;
+    rg_stage_batch batch;
+    rg_box_axis across;   // the batch's paths
+    uint64_t first_value; // of the first of them
+    rg_run points;        // that are at hand
+
+    alignas(64) double normals[ROOM], values[ROOM];
+};
+
+rg_stager *rg_stager_open(const rg_plan *plan, const rg_kernels *kernels) {
+    rg_stager *self = aligned_alloc(alignof(rg_stager), sizeof *self);
+    if (!self)
+        return NULL;
+    self->before = rg_plan_before_stage(plan);
+    self->cursor = rg_cursor_of(&self->before, kernels);
+    self->stage = plan->stage;
+    self->batch = (rg_stage_batch){&self->stage, .normals = self->normals, .values = self->values};
+    return self;
+}
+
+void rg_stager_close(rg_stager *stager) {
+    if (stager)
+        rg_cursor_close(&stager->cursor);
+    free(stager);
+}
+
+static void choose_parts(rg_stager *self, const rg_box *points) {
+    const rg_stage *stage = &self->stage;
+    const uint64_t wanted = rg_divide_up(rg_box_span(points), stage->factors);
+    const uint64_t fitting = MOST_IN_PART / stage->factors;
+    self->level = 0;
+    while (stage->has_bridge && (rg_divide_up(stage->steps, 1U << self->level) > fitting ||
+                                 stage->steps >> (self->level + 1) >= rg_larger(16, 2 * wanted)))
+        self->level++;
+    self->most_steps = stage->has_bridge ? rg_divide_up(stage->steps, 1U << self->level)
+                                         : rg_smaller(wanted, USUAL_BATCH / stage->factors);
+    self->batch.pitch = (self->most_steps + self->level) * stage->factors;
+}
+
+// The normals of `count` steps from `first` on go to step `place` of each path's part.
+static randgrid_status draw(rg_stager *self, uint64_t first, size_t count, size_t place,
+                            void *array) {
+    const uint64_t factors = self->stage.factors;
+    const uint64_t nt = self->before.layout.nt;
+    rg_box box = {self->first_value + first * factors * nt, place * factors,
+                  .line = {count > 0, 1, 1}};
+    if (self->across.count > 1)
+        box.axis[box.axes++] =
+            (rg_box_axis){self->across.count, self->across.step, self->batch.pitch};
+    if (count * factors > 1)
+        box.axis[box.axes++] = (rg_box_axis){count * factors, nt, 1};
+    return rg_cursor_fill_box(&self->cursor, &box, array);
+}
+
+static randgrid_status draw_subtree(rg_stager *self, uint64_t step) {
+    rg_subtree tree = {.steps = (uint32_t)self->stage.steps};
+    while (tree.level < self->level)
+        tree = rg_half_of(tree, step >= tree.first_step + tree.steps / 2);
+    self->batch.tree = tree;
+    // Runs that follow on are drawn as one, so that a whole path's are.
+    rg_normals pending = {0, 1};
+    size_t place = 0;
+    for (uint32_t level = 0; level <= self->stage.last_level; level++) {
+        const rg_normals next = rg_normals_of(&self->stage, tree, level);
+        if (next.first != pending.first + pending.count) {
+            RG_TRY(draw(self, pending.first, pending.count, place, self->normals));
+            place += pending.count;
+            pending = (rg_normals){next.first, 0};
+        }
+        pending.count += next.count;
+    }
+    return draw(self, pending.first, pending.count, place, self->normals);
+}
+
+static randgrid_status make_part(rg_stager *self, uint64_t point) {
+    const rg_stage *stage = &self->stage;
+    uint64_t step = point / stage->factors;
+    if (stage->has_bridge) {
+        RG_TRY(draw_subtree(self, step));
+        step = self->batch.tree.first_step;
+    } else {
+        self->batch.tree.steps = (uint32_t)rg_smaller(self->most_steps, stage->steps - step);
+        RG_TRY(draw(self, step, self->batch.tree.steps, 0, self->values));
+    }
+    self->cursor.kernels->stage(&self->batch, self->before.layout.value_bytes == sizeof(float));
+    self->points =
+        (rg_run){step * stage->factors, (uint64_t)self->batch.tree.steps * stage->factors};
+    return RANDGRID_OK;
+}
+
+RG_INLINE void copy_as(const rg_stager *self, size_t bytes, rg_run points, uint64_t stride,
+                       char *to) {
+    const char *from = (const char *)self->values + (points.first - self->points.first) * bytes;
+    for (size_t path = 0; stride == 1 && path < self->across.count; path++)
+        memcpy(to + path * self->across.stride * bytes, from + path * self->batch.pitch * bytes,
+               points.count * bytes);
+    for (size_t k = 0; stride != 1 && k < points.count; k++)
+        for (size_t path = 0; path < self->across.count; path++)
+            memcpy(to + (path * self->across.stride + k * stride) * bytes,
+                   from + (path * self->batch.pitch + k) * bytes, bytes);
+}
+
+static randgrid_status fill_batch(rg_stager *self, const rg_box *points, char *array) {
+    const size_t bytes = self->before.layout.value_bytes;
+    const rg_box_axis line = points->line;
+    rg_box_walk walk = rg_box_first_line(points);
+    self->batch.paths = self->across.count;
+    self->points.count = 0;
+    do {
+        for (uint64_t done = 0; done < line.count;) {
+            if (walk.index + done - self->points.first >= self->points.count)
+                RG_TRY(make_part(self, walk.index + done));
+            const rg_run ready =
+                rg_overlap(self->points, (rg_run){walk.index + done, line.count - done});
+            char *to = array + (walk.offset + done * line.stride) * bytes;
+            if (bytes == sizeof(float))
+                copy_as(self, sizeof(float), ready, line.stride, to);
+            else
+                copy_as(self, sizeof(double), ready, line.stride, to);
+            done += ready.count;
+        }
+    } while (rg_box_next_line(points, &walk) >= 0);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_stager_fill(rg_stager *stager, const rg_box *box, void *array) {
+    rg_box paths;
+    rg_box points;
+    rg_box_part_paths(box, &stager->before.layout, &paths, &points);
+    choose_parts(stager, &points);
+    if (paths.axes > 0)
+        paths.line = paths.axis[--paths.axes];
+    const rg_box_axis line = paths.line;
+    const size_t at_once = rg_larger(1, rg_smaller(MOST_PATHS, USUAL_BATCH / stager->batch.pitch));
+    rg_box_walk walk = rg_box_first_line(&paths);
+    do {
+        for (uint64_t done = 0; done < line.count; done += at_once) {
+            stager->across =
+                (rg_box_axis){rg_smaller(at_once, line.count - done), line.step, line.stride};
+            stager->first_value = walk.index + done * line.step;
+            RG_TRY(fill_batch(stager, &points,
+                              (char *)array + (walk.offset + done * line.stride) *
+                                                  stager->before.layout.value_bytes));
+        }
+    } while (rg_box_next_line(&paths, &walk) >= 0);
+    return RANDGRID_OK;
+}

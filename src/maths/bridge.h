@@ -1,0 +1,62 @@
+// The stage that makes paths of standard normals: a Brownian bridge, then correlation, then
+// scaling.
+//
+// The bridge works on increments, which keeps float32 accurate. Normal 0 gives the whole path's,
+// and each later one splits a span's increment between its halves. Spans are split breadth first,
+// so they form a tree whose levels are full but for the last. Node i of level d takes normal 2^d +
+// i; on the last level only the spans of two steps take one. The normals of a subtree are thus one
+// run on each level, and any subtree can be made alone, from those and one normal for each
+// ancestor.
+#pragma once
+
+#include "table.h"
+
+enum { RG_MOST_FACTORS = 256, RG_MOST_BRIDGED_STEPS = 1 << 16 };
+
+// The left half gets share * (the span's increment) + spread * (the normal). Split 0 has only its
+// spread. For float32 both numbers are already rounded.
+typedef struct {
+    uint32_t left, middle;
+    double share, spread;
+} rg_split;
+
+// The table has a split for each step of a bridge. `plane_bytes` on, it has any Cholesky factor in
+// the values' type, column after column.
+typedef struct {
+    uint64_t steps;
+    uint32_t factors; // 0 if there is no stage
+    bool has_bridge, has_correlation;
+    uint32_t last_level; // floor(log2 steps)
+    rg_scaling scaling;
+    rg_table table;
+} rg_stage;
+
+// A subtree: node `node` of `level`, which spans some steps.
+typedef struct {
+    uint32_t level, node, first_step, steps;
+} rg_subtree;
+
+typedef struct {
+    uint32_t first, count;
+} rg_normals;
+
+// Goes down to one half.
+RG_INLINE rg_subtree rg_half_of(rg_subtree tree, bool is_right) {
+    const uint32_t left = tree.steps / 2;
+    const rg_subtree half = {tree.level + 1, 2 * tree.node + is_right,
+                             tree.first_step + (is_right ? left : 0),
+                             is_right ? tree.steps - left : left};
+    return half;
+}
+
+// Those that a subtree takes on a level at or below its own. On an earlier level it takes one.
+RG_INLINE rg_normals rg_normals_of(const rg_stage *stage, rg_subtree tree, uint32_t level) {
+    const bool is_ancestor = level < tree.level;
+    const uint32_t node =
+        is_ancestor ? tree.node >> (tree.level - level) : tree.node << (level - tree.level);
+    const uint32_t nodes = is_ancestor ? 1 : 1U << (level - tree.level);
+    const bool is_last = level == stage->last_level;
+    const rg_normals normals = {(1U << level) + (is_last ? tree.first_step - node : node),
+                                is_last ? tree.steps - nodes : nodes};
+    return normals;
+}

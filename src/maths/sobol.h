@@ -1,0 +1,43 @@
+// Sobol's points, with Vegdahl's hash as an Owen-style scramble.
+//
+// Point P is the XOR of the columns of direction numbers that the bits of its Gray code pick. The
+// hash works on words whose bits are reversed, so the columns are kept that way.
+#pragma once
+
+#include "lanes.h"
+
+enum { RG_SOBOL_DIMENSIONS = 21201, RG_SOBOL_COLUMNS = 32 };
+
+// The table has a row for each column, and then these two, with a word for each of a path's points.
+enum { RG_SOBOL_ADDENDS = RG_SOBOL_COLUMNS, RG_SOBOL_FACTORS, RG_SOBOL_ROWS };
+
+typedef struct {
+    uint32_t first_point; // path 0's
+    uint32_t pitch;       // of the table's rows, in words
+    bool is_scrambled;
+} rg_sobol_grid;
+
+RG_INLINE uint32_t rg_gray_code(uint32_t point) { return point ^ point >> 1; }
+
+#ifndef __CUDA_ARCH__
+RG_INLINE uint32_t rg_lowest_bit(uint32_t word) { return (uint32_t)__builtin_ctz(word); }
+
+RG_INLINE rg_u32 rg_reverse_bits(rg_u32 x) {
+    x = (x >> 1 & 0x55555555) | (x & 0x55555555) << 1;
+    x = (x >> 2 & 0x33333333) | (x & 0x33333333) << 2;
+    x = (x >> 4 & 0x0f0f0f0f) | (x & 0x0f0f0f0f) << 4;
+    return ((x >> 8 | x << 24) & 0xff00ff00) | ((x << 8 | x >> 24) & 0x00ff00ff);
+}
+#endif
+
+// The keys a and b come as `addend` a (b | 1) and `factor` b | 1.
+RG_INLINE rg_u32 rg_sobol_word(bool is_scrambled, rg_u32 reversed, rg_u32 addend, rg_u32 factor) {
+    rg_u32 x = reversed;
+    if (is_scrambled) {
+        x ^= x * 0x3d20adea;
+        x = x * factor + addend;
+        x ^= x * 0x05526c56;
+        x ^= x * 0x53a22864;
+    }
+    return rg_reverse_bits(x);
+}

@@ -1,0 +1,113 @@
+// The factor of a nearly singular matrix magnifies rounding errors, so it is worked out in pairs of
+// doubles, to about 100 bits.
+//
+// A pivot that is 0 but for rounding leaves its column 0. What counts as rounding depends on how
+// the matrix was saved, so wider thresholds are tried in turn until the factor gives the matrix
+// back.
+#include "recipe/cholesky.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "base/integers.h"
+
+#define SLACK 1e-9 // in symmetry, on the diagonal and past 1
+#define MOST_RESIDUAL 1e-7
+
+typedef struct {
+    double high, low;
+} pair;
+
+static pair sum_of(double a, double b) {
+    const double sum = a + b;
+    const double from_b = sum - a;
+    return (pair){sum, (a - (sum - from_b)) + (b - from_b)};
+}
+
+static pair less_product(pair from, pair a, pair b) {
+    const double product = a.high * b.high;
+    const double error = fma(a.high, b.high, -product) + (a.high * b.low + a.low * b.high);
+    const pair difference = sum_of(from.high, -product);
+    return sum_of(difference.high, difference.low + (from.low - error));
+}
+
+static pair quotient_of(pair a, pair b) {
+    const pair first = {a.high / b.high, 0};
+    return sum_of(first.high, less_product(a, first, b).high / b.high);
+}
+
+static pair root_of(pair a) {
+    const pair first = {sqrt(a.high), 0};
+    return sum_of(first.high, less_product(a, first, first).high / (2 * first.high));
+}
+
+// Gives the first row that the factor does not give back, or `size`.
+static size_t factorise(randgrid_numbers given, size_t size, double least_pivot, pair *lower) {
+    for (size_t row = 0; row < size; row++)
+        for (size_t column = 0; column <= row; column++) {
+            pair rest = {row == column ? 1 : rg_correlation_at(given, size, row, column), 0};
+            for (size_t k = 0; k < column; k++)
+                rest = less_product(rest, lower[row * size + k], lower[column * size + k]);
+            const pair pivot = lower[column * size + column];
+            const bool is_zero = row == column ? rest.high <= least_pivot : pivot.high == 0;
+            if (is_zero && !(fabs(rest.high) <= MOST_RESIDUAL))
+                return row;
+            lower[row * size + column] = is_zero         ? (pair){0, 0}
+                                         : row == column ? root_of(rest)
+                                                         : quotient_of(rest, pivot);
+        }
+    return size;
+}
+
+static randgrid_status check_entries(randgrid_numbers given, size_t size) {
+    if (given.count == 1 &&
+        !(given.values[0] <= 1 && given.values[0] * (double)(size - 1) >= -1 - SLACK))
+        return RG_BAD_RECIPE(
+            "--correlation for every pair of %zu factors must be from -1/%zu to 1, or "
+            "the matrix is not positive semi-definite",
+            size, size - 1);
+    for (size_t k = 0; k < size; k++)
+        if (fabs(rg_correlation_at(given, size, k, k) - 1) > SLACK)
+            return RG_BAD_RECIPE(
+                "--correlation has %.10g on its diagonal in row %zu, counting from 1, "
+                "and not 1. Divide a covariance by the two standard deviations",
+                rg_correlation_at(given, size, k, k), k + 1);
+    for (size_t k = 0; k < size * size; k++) {
+        const size_t row = k / size;
+        const size_t column = k % size;
+        const double entry = rg_correlation_at(given, size, row, column);
+        const double mirrored = rg_correlation_at(given, size, column, row);
+        if (fabs(entry - mirrored) > SLACK)
+            return RG_BAD_RECIPE(
+                "--correlation is not symmetric: row %zu, column %zu is %.10g, but row "
+                "%zu, column %zu is %.10g, counting from 1",
+                row + 1, column + 1, entry, column + 1, row + 1, mirrored);
+        if (fabs(entry) > 1 + SLACK)
+            return RG_BAD_RECIPE(
+                "--correlation is not positive semi-definite: row %zu, column %zu, "
+                "counting from 1, is %.10g, which is not from -1 to 1",
+                row + 1, column + 1, entry);
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *lower) {
+    static const double least_pivots[] = {0x1p-90, 1e-14, 1e-11, 1e-8};
+    RG_TRY(check_entries(given, size));
+    pair *factor = calloc(size * size, sizeof *factor);
+    if (!factor)
+        return RG_NO_MEMORY();
+    size_t sound = 0;
+    for (size_t k = 0; k < RG_LENGTH(least_pivots) && sound < size; k++)
+        sound = rg_larger(sound, factorise(given, size, least_pivots[k], factor));
+    for (size_t k = 0; k < size * size; k++)
+        lower[k] = factor[k].high;
+    free(factor);
+    if (sound == size)
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE("--correlation is not positive semi-definite: no factors can have the "
+                         "correlations in its first %zu rows and columns. If it is singular, save "
+                         "it with every digit",
+                         sound + 1);
+}

@@ -1,0 +1,146 @@
+#include "recipe/paths.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/float_mode.h"
+#include "base/table_cache.h"
+#include "distributions/scaling.h"
+#include "recipe/cholesky.h"
+#include "recipe/shape.h"
+
+// No value is further from 0: one has at most 17 ancestors in each factor, and the squares of its
+// coefficients add up to 1.
+#define FURTHEST_SCORE (9.2 * 66)
+
+uint64_t rg_usual_factors(const randgrid_recipe *recipe) {
+    const int axes = rg_shape_axes(recipe);
+    if (recipe->correlation.count > 1)
+        return rg_columns_of(&rg_matrix_form, recipe->correlation);
+    return axes >= 3 ? recipe->shape[axes - 1].length : 1;
+}
+
+static randgrid_status check_factors(const randgrid_recipe *recipe, uint64_t factors) {
+    if (factors > RG_MOST_FACTORS)
+        return RG_BAD_RECIPE("--factors can be at most %d, not %" PRIu64 ". By default it is the "
+                             "last of three or more axes",
+                             RG_MOST_FACTORS, factors);
+    if (recipe->correlation.count > 1 && factors != rg_usual_factors(recipe))
+        return RG_BAD_RECIPE("--factors is %" PRIu64 ", but --correlation has %" PRIu64
+                             " rows: leave it out",
+                             factors, rg_usual_factors(recipe));
+    if (recipe->np % factors != 0)
+        return RG_BAD_RECIPE("a path's %" PRIu64 " values are not whole steps of %" PRIu64
+                             " factors: give --shape PATHS,STEPS,%" PRIu64,
+                             recipe->np, factors, factors);
+    if (recipe->correlation.count == 1 && factors == 1 && recipe->correlation.values[0] != 1)
+        return RG_BAD_RECIPE("--correlation needs two or more factors: give --shape "
+                             "PATHS,STEPS,FACTORS, or --factors");
+    if (recipe->bridge && recipe->np / factors > RG_MOST_BRIDGED_STEPS)
+        return RG_BAD_RECIPE("--bridge takes at most 2^16 steps, not %" PRIu64
+                             ": make the first axis of --shape the paths",
+                             recipe->np / factors);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_settle_paths(randgrid_recipe *recipe) {
+    const rg_generator *generator = rg_generator_of(recipe);
+    const char *option = recipe->bridge ? "bridge" : "correlation";
+    if (!rg_has_stage(recipe))
+        return recipe->factors ? RG_BAD_RECIPE("--factors is only for --bridge or --correlation")
+                               : RANDGRID_OK;
+    if (recipe->bridge > 1)
+        return RG_BAD_RECIPE("--bridge must be 0 or 1");
+    if (generator->has_slow_jumps || (recipe->bridge && !generator->has_bridge))
+        return RG_BAD_RECIPE("--%s does not apply to %s: use %sphilox or sobol", option,
+                             generator->name, recipe->bridge ? "" : "mrg32k3a, ");
+    if (recipe->sequence_version < RG_STAGE_VERSION)
+        return RG_BAD_RECIPE("--%s needs --sequence-version %d", option, RG_STAGE_VERSION);
+    const uint64_t factors = recipe->factors ? recipe->factors : rg_usual_factors(recipe);
+    RG_TRY(check_factors(recipe, factors));
+    recipe->factors = (uint32_t)factors;
+    return RANDGRID_OK;
+}
+
+// Level by level, each span being found from the root.
+static void list_splits(const rg_stage *stage, const rg_transform *transform, rg_split *splits) {
+    rg_split *next = splits;
+    *next++ = (rg_split){.spread = rg_rounded(transform, sqrt((double)stage->steps))};
+    for (uint32_t level = 0; level <= stage->last_level; level++)
+        for (uint32_t node = 0; node < 1U << level; node++) {
+            rg_subtree span = {.steps = (uint32_t)stage->steps};
+            while (span.level < level)
+                span = rg_half_of(span, node >> (level - 1 - span.level) & 1);
+            const uint32_t left = span.steps / 2;
+            if (left > 0)
+                *next++ = (rg_split){
+                    span.first_step, span.first_step + left,
+                    rg_rounded(transform, (double)left / span.steps),
+                    rg_rounded(transform, sqrt((double)left * (span.steps - left) / span.steps))};
+        }
+}
+
+typedef struct {
+    const rg_stage *stage;
+    randgrid_numbers correlation;
+} order;
+
+static randgrid_status list_factor(const order *self, const rg_transform *transform,
+                                   void *columns) {
+    const size_t size = self->stage->factors;
+    double *lower = malloc(size * size * sizeof *lower);
+    const randgrid_status status =
+        lower ? rg_cholesky(self->correlation, size, lower) : RG_NO_MEMORY();
+    for (size_t k = 0; status == RANDGRID_OK && k < size * size; k++) {
+        const double entry = lower[k % size * size + k / size];
+        if (transform->precision == RG_FLOAT32)
+            ((float *)columns)[k] = (float)entry;
+        else
+            ((double *)columns)[k] = entry;
+    }
+    free(lower);
+    return status;
+}
+
+static randgrid_status build(const void *context, const rg_transform *transform, rg_table *table) {
+    const order *self = context;
+    const rg_stage *stage = self->stage;
+    const size_t entries = stage->has_correlation ? (size_t)stage->factors * stage->factors : 0;
+    table->plane_bytes = stage->has_bridge ? (uint32_t)(stage->steps * sizeof(rg_split)) : 0;
+    void *cells = rg_table_allocate(table, table->plane_bytes + entries * sizeof(double));
+    if (!cells)
+        return RG_NO_MEMORY();
+    if (stage->has_bridge)
+        list_splits(stage, transform, cells);
+    return entries ? list_factor(self, transform, (char *)cells + table->plane_bytes) : RANDGRID_OK;
+}
+
+static __attribute__((noinline)) randgrid_status make(const randgrid_recipe *recipe,
+                                                      rg_plan *plan) {
+    rg_transform *transform = &plan->mapping.transform;
+    rg_stage *stage = &plan->stage;
+    const uint64_t steps = recipe->np / recipe->factors;
+    *stage = (rg_stage){steps,
+                        recipe->factors,
+                        recipe->bridge,
+                        recipe->correlation.count > 0,
+                        (uint32_t)(63 - __builtin_clzll(steps)),
+                        .scaling = transform->scaling};
+    transform->scaling = rg_affine(1, 0);
+    if (!isfinite(rg_rounded(transform, fabs(recipe->mean) + FURTHEST_SCORE * recipe->stddev)))
+        return rg_refuse_overflow(transform->precision == RG_FLOAT32, "--mean and --stddev");
+    const rg_table_key key = {.law = (void (*)(void))build,
+                              .parameters = {recipe->bridge ? (double)steps : 0, recipe->factors},
+                              .numbers = recipe->correlation};
+    return rg_table_hold(&key, build, &(order){stage, recipe->correlation}, transform,
+                         &stage->table);
+}
+
+randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_plan *plan) {
+    if (!rg_has_stage(recipe))
+        return RANDGRID_OK;
+    const rg_float_mode saved = rg_float_mode_enter();
+    const randgrid_status status = make(recipe, plan);
+    rg_float_mode_leave(saved);
+    return status;
+}
