@@ -13,6 +13,7 @@ from contenders import M_VALUES, Bench, mkl_rate
 from distributions import gpu_laws, laws
 from gpu_rows import gpu_rows
 from measure import Row, Words, alternate, compare, output_of, wall_seconds
+from paths import gpu_paths, paths
 
 VALUES = 10**9
 USUAL_SHAPE = ("--nb", 2**20, "--nt", 256, "--np", 4096)
@@ -216,6 +217,6 @@ def gpu(bench: Bench) -> Iterator[Row]:
 
 SUITES = {
     suite.__name__: suite
-    for suite in (mkl, core, shapes, boxes, laws, opening, scaling, verifying, disk)
-    + (gpu, gpu_boxes, gpu_laws)
+    for suite in (mkl, core, shapes, boxes, laws, paths, opening, scaling, verifying, disk)
+    + (gpu, gpu_boxes, gpu_laws, gpu_paths)
 }

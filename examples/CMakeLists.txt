@@ -4,6 +4,9 @@ project(randgrid_examples C)
 find_package(randgrid 1 REQUIRED)
 include(CheckLanguage)
 
+add_executable(quasi_paths quasi_paths.c)
+target_link_libraries(quasi_paths PRIVATE randgrid::randgrid m)
+
 find_package(MPI COMPONENTS C)
 if(MPI_C_FOUND)
   add_executable(asian_option asian_option.c)

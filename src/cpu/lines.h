@@ -23,6 +23,7 @@ typedef struct {
     // Each value's first draw and, at resolution 53, its second. The lines lie end to end.
     alignas(64) uint32_t planes[2][RG_BATCH_SPILL + RG_BATCH_VALUES + RG_BATCH_SPILL];
     alignas(64) uint32_t scratch[RG_BATCH_SPILL + 2 * RG_BATCH_VALUES + RG_BATCH_SPILL];
+    uint32_t words[2 * RG_LONGEST_LINE]; // for the generator, to keep its stack small
 } rg_line_batch;
 
 static inline uint32_t *rg_batch_plane(rg_line_batch *batch, size_t plane) {

@@ -24,7 +24,7 @@ void rg_mrg_draw_lines(rg_line_batch *batch) {
     const rg_layout *layout = &batch->plan->layout;
     const rg_box *box = &batch->box;
     const size_t d = grid->draws_per_value;
-    uint32_t places[2 * RG_LONGEST_LINE];
+    uint32_t *places = batch->words;
     for (size_t k = 0; k < d * box->line.count; k++)
         places[k] = (uint32_t)((k % d * box->line.count + k / d) * RG_GROUP);
 

@@ -99,8 +99,7 @@ static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
 
 static void draw_lines(rg_line_batch *batch) {
     const rg_box *box = &batch->box;
-    uint32_t reversed[RG_LONGEST_LINE + RG_GROUP];
-    walker at = {.reversed = reversed};
+    walker at = {.reversed = batch->words};
     rg_box_walk walk = rg_box_first_line(box);
     for (bool more = true; more;) {
         draw_line(batch->plan, batch->kernels, &at, rg_place_of(&batch->plan->layout, walk.index),

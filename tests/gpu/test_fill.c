@@ -108,6 +108,22 @@ TEST(philox_by_every_method) {
         }
 }
 
+// Long enough for each thread to take many steps, and for the tables to move to shared memory.
+TEST(sobol_by_every_method) {
+    static const uint64_t shapes[][2] = {{1, 64}, {1, 252}, {1, 21201}, {100, 7}, {256, 1}};
+    randgrid_recipe recipe;
+    for (size_t number = 0; next_kind_of_recipe(&number, &recipe);)
+        for (size_t k = number % 2; recipe.generator == RANDGRID_SOBOL &&
+                                    !repeats_a_kernel(&recipe) && k < RG_LENGTH(shapes);
+             k += 2) {
+            recipe.nb = UINT64_C(1) << 32;
+            recipe.nt = shapes[k][0];
+            recipe.np = shapes[k][1];
+            fit_sobol(&recipe);
+            assert_equals_cpu(&recipe, (rg_run){value_count(&recipe) - LONGEST, LONGEST});
+        }
+}
+
 // In a vast recipe, a twister's fill jumps from its checkpoint.
 TEST(a_prepared_recipe_fills_any_range) {
     seeded_dice dice = {11};
@@ -166,6 +182,16 @@ TEST(boxes_of_every_generator) {
             const box_case given = random_box(&dice, generator, round % 8 ? 5000 : LONGEST / 4);
             assert_box_equals_cpu(&given, !is_slow && round % 2);
         }
+    }
+}
+
+TEST(bridged_and_correlated_paths) {
+    seeded_dice dice = {16};
+    for (int round = 0; round < ROUNDS; round++) {
+        const randgrid_recipe recipe = random_paths(&dice);
+        assert_equals_cpu(&recipe, random_slice(&dice, &recipe, round % 16 ? 20000 : LONGEST));
+        const box_case given = random_box_of_paths(&dice, round % 16 ? 3000 : LONGEST / 4);
+        assert_box_equals_cpu(&given, round % 2);
     }
 }
 
@@ -229,8 +255,10 @@ int main(void) {
         cmocka_unit_test(every_generator_in_awkward_shapes),
         cmocka_unit_test(long_sequences_are_cut_by_jumps_on_the_device),
         cmocka_unit_test(philox_by_every_method),
+        cmocka_unit_test(sobol_by_every_method),
         cmocka_unit_test(a_prepared_recipe_fills_any_range),
         cmocka_unit_test(boxes_of_every_generator),
+        cmocka_unit_test(bridged_and_correlated_paths),
         cmocka_unit_test(a_twisters_box_that_spans_several_slabs),
         cmocka_unit_test(a_stream_gives_its_tiles_in_order),
         cmocka_unit_test(plain_host_memory_is_refused),

@@ -45,7 +45,7 @@ TEST(a_captured_fill_replays_rightly_or_is_refused_and_spoils_nothing) {
         assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
         const randgrid_status status = randgrid_fill_device(&recipe, 0, COUNT, values, stream);
         assert_cuda(cudaStreamEndCapture(stream, &graph));
-        if (rg_generators[generator]->has_slow_jumps)
+        if (rg_generators[generator]->has_slow_jumps || generator == RANDGRID_SOBOL)
             assert_refused(status, RANDGRID_UNSUPPORTED, "CUDA graph");
         else
             assert_replays(&recipe, graph, values, stream);
@@ -80,6 +80,29 @@ TEST(every_generators_prepared_fill_can_be_captured) {
         assert_cuda(cudaGraphDestroy(graph));
         randgrid_prepared_close(prepared);
     }
+    assert_cuda(cudaStreamDestroy(stream));
+    assert_cuda(cudaFree(values));
+}
+
+// A range that starts inside a path also borrows memory, which a graph can do.
+TEST(a_prepared_bridge_can_be_captured) {
+    float *values;
+    cudaStream_t stream;
+    assert_cuda(cudaMalloc((void **)&values, sizeof found));
+    assert_cuda(cudaStreamCreate(&stream));
+    randgrid_recipe recipe = normals(RANDGRID_SOBOL, 3);
+    assert_ok(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){COUNT / 250, 250}, NULL));
+    recipe.bridge = 1;
+    randgrid_prepared *prepared;
+    cudaGraph_t graph;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    assert_ok(randgrid_prepared_fill(prepared, 12345, COUNT - 12345, values + 12345, stream));
+    assert_ok(randgrid_prepared_fill(prepared, 0, 12345, values, stream));
+    assert_cuda(cudaStreamEndCapture(stream, &graph));
+    assert_replays(&recipe, graph, values, stream);
+    assert_cuda(cudaGraphDestroy(graph));
+    randgrid_prepared_close(prepared);
     assert_cuda(cudaStreamDestroy(stream));
     assert_cuda(cudaFree(values));
 }
@@ -133,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_captured_fill_replays_rightly_or_is_refused_and_spoils_nothing),
         cmocka_unit_test(every_generators_prepared_fill_can_be_captured),
+        cmocka_unit_test(a_prepared_bridge_can_be_captured),
         cmocka_unit_test(a_fill_can_pass_2_to_the_32_values),
         cmocka_unit_test(fills_on_several_streams_at_once_keep_apart),
     };

@@ -129,6 +129,11 @@ void a_plan_refuses_what_its_kernels_cannot_draw(void **) {
     assert_refused(randgrid_philox_plan_init_layout(&other, 2, prepared), RANDGRID_BAD_ARGUMENT,
                    "newer");
     randgrid_prepared_close(prepared);
+    randgrid_recipe_init(&recipe, RANDGRID_PHILOX, RANDGRID_NORMAL);
+    recipe.bridge = 1;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_refused(randgrid_philox_plan_init(&other, prepared), RANDGRID_UNSUPPORTED, "bridge");
+    randgrid_prepared_close(prepared);
 }
 
 const unsigned V1[3] = {1, 2, 3};

@@ -20,6 +20,17 @@ TEST(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest) {
         }
 }
 
+TEST(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills) {
+    seeded_dice dice = {14};
+    for (uint32_t round = 0; round < 250; round++) {
+        const box_case given = random_box_of_paths(&dice, 1500);
+        char *array = memset(malloc(given.array_bytes), GHOST_BYTE, given.array_bytes);
+        assert_ok(randgrid_fill_box(&given.recipe, &given.box, array));
+        assert_box_is_right(&given, array);
+        free(array);
+    }
+}
+
 static randgrid_recipe field(void) {
     randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
     assert_ok(
@@ -75,6 +86,7 @@ TEST(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest),
+        cmocka_unit_test(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills),
         cmocka_unit_test(a_bad_box_is_refused_and_an_empty_one_does_nothing),
         cmocka_unit_test(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it),
     };

@@ -1,4 +1,4 @@
-// MRG32k3a and Philox against cuRAND's host generators, which need no GPU.
+// MRG32k3a, Philox and Sobol against cuRAND's host generators, which need no GPU.
 #include <curand.h>
 #include <math.h>
 
@@ -45,8 +45,30 @@ TEST(philox_equals_curand) {
         assert_int_equal(ours[k], theirs[(k % POINTS / 4 * SUBSTREAMS + k / POINTS) * 4 + k % 4]);
 }
 
+// cuRAND has 20000 of the dimensions, and stores one after another.
+TEST(plain_sobol_equals_curand) {
+    enum { DIMENSIONS = 20000, POINTS = 32, COUNT = DIMENSIONS * POINTS };
+    static uint32_t theirs[COUNT], ours[COUNT];
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, RANDGRID_SOBOL, RANDGRID_BITS);
+    recipe.scramble = RANDGRID_UNSCRAMBLED;
+    recipe.nt = POINTS;
+    recipe.np = DIMENSIONS;
+    for (recipe.offset = 0; recipe.offset >> 32 == 0; recipe.offset = 97 * recipe.offset + 4100) {
+        assert_ok(randgrid_fill(&recipe, 0, COUNT, ours));
+        curandGenerator_t generator;
+        assert_ok(curandCreateGeneratorHost(&generator, CURAND_RNG_QUASI_SOBOL32));
+        assert_ok(curandSetQuasiRandomGeneratorDimensions(generator, DIMENSIONS));
+        assert_ok(curandSetGeneratorOffset(generator, recipe.offset));
+        assert_ok(curandGenerate(generator, theirs, COUNT));
+        assert_ok(curandDestroyGenerator(generator));
+        assert_int_equal(memcmp(ours, theirs, sizeof ours), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(equals_curand),
-                                       cmocka_unit_test(philox_equals_curand)};
+                                       cmocka_unit_test(philox_equals_curand),
+                                       cmocka_unit_test(plain_sobol_equals_curand)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

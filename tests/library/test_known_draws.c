@@ -107,6 +107,27 @@ TEST(philox_equals_its_known_draws) {
     assert_int_equal(rows, 96);
 }
 
+TEST(sobol_equals_its_known_words) {
+    FILE *table = open_table("data/sobol_draws.txt");
+    int rows = 0;
+    for (char *at; (at = next_line(table));) {
+        randgrid_recipe recipe = rg_recipe_default(RANDGRID_SOBOL, RANDGRID_BITS);
+        recipe.nb = UINT64_C(1) << 32;
+        recipe.first_dimension = (uint32_t)number(&at);
+        for (; *at; rows++) {
+            const uint64_t point = number(&at);
+            for (int is_scrambled = 0; is_scrambled < 2; is_scrambled++) {
+                uint32_t word;
+                recipe.scramble = is_scrambled ? RANDGRID_OWEN : RANDGRID_UNSCRAMBLED;
+                recipe.seed = is_scrambled ? 42 : 0;
+                assert_ok(randgrid_fill(&recipe, point, 1, &word));
+                assert_int_equal(word, number(&at));
+            }
+        }
+    }
+    assert_int_equal(rows, 56);
+}
+
 TEST(polynomials_have_their_published_digests) {
     static uint8_t coefficients[44497 + 1];
     FILE *table = open_table("data/mtgp32_polynomials.txt");
@@ -130,6 +151,7 @@ int main(void) {
         cmocka_unit_test(mrg32k3a_equals_r),
         cmocka_unit_test(mtgp32_equals_its_authors_code),
         cmocka_unit_test(philox_equals_its_known_draws),
+        cmocka_unit_test(sobol_equals_its_known_words),
         cmocka_unit_test(polynomials_have_their_published_digests),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,11 +78,14 @@ TEST(an_encoding_gives_its_recipe_back_and_is_checked) {
 }
 
 TEST(a_change_to_any_field_that_applies_is_a_difference) {
+    static const double one = 1;
     rg_dataset kind = {.flat = false};
     for (size_t number = 0; next_kind_of_recipe(&number, &kind.recipe);)
         RG_EACH_FIELD (field) {
             rg_dataset changed = kind;
             uint32_t *word = rg_field_in(field, &changed.recipe);
+            if (field->form && ((randgrid_numbers *)word)->count == 0)
+                ((randgrid_numbers *)word)->values = &one;
             word += field->form ? 2 : 0; // the count
             *word = field->form && *word ? *word - 1 : field->choices ? !*word : *word ^ 1;
             const char *difference = rg_dataset_difference(&kind, &changed);

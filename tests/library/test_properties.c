@@ -102,6 +102,14 @@ TEST(philox_matches_the_reference) {
     }
 }
 
+TEST(sobol_matches_the_reference) {
+    seeded_dice dice = {7};
+    for (int round = 0; round < 300; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_SOBOL, round % 2);
+        assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
+    }
+}
+
 TEST(twisters_match_the_reference) {
     seeded_dice dice = {2};
     for (unsigned round = 0; round < 200; round++) {
@@ -176,6 +184,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mrg32k3a_matches_the_reference),
         cmocka_unit_test(philox_matches_the_reference),
+        cmocka_unit_test(sobol_matches_the_reference),
         cmocka_unit_test(twisters_match_the_reference),
         cmocka_unit_test(far_blocks_map_to_the_right_set_and_draw),
         cmocka_unit_test(any_split_on_any_instruction_set_equals_the_whole),

@@ -11,9 +11,11 @@ static const rg_run_list tiles = {.runs = runs, .length = 2, .total = TILES};
 
 static randgrid_recipe eleven_tiles(uint32_t generator) {
     randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_BITS);
-    recipe.nb = 3;
+    recipe.nb = 300;
     recipe.nt = 7;
-    recipe.np = 260000;
+    recipe.np = 2600;
+    if (rg_field_applies(rg_field_named("sets"), &recipe))
+        recipe.sets = 3;
     return recipe;
 }
 
@@ -92,6 +94,7 @@ static uint32_t far_words[THREADS + 1][FAR_VALUES];
 
 static randgrid_status fill_far_on(void *generator, size_t k) {
     randgrid_recipe recipe = rg_recipe_default(*(uint32_t *)generator, RANDGRID_BITS);
+    recipe.nb = 2;
     recipe.np = FAR_VALUES;
     recipe.offset = 1 << 30;
     return randgrid_fill(&recipe, 0, FAR_VALUES, far_words[k]);

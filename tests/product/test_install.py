@@ -154,6 +154,13 @@ def test_the_asian_option(examples):
     assert abs(found["geometric"] - found["closed_form"]) < 3 * found["standard_error"] < 0.1
 
 
+def test_quasi_random_paths_agree_on_the_price_with_a_far_smaller_error(examples):
+    rows = [line.split(",") for line in execute([examples / "quasi_paths"]).stdout.splitlines()]
+    pseudo, quasi, bridged = (np.array(row[2:], float) for row in rows if row[1] == "16384")
+    assert abs(pseudo[0] - bridged[0]) < 4 * pseudo[1] and abs(quasi[0] - bridged[0]) < 4 * quasi[1]
+    assert bridged[2] < quasi[2] < pseudo[2] and bridged[2] < pseudo[2] / 15
+
+
 def test_fortran_sees_the_axes_reversed(examples):
     if not (examples / "fortran_paths").exists():
         pytest.skip("built without a Fortran compiler")

@@ -5,23 +5,26 @@
 
 static void roll_axes(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
     static const uint64_t usual[] = {1, 2, 3, 5, 16, 64, 67, 300, 1 << 20};
-    const int axes = 1 + (int)roll_below(dice, roll_below(dice, 4) ? 4 : RANDGRID_MOST_AXES);
+    const bool is_sobol = recipe->generator == RANDGRID_SOBOL;
+    const uint64_t rolled = 1 + roll_below(dice, roll_below(dice, 4) ? 4 : RANDGRID_MOST_AXES);
+    const int axes = (int)rg_larger(rolled, is_sobol ? 2 : 1);
     uint64_t lengths[RANDGRID_MOST_AXES];
-    uint64_t room = vast ? UINT64_C(1) << 48 : 1 << 21;
+    uint64_t room = is_sobol ? RG_SOBOL_DIMENSIONS : vast ? UINT64_C(1) << 48 : 1 << 21;
     for (int axis = axes - 1; axis >= 0; room /= lengths[axis--])
         lengths[axis] = rg_smaller(room, usual[roll_below(dice, RG_LENGTH(usual))]);
+    if (is_sobol)
+        lengths[0] = 1 + usual[roll_below(dice, RG_LENGTH(usual))];
     const uint32_t spacing = recipe->spacing;
     assert_ok(randgrid_recipe_set_shape(recipe, axes, lengths, NULL));
     recipe->spacing = spacing;
     recipe->sets = 0;
     recipe->substream %= UINT64_C(1) << 40;
+    if (is_sobol)
+        fit_sobol(recipe);
 }
 
-box_case random_box(seeded_dice *dice, randgrid_generator generator, uint64_t most) {
-    const bool vast = !rg_generators[generator]->has_slow_jumps && roll_below(dice, 2);
-    box_case made = {.recipe = random_recipe(dice, generator, vast)};
-    if (roll_below(dice, 3))
-        roll_axes(dice, &made.recipe, vast);
+static box_case box_in(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t most) {
+    box_case made = {.recipe = *recipe};
     const rg_axes axes = rg_recipe_axes(&made.recipe);
     const bool has_ghosts = roll_below(dice, 2);
     randgrid_box *box = &made.box;
@@ -40,6 +43,22 @@ box_case random_box(seeded_dice *dice, randgrid_generator generator, uint64_t mo
         made.array_bytes *= has_ghosts ? box->array_shape[axis] : box->count[axis];
     }
     return made;
+}
+
+box_case random_box(seeded_dice *dice, randgrid_generator generator, uint64_t most) {
+    const bool vast = !rg_generators[generator]->has_slow_jumps && roll_below(dice, 2);
+    randgrid_recipe recipe = random_recipe(dice, generator, vast);
+    if (roll_below(dice, 3))
+        roll_axes(dice, &recipe, vast);
+    return box_in(dice, &recipe, most);
+}
+
+box_case random_box_of_paths(seeded_dice *dice, uint64_t most) {
+    randgrid_recipe recipe = random_paths(dice);
+    const uint64_t lengths[] = {recipe.nb, recipe.np / recipe.factors, recipe.factors};
+    if (roll_below(dice, 3))
+        assert_ok(randgrid_recipe_set_shape(&recipe, 3, lengths, NULL));
+    return box_in(dice, &recipe, most);
 }
 
 void assert_box_is_right(const box_case *given, const char *array) {

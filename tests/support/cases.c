@@ -1,6 +1,7 @@
 #include "support/cases.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "generators/mtgp_sets.h"
 #include "maths/mrg32k3a.h"
@@ -29,6 +30,7 @@ static bool kind_of_recipe(size_t number, randgrid_recipe *recipe) {
     recipe->type = take_digit(&number, RG_TYPE_COUNT);
     recipe->resolution = take_digit(&number, 2) ? 53 : 32;
     recipe->sequence_version = 1 + take_digit(&number, RG_SEQUENCE_VERSION);
+    recipe->nb = rg_generators[generator]->is_quasi ? 2 : 1;
     rg_recipe_take_examples(recipe, false);
     randgrid_recipe resolved;
     return rg_recipe_resolve(recipe, &resolved) == RANDGRID_OK;
@@ -110,6 +112,26 @@ static void roll_philox(seeded_dice *dice, randgrid_recipe *recipe) {
     recipe->spacing = (uint32_t)roll_below(dice, 2);
 }
 
+void fit_sobol(randgrid_recipe *recipe) {
+    const uint64_t points = UINT64_C(1) << 32;
+    recipe->np = 1 + (recipe->np - 1) % RG_SOBOL_DIMENSIONS;
+    recipe->nb = rg_smaller(rg_larger(2, recipe->nb), points / recipe->nt);
+    recipe->first_dimension =
+        (uint32_t)rg_smaller(recipe->first_dimension, RG_SOBOL_DIMENSIONS - recipe->np);
+    recipe->offset = rg_smaller(recipe->offset, points - recipe->nb * recipe->nt);
+}
+
+// Often up to the last dimension or the last point.
+static void roll_sobol(seeded_dice *dice, randgrid_recipe *recipe) {
+    recipe->scramble = roll_below(dice, 4) ? RANDGRID_OWEN : RANDGRID_UNSCRAMBLED;
+    recipe->seed = recipe->scramble == RANDGRID_OWEN ? roll(dice) : 0;
+    recipe->first_dimension = (uint32_t)any_size(dice, 16) - 1;
+    recipe->offset = any_size(dice, 34) - 1;
+    if (roll_below(dice, 8)) // a table of many dimensions is slow to make
+        recipe->np = 1 + (recipe->np - 1) % 1024;
+    fit_sobol(recipe);
+}
+
 randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast) {
     randgrid_recipe recipe;
     // The later distributions share their code, so together they get no more turns than the first.
@@ -126,6 +148,8 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
         roll_mrg(dice, &recipe);
     } else if (generator == RANDGRID_PHILOX) {
         roll_philox(dice, &recipe);
+    } else if (generator == RANDGRID_SOBOL) {
+        roll_sobol(dice, &recipe);
     } else {
         recipe.seed = (uint32_t)roll(dice);
         recipe.offset = vast ? roll(dice) : any_size(dice, 12) - 1;
@@ -134,6 +158,46 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
         // Jumping in a new set is slow, so vast recipes keep to a few.
         recipe.first_set = vast ? 125 : (uint32_t)roll_below(dice, RG_MTGP_SETS);
         recipe.sets = (uint32_t)roll_below(dice, rg_mtgp_most_sets(&recipe) + 1);
+    }
+    assert_ok(rg_recipe_resolve(&recipe, &recipe));
+    return recipe;
+}
+
+// Of points on a circle, so that every pair differs, and mixed with the identity.
+static randgrid_numbers roll_matrix(seeded_dice *dice, size_t factors) {
+    static double matrix[RG_MOST_FACTORS * RG_MOST_FACTORS];
+    const double weight = (double)roll_below(dice, 10) / 10;
+    for (size_t k = 0; k < factors * factors; k++) {
+        const size_t row = k / factors;
+        matrix[k] = k % factors == row ? 1 : weight * cos((double)(k % factors) - (double)row);
+    }
+    matrix[0] = roll_below(dice, 3) || factors == 1 ? 1 : weight;
+    return (randgrid_numbers){matrix, matrix[0] == 1 ? factors * factors : 1};
+}
+
+randgrid_recipe random_paths(seeded_dice *dice) {
+    static const uint64_t usual_factors[] = {1, 1, 1, 2, 3, 5, 47, 48, 256};
+    static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
+    const uint32_t generator = generators[roll_below(dice, 5) / 2];
+    randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_NORMAL);
+    recipe.sequence_version = 2;
+    recipe.type = roll_below(dice, 2) ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
+    recipe.seed = roll(dice) >> 1;
+    recipe.offset = roll_below(dice, 5);
+    recipe.factors = (uint32_t)usual_factors[roll_below(dice, RG_LENGTH(usual_factors))];
+    const uint64_t longest = generator == RANDGRID_SOBOL ? RG_SOBOL_DIMENSIONS : 1 << 17;
+    const uint64_t steps = any_size(dice, roll_below(dice, 4) ? 9 : 16);
+    recipe.np = rg_smaller(steps, longest / recipe.factors) * recipe.factors;
+    recipe.nt = roll_below(dice, 3) ? 1 : any_size(dice, 6);
+    recipe.nb = 1 + any_size(dice, 20);
+    recipe.bridge = generator != RANDGRID_MRG32K3A && roll_below(dice, 4);
+    if (!recipe.bridge || roll_below(dice, 2))
+        recipe.correlation = roll_matrix(dice, recipe.factors);
+    if (generator != RANDGRID_SOBOL && recipe.type == RANDGRID_FLOAT64 && !roll_below(dice, 4))
+        recipe.resolution = 53;
+    if (roll_below(dice, 3) == 0) {
+        recipe.mean = -0.25;
+        recipe.stddev = 0.3;
     }
     assert_ok(rg_recipe_resolve(&recipe, &recipe));
     return recipe;

@@ -28,6 +28,12 @@ uint64_t roll_below(seeded_dice *dice, uint64_t bound);
 // Resolved. A `vast` recipe has more than 2^32 values and often nearly 2^60, and any offset.
 randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, bool vast);
 
+// Brings a recipe within Sobol's dimensions and points.
+void fit_sobol(randgrid_recipe *recipe);
+
+// Normals with a bridge, a correlation or both. The matrix lasts until the next call.
+randgrid_recipe random_paths(seeded_dice *dice);
+
 // Not empty. It often crosses the end of a block, a parameter set or 2^32, or ends the dataset.
 rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest);
 

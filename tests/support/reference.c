@@ -1,6 +1,7 @@
 #include "support/reference.h"
 
 #include "generators/mtgp_sets.h"
+#include "generators/sobol_directions.h"
 #include "support/testing.h"
 
 static const uint64_t moduli[2] = {4294967087, 4294944443};
@@ -181,11 +182,42 @@ static void philox_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (
     }
 }
 
+static uint32_t reversed(uint32_t word) {
+    uint32_t result = 0;
+    for (int bit = 0; bit < 32; bit++)
+        result = result << 1 | (word >> bit & 1);
+    return result;
+}
+
+static void sobol_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
+    for (uint64_t k = 0; k < slice.count; k++) {
+        const uint64_t i = slice.first + k;
+        const uint64_t dimension = recipe->first_dimension + i / recipe->nt % recipe->np;
+        const uint64_t point =
+            recipe->offset + i % recipe->nt + recipe->nt * (i / recipe->nt / recipe->np);
+        uint32_t columns[32];
+        uint32_t x = 0;
+        rg_sobol_columns((uint32_t)dimension, columns);
+        for (int bit = 0; bit < 32; bit++)
+            x ^= (point ^ point >> 1) >> bit & 1 ? columns[bit] : 0;
+        if (recipe->scramble == RANDGRID_OWEN) {
+            x ^= x * 0x3d20adea;
+            x += philox_draw(recipe->seed, dimension, 0);
+            x *= philox_draw(recipe->seed, dimension, 1) | 1;
+            x ^= x * 0x05526c56;
+            x ^= x * 0x53a22864;
+        }
+        draws[k][0] = reversed(x);
+    }
+}
+
 void reference_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
     if (recipe->generator == RANDGRID_MRG32K3A)
         mrg_draws(recipe, slice, draws);
     else if (recipe->generator == RANDGRID_PHILOX)
         philox_draws(recipe, slice, draws);
+    else if (recipe->generator == RANDGRID_SOBOL)
+        sobol_draws(recipe, slice, draws);
     else
         twister_draws(recipe, slice, draws);
 }
