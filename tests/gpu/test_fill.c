@@ -249,7 +249,8 @@ TEST(plain_host_memory_is_refused) {
     randgrid_prepared_close(NULL);
 }
 
-int main(void) {
+// An argument is a pattern for the tests to run.
+int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_output),
         cmocka_unit_test(every_generator_in_awkward_shapes),
@@ -264,5 +265,7 @@ int main(void) {
         cmocka_unit_test(plain_host_memory_is_refused),
     };
     exit_unless_there_is_a_gpu();
+    if (argc > 1)
+        cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
