@@ -14,7 +14,7 @@ __global__ void sum_ours(const randgrid_philox_plan plan, float *sums) {
     randgrid_philox_path path = randgrid_philox_open(&plan, number, 0);
     float sum = 0;
     for (unsigned point = 0; point < POINTS; point += 4) {
-        const randgrid_four<float> x = randgrid_philox_next_float32(&plan, &path);
+        const randgrid_four<float> x = randgrid_philox_next_float32<RANDGRID_NORMAL>(&plan, &path);
         sum += x.value[0] + x.value[1] + x.value[2] + x.value[3];
     }
     sums[number] = sum;

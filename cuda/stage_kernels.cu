@@ -32,14 +32,26 @@ template <class Real, bool HasOneFactor> struct part {
         return HasOneFactor ? point : rg_quotient(point, launch.factors);
     }
 
+    // All of a thread's normals are asked for before any is waited for.
     __device__ __forceinline__ void load_paths() const {
-#pragma unroll 4
-        FOR_EACH(item, paths * launch.path_values) {
+        constexpr uint32_t each = (RG_STAGE_BYTES / sizeof(Real) - 1) / RG_STAGE_THREADS + 1;
+        const uint32_t count = paths * launch.path_values;
+        Real loaded[each];
+#pragma unroll
+        for (uint32_t k = 0; k < each; k++) {
+            const uint32_t item = threadIdx.x + k * RG_STAGE_THREADS;
+            loaded[k] = item < count ? normals[item] : 0;
+        }
+#pragma unroll
+        for (uint32_t k = 0; k < each; k++) {
+            const uint32_t item = threadIdx.x + k * RG_STAGE_THREADS;
+            if (item >= count)
+                continue;
             const uint32_t path = rg_quotient(item, launch.part_values);
             const uint32_t point = item - path * launch.path_values;
             const uint32_t j = step_of(point);
             const uint32_t step = launch.stage.has_bridge ? splits()[j].middle : j;
-            const Real z = normals[item];
+            const Real z = loaded[k];
             held[path * launch.pitch + point + (step - j) * factors()] =
                 launch.stage.has_bridge && j == 0 ? product(static_cast<Real>(splits()->spread), z)
                                                   : z;

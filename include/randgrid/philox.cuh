@@ -56,18 +56,26 @@ static __device__ __forceinline__ rg_mapping rg_philox_mapping(const randgrid_ph
     return mapping;
 }
 
-// Out of line, so that its length costs the other distributions nothing.
-static __device__ __attribute__((noinline, unused)) randgrid_four<float>
-rg_philox_tabulated(rg_table table, randgrid_four<uint32_t> draws) {
-    const rg_mapping mapping = {{RG_SEGMENT_KIND, RG_FLOAT32, RG_WORD_RANGE, {}}, table};
-    randgrid_four<float> next;
-    for (int k = 0; k < 4; k++)
-        next.value[k] =
-            rg_narrow(rg_searched_real(false, &mapping, draws.value[k],
-                                       rg_fraction(&mapping.transform.range, draws.value[k])));
-    return next;
+// The float functions can be told the recipe's distribution, as in
+// randgrid_philox_next_float32<RANDGRID_NORMAL>. That leaves out the code for a user's table, whose
+// registers slow a kernel down.
+enum { RG_ANY_DISTRIBUTION = -1 };
+
+template <int Distribution>
+static __device__ __forceinline__ bool rg_philox_is_tabulated(const rg_mapping *mapping) {
+    return (Distribution == RG_ANY_DISTRIBUTION || Distribution == RANDGRID_TABULATED) &&
+           mapping->transform.distribution == RG_SEGMENT_KIND;
 }
 
+// Out of line, so that its length costs the other distributions little.
+static __device__ __attribute__((noinline, unused)) float rg_philox_tabulated(rg_table table,
+                                                                              uint32_t draw) {
+    const rg_mapping mapping = {{RG_SEGMENT_KIND, RG_FLOAT32, RG_WORD_RANGE, {}}, table};
+    return rg_narrow(
+        rg_searched_real(false, &mapping, draw, rg_fraction(&mapping.transform.range, draw)));
+}
+
+template <int Distribution = RG_ANY_DISTRIBUTION>
 static __device__ __forceinline__ randgrid_four<float>
 randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
     const rg_mapping mapping = rg_philox_mapping(plan);
@@ -76,8 +84,9 @@ randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_p
     if (mapping.transform.distribution == RG_TABLE_KIND)
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RG_TABLE_KIND, &mapping, draws.value[k]);
-    else if (mapping.transform.distribution == RG_SEGMENT_KIND)
-        next = rg_philox_tabulated(mapping.table, draws);
+    else if (rg_philox_is_tabulated<Distribution>(&mapping))
+        for (int k = 0; k < 4; k++)
+            next.value[k] = rg_philox_tabulated(mapping.table, draws.value[k]);
     else
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RANDGRID_UNIFORM, &mapping, draws.value[k]);
@@ -106,12 +115,12 @@ rg_philox_next(const randgrid_philox_plan *plan, randgrid_philox_path *path, Of 
     return next;
 }
 
-struct rg_philox_real {
+template <int Distribution> struct rg_philox_real {
     __device__ __forceinline__ double operator()(const rg_mapping *mapping, bool is_pair,
                                                  uint32_t first, uint32_t second) const {
         if (mapping->transform.distribution == RG_TABLE_KIND)
             return rg_mapped(RG_TABLE_KIND, is_pair, mapping, first, second);
-        if (mapping->transform.distribution == RG_SEGMENT_KIND)
+        if (rg_philox_is_tabulated<Distribution>(mapping))
             return rg_searched_real(is_pair, mapping, first,
                                     rg_float64_fraction(is_pair, mapping, first, second));
         return rg_mapped(RANDGRID_UNIFORM, is_pair, mapping, first, second);
@@ -126,9 +135,10 @@ struct rg_philox_integer {
     }
 };
 
+template <int Distribution = RG_ANY_DISTRIBUTION>
 static __device__ __forceinline__ randgrid_four<double>
 randgrid_philox_next_float64(const randgrid_philox_plan *plan, randgrid_philox_path *path) {
-    return rg_philox_next<double>(plan, path, rg_philox_real());
+    return rg_philox_next<double>(plan, path, rg_philox_real<Distribution>());
 }
 
 static __device__ __forceinline__ randgrid_four<int64_t>

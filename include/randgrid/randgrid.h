@@ -201,9 +201,9 @@ RANDGRID_API randgrid_status randgrid_fill_box_device(const randgrid_recipe *rec
                                                       const randgrid_box *box, void *device_array,
                                                       void *stream);
 
-/* A recipe set up once on the current CUDA device. Its fills then allocate nothing and wait for
- * nothing, so they can be captured in a graph, and any threads may queue them on any of that
- * device's streams at once. Close it only when its fills, graphs and kernels have finished. */
+/* A recipe set up once on the current CUDA device. Its fills then wait for nothing, so they can be
+ * captured in a graph, and any threads may queue them on any of that device's streams at once.
+ * Close it only when its fills, graphs and kernels have finished. */
 typedef struct randgrid_prepared randgrid_prepared;
 RANDGRID_API randgrid_status randgrid_prepare_device(const randgrid_recipe *recipe,
                                                      randgrid_prepared **prepared);

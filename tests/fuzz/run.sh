@@ -20,6 +20,7 @@ seed --low -1 --high 1 --seed 1 --count 1 --hint a=b --dry-run --ranks 4 --backe
 seed --seed 1 --stream dW --replicate 3 --shape path=2^4,step=3x5 --select path=-1,1:2
 seed --seed 1 --count 1 --distribution categorical --weights 1,0,2.5 --type int32
 seed --seed 1 --count 1 --distribution binomial --trials 9 --probability 0.5
+seed --generator sobol --seed 1 --distribution normal --shape 8,5,3 --bridge --correlation 0.5 --first-dimension 9
 seed 'x;d' '-1,5;0' '#c' '"2";1e3;'
 seed ,a,b a,1,0.5 b,0.5,1
 seed 'c(1,2,3,4,5,6)'

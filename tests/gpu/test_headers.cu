@@ -53,8 +53,13 @@ __global__ void walk_philox(const randgrid_philox_plan plan, uint32_t type, uint
         for (int k = 0; k < 4 && points > 0; k++, points--)
             memcpy(slot++, &four.value[k], sizeof four.value[k]);
     };
+    const bool is_told = plan.mapping.transform.distribution == RG_TABLE_KIND && threadIdx.x == 1;
     while (points > 0)
-        if (type == RANDGRID_FLOAT64)
+        if (is_told && type == RANDGRID_FLOAT64)
+            keep(randgrid_philox_next_float64<RANDGRID_NORMAL>(&plan, &path));
+        else if (is_told && type == RANDGRID_FLOAT32)
+            keep(randgrid_philox_next_float32<RANDGRID_NORMAL>(&plan, &path));
+        else if (type == RANDGRID_FLOAT64)
             keep(randgrid_philox_next_float64(&plan, &path));
         else if (type == RANDGRID_FLOAT32)
             keep(randgrid_philox_next_float32(&plan, &path));
