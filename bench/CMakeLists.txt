@@ -13,6 +13,11 @@ target_link_libraries(bench_boxes PRIVATE bench_timing)
 add_executable(bench_recipe recipe.c ${PROJECT_SOURCE_DIR}/src/cli/options.c)
 target_link_libraries(bench_recipe PRIVATE bench_timing)
 
+if(TARGET randgrid_hdf5)
+  add_executable(bench_guest guest.c ${PROJECT_SOURCE_DIR}/src/cli/options.c)
+  target_link_libraries(bench_guest PRIVATE bench_timing randgrid_hdf5)
+endif()
+
 find_library(MKL_LIBRARY mkl_rt HINTS ${MKL_ROOT} ENV MKLROOT PATH_SUFFIXES lib lib/intel64)
 find_path(MKL_INCLUDE_DIR mkl_vsl.h HINTS ${MKL_ROOT} ENV MKLROOT PATH_SUFFIXES include)
 if(MKL_LIBRARY AND MKL_INCLUDE_DIR)

@@ -17,11 +17,18 @@ install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
 
 if(RANDGRID_PROGRAM)
   install(TARGETS randgrid_program)
+  install(TARGETS randgrid_hdf5 EXPORT randgrid_shared)
   install(FILES docs/randgrid.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES src/cli/completion.bash RENAME randgrid
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
   install(DIRECTORY jobs DESTINATION ${CMAKE_INSTALL_DATADIR}/randgrid USE_SOURCE_PERMISSIONS
           FILES_MATCHING PATTERN "*.sbatch" PATTERN "hostfile*")
+endif()
+
+if(TARGET randgrid_hdf5_fortran)
+  install(TARGETS randgrid_hdf5_fortran EXPORT randgrid_shared)
+  install(FILES ${PROJECT_BINARY_DIR}/fortran/randgrid_hdf5.mod
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/randgrid/fortran)
 endif()
 
 install(EXPORT randgrid_shared NAMESPACE randgrid:: DESTINATION ${package_folder})
@@ -32,13 +39,24 @@ write_basic_package_version_file(randgridConfigVersion.cmake COMPATIBILITY SameM
 install(FILES ${PROJECT_BINARY_DIR}/randgridConfig.cmake
               ${PROJECT_BINARY_DIR}/randgridConfigVersion.cmake DESTINATION ${package_folder})
 
-# Paths in randgrid.pc are relative to the file, so that an unpacked package works anywhere.
+# Paths in a .pc file are relative to it, so that an unpacked package works anywhere. The flags of MPI
+# and HDF5 are the user's to give, as h5pcc does.
 file(RELATIVE_PATH pc_includes ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+function(randgrid_pkg_config pc_library)
+  cmake_parse_arguments(PARSE_ARGV 1 pc "" "REQUIRES;CFLAGS;PRIVATE" "")
+  string(REPLACE _ - pc_name ${pc_library})
+  if(TARGET ${pc_library})
+    configure_file(cmake/randgrid.pc.in ${pc_name}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${pc_name}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+  endif()
+endfunction()
 if(randgrid_has_cuda)
   set(pc_cuda "-L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt")
 endif()
-configure_file(cmake/randgrid.pc.in randgrid.pc @ONLY)
-install(FILES ${PROJECT_BINARY_DIR}/randgrid.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+randgrid_pkg_config(randgrid CFLAGS [[-I${includedir}]] PRIVATE "${pc_cuda} -lm -lpthread")
+randgrid_pkg_config(randgrid_hdf5 REQUIRES randgrid)
+randgrid_pkg_config(randgrid_fortran REQUIRES randgrid CFLAGS [[-I${includedir}/randgrid/fortran]])
+randgrid_pkg_config(randgrid_hdf5_fortran REQUIRES "randgrid-fortran randgrid-hdf5")
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -1,4 +1,4 @@
-# The randgrid program, which adds MPI, parallel HDF5 and xxHash to the library.
+# The randgrid program and librandgrid_hdf5, which add MPI, parallel HDF5 and xxHash to the library.
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 
 # The jobs, with the rooms that only they need.
@@ -19,3 +19,31 @@ target_link_libraries(randgrid_program PRIVATE randgrid_cli randgrid_jobs randgr
 # The installed program finds a module's MPI and HDF5 where the built one did.
 set_target_properties(randgrid_program PROPERTIES
   OUTPUT_NAME randgrid LINKER_LANGUAGE C INSTALL_RPATH_USE_LINK_PATH ON)
+
+# librandgrid exports none of its parts, so this has its own copy of them. The shared one comes first,
+# for the messages to reach the caller's randgrid_last_error().
+add_library(randgrid_hdf5 SHARED src/guest/hdf5.c)
+add_library(randgrid::hdf5 ALIAS randgrid_hdf5)
+target_link_libraries(randgrid_hdf5 PUBLIC randgrid PRIVATE randgrid_jobs randgrid_static)
+target_link_libraries(randgrid_hdf5 INTERFACE
+  "$<BUILD_INTERFACE:MPI::MPI_C>" "$<BUILD_INTERFACE:${HDF5_C_LIBRARIES}>")
+target_include_directories(randgrid_hdf5 SYSTEM INTERFACE "$<BUILD_INTERFACE:${HDF5_INCLUDE_DIRS}>")
+target_link_options(randgrid_hdf5 PRIVATE
+  LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
+set_target_properties(randgrid_hdf5 PROPERTIES
+  EXPORT_NAME hdf5 LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
+  INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(randgrid_has_fortran)
+  find_package(MPI COMPONENTS Fortran)
+endif()
+if(randgrid_has_fortran AND MPI_Fortran_HAVE_F08_MODULE)
+  add_library(randgrid_hdf5_fortran STATIC include/randgrid/randgrid_hdf5.f90)
+  add_library(randgrid::hdf5_fortran ALIAS randgrid_hdf5_fortran)
+  set_target_properties(randgrid_hdf5_fortran PROPERTIES
+    EXPORT_NAME hdf5_fortran Fortran_MODULE_DIRECTORY ${PROJECT_BINARY_DIR}/fortran)
+  target_link_libraries(randgrid_hdf5_fortran
+    PUBLIC randgrid_fortran randgrid_hdf5 "$<BUILD_INTERFACE:MPI::MPI_Fortran>")
+elseif(randgrid_has_fortran)
+  message(STATUS "randgrid: no Fortran module for librandgrid_hdf5 (MPI has no mpi_f08)")
+endif()

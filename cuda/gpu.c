@@ -21,6 +21,16 @@ static void write_uuid(const cudaUUID_t *uuid, char *text) {
     }
 }
 
+int rg_gpu_current(void) {
+    int ordinal;
+    return cudaGetDevice(&ordinal) == cudaSuccess ? ordinal : -1;
+}
+
+void rg_gpu_return_to(int ordinal) {
+    if (rg_gpu_current() != ordinal)
+        (void)cudaSetDevice(ordinal);
+}
+
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     struct cudaDeviceProp properties;
     *gpu = (rg_gpu){.ordinal = ordinal};

@@ -1,5 +1,5 @@
 // What the rest of randgrid asks of a GPU. It needs no CUDA header: without the toolkit, absent.c
-// stands behind it. All but the first two work on the thread's current device.
+// stands behind it. All but the first four work on the thread's current device.
 #pragma once
 
 #include "base/box.h"
@@ -17,6 +17,10 @@ randgrid_status rg_gpu_count(int *count);
 
 // Makes a device current, and checks that it can run this build's kernels.
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
+
+// The thread's current device, or -1 if there is none; and making it so again.
+int rg_gpu_current(void);
+void rg_gpu_return_to(int ordinal);
 
 // Queues a box that is not empty. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);

@@ -152,10 +152,16 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
     }
 }
 
+// For a multiprocessor. Some kernels would spill registers if two had to fit.
+template <class Output> constexpr int ROW_BLOCKS = Output::reads_global_table ? 1 : 2;
+#if __CUDA_ARCH__ >= 1200
+template <> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t>> = 1;
+#endif
+
 // Products set the rate. An item's counters differ only in the low words of the block and of the
 // substream, so the compiler shares those of the first two rounds among its paths and its rows.
 template <class Output>
-__global__ void __launch_bounds__(RG_PHILOX_THREADS, Output::reads_global_table ? 1 : 2)
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
     row_vectors(const rg_philox_launch launch) {
     constexpr uint32_t ROWS = 4 / Output::draws;
     const Output output(launch.mapping.table);

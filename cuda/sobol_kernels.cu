@@ -12,7 +12,7 @@ __device__ __forceinline__ void add_columns(const uint32_t *table, uint32_t pitc
 #pragma unroll 1
     for (; bits != 0; bits &= bits - 1) {
         const auto column =
-            *reinterpret_cast<const words<Width> *>(table + size_t{rg_lowest_bit(bits) * pitch});
+            *reinterpret_cast<const words<Width> *>(table + size_t{rg_lowest_bit(bits)} * pitch);
         for (size_t k = 0; k < Width; k++)
             sum.of[k] ^= column.of[k];
     }

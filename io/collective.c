@@ -1,8 +1,5 @@
 #include "io/collective.h"
 
-#include "base/box.h"
-#include "recipe/shape.h"
-
 bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
                         const rg_dataset *dataset) {
     *collective = (rg_collective){.dataset = dataset, .transfer = H5Pcreate(H5P_DATASET_XFER)};
@@ -13,19 +10,10 @@ bool rg_collective_open(rg_collective *collective, hid_t location, const char *n
 }
 
 static bool select_range(hid_t space, const rg_dataset *dataset, rg_run range) {
-    const rg_axes axes = rg_dataset_axes(dataset);
     bool selected = H5Sselect_none(space) >= 0;
     for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
-        hsize_t start[RANDGRID_MOST_AXES];
-        hsize_t count[RANDGRID_MOST_AXES];
-        uint64_t size = 1;
-        const randgrid_box box = rg_first_box_of_run(&axes, range);
-        for (int axis = 0; axis < axes.count; axis++) {
-            start[axis] = box.start[axis];
-            count[axis] = box.count[axis];
-            size *= count[axis];
-        }
-        selected = H5Sselect_hyperslab(space, how, start, NULL, count, NULL) >= 0;
+        const uint64_t size = rg_select_first_box(space, how, dataset, range);
+        selected = size > 0;
         range = (rg_run){range.first + size, range.count - size};
     }
     return selected;

@@ -1,5 +1,6 @@
 #include "io/dataset.h"
 
+#include "base/box.h"
 #include "io/scales.h"
 #include "recipe/shape.h"
 
@@ -39,15 +40,37 @@ bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
     return fits;
 }
 
-bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset) {
+hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset) {
+    const rg_axes axes = rg_dataset_axes(dataset);
+    const hid_t values = rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe),
+                                         axes.count, axes.lengths);
+    if (values < 0 || rg_attributes_create(location, name, values, dataset))
+        return values;
+    rg_hdf5_release(&values);
+    return H5I_INVALID_HID;
+}
+
+bool rg_dataset_name_axes(hid_t location, const char *name, const rg_dataset *dataset) {
     const rg_axes axes = rg_dataset_axes(dataset);
     const char *axis_names[RANDGRID_MOST_AXES];
     for (int axis = 0; axis < axes.count; axis++)
         axis_names[axis] = rg_axis_name(dataset, axis);
-    RG_HANDLE values = rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe),
-                                       axes.count, axes.lengths);
-    return values >= 0 && rg_attributes_create(location, name, values, dataset) &&
-           rg_scales_attach(location, name, &axes, axis_names);
+    return rg_scales_attach(location, name, &axes, axis_names);
+}
+
+uint64_t rg_select_first_box(hid_t space, H5S_seloper_t how, const rg_dataset *dataset,
+                             rg_run run) {
+    const rg_axes axes = rg_dataset_axes(dataset);
+    const randgrid_box box = rg_first_box_of_run(&axes, run);
+    hsize_t start[RANDGRID_MOST_AXES];
+    hsize_t count[RANDGRID_MOST_AXES];
+    uint64_t size = 1;
+    for (int axis = 0; axis < axes.count; axis++) {
+        start[axis] = box.start[axis];
+        count[axis] = box.count[axis];
+        size *= count[axis];
+    }
+    return H5Sselect_hyperslab(space, how, start, NULL, count, NULL) >= 0 ? size : 0;
 }
 
 randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about) {

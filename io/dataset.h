@@ -10,8 +10,12 @@ hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
                       const uint64_t *lengths);
 bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths);
 
-// With its attributes and scales, and not yet complete.
-bool rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset);
+// With its attributes, and not yet complete. Gives the open dataset.
+hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset);
+bool rg_dataset_name_axes(hid_t location, const char *name, const rg_dataset *dataset);
+
+// Selects the largest box that starts a run, and gives its size, or 0.
+uint64_t rg_select_first_box(hid_t space, H5S_seloper_t how, const rg_dataset *dataset, rg_run run);
 
 // Reads the attributes, and checks them against each other and the dataset's type and shape.
 randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about);

@@ -26,6 +26,16 @@ rg_hdf5_cause rg_hdf5_last_cause(void) {
     return cause;
 }
 
+rg_hdf5_cause rg_hdf5_transfer_cause(int error) {
+    const rg_hdf5_cause last = rg_hdf5_last_cause();
+    rg_hdf5_cause cause = {.from_the_system = error == ENOSPC || error == EDQUOT || error == EIO ||
+                                              error == EFBIG};
+    const bool was_read = !cause.from_the_system && strncmp(last.text, "MPI_File_read", 13) == 0;
+    snprintf(cause.text, sizeof cause.text, "%s%.230s", was_read ? "Input/output error: " : "",
+             cause.from_the_system ? strerror(error) : last.text);
+    return cause;
+}
+
 static herr_t keep_system_failure(hid_t errors, void *context) {
     rg_hdf5_watch *watch = context;
     return H5Ewalk2(errors, H5E_WALK_UPWARD, note_cause, &watch->cause);
@@ -49,6 +59,12 @@ void rg_hdf5_watch_end(rg_hdf5_watch *watch) {
 
 randgrid_status rg_hdf5_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, rg_hdf5_last_cause().text);
+}
+
+bool rg_is_under_mpi_io(hid_t object) {
+    RG_HANDLE file = H5Iget_file_id(object);
+    RG_HANDLE access = H5Fget_access_plist(file);
+    return H5Pget_driver(access) == H5FD_MPIO;
 }
 
 hid_t rg_open_own_dataset(hid_t location, const char *name) {

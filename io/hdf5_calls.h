@@ -14,6 +14,9 @@ typedef struct {
 // The deepest cause of the HDF5 call that has just failed.
 rg_hdf5_cause rg_hdf5_last_cause(void);
 
+// The same for a transfer, given errno as it was left. MPI-IO's own error codes say little.
+rg_hdf5_cause rg_hdf5_transfer_cause(int error);
+
 // Fails with "cannot ACTION 'PATH': " and that cause.
 randgrid_status rg_hdf5_failure(const char *action, const char *path);
 
@@ -27,6 +30,8 @@ typedef struct {
 
 void rg_hdf5_watch_begin(rg_hdf5_watch *watch);
 void rg_hdf5_watch_end(rg_hdf5_watch *watch);
+
+bool rg_is_under_mpi_io(hid_t object);
 
 // It follows no link, which could lead into another file.
 hid_t rg_open_own_dataset(hid_t location, const char *name);

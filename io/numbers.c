@@ -23,7 +23,9 @@ bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char
     const rg_link_name own = name_beside(location, name, attribute);
     const rg_link_name axis = name_beside(location, own.text, "index");
     RG_HANDLE array = rg_array_create(location, own.text, H5T_IEEE_F64LE, 1, &numbers.count);
-    return H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values) >= 0 &&
+    // Ranks must stay in step if this fails on one. It shows when the recipe is read back.
+    (void)H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values);
+    return array >= 0 &&
            rg_scales_attach(location, own.text, &(rg_axes){1, {numbers.count}},
                             (const char *[]){axis.text}) &&
            rg_attribute_put_text(values, attribute, own.text, strlen(own.text));

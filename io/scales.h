@@ -5,6 +5,7 @@
 #include "base/layout.h"
 #include "io/hdf5_calls.h"
 
-// Attaches a scale to each axis of the dataset `name`. One that is not yet at `location` is made.
+// Attaches a scale to each axis of the dataset `name`. One of that name and length is shared, and
+// where anything else has the name, underscores are added to it.
 bool rg_scales_attach(hid_t location, const char *name, const rg_axes *axes,
                       const char *const *axis_names);

@@ -42,6 +42,9 @@ library_test(pinned_bits pinned_bits.c randgrid_jobs randgrid_static)
 add_executable(jobs_as_library library/jobs_as_library.c)
 target_link_libraries(jobs_as_library PRIVATE randgrid_jobs randgrid_static)
 
+add_executable(guest library/guest.c)
+target_link_libraries(guest PRIVATE randgrid_flags randgrid_hdf5)
+
 add_executable(all_draws library/all_draws.c)
 target_link_libraries(all_draws PRIVATE test_support randgrid_static)
 

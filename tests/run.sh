@@ -11,7 +11,7 @@ source "$root/jobs/packages.sh"
 
 packages=(
     "${build_packages[@]}" gfortran git pkg-config python3-venv
-    libcmocka-dev libmd-dev libmpfr-dev netcdf-bin
+    libcmocka-dev libmd-dev libmpfr-dev hdf5-tools netcdf-bin
     clang clang-tidy libclang-rt-dev shellcheck
     slurmctld slurmd slurm-client munge iproute2 procps glusterfs-server qemu-user
 )
@@ -42,7 +42,7 @@ if (($# == 0)); then
     flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     build_in "$sanitized" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
-    test_in "$sanitized" -R '^(test_|pinned_|cli_(file|resume|state|stats|usage|verify))'
+    test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))'
 
     echo "Testing under ThreadSanitizer"
     target=test_threads build_in "$threaded" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF \

@@ -13,10 +13,13 @@ module randgrid
     public :: randgrid_recipe_set_stream, randgrid_recipe_set_shape
     public :: randgrid_box, randgrid_box_of, randgrid_fill_box, randgrid_fill_box_device
     public :: randgrid_prepared_fill_box, randgrid_numbers, randgrid_numbers_of
+    public :: randgrid_cursor, randgrid_cursor_open, randgrid_cursor_fill, randgrid_cursor_fill_box
+    public :: randgrid_cursor_close, randgrid_mrg32k3a_skip, randgrid_status_message, randgrid_version
 
     integer(c_int), parameter, public :: RANDGRID_OK = 0, RANDGRID_BAD_RECIPE = 1, &
         RANDGRID_BAD_ARGUMENT = 2, RANDGRID_OUT_OF_MEMORY = 3, RANDGRID_UNSUPPORTED = 4, &
-        RANDGRID_NO_DEVICE = 5, RANDGRID_DEVICE_FAILED = 6
+        RANDGRID_NO_DEVICE = 5, RANDGRID_DEVICE_FAILED = 6, RANDGRID_FAILED = 7, &
+        RANDGRID_MISMATCH = 8
     integer(c_int), parameter, public :: RANDGRID_MRG32K3A = 0, RANDGRID_MTGP32_11213 = 1, &
         RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4, &
         RANDGRID_PHILOX = 5, RANDGRID_SOBOL = 6
@@ -66,6 +69,22 @@ module randgrid
         type(randgrid_numbers) :: correlation = randgrid_numbers()
         integer(c_int32_t) :: bridge = 0, factors = 0, first_dimension = 0, reserved_1 = 0
     end type
+
+    type :: randgrid_cursor
+        private
+        type(c_ptr) :: handle = c_null_ptr
+        integer(c_int) :: type = -1
+    end type
+
+    ! status = randgrid_cursor_fill(cursor, first, values), as randgrid_fill.
+    interface randgrid_cursor_fill
+        module procedure next_float64, next_float32, next_int64, next_int32
+    end interface
+
+    ! status = randgrid_cursor_fill_box(cursor, box, array), as randgrid_fill_box.
+    interface randgrid_cursor_fill_box
+        module procedure next_box_float64, next_box_float32, next_box_int64, next_box_int32
+    end interface
 
     ! status = randgrid_recipe_set_shape(recipe, lengths [, names]), with either kind of integer.
     interface randgrid_recipe_set_shape
@@ -137,6 +156,52 @@ module randgrid
             import
             type(c_ptr), value :: prepared
         end subroutine
+
+        integer(c_int) function randgrid_mrg32k3a_skip(state, draws) bind(c)
+            import
+            integer(c_int32_t), intent(inout) :: state(6)
+            integer(c_int64_t), value :: draws
+        end function
+
+        integer(c_int) function c_cursor_open(recipe, cursor) bind(c, name="randgrid_cursor_open")
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            type(c_ptr), intent(inout) :: cursor
+        end function
+
+        integer(c_int) function c_cursor_fill(cursor, first, count, values) &
+            bind(c, name="randgrid_cursor_fill")
+            import
+            type(c_ptr), value :: cursor, values
+            integer(c_int64_t), value :: first, count
+        end function
+
+        integer(c_int) function c_cursor_fill_box(cursor, box, array) &
+            bind(c, name="randgrid_cursor_fill_box")
+            import
+            type(c_ptr), value :: cursor, array
+            type(randgrid_box), intent(in) :: box
+        end function
+
+        subroutine c_cursor_close(cursor) bind(c, name="randgrid_cursor_close")
+            import
+            type(c_ptr), value :: cursor
+        end subroutine
+
+        integer(c_int) function c_fail(status, cause) bind(c, name="randgrid_fail")
+            import
+            integer(c_int), value :: status
+            character(kind=c_char), intent(in) :: cause(*)
+        end function
+
+        type(c_ptr) function c_status_message(status) bind(c, name="randgrid_status_message")
+            import
+            integer(c_int), value :: status
+        end function
+
+        type(c_ptr) function c_version() bind(c, name="randgrid_version")
+            import
+        end function
 
         subroutine c_init(recipe, size, generator, distribution) &
             bind(c, name="randgrid_recipe_init_sized")
@@ -330,12 +395,127 @@ contains
         status = c_fill_box(recipe, short_type(recipe), box, c_loc(array), size(array, kind=c_int64_t))
     end function
 
-    function randgrid_last_error() result(message)
-        character(:), allocatable :: message
+    integer(c_int) function randgrid_cursor_open(recipe, cursor) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        type(randgrid_cursor), intent(out) :: cursor
+        status = c_cursor_open(recipe, cursor%handle)
+        if (status == RANDGRID_OK) cursor%type = recipe%type
+        if (cursor%type == RANDGRID_UINT32) cursor%type = RANDGRID_INT32
+    end function
+
+    subroutine randgrid_cursor_close(cursor)
+        type(randgrid_cursor), intent(inout) :: cursor
+        call c_cursor_close(cursor%handle)
+        cursor = randgrid_cursor()
+    end subroutine
+
+    ! Fills from `first` on, or else the box, once the array is known to suit.
+    integer(c_int) function next(cursor, type, array, size, first, box) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        integer(c_int), intent(in) :: type
+        type(c_ptr), intent(in) :: array
+        integer(c_int64_t), intent(in) :: size
+        integer(c_int64_t), intent(in), optional :: first
+        type(randgrid_box), intent(in), optional :: box
+        if (type /= cursor%type) then
+            status = c_fail(RANDGRID_BAD_ARGUMENT, &
+                "the cursor is not open, or the array is not of its recipe's type" // c_null_char)
+        else if (present(first)) then
+            status = c_cursor_fill(cursor%handle, first, size, array)
+        else if (size /= size_for(box)) then
+            status = c_fail(RANDGRID_BAD_ARGUMENT, &
+                "the array does not have the size that the box gives it" // c_null_char)
+        else
+            status = c_cursor_fill_box(cursor%handle, box, array)
+        end if
+    end function
+
+    pure integer(c_int64_t) function size_for(box)
+        type(randgrid_box), intent(in) :: box
+        associate (axes => min(box%axes, int(RANDGRID_MOST_AXES, c_int64_t)))
+            size_for = product(max(box%count(:axes), box%array_shape(:axes)))
+        end associate
+    end function
+
+    integer(c_int) function next_float64(cursor, first, values) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        integer(c_int64_t), intent(in) :: first
+        real(c_double), contiguous, target, intent(inout) :: values(..)
+        status = next(cursor, RANDGRID_FLOAT64, c_loc(values), size(values, kind=c_int64_t), first)
+    end function
+
+    integer(c_int) function next_float32(cursor, first, values) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        integer(c_int64_t), intent(in) :: first
+        real(c_float), contiguous, target, intent(inout) :: values(..)
+        status = next(cursor, RANDGRID_FLOAT32, c_loc(values), size(values, kind=c_int64_t), first)
+    end function
+
+    integer(c_int) function next_int64(cursor, first, values) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        integer(c_int64_t), intent(in) :: first
+        integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
+        status = next(cursor, RANDGRID_INT64, c_loc(values), size(values, kind=c_int64_t), first)
+    end function
+
+    integer(c_int) function next_int32(cursor, first, values) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        integer(c_int64_t), intent(in) :: first
+        integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
+        status = next(cursor, RANDGRID_INT32, c_loc(values), size(values, kind=c_int64_t), first)
+    end function
+
+    integer(c_int) function next_box_float64(cursor, box, array) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        type(randgrid_box), intent(in) :: box
+        real(c_double), contiguous, target, intent(inout) :: array(..)
+        status = next(cursor, RANDGRID_FLOAT64, c_loc(array), size(array, kind=c_int64_t), box=box)
+    end function
+
+    integer(c_int) function next_box_float32(cursor, box, array) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        type(randgrid_box), intent(in) :: box
+        real(c_float), contiguous, target, intent(inout) :: array(..)
+        status = next(cursor, RANDGRID_FLOAT32, c_loc(array), size(array, kind=c_int64_t), box=box)
+    end function
+
+    integer(c_int) function next_box_int64(cursor, box, array) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        type(randgrid_box), intent(in) :: box
+        integer(c_int64_t), contiguous, target, intent(inout) :: array(..)
+        status = next(cursor, RANDGRID_INT64, c_loc(array), size(array, kind=c_int64_t), box=box)
+    end function
+
+    integer(c_int) function next_box_int32(cursor, box, array) result(status)
+        type(randgrid_cursor), intent(inout) :: cursor
+        type(randgrid_box), intent(in) :: box
+        integer(c_int32_t), contiguous, target, intent(inout) :: array(..)
+        status = next(cursor, RANDGRID_INT32, c_loc(array), size(array, kind=c_int64_t), box=box)
+    end function
+
+    function text_at(address) result(text)
+        type(c_ptr), intent(in) :: address
+        character(:), allocatable :: text
         character(kind=c_char), pointer :: letters(:)
-        call c_f_pointer(c_last_error(), letters, [c_length(c_last_error())])
-        allocate (character(size(letters)) :: message)
-        message = transfer(letters, message)
+        call c_f_pointer(address, letters, [c_length(address)])
+        allocate (character(size(letters)) :: text)
+        text = transfer(letters, text)
+    end function
+
+    function randgrid_last_error() result(text)
+        character(:), allocatable :: text
+        text = text_at(c_last_error())
+    end function
+
+    function randgrid_status_message(status) result(text)
+        integer(c_int), intent(in) :: status
+        character(:), allocatable :: text
+        text = text_at(c_status_message(status))
+    end function
+
+    function randgrid_version() result(text)
+        character(:), allocatable :: text
+        text = text_at(c_version())
     end function
 
 end module

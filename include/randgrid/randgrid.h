@@ -28,7 +28,9 @@ typedef enum {
     RANDGRID_OUT_OF_MEMORY = 3,
     RANDGRID_UNSUPPORTED = 4,
     RANDGRID_NO_DEVICE = 5,
-    RANDGRID_DEVICE_FAILED = 6
+    RANDGRID_DEVICE_FAILED = 6,
+    RANDGRID_FAILED = 7,  /* librandgrid_hdf5: a disk, a file or a back end */
+    RANDGRID_MISMATCH = 8 /* librandgrid_hdf5: a dataset is not what its recipe gives */
 } randgrid_status;
 
 typedef enum {
@@ -230,6 +232,9 @@ RANDGRID_API const char *randgrid_status_message(randgrid_status status);
 
 /* The cause of this thread's latest failure, valid until its next one. */
 RANDGRID_API const char *randgrid_last_error(void);
+
+/* For layers over this library: sets that cause, and returns `status`. */
+RANDGRID_API randgrid_status randgrid_fail(randgrid_status status, const char *cause);
 
 /* The version of the library in use, which may be newer than RANDGRID_VERSION. */
 RANDGRID_API const char *randgrid_version(void);

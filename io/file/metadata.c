@@ -22,7 +22,8 @@ static bool create_contents(hid_t file, const rg_dataset *dataset) {
     const uint64_t tiles = rg_tile_count(&layout);
     RG_HANDLE checksums = rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles);
     RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles);
-    if (checksums < 0 || done < 0 || !rg_dataset_create(file, "values", dataset))
+    RG_HANDLE values = rg_dataset_create(file, "values", dataset);
+    if (checksums < 0 || done < 0 || values < 0 || !rg_dataset_name_axes(file, "values", dataset))
         return false;
     const rg_link_name scale = rg_free_link_name(file, "tile");
     const rg_axes axes = {1, {tiles}};

@@ -9,38 +9,70 @@
 
 #include "base/units.h"
 
-randgrid_status rg_space_check(const char *path, uint64_t bytes) {
+static randgrid_status check_limit(const char *path, uint64_t bytes) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
         limit.rlim_cur < bytes)
         return RG_FAILURE("'%s' needs %s, but the file size limit (ulimit -f) is %s", path,
                           rg_size_words((double)bytes).text,
                           rg_size_words((double)limit.rlim_cur).text);
+    return RANDGRID_OK;
+}
+
+static randgrid_status check_disk(const char *path, double bytes) {
     const rg_path folder = rg_folder_of(path);
     struct statvfs disk;
-    struct stat file;
     // Some network file systems report no size at all.
     if (statvfs(folder.text, &disk) != 0 || disk.f_blocks == 0)
         return RANDGRID_OK;
-    const double held = stat(path, &file) == 0 ? 512 * (double)file.st_blocks : 0;
     const double available = (double)disk.f_bavail * (double)disk.f_frsize;
-    if ((double)bytes - held > available)
+    if (bytes > available)
         return RG_FAILURE("not enough space for '%s': it needs %s, and %s is free", path,
-                          rg_size_words((double)bytes - held).text, rg_size_words(available).text);
+                          rg_size_words(bytes).text, rg_size_words(available).text);
     return RANDGRID_OK;
+}
+
+randgrid_status rg_space_check(const char *path, uint64_t bytes) {
+    struct stat file;
+    const double held = stat(path, &file) == 0 ? 512 * (double)file.st_blocks : 0;
+    RG_TRY(check_limit(path, bytes));
+    return check_disk(path, (double)bytes - held);
+}
+
+static randgrid_status allocate(const rg_file *file, int mode, off_t start, off_t bytes) {
+    int result;
+    do
+        result = fallocate(file->descriptor, mode, start, bytes);
+    while (result != 0 && errno == EINTR);
+    const bool failed = result != 0 && errno != EOPNOTSUPP && errno != ENOSYS;
+    return failed ? rg_system_failure("reserve space for", file->path) : RANDGRID_OK;
 }
 
 randgrid_status rg_space_reserve(const char *path) {
     rg_file file;
     RG_TRY(rg_file_open(&file, path, true));
-    const off_t bytes = lseek(file.descriptor, 0, SEEK_END);
-    int result;
-    do
-        result = fallocate(file.descriptor, 0, 0, bytes);
-    while (result != 0 && errno == EINTR);
-    const bool failed = result != 0 && errno != EOPNOTSUPP && errno != ENOSYS;
-    const randgrid_status status =
-        failed ? rg_system_failure("reserve space for", path) : RANDGRID_OK;
+    const randgrid_status status = allocate(&file, 0, 0, lseek(file.descriptor, 0, SEEK_END));
+    rg_file_close(&file);
+    return status;
+}
+
+static randgrid_status reserve_more(const rg_file *file, uint64_t bytes) {
+    const off_t end = lseek(file->descriptor, 0, SEEK_END);
+    if (end < 0)
+        return rg_system_failure("measure", file->path);
+    RG_TRY(check_limit(file->path, (uint64_t)end + bytes));
+    RG_TRY(check_disk(file->path, (double)bytes));
+    const randgrid_status status = allocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes);
+    // One that fails keeps what it got, until the file is cut to its own length.
+    if (status != RANDGRID_OK && ftruncate(file->descriptor, end) != 0)
+        return rg_system_failure("give back space in", file->path);
+    return status;
+}
+
+randgrid_status rg_space_reserve_more(const char *path, uint64_t bytes) {
+    rg_file file;
+    RG_TRY(rg_file_open(&file, path, true));
+    const randgrid_status status = reserve_more(&file, bytes);
     rg_file_close(&file);
     return status;
 }

@@ -3,7 +3,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "io/catalogue.h"
 #include "io/file/same_file.h"
+#include "mpi/datasets.h"
 #include "recipe/encoding.h"
 
 enum { PIECE = 8192 }; // tiles
@@ -20,7 +22,7 @@ static randgrid_status check_not_replaced(const rg_store *store) {
 
 randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *path,
                               bool to_write) {
-    store->file = RG_NO_FILE;
+    *store = (rg_store){.file = RG_NO_FILE};
     RG_TRY(rg_header_broadcast(
         team, rg_leads(team) ? rg_header_read(path, &store->header) : RANDGRID_OK, &store->header));
     RG_TRY(rg_check_same_file(team, path));
@@ -38,9 +40,36 @@ randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const 
                       path);
 }
 
-void rg_store_close(rg_store *store) { rg_file_close(&store->file); }
+static randgrid_status open_embedded(rg_store *store, const char *path) {
+    rg_description *about = &store->header.about;
+    RG_TRY(rg_file_open(&store->file, path, false));
+    RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT); // open while its dataset is
+    if (file < 0)
+        return rg_hdf5_failure("open", path);
+    RG_TRY(rg_catalogue_open(file, store->embedded.name, &store->embedded.values, about));
+    store->header.layout = rg_layout_of(&about->dataset.recipe);
+    return about->complete ? RANDGRID_OK
+                           : RG_FAILURE("'%s' in '%s' is not complete", store->embedded.name, path);
+}
+
+randgrid_status rg_store_open_embedded(rg_store *store, const rg_team *team, const char *path,
+                                       const char *name) {
+    *store = (rg_store){.file = RG_NO_FILE,
+                        .embedded = {H5I_INVALID_HID, &store->header.about.dataset, name}};
+    RG_TRY(rg_check_same_file(team, path));
+    RG_TRY(rg_team_agree(team, open_embedded(store, path)));
+    return rg_team_check_same_dataset(team, &store->header.about.dataset);
+}
+
+void rg_store_close(rg_store *store) {
+    if (store->embedded.name)
+        rg_hdf5_release(&store->embedded.values);
+    rg_file_close(&store->file);
+}
 
 randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *values) {
+    if (store->embedded.name)
+        return rg_transfer_in(&store->embedded, range, values);
     return rg_file_read(&store->file, rg_store_offset(store, range.first), values,
                         range.count * store->header.layout.value_bytes);
 }

@@ -4,11 +4,16 @@
 #include "base/run_list.h"
 #include "io/file/header.h"
 #include "io/file/plain.h"
+#include "io/transfer.h"
 #include "mpi/team.h"
 
 typedef struct {
     rg_file file;
     rg_header header;
+
+    // Named only for a dataset that is embedded in another's file. Its values are read through
+    // HDF5, from one thread, and it has no /checksums or /done.
+    rg_open_dataset embedded;
 } rg_store;
 
 // Collective: the leader reads the header, and every rank opens the file, which must be the same
@@ -19,6 +24,10 @@ randgrid_status rg_store_open(rg_store *store, const rg_team *team, const char *
 // The same, but refuses a file that is not complete.
 randgrid_status rg_store_open_whole(rg_store *store, const rg_team *team, const char *path,
                                     bool to_write);
+
+// Collective. A complete dataset `name` in any file, which every rank opens by itself.
+randgrid_status rg_store_open_embedded(rg_store *store, const rg_team *team, const char *path,
+                                       const char *name);
 void rg_store_close(rg_store *store);
 
 static inline const randgrid_recipe *rg_store_recipe(const rg_store *store) {

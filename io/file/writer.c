@@ -2,30 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 
 static void begin(const rg_writer *writer) {
     errno = 0;
     rg_team_mark_wait(writer->team, "the file system or the other ranks");
 }
 
-// MPI-IO's error codes say little, so add what the system said, if it spoke of the disk. OMPIO even
-// reports success for a failed read, and HDF5 would then write back what it took for metadata.
+// OMPIO reports success for a failed read, and HDF5 would then write back what it took for
+// metadata.
 static void require(const rg_writer *writer, bool succeeded, const char *action) {
     const int error = errno;
     rg_team_mark_wait(writer->team, NULL);
     if (succeeded && error != EIO)
         return;
-    const bool of_the_disk = error == ENOSPC || error == EDQUOT || error == EIO || error == EFBIG;
-    const rg_hdf5_cause cause = rg_hdf5_last_cause();
-    if (of_the_disk)
-        rg_set_error("%s", strerror(error));
-    else
-        rg_set_error("%s%s",
-                     strncmp(cause.text, "MPI_File_read", 13) == 0 ? "Input/output error: " : "",
-                     cause.text);
     rg_set_error("cannot %s '%s': %s. Run the command again to go on from the last checkpoint",
-                 action, writer->store->file.path, rg_error_message());
+                 action, writer->store->file.path, rg_hdf5_transfer_cause(error).text);
     writer->team->end_job(writer->team);
 }
 

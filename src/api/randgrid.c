@@ -209,10 +209,18 @@ const char *randgrid_status_message(randgrid_status status) {
         return "no usable GPU";
     case RANDGRID_DEVICE_FAILED:
         return "the GPU failed";
+    case RANDGRID_FAILED:
+        return "a disk, a file or a back end failed";
+    case RANDGRID_MISMATCH:
+        return "the dataset is not what its recipe gives";
     }
     return "unknown status";
 }
 
 const char *randgrid_last_error(void) { return rg_error_message(); }
+
+randgrid_status randgrid_fail(randgrid_status status, const char *cause) {
+    return RG_FAIL(status, "%s", cause ? cause : "");
+}
 
 const char *randgrid_version(void) { return RANDGRID_VERSION; }

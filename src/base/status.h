@@ -3,9 +3,9 @@
 
 #include <randgrid/randgrid.h>
 
-// Statuses that only jobs give. The library's public functions never do.
-#define RG_FAILED ((randgrid_status)64)  // a disk error, a damaged file, or a mismatch
-#define RG_STOPPED ((randgrid_status)65) // on request, with nothing lost
+// Statuses that only jobs give.
+#define RG_FAILED ((randgrid_status)RANDGRID_FAILED) // a disk error, or a damaged file
+#define RG_STOPPED ((randgrid_status)65)             // on request, with nothing lost
 
 enum { RG_ERROR_BYTES = 6144 };
 

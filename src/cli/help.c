@@ -103,7 +103,7 @@ void rg_print_help(const rg_command *command) {
         return;
     }
     printf("%s.\n\nUsage: randgrid %s%s%s [OPTIONS]\n", command->summary, command->name,
-           command->groups & RG_TAKES_FILES  ? " FILE FILE..."
+           command->groups & RG_TAKES_FILES  ? " FILE..."
            : command->groups & RG_TAKES_FILE ? " FILE"
                                              : "",
            command->groups & RG_TAKES_RECIPE ? " RECIPE" : "");

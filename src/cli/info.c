@@ -6,28 +6,30 @@
 
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/each_dataset.h"
 #include "job/inspect.h"
 #include "recipe/encoding.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
 #include "text/command.h"
 
-static void report_json(const rg_inspection *self, const char *command) {
+static void report_json(rg_json *json, const rg_inspection *self, rg_subject subject,
+                        const char *command) {
     const rg_header *header = &self->header;
-    rg_json json = {0};
-    rg_json_object(&json, NULL);
-    rg_json_text(&json, "file", self->path.text);
-    rg_json_flag(&json, "complete", self->complete);
-    rg_json_text(&json, "digest", self->complete ? header->about.digest.hex : NULL);
-    rg_json_dataset(&json, &header->about.dataset);
-    rg_json_whole(&json, "tiles_done", self->tiles_done);
-    rg_json_whole(&json, "format_version", header->about.format_version);
-    rg_json_whole(&json, "values_offset", header->values_at);
-    rg_json_text(&json, "command", command);
-    rg_json_end(&json);
+    rg_json_object(json, NULL);
+    rg_json_subject(json, subject);
+    rg_json_flag(json, "complete", self->complete);
+    rg_json_text(json, "digest", self->complete ? header->about.digest.hex : NULL);
+    rg_json_dataset(json, &header->about.dataset);
+    rg_json_whole(json, "tiles_done", self->tiles_done);
+    rg_json_whole(json, "format_version", header->about.format_version);
+    if (header->values_at != HADDR_UNDEF)
+        rg_json_whole(json, "values_offset", header->values_at);
+    rg_json_text(json, "command", command);
+    rg_json_end(json);
 }
 
-static void report_layout(const rg_dataset *dataset) {
+static void report_layout(const rg_dataset *dataset, const char *embedded) {
     const rg_axes axes = rg_dataset_axes(dataset);
     const bool has_shape = rg_shape_axes(&dataset->recipe) > 0;
     char shape[2 * RG_FIELD_TEXT_BYTES];
@@ -38,7 +40,8 @@ static void report_layout(const rg_dataset *dataset) {
         end = stpcpy(end, has_shape ? ") = " : "(nb, np, nt) = ");
     for (int axis = 0; axis < axes.count; axis++)
         end += sprintf(end, "%s%" PRIu64, axis ? ", " : "(", axes.lengths[axis]);
-    rg_report_line("layout", "/values has the shape %s), %s", shape, rg_ordering(&dataset->recipe));
+    rg_report_line("layout", "%s has the shape %s), %s", embedded ? "it" : "/values", shape,
+                   rg_ordering(&dataset->recipe));
 }
 
 static void report_recipe(const randgrid_recipe *recipe) {
@@ -52,36 +55,54 @@ static void report_recipe(const randgrid_recipe *recipe) {
         rg_report_line("working seed", "%" PRIu64, rg_working_seed(recipe));
 }
 
-static void report_text(const rg_inspection *self, const char *command) {
+static void report_text(const rg_inspection *self, rg_subject subject, const char *command) {
     const rg_header *header = &self->header;
     const randgrid_recipe *recipe = &header->about.dataset.recipe;
     const uint64_t tiles = rg_tile_count(&header->layout);
     if (self->complete)
-        rg_report_title(self->path.text, " is complete");
+        rg_report_title(rg_title_of(subject).text, " is complete");
     else
-        rg_report_title(self->path.text,
+        rg_report_title(rg_title_of(subject).text,
                         " is NOT complete: %" PRIu64 " of %" PRIu64 " tiles are done (%.1f%%)",
                         self->tiles_done, tiles, 100 * (double)self->tiles_done / (double)tiles);
     rg_report_size(&header->about.dataset);
-    report_layout(&header->about.dataset);
+    report_layout(&header->about.dataset, subject.embedded);
     if (self->complete)
         rg_report_line("digest", "%s", header->about.digest.hex);
     report_recipe(recipe);
     rg_report_line("format-version", "%u", header->about.format_version);
-    printf("To %s:\n  %s\n", self->complete ? "make it again" : "go on", command);
+    printf("To %s:\n  %s\n",
+           subject.embedded ? "make it in a file of its own"
+           : self->complete ? "make it again"
+                            : "go on",
+           command);
 }
 
-randgrid_status rg_info(const rg_request *request) {
-    rg_inspection found;
-    RG_TRY(rg_job_inspect(request->options.file, &found));
-    rg_path target = found.path;
+// The file that `generate` is to be given.
+static rg_path target_of(const rg_inspection *found, const char *embedded) {
+    rg_path target = found->path;
     char *ending = strrchr(rg_name_of(target.text), '.');
-    if (!found.complete && ending && strcmp(ending, ".partial") == 0)
+    if (embedded)
+        snprintf(target.text, sizeof target.text, "%s.h5", rg_name_of(embedded));
+    else if (!found->complete && ending && strcmp(ending, ".partial") == 0)
         *ending = '\0';
-    char *command = rg_generate_command(target.text, found.path.text, &found.header.about.dataset);
+    return target;
+}
+
+static randgrid_status describe(const rg_request *request, rg_subject subject, rg_json *json) {
+    rg_inspection found;
+    RG_TRY(rg_job_inspect(subject.file, subject.embedded, &found));
+    subject.file = found.path.text;
+    char *command = rg_generate_command(target_of(&found, subject.embedded).text, subject.file,
+                                        subject.embedded, &found.header.about.dataset);
     if (!command)
         return RG_NO_MEMORY();
-    (request->options.json ? report_json : report_text)(&found, command);
+    if (request->options.json)
+        report_json(json, &found, subject, command);
+    else
+        report_text(&found, subject, command);
     free(command);
     return RANDGRID_OK;
 }
+
+randgrid_status rg_info(const rg_request *request) { return rg_each_dataset(request, describe); }

@@ -40,6 +40,8 @@ const rg_option rg_option_table[RG_OPTION_COUNT] = {
      .help = "in place of nb, nt and np: N values, stored with one axis"},
     {OPTION("like", like, RECIPE, TEXT, "FILE"),
      .help = "FILE's recipe, which other options then change"},
+    {OPTION("dataset", dataset, DATASET, TEXT, "PATH"),
+     .help = "which of the datasets in the file that is read, such as /inputs/dW"},
     {FLAG("force", force, FORCE),
      .help = "generate: replace another FILE. --repair: trust a recipe that is in doubt"},
     {FLAG("dry-run", dry_run, OUTPUT), .help = "show the size, the memory and each rank's share"},
@@ -236,6 +238,9 @@ static randgrid_status check_together(const parser *self) {
                           self->command);
     if ((options->first > 0) + (options->select != NULL) + (options->path != UINT64_MAX) > 1)
         return RG_REFUSAL("give only one of --first, --select and --path");
+    if (self->groups & RG_TAKES_RECIPE && options->dataset && !options->like && !options->table &&
+        !options->correlation)
+        return RG_REFUSAL("--dataset is only for the file that --like or --table reads");
     if (options->ranks && !options->dry_run)
         return RG_REFUSAL("--ranks is only for --dry-run; a real run takes its ranks from mpirun "
                           "or srun");

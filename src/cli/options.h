@@ -15,6 +15,7 @@ enum {
     RG_TAKES_SLICE = 1 << 6,
     RG_TAKES_QUIET = 1 << 7, // every command does
     RG_TAKES_FILES = 1 << 8,
+    RG_TAKES_DATASET = 1 << 9,
     RG_TAKES_FORCE = RG_TAKES_OUTPUT | RG_TAKES_CHECKS,
 };
 
@@ -25,6 +26,7 @@ typedef struct {
     const char *file;
     char **files; // for a command that takes several
     size_t file_count;
+    char *dataset;
     bool help, version, quiet, json;
 
     rg_recipe_request recipe;
@@ -66,7 +68,7 @@ typedef struct {
     rg_choices *choices;
 } rg_option;
 
-enum { RG_OPTION_COUNT = 21 };
+enum { RG_OPTION_COUNT = 22 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. The names of options are turned to lower case, and their values

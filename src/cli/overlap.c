@@ -7,11 +7,13 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/each_dataset.h"
 #include "cli/messages.h"
+#include "job/contents.h"
 #include "job/inspect.h"
 
 typedef struct {
-    const char *file;
+    rg_subject subject;
     randgrid_recipe recipe;
 } entry;
 
@@ -34,7 +36,7 @@ static void put_json(rg_json *json, const entry *pair[2], rg_common_draws common
     rg_json_list(json, "datasets");
     for (int k = 0; k < 2; k++) {
         rg_json_object(json, NULL);
-        rg_json_text(json, "file", pair[k]->file);
+        rg_json_subject(json, pair[k]->subject);
         rg_json_whole(json, "draws", rg_draw_count(&pair[k]->recipe));
         if (common.is_known)
             rg_json_real(json, "share", share_of(pair[k], common));
@@ -51,9 +53,9 @@ static double percentage(const entry *dataset, rg_common_draws common) {
 }
 
 static void put_text(const entry *pair[2], rg_common_draws common) {
-    rg_put_visibly(pair[0]->file, stdout);
+    rg_put_visibly(rg_title_of(pair[0]->subject).text, stdout);
     fputs(" and ", stdout);
-    rg_put_visibly(pair[1]->file, stdout);
+    rg_put_visibly(rg_title_of(pair[1]->subject).text, stdout);
     if (common.is_known)
         printf(" have %" PRIu64 " draw%s in common: %.5g%% of the first, %.5g%% of the second\n",
                common.draws, rg_plural(common.draws), percentage(pair[0], common),
@@ -101,23 +103,42 @@ static randgrid_status compare_all(const rg_options *options, const entry *entri
                       self.overlapping == 1 ? "is" : "are", self.advice);
 }
 
-static randgrid_status read_all(const rg_options *options, entry *entries) {
-    for (size_t k = 0; k < options->file_count; k++) {
-        rg_inspection found;
-        RG_TRY(rg_job_find_header(options->files[k], &found));
-        entries[k] = (entry){options->files[k], found.header.about.dataset.recipe};
-    }
+static randgrid_status read_all(const rg_options *options, const rg_contents *files,
+                                entry *entries) {
+    for (size_t k = 0; k < options->file_count; k++)
+        RG_EACH_NAME (name, files[k].names) {
+            const rg_subject subject = {options->files[k], rg_embedded_name(&files[k], name)};
+            rg_inspection found;
+            RG_TRY(rg_job_find_header(subject.file, subject.embedded, &found));
+            *entries++ = (entry){subject, found.header.about.dataset.recipe};
+        }
     return RANDGRID_OK;
 }
 
-randgrid_status rg_overlap_command(const rg_request *request) {
+static randgrid_status list_and_compare(const rg_request *request, rg_contents *files) {
     const rg_options *options = &request->options;
-    if (options->file_count < 2)
+    size_t count = 0;
+    for (size_t k = 0; k < options->file_count; k++) {
+        RG_TRY(rg_job_list(&request->job, options->files[k], options->dataset, &files[k]));
+        count += files[k].names.count;
+    }
+    if (count < 2)
         return RG_REFUSAL("overlap needs at least two datasets to compare");
-    entry *entries = calloc(options->file_count, sizeof *entries);
-    randgrid_status status = entries ? read_all(options, entries) : RG_NO_MEMORY();
+    entry *entries = calloc(count, sizeof *entries);
+    randgrid_status status = entries ? read_all(options, files, entries) : RG_NO_MEMORY();
     if (status == RANDGRID_OK)
-        status = compare_all(options, entries, options->file_count);
+        status = compare_all(options, entries, count);
     free(entries);
+    return status;
+}
+
+randgrid_status rg_overlap_command(const rg_request *request) {
+    rg_contents *files = calloc(request->options.file_count, sizeof *files);
+    if (!files)
+        return RG_NO_MEMORY();
+    const randgrid_status status = list_and_compare(request, files);
+    for (size_t k = 0; k < request->options.file_count; k++)
+        rg_contents_free(&files[k]);
+    free(files);
     return status;
 }

@@ -27,8 +27,8 @@ static randgrid_status read_numbers(rg_request *request, const char *option, cha
                                     const rg_field *field) {
     rg_recipe_request *recipe = &request->options.recipe;
     recipe->given[field - rg_fields] = true;
-    return rg_job_read_numbers(&request->job, option, path_in(typed), field,
-                               rg_field_in(field, &recipe->typed));
+    const rg_numbers_source source = {option, path_in(typed), request->options.dataset};
+    return rg_job_read_numbers(&request->job, &source, field, rg_field_in(field, &recipe->typed));
 }
 
 static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
@@ -56,7 +56,8 @@ randgrid_status rg_settle_dataset(rg_request *request) {
         return derive(request, NULL);
     rg_dataset like;
     const char *path = path_in(request->options.like);
-    const randgrid_status found = rg_job_read_dataset(&request->job, path, &like);
+    const randgrid_status found =
+        rg_job_read_dataset(&request->job, path, request->options.dataset, &like);
     if (found != RANDGRID_OK)
         return RG_FAIL(found, "--like: %s", rg_error_message());
     RG_TRY(derive(request, &like));

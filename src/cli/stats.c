@@ -5,6 +5,8 @@
 
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/each_dataset.h"
+#include "job/contents.h"
 #include "job/stats.h"
 #include "recipe/shape.h"
 
@@ -51,12 +53,12 @@ static int rows_of(const rg_stats_result *self) {
     return rg_shape_axes(&self->dataset.recipe) > 0 ? MOMENTS : ESTIMATES;
 }
 
-static void report_json(const char *path, const rg_stats_result *self) {
+static void report_json(rg_subject subject, const rg_stats_result *self) {
     const rg_layout layout = rg_layout_of(&self->dataset.recipe);
     const rg_verdict *verdict = &self->verdict;
     rg_json json = {0};
     rg_json_object(&json, NULL);
-    rg_json_text(&json, "file", path);
+    rg_json_subject(&json, subject);
     rg_json_flag(&json, "ok", verdict->flag_count == 0);
     rg_json_list(&json, "flags");
     for (size_t k = 0; k < verdict->flag_count; k++)
@@ -129,9 +131,9 @@ static void put_row(const char *label, const rg_estimate *estimate) {
     putchar('\n');
 }
 
-static void report_text(const char *path, const rg_stats_result *self) {
+static void report_text(rg_subject subject, const rg_stats_result *self) {
     const rg_verdict *verdict = &self->verdict;
-    rg_report_title(path, "%s", "");
+    rg_report_title(rg_title_of(subject).text, "%s", "");
     rg_report_size(&self->dataset);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
     put_row("min", &(rg_estimate){self->survey.lowest, self->yardstick.theory.lowest, NAN});
@@ -158,9 +160,14 @@ static void report_text(const char *path, const rg_stats_result *self) {
 }
 
 randgrid_status rg_stats(const rg_request *request) {
+    const rg_options *options = &request->options;
     rg_stats_result result;
-    const randgrid_status status = rg_job_stats(&request->job, request->options.file, &result);
+    RG_CONTENTS(contents);
+    RG_TRY(rg_job_choose(&request->job, options->file, options->dataset, &contents));
+    const rg_subject subject = {options->file, rg_embedded_name(&contents, contents.names.text)};
+    const randgrid_status status =
+        rg_job_stats(&request->job, subject.file, subject.embedded, &result);
     if (result.examined)
-        (request->options.json ? report_json : report_text)(request->options.file, &result);
+        (options->json ? report_json : report_text)(subject, &result);
     return status;
 }

@@ -6,45 +6,47 @@
 
 #include "cli/commands.h"
 #include "cli/describe.h"
+#include "cli/each_dataset.h"
 #include "recipe/shape.h"
 
 enum { MOST_PRINTED = 50 };
 
-static void report_json(const rg_options *options, const rg_verify_result *self, bool sound) {
+static void report_json(rg_json *json, const rg_options *options, rg_subject subject,
+                        const rg_verify_result *self, bool sound) {
     const rg_layout layout = rg_layout_of(&self->dataset.recipe);
-    rg_json json = {0};
-    rg_json_object(&json, NULL);
-    rg_json_text(&json, "file", options->file);
-    rg_json_flag(&json, "ok", sound);
-    rg_json_flag(&json, "quick", options->quick);
-    rg_json_flag(&json, "repaired", self->repaired);
-    rg_json_text(&json, "digest", self->digest.hex);
-    rg_json_flag(&json, "digest_ok", self->digest_agrees);
-    rg_json_flag(&json, "recipe_ok", !self->recipe_in_doubt);
-    rg_json_whole(&json, "tiles", rg_tile_count(&layout));
-    rg_json_whole(&json, "bad_tile_count", self->bad_count);
-    rg_json_list(&json, "bad_tiles");
+    rg_json_object(json, NULL);
+    rg_json_subject(json, subject);
+    rg_json_flag(json, "ok", sound);
+    rg_json_flag(json, "quick", options->quick);
+    rg_json_flag(json, "repaired", self->repaired);
+    rg_json_text(json, "digest", self->digest.hex);
+    rg_json_flag(json, "digest_ok", self->digest_agrees);
+    rg_json_flag(json, "recipe_ok", !self->recipe_in_doubt);
+    rg_json_whole(json, "tiles", rg_tile_count(&layout));
+    rg_json_whole(json, "bad_tile_count", self->bad_count);
+    rg_json_list(json, "bad_tiles");
     for (size_t k = 0; k < self->named_count; k++) {
         const rg_run blocks =
             rg_blocks_of_values(&layout, rg_values_of_tile(&layout, self->named[k]));
-        rg_json_object(&json, NULL);
-        rg_json_whole(&json, "tile", self->named[k]);
-        rg_json_whole(&json, "first_block", blocks.first);
-        rg_json_whole(&json, "last_block", rg_run_end(blocks) - 1);
+        rg_json_object(json, NULL);
+        rg_json_whole(json, "tile", self->named[k]);
+        rg_json_whole(json, "first_block", blocks.first);
+        rg_json_whole(json, "last_block", rg_run_end(blocks) - 1);
         if (rg_shape_axes(&self->dataset.recipe) > 0) {
             const rg_run indices =
                 rg_first_axis_of_tiles(&self->dataset, (rg_run){self->named[k], 1});
-            rg_json_text(&json, "axis", rg_axis_name(&self->dataset, 0));
-            rg_json_whole(&json, "first_index", indices.first);
-            rg_json_whole(&json, "last_index", rg_run_end(indices) - 1);
+            rg_json_text(json, "axis", rg_axis_name(&self->dataset, 0));
+            rg_json_whole(json, "first_index", indices.first);
+            rg_json_whole(json, "last_index", rg_run_end(indices) - 1);
         }
-        rg_json_end(&json);
+        rg_json_end(json);
     }
-    rg_json_end(&json);
-    rg_json_end(&json);
+    rg_json_end(json);
+    rg_json_end(json);
 }
 
-static void report_text(const rg_options *options, const rg_verify_result *self, bool sound) {
+static void report_text(const rg_options *options, rg_subject subject, const rg_verify_result *self,
+                        bool sound) {
     for (size_t k = 0; k < rg_smaller(self->named_count, MOST_PRINTED); k++)
         printf("%s: %s\n", self->repaired ? "repaired" : "bad",
                rg_describe_tiles(&self->dataset, (rg_run){self->named[k], 1}).text);
@@ -52,19 +54,28 @@ static void report_text(const rg_options *options, const rg_verify_result *self,
         printf("and %" PRIu64 " more\n", self->bad_count - MOST_PRINTED);
     if (!sound || options->quiet)
         return;
-    rg_report_title(options->file, " is %s: every %s", self->repaired ? "repaired" : "sound",
-                    options->quick ? "tile matches its checksum" : "value matches its recipe");
+    rg_report_title(rg_title_of(subject).text, " is %s: every %s",
+                    self->repaired ? "repaired" : "sound",
+                    !options->quick    ? "value matches its recipe"
+                    : subject.embedded ? "value agrees with its digest"
+                                       : "tile matches its checksum");
     rg_report_size(&self->dataset);
     rg_report_line("digest", "%s", self->digest.hex);
 }
 
-randgrid_status rg_verify(const rg_request *request) {
+static randgrid_status check(const rg_request *request, rg_subject subject, rg_json *json) {
     const rg_options *options = &request->options;
-    const rg_verify_settings settings = {options->file, options->quick, options->repair,
-                                         options->force};
+    const rg_verify_settings settings = {subject.file, options->quick, options->repair,
+                                         options->force, subject.embedded};
     rg_verify_result result;
     const randgrid_status status = rg_job_verify(&request->job, &settings, &result);
-    if (result.examined && rg_speaks(request))
-        (options->json ? report_json : report_text)(options, &result, status == RANDGRID_OK);
+    if (!result.examined || !rg_speaks(request))
+        return status;
+    if (options->json)
+        report_json(json, options, subject, &result, status == RANDGRID_OK);
+    else
+        report_text(options, subject, &result, status == RANDGRID_OK);
     return status;
 }
+
+randgrid_status rg_verify(const rg_request *request) { return rg_each_dataset(request, check); }

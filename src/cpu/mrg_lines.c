@@ -30,8 +30,8 @@ void rg_mrg_draw_lines(rg_line_batch *batch) {
 
     const rg_place corner = rg_place_of(layout, box->first);
     rg_mrg_state state = rg_mrg_grid_state(grid, corner.path, corner.point);
-    rg_mrg_state begun[RG_BOX_AXES];
-    rg_mrg_jump jumps[RG_BOX_AXES];
+    rg_mrg_state begun[RG_BOX_AXES] = {0};
+    rg_mrg_jump jumps[RG_BOX_AXES] = {0};
     for (int k = 0; k < box->axes; k++) {
         const rg_place step = rg_place_of(layout, box->axis[k].step);
         jumps[k] = rg_mrg_jump_of(rg_mrg_grid_distance(grid, step.path, (int64_t)step.point));

@@ -53,7 +53,7 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
                             void *values) {
     static void (*const loops[][2])(rg_mapping, const uint32_t *, const double *, size_t,
                                     void *) = {
-        [RG_INTEGER_KIND - RG_INTEGER_KIND] = {integers_narrow, integers_wide},
+        {integers_narrow, integers_wide},
         [RG_SEGMENT_KIND - RG_INTEGER_KIND] = {segments_narrow, segments_wide},
         [RG_THRESHOLD_KIND - RG_INTEGER_KIND] = {bisected_narrow, bisected_wide}};
     const rg_transform *transform = &mapping->transform;

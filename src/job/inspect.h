@@ -12,9 +12,12 @@ typedef struct {
     bool complete;
 } rg_inspection;
 
-// For one process that works alone. The first sets only the path and the header.
-randgrid_status rg_job_find_header(const char *given, rg_inspection *found);
-randgrid_status rg_job_inspect(const char *path, rg_inspection *found);
+// For one process that works alone. The first sets only the path and the header. `embedded` is the
+// dataset's name, or NULL for the /values of randgrid's own file.
+randgrid_status rg_job_find_header(const char *given, const char *embedded, rg_inspection *found);
+randgrid_status rg_job_inspect(const char *path, const char *embedded, rg_inspection *found);
 
-// A file's recipe, which only the leader reads. A file that is absent or foreign is a refusal.
-randgrid_status rg_job_read_dataset(const rg_job *job, const char *path, rg_dataset *dataset);
+// The recipe of a file's dataset, which only the leader reads. `wanted` may be NULL if there is no
+// doubt which. A file that is absent or foreign is a refusal.
+randgrid_status rg_job_read_dataset(const rg_job *job, const char *path, const char *wanted,
+                                    rg_dataset *dataset);

@@ -5,15 +5,15 @@
 #include <sys/stat.h>
 
 #include "base/units.h"
-#include "io/file/header.h"
 #include "io/file/plain.h"
+#include "job/inspect.h"
 #include "text/read_table.h"
 
-static randgrid_status from_recipe(const char *path, const rg_field *field,
+static randgrid_status from_recipe(const rg_numbers_source *source, const rg_field *field,
                                    randgrid_numbers *numbers) {
-    rg_header header;
-    RG_TRY(rg_header_read(path, &header));
-    *numbers = *(const randgrid_numbers *)rg_field_in(field, &header.about.dataset.recipe);
+    rg_dataset dataset;
+    RG_TRY(rg_job_read_dataset(&(rg_job){0}, source->path, source->dataset, &dataset));
+    *numbers = *(const randgrid_numbers *)rg_field_in(field, &dataset.recipe);
     return numbers->count ? RANDGRID_OK : RG_REFUSAL("its recipe has no %s", field->name);
 }
 
@@ -39,24 +39,25 @@ static randgrid_status from_text(const rg_job *job, const char *path, FILE *file
     return RANDGRID_OK;
 }
 
-static randgrid_status read_file(const rg_job *job, const char *option, const char *path,
+static randgrid_status read_file(const rg_job *job, const rg_numbers_source *source,
                                  const rg_field *field, randgrid_numbers *numbers) {
+    const char *path = source->path;
     FILE *file = fopen(path, "re");
     struct stat facts;
     if (!file || fstat(fileno(file), &facts) != 0) {
         rg_system_failure("open", path);
         if (file)
             fclose(file);
-        return RG_REFUSAL("--%s: %s", option, rg_error_message());
+        return RG_REFUSAL("--%s: %s", source->option, rg_error_message());
     }
     // No text starts with the first byte of HDF5's signature.
     const bool is_hdf5 = S_ISREG(facts.st_mode) && ungetc(getc(file), file) == 0x89;
     const randgrid_status status =
-        is_hdf5 ? from_recipe(path, field, numbers) : from_text(job, path, file, field, numbers);
+        is_hdf5 ? from_recipe(source, field, numbers) : from_text(job, path, file, field, numbers);
     fclose(file);
     return status == RANDGRID_OK
                ? status
-               : RG_FAIL(status, "--%s '%s': %s", option, path, rg_error_message());
+               : RG_FAIL(status, "--%s '%s': %s", source->option, path, rg_error_message());
 }
 
 static randgrid_status share(const rg_team *team, randgrid_numbers *numbers) {
@@ -73,10 +74,10 @@ static randgrid_status share(const rg_team *team, randgrid_numbers *numbers) {
     return rg_team_agree(team, rg_keep_numbers(copy, numbers->count, numbers));
 }
 
-randgrid_status rg_job_read_numbers(const rg_job *job, const char *option, const char *path,
+randgrid_status rg_job_read_numbers(const rg_job *job, const rg_numbers_source *source,
                                     const rg_field *field, randgrid_numbers *numbers) {
     const randgrid_status status =
-        rg_job_leads(job) ? read_file(job, option, path, field, numbers) : RANDGRID_OK;
+        rg_job_leads(job) ? read_file(job, source, field, numbers) : RANDGRID_OK;
     if (!job->team || job->team->size == 1)
         return status;
     RG_TRY(rg_team_broadcast(job->team, status, &numbers->count, sizeof numbers->count));

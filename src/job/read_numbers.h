@@ -3,7 +3,12 @@
 
 #include "job/job.h"
 
-// The file is text, or one of randgrid's whose recipe has that field. `option` is what named it.
+typedef struct {
+    const char *option;  // that named the file
+    const char *path;    // of text, or of HDF5 with a recipe that has the field
+    const char *dataset; // in the latter, or NULL
+} rg_numbers_source;
+
 // The numbers last as long as the process.
-randgrid_status rg_job_read_numbers(const rg_job *job, const char *option, const char *path,
+randgrid_status rg_job_read_numbers(const rg_job *job, const rg_numbers_source *source,
                                     const rg_field *field, randgrid_numbers *numbers);

@@ -20,10 +20,12 @@ static randgrid_status examine(const rg_job *job, const rg_store *store, rg_stat
                              NULL, 0);
 }
 
-randgrid_status rg_job_stats(const rg_job *job, const char *path, rg_stats_result *result) {
+randgrid_status rg_job_stats(const rg_job *job, const char *path, const char *embedded,
+                             rg_stats_result *result) {
     rg_store store;
     result->examined = false;
-    randgrid_status status = rg_store_open_whole(&store, job->team, path, false);
+    randgrid_status status = embedded ? rg_store_open_embedded(&store, job->team, path, embedded)
+                                      : rg_store_open_whole(&store, job->team, path, false);
     if (status == RANDGRID_OK)
         status = examine(job, &store, result);
     rg_store_close(&store);

@@ -11,5 +11,6 @@ typedef struct {
     rg_verdict verdict;
 } rg_stats_result;
 
-// Fails if anything is flagged.
-randgrid_status rg_job_stats(const rg_job *job, const char *path, rg_stats_result *result);
+// Fails if anything is flagged. `embedded` is as for `verify`.
+randgrid_status rg_job_stats(const rg_job *job, const char *path, const char *embedded,
+                             rg_stats_result *result);

@@ -110,7 +110,7 @@ static void take_pairs(const surveyor *self, int number, rg_direction direction,
 }
 
 static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
-    rg_direction directions[RG_DIRECTIONS];
+    rg_direction directions[RG_DIRECTIONS] = {{0}};
     const int count = rg_directions_of(rg_store_recipe(self->store), directions);
     for (int number = 0; number < count; number++) {
         const rg_direction direction = directions[number];
@@ -128,11 +128,13 @@ static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
 static randgrid_status take_tile(surveyor *self, uint64_t number) {
     const rg_run tile = rg_values_of_tile(self->layout, number);
     rg_run read = {tile.first, tile.count + AHEAD};
-    uint64_t checksum;
     RG_TRY(read_scores(self, &read, self->scores));
-    RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
-    self->survey->counts.bad_checksums +=
-        checksum != rg_checksum(self->stored, tile.count * self->layout->value_bytes);
+    if (!self->store->embedded.name) {
+        uint64_t checksum;
+        RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
+        self->survey->counts.bad_checksums +=
+            checksum != rg_checksum(self->stored, tile.count * self->layout->value_bytes);
+    }
     take_values(self, tile.count);
     take_equal_runs(self, tile.count, read.count);
     rg_repeats_take(&self->repeats, tile, self->stored, read.count);

@@ -8,6 +8,7 @@
 #include "io/file/metadata.h"
 #include "job/audit.h"
 #include "job/census.h"
+#include "job/verify_embedded.h"
 #include "job/visit.h"
 #include "job/write_tiles.h"
 
@@ -23,11 +24,18 @@ typedef struct {
     rg_audit audit;
 } run;
 
-static void name_bad_tiles(void *context, const void *items, size_t count) {
+static void take_bad_tiles(void *context, const void *items, size_t count) {
     rg_verify_result *result = context;
     for (const rg_run *tiles = items; count > 0; tiles++, count--)
         for (uint64_t k = 0; k < tiles->count && result->named_count < RG_MOST_NAMED_TILES; k++)
             result->named[result->named_count++] = tiles->first + k;
+}
+
+void rg_name_bad_tiles(const rg_team *team, const rg_run_list *bad, rg_verify_result *result) {
+    result->bad_count = bad->total;
+    rg_team_sum(team, &result->bad_count, 1);
+    rg_team_gather(team, bad->runs, rg_smaller(bad->length, RG_MOST_NAMED_TILES), sizeof(rg_run),
+                   take_bad_tiles, result);
 }
 
 // A look at the file comes first, so that a wrong name gets its own message.
@@ -57,7 +65,6 @@ static randgrid_status open_file(run *self) {
 }
 
 static randgrid_status find_bad_tiles(run *self) {
-    rg_verify_result *result = self->result;
     rg_run mine = rg_team_part(self->team, rg_tile_count(&self->plan.layout));
     const rg_run_list tiles = rg_run_list_of(&mine);
     rg_meter meter = rg_meter_begin(self->job, 0, (double)rg_dataset_bytes(&self->plan.layout));
@@ -67,11 +74,7 @@ static randgrid_status find_bad_tiles(run *self) {
                                                    &self->plan, &tiles, &meter);
     rg_meter_end(&meter);
     RG_TRY(rg_team_agree(self->team, status));
-    const rg_run_list *bad = &self->audit.bad;
-    result->bad_count = bad->total;
-    rg_team_sum(self->team, &result->bad_count, 1);
-    rg_team_gather(self->team, bad->runs, rg_smaller(bad->length, RG_MOST_NAMED_TILES),
-                   sizeof(rg_run), name_bad_tiles, result);
+    rg_name_bad_tiles(self->team, &self->audit.bad, self->result);
     return RANDGRID_OK;
 }
 
@@ -180,6 +183,24 @@ static randgrid_status conclude(run *self) {
                       rg_tile_count(&self->plan.layout));
 }
 
+static randgrid_status verify_own(run *self) {
+    RG_TRY(examine(self));
+    self->result->examined = true;
+    return conclude(self);
+}
+
+static randgrid_status verify_embedded(run *self) {
+    const rg_verify_settings *settings = self->settings;
+    RG_TRY(rg_store_open_embedded(&self->store, self->team, settings->path, settings->embedded));
+    const randgrid_status status =
+        rg_verify_embedded(self->job, &self->store.embedded, &self->store.header.about.digest,
+                           settings->quick, self->result);
+    if (status == RANDGRID_MISMATCH && settings->repair)
+        rg_set_error("%s. --repair changes only the /values of a file as randgrid wrote it",
+                     rg_error_message());
+    return status;
+}
+
 randgrid_status rg_job_verify(const rg_job *job, const rg_verify_settings *settings,
                               rg_verify_result *result) {
     *result = (rg_verify_result){0};
@@ -188,10 +209,7 @@ randgrid_status rg_job_verify(const rg_job *job, const rg_verify_settings *setti
                 .settings = settings,
                 .result = result,
                 .store = {.file = RG_NO_FILE}};
-    randgrid_status status = examine(&self);
-    result->examined = status == RANDGRID_OK;
-    if (result->examined)
-        status = conclude(&self);
+    const randgrid_status status = settings->embedded ? verify_embedded(&self) : verify_own(&self);
     rg_audit_free(&self.audit);
     rg_store_close(&self.store);
     rg_lock_release(&self.lock);

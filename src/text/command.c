@@ -26,10 +26,14 @@ static bool is_named(const rg_field *field, const char *names) {
 }
 
 static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *recipe,
-                      const char *source) {
+                      const char *source, const char *within) {
     if (!rg_field_can_be_typed(field, recipe)) {
         fprintf(out, " --%s ", field->form->columns ? "table" : field->option);
         put_shell_word(out, source[0] == '-' ? "./" : "", source);
+        if (within) {
+            fputs(" --dataset ", out);
+            put_shell_word(out, "", within);
+        }
         return;
     }
     if (field->kind == RG_FIELD_FLAG) {
@@ -42,7 +46,8 @@ static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *r
     put_shell_word(out, "", text);
 }
 
-char *rg_generate_command(const char *path, const char *source, const rg_dataset *dataset) {
+char *rg_generate_command(const char *path, const char *source, const char *within,
+                          const rg_dataset *dataset) {
     const randgrid_recipe *recipe = &dataset->recipe;
     randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
     memcpy(defaults.shape, recipe->shape, sizeof defaults.shape);
@@ -62,7 +67,7 @@ char *rg_generate_command(const char *path, const char *source, const rg_dataset
             (field->kind == RG_FIELD_SHAPE && has_shape) ||
             !rg_field_equal(field, recipe, &defaults);
         if (field->is_of_layout ? !dataset->flat && !has_shape : matters)
-            put_field(out, field, recipe, source);
+            put_field(out, field, recipe, source, within);
     }
     if (dataset->flat)
         fprintf(out, " --count %" PRIu64, recipe->np);

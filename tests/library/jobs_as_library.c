@@ -1,14 +1,12 @@
-// Run on four ranks. Each half of them calls the jobs on its own file, and then writes a dataset
-// into a group of a file that is not randgrid's. It prints nothing unless a check fails.
+// Run on four ranks. Each half of them calls the jobs on its own file. It prints nothing unless a
+// check fails.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/collective.h"
 #include "job/digest.h"
 #include "job/generate.h"
 #include "job/verify.h"
-#include "recipe/encoding.h"
 
 #define CHECK(condition) check((condition), #condition)
 
@@ -44,34 +42,6 @@ static void call_the_jobs(const rg_team *team, const rg_dataset *dataset, const 
     CHECK(rg_job_verify(&job, &(rg_verify_settings){.path = "absent"}, &verified) == RG_FAILED);
 }
 
-static void write_into_a_group(const rg_team *team, const rg_dataset *dataset, const char *path) {
-    enum { EACH = 100 };
-    double mine[EACH];
-    double found[EACH];
-    const rg_run range = {(uint64_t)team->rank * EACH, EACH};
-    RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
-    CHECK(H5Pset_fapl_mpio(access, team->all, MPI_INFO_NULL) >= 0);
-    RG_HANDLE file = H5Fcreate(path, H5F_ACC_EXCL, H5P_DEFAULT, access);
-    RG_HANDLE group = H5Gcreate2(file, "inputs", H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
-    rg_collective collective;
-    rg_description about;
-    CHECK(rg_dataset_create(group, "noise", dataset));
-    CHECK(rg_collective_open(&collective, group, "noise", dataset));
-    CHECK(!randgrid_fill(&dataset->recipe, range.first, EACH, mine));
-    CHECK(rg_collective_write(&collective, range, mine));
-    CHECK(!rg_dataset_describe(collective.values, "noise", &about));
-    CHECK(!rg_dataset_difference(dataset, &about.dataset) && !about.complete);
-    RG_HANDLE in_file = H5Dget_space(collective.values);
-    RG_HANDLE in_memory = H5Screate_simple(1, &(hsize_t){EACH}, NULL);
-    CHECK(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &(hsize_t){range.first}, NULL,
-                              &(hsize_t){EACH}, NULL) >= 0);
-    CHECK(H5Dread(collective.values, H5T_NATIVE_DOUBLE, in_memory, in_file, H5P_DEFAULT, found) >=
-          0);
-    for (size_t k = 0; k < EACH; k++)
-        CHECK(found[k] == mine[k]);
-    CHECK(rg_collective_close(&collective));
-}
-
 static bool has_hint(MPI_Info info, const char *key, const char *wanted) {
     char value[64];
     int found;
@@ -104,7 +74,6 @@ int main(void) {
     dataset.recipe.np = 2000000;
     dataset.recipe.seed = (uint64_t)rank % 2;
     call_the_jobs(&team, &dataset, rank % 2 ? "1.h5" : "0.h5");
-    write_into_a_group(&team, &dataset, rank % 2 ? "./mine-1.h5" : "./mine-0.h5");
     check_hints();
     rg_team_close(&team);
     MPI_Comm_free(&half);

@@ -182,7 +182,7 @@ static void assert_discrete(seeded_dice *dice, randgrid_recipe recipe) {
         RG_PLAN(plan);
         assert_ok(rg_plan_make(&recipe, &plan));
         for (int number = 0; number < 12 * effort; number++) {
-            uint32_t draws[3][2];
+            uint32_t draws[3][2] = {{0}};
             roll_draws(dice, &recipe, number, draws[0]);
             find_rise(&recipe, &plan, draws[0], draws + 1);
             for (int k = 0; k < 3; k++) {

@@ -1,4 +1,4 @@
-! Prints ten values each from a table, from weights, and from a law with parameters.
+! Prints ten values each from a table, from weights, and by a cursor from a law with parameters.
 program fortran_tables
     use, intrinsic :: iso_c_binding
     use randgrid
@@ -7,7 +7,10 @@ program fortran_tables
     real(c_double) :: reals(10)
     integer(c_int64_t) :: long(10)
     integer(c_int32_t) :: short(10)
+    integer(c_int32_t) :: state(6) = 12345
     type(randgrid_recipe) :: recipe
+    type(randgrid_cursor) :: cursor
+    type(randgrid_box) :: box
 
     call start(RANDGRID_TABULATED)
     recipe%table = randgrid_numbers_of(table)
@@ -19,7 +22,18 @@ program fortran_tables
     if (randgrid_fill(recipe, 0_c_int64_t, long) /= RANDGRID_OK) error stop randgrid_last_error()
     call start(RANDGRID_BINOMIAL)
     recipe%trials = 100; recipe%probability = 0.25; recipe%type = RANDGRID_INT32
-    if (randgrid_fill(recipe, 0_c_int64_t, short) /= RANDGRID_OK) error stop randgrid_last_error()
+    box = randgrid_box_of([0, 4, 0], [1, 6, 1])
+    if (randgrid_cursor_open(recipe, cursor) /= RANDGRID_OK) error stop randgrid_last_error()
+    if (randgrid_cursor_fill(cursor, 0_c_int64_t, long) /= RANDGRID_BAD_ARGUMENT) error stop "type"
+    if (randgrid_cursor_fill_box(cursor, box, short) /= RANDGRID_BAD_ARGUMENT) error stop "size"
+    if (randgrid_cursor_fill(cursor, 0_c_int64_t, short(:4)) /= RANDGRID_OK) error stop "fill"
+    if (randgrid_cursor_fill_box(cursor, box, short(5:)) /= RANDGRID_OK) error stop "box"
+    call randgrid_cursor_close(cursor)
+    if (randgrid_cursor_fill(cursor, 0_c_int64_t, short) == RANDGRID_OK) error stop "closed"
+    if (randgrid_mrg32k3a_skip(state, 1_c_int64_t) /= RANDGRID_OK) error stop "skip"
+    if (state(3) - state(6) /= 545508589) error stop "the first draw"
+    if (index(randgrid_version(), "1.") /= 1) error stop "version"
+    if (index(randgrid_status_message(RANDGRID_OUT_OF_MEMORY), "memory") == 0) error stop "message"
     print *, reals, long, short
 contains
     subroutine start(distribution)

@@ -13,6 +13,7 @@ import pytest
 
 from cluster import LOCAL, NODES, SHARED, Cluster, wait_until, why_there_can_be_no_cluster
 from harness import (
+    GUEST,
     IO_LAYERS,
     PROGRAM,
     RECIPE,
@@ -100,6 +101,20 @@ def test_the_file_is_the_one_that_a_single_process_makes(cluster, recipe, layer)
     cluster.run(f"generate {FILE} {recipe} --checkpoint-every 0", env=IO_LAYERS[layer])
     assert fingerprint(on_server(cluster)) == unbroken(recipe)
     assert listing(cluster) == ["x.h5"]
+
+
+@pytest.mark.parametrize("layer", IO_LAYERS)
+def test_a_program_writes_into_its_own_file_or_is_told_why_not(cluster, layer):
+    def outcomes(path, env):
+        result = cluster.run(f"write {path}", env={**IO_LAYERS[layer], **env}, program=GUEST)
+        return set(result.stdout.splitlines())
+
+    assert outcomes(FILE, {}) == {"0 "}
+    run(f"verify {on_server(cluster)}")
+    cluster.run(f"verify {FILE}")
+    (failure,) = outcomes(f"{SHARED}/full.h5", fault("ENOSPC", "write", 1, 2))
+    assert "rank 2 on n3" in failure and "No space left" in failure
+    assert "no dataset" in only_message(run(f"info {on_server(cluster, 'full.h5')}", code=1))
 
 
 def test_resuming_on_other_nodes_whose_caches_are_stale(cluster):

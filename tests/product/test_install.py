@@ -10,7 +10,18 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from harness import BUILD, PROGRAM, RECIPE, ROOT, execute, fingerprint, printed, run, unbroken
+from harness import (
+    BUILD,
+    PROGRAM,
+    RECIPE,
+    ROOT,
+    execute,
+    fingerprint,
+    printed,
+    report,
+    run,
+    unbroken,
+)
 
 FIRST_DRAW = """
 #include <randgrid/randgrid.h>
@@ -62,11 +73,16 @@ def test_the_package_runs_the_main_job(prefix):
     assert (prefix / "share/bash-completion/completions/randgrid").exists()
 
 
-def test_the_library_exports_only_its_header_and_needs_no_mpi(prefix):
-    (library,) = prefix.glob("lib*/**/librandgrid.so")
+@pytest.mark.parametrize("name, header", [("randgrid", "randgrid"), ("randgrid_hdf5", "hdf5")])
+def test_a_library_exports_only_its_header(prefix, name, header):
+    (library,) = prefix.glob(f"lib*/**/lib{name}.so")
     symbols = execute(["nm", "-D", "--defined-only", "--format=just-symbols", library]).stdout
-    header = (prefix / "include/randgrid/randgrid.h").read_text()
+    header = (prefix / f"include/randgrid/{header}.h").read_text()
     assert set(symbols.split()) == set(re.findall(r"^RANDGRID_API[^(]*?(\w+)\(", header, re.M))
+
+
+def test_the_library_needs_no_mpi(prefix):
+    (library,) = prefix.glob("lib*/**/librandgrid.so")
     dynamic = execute(["readelf", "-d", library]).stdout
     assert "[librandgrid.so.1]" in dynamic and not re.search("mpi|hdf5|cuda|stdc|gomp", dynamic)
 
@@ -167,17 +183,60 @@ def test_fortran_sees_the_axes_reversed(examples):
     path = np.array(execute([examples / "fortran_paths"]).stdout.split(), float)
     values = printed("--seed 3 --distribution normal --nb 3 --nt 2 --np 5").reshape(3, 5, 2)
     assert np.array_equal(path, values[2, :, 1])
-    field = np.array(execute([examples / "fortran_field"]).stdout.split(), float).reshape(5, 4, 6)
-    whole = printed("--seed 3 --stream density --replicate 2 --shape 6,5,4").reshape(6, 5, 4)
-    assert np.array_equal(field, np.pad(whole[3:6, 1:3], 1))
+
+
+@pytest.mark.parametrize("example", ["field", "fortran_field"])
+def test_a_field_is_the_same_on_any_decomposition(examples, example):
+    if not (examples / example).exists():
+        pytest.skip("built without MPI for Fortran")
+    recipe = "--generator philox --distribution normal --seed 1 --stream density --shape 10,9,8"
+    for ranks in (1, 4, 6):
+        found = np.array(run("", ranks, program=examples / example).stdout.split(), float)
+        assert np.array_equal(found, printed(recipe))
+
+
+@pytest.mark.parametrize("example, ranks", [("particles", 3), ("fortran_particles", 2)])
+def test_a_particle_code_writes_its_inputs(examples, example, ranks):
+    if not (examples / example).exists():
+        pytest.skip("built without MPI and HDF5 for Fortran")
+    run("", ranks, program=examples / example)
+    run("overlap particles.h5")
+    Path("t").write_text("1 0\n2 7.5\n5 0")
+    inputs = [
+        "energy --shape particle=4e5 --distribution tabulated --table t",
+        "position --shape particle=4e5,component=3 --high 100",
+        "velocity --shape particle=4e5,component=3 --distribution normal --stddev 0.5",
+    ]
+    wanted = [report(f"digest --generator philox --seed 2026 --stream {each}") for each in inputs]
+    found = report("verify particles.h5")["datasets"]
+    assert [each["digest"] for each in found] == [each["digest"] for each in wanted]
+
+
+def built_by_pkg_config(prefix, compiler, source, package):
+    (settings,) = prefix.glob("lib*/**/randgrid.pc")
+    script = f"{compiler} {source} $(pkg-config --cflags --libs {package})"
+    script += f" -Wl,-rpath,{settings.parents[1]}"
+    execute(["sh", "-c", script], env={"PKG_CONFIG_PATH": str(settings.parent)})
+    return "./a.out"
+
+
+def test_pkg_config_for_the_hdf5_library_and_its_fortran_module(prefix):
+    if execute(["pkg-config", "hdf5-openmpi"], code=None).returncode:
+        pytest.skip("pkg-config does not know the parallel HDF5")
+    source = ROOT / "examples/particles.c"
+    execute([built_by_pkg_config(prefix, "mpicc", source, "randgrid-hdf5 hdf5-openmpi")])
+    if not (prefix / "include/randgrid/fortran/randgrid_hdf5.mod").exists():
+        pytest.skip("built without MPI for Fortran")
+    source = f"{ROOT}/tests/product/fortran_guest.f90 -lhdf5_fortran"
+    program = built_by_pkg_config(prefix, "mpifort", source, "randgrid-hdf5-fortran hdf5-openmpi")
+    assert run("", program=program).stdout.split() == ["1.0", "2026"]
 
 
 def test_fortran_has_tables_and_whole_numbers(prefix):
     if not (prefix / "include/randgrid/fortran").exists():
         pytest.skip("built without a Fortran compiler")
-    (library,) = prefix.glob("lib*/**/librandgrid.so")
-    sources = [prefix / "include/randgrid/randgrid.f90", ROOT / "tests/product/fortran_tables.f90"]
-    execute(["gfortran", "-std=f2018", *sources, library, f"-Wl,-rpath,{library.parent}"])
+    source = ROOT / "tests/product/fortran_tables.f90"
+    built_by_pkg_config(prefix, "gfortran -std=f2018", source, "randgrid-fortran")
     Path("t").write_text("1 0\n2 7\n5 0")
     recipe = "--generator philox --seed 0 --count 10 --distribution"
     wanted = [

@@ -5,7 +5,7 @@ import re
 from harness import BUILD, ROOT, execute
 
 ROOMS = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "api"]
-ROOMS += ["text", "mpi", "io", "io/file", "job", "cli"]
+ROOMS += ["text", "mpi", "io", "io/file", "job", "guest", "cli"]
 
 
 def sources(room):
@@ -26,7 +26,7 @@ def test_the_back_ends_see_no_recipe():
 
 
 def test_the_later_rooms_name_no_generator():
-    for room in ("mpi", "io", "io/file", "job", "cli"):
+    for room in ("mpi", "io", "io/file", "job", "guest", "cli"):
         for path in sources(room):
             assert not re.search("RANDGRID_M[RT]|RG_FAMILY|rg_mrg|rg_twister", path.read_text()), (
                 path
@@ -34,7 +34,10 @@ def test_the_later_rooms_name_no_generator():
 
 
 def test_jobs_neither_print_nor_exit_nor_start_mpi():
-    symbols = execute(["nm", "-u", "--format=just-symbols", BUILD / "librandgrid_jobs.a"]).stdout
+    libraries = [BUILD / "librandgrid_jobs.a", BUILD / "librandgrid_hdf5.so"]
+    symbols = execute(["nm", "-u", "--format=just-symbols", *libraries]).stdout
     forbidden = "stdout stderr printf __printf_chk puts exit _exit setenv sigaction"
     forbidden += " MPI_Init_thread MPI_Finalize MPI_Abort ompi_mpi_comm_world"
-    assert "MPI_Bcast" in symbols and not set(forbidden.split()) & set(symbols.split())
+    assert "MPI_Bcast" in symbols and not set(forbidden.split()) & set(
+        re.split(r"@\S*|\s", symbols)
+    )

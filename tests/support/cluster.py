@@ -183,19 +183,20 @@ class Cluster:
     def on(self, host, *words, env=None, **more):
         return execute([*self.entering(host), *words], env={**self.settings, **(env or {})}, **more)
 
-    def mpirun(self, arguments, nodes=NODES, env=None):
+    def mpirun(self, arguments, nodes=NODES, env=None, program=PROGRAM):
         """The command that starts a rank on each node, from `head` as from a login node.
 
         It stays outside the host's processes, so that its agent can see the nodes'.
         """
         exports = [word for item in (env or {}).items() for word in ("-x", "=".join(item))]
-        launch = ["mpirun", "--host", ",".join(nodes), "--wdir", "/", *exports, PROGRAM]
+        launch = ["mpirun", "--host", ",".join(nodes), "--wdir", "/", *exports, program]
         inside = ["unshare", "--mount", "sh", "-ec", f'{self.private_names()}exec "$@"', "sh"]
         entered = ["nsenter", "-t", self.pids["head"], "--net", "--uts"]
         return [*entered, *inside, *launch, *shlex.split(arguments)]
 
-    def run(self, arguments, nodes=NODES, env=None, **more):
-        return execute(self.mpirun(arguments, nodes, env), env=self.settings, timeout=120, **more)
+    def run(self, arguments, nodes=NODES, env=None, program=PROGRAM, **more):
+        words = self.mpirun(arguments, nodes, env, program)
+        return execute(words, env=self.settings, timeout=120, **more)
 
     def alone(self, node, arguments, **more):
         return self.on(node, PROGRAM, *shlex.split(arguments), **more)

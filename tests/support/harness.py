@@ -17,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("RANDGRID_BUILD", ROOT / "build")).resolve()
 PROGRAM = BUILD / "randgrid"
 STANDIN = BUILD / "standin" / "randgrid"
+GUEST = BUILD / "tests" / "guest"
 TILE = 2**19
 
 # Twelve tiles, the last one short, whose borders fall inside rows and blocks.

@@ -1,0 +1,75 @@
+/* librandgrid_hdf5: random datasets in your own MPI program's own HDF5 file.
+ *
+ * These functions never start or end MPI, set the environment, catch signals, print or exit. They
+ * leave the current CUDA device and HDF5's error handler as they were. When one fails,
+ * randgrid_last_error() says why.
+ */
+#ifndef RANDGRID_HDF5_H
+#define RANDGRID_HDF5_H
+
+#include <hdf5.h>
+#include <mpi.h>
+
+#include <randgrid/randgrid.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum { RANDGRID_AUTO = 0, RANDGRID_CPU = 1, RANDGRID_CUDA = 2 } randgrid_backend;
+
+/* Start from RANDGRID_HDF5_SETTINGS_INIT. Ranks may differ. Later versions add fields at the end.
+ */
+typedef struct {
+    uint32_t struct_size;
+    uint32_t backend; /* randgrid_backend */
+    int32_t device;   /* -1 for the node-local rank modulo the visible GPUs */
+    uint32_t threads; /* 0 for the rank's fair share of its cores */
+
+    /* Called on rank 0's calling thread, if it is not NULL. */
+    void (*progress)(void *context, double done_bytes, double total_bytes);
+    void *context;
+} randgrid_hdf5_settings;
+
+#define RANDGRID_HDF5_SETTINGS_INIT                                                                \
+    { sizeof(randgrid_hdf5_settings), RANDGRID_AUTO, -1, 0, NULL, NULL }
+
+/* Makes the dataset `name` in a file or group, with its recipe, axes and digest, and syncs the
+ * file. The name must be new. With several ranks, they must have opened the file together with
+ * MPI-IO.
+ *
+ * Collective: every rank gets the same status and message. `settings` may be NULL. */
+RANDGRID_API randgrid_status randgrid_hdf5_write(MPI_Comm communicator, hid_t location,
+                                                 const char *name, const randgrid_recipe *recipe,
+                                                 const randgrid_hdf5_settings *settings);
+
+/* Regenerates and compares every value, and gives RANDGRID_MISMATCH unless the dataset is whole and
+ * right. Collective, likewise, but each rank may have opened the file by itself. */
+RANDGRID_API randgrid_status randgrid_hdf5_verify(MPI_Comm communicator, hid_t location,
+                                                  const char *name,
+                                                  const randgrid_hdf5_settings *settings);
+
+/* Call this through randgrid_hdf5_read_recipe(). */
+RANDGRID_API randgrid_status randgrid_hdf5_read_recipe_sized(hid_t location, const char *name,
+                                                             randgrid_recipe *recipe,
+                                                             size_t struct_size);
+
+/* Any arrays in the recipe last as long as the process. This is collective only if the file's
+ * metadata reads are. */
+static inline randgrid_status randgrid_hdf5_read_recipe(hid_t location, const char *name,
+                                                        randgrid_recipe *recipe) {
+    return randgrid_hdf5_read_recipe_sized(location, name, recipe, sizeof *recipe);
+}
+
+/* The first two, for languages that have Fortran's handle of a communicator. */
+RANDGRID_API randgrid_status randgrid_hdf5_write_f(MPI_Fint communicator, hid_t location,
+                                                   const char *name, const randgrid_recipe *recipe,
+                                                   const randgrid_hdf5_settings *settings);
+RANDGRID_API randgrid_status randgrid_hdf5_verify_f(MPI_Fint communicator, hid_t location,
+                                                    const char *name,
+                                                    const randgrid_hdf5_settings *settings);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,110 @@
+#include "io/file/host.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "io/file/same_file.h"
+#include "io/file/space.h"
+
+randgrid_status rg_check_location(hid_t location) {
+    const H5I_type_t type = H5Iis_valid(location) > 0 ? H5Iget_type(location) : H5I_BADID;
+    if (type == H5I_FILE || type == H5I_GROUP)
+        return RANDGRID_OK;
+    return RG_REFUSAL("the location is not an open file or group of the HDF5 library that "
+                      "librandgrid_hdf5 was built with");
+}
+
+static bool is_opened_by(hid_t file, const rg_team *team) {
+    if (!rg_is_under_mpi_io(file))
+        return team->size == 1;
+    RG_HANDLE access = H5Fget_access_plist(file);
+    MPI_Comm owners;
+    int likeness;
+    if (H5Pget_fapl_mpio(access, &owners, NULL) < 0)
+        return false;
+    MPI_Comm_compare(owners, team->all, &likeness);
+    MPI_Comm_free(&owners);
+    return likeness != MPI_UNEQUAL;
+}
+
+static randgrid_status check_writable(const rg_host *host) {
+    unsigned intent = 0;
+    if (H5Fget_intent(host->file, &intent) < 0 || !(intent & H5F_ACC_RDWR))
+        return RG_REFUSAL("'%s' is open only for reading", host->path.text);
+    if (!is_opened_by(host->file, host->team))
+        return RG_REFUSAL("'%s' was not opened by just these ranks together: give the same "
+                          "communicator to H5Pset_fapl_mpio",
+                          host->path.text);
+    return RANDGRID_OK;
+}
+
+// Whether another of this process's descriptors, which will be HDF5's, leads to the same file.
+static bool is_held_besides(int descriptor) {
+    struct stat ours;
+    struct stat other;
+    DIR *all = fstat(descriptor, &ours) == 0 ? opendir("/proc/self/fd") : NULL;
+    bool is_held = false;
+    for (const struct dirent *each; all && !is_held && (each = readdir(all)) != NULL;) {
+        const int number = (int)strtol(each->d_name, NULL, 10);
+        is_held = number != descriptor && fstat(number, &other) == 0 &&
+                  other.st_dev == ours.st_dev && other.st_ino == ours.st_ino;
+    }
+    if (all)
+        closedir(all);
+    return is_held;
+}
+
+// ROMIO takes a file system's name before a colon.
+static bool open_by_name(rg_host *host) {
+    const char *colon = strchr(host->path.text, ':');
+    if (rg_file_open(&host->plain, host->path.text, false) != RANDGRID_OK && colon)
+        (void)rg_file_open(&host->plain, colon + 1, false);
+    return is_held_besides(host->plain.descriptor);
+}
+
+randgrid_status rg_host_open(rg_host *host, const rg_team *team, hid_t location, bool to_write) {
+    *host = (rg_host){.team = team, .file = H5I_INVALID_HID, .plain = RG_NO_FILE};
+    RG_TRY(rg_team_agree(team, rg_check_location(location)));
+    host->file = H5Iget_file_id(location);
+    H5Fget_name(host->file, host->path.text, sizeof host->path.text);
+    if (to_write) {
+        RG_TRY(rg_team_agree(team, check_writable(host)));
+        RG_TRY(rg_host_sync(host));
+    }
+    if (rg_team_largest(team, !open_by_name(host))) {
+        rg_file_close(&host->plain);
+        return RANDGRID_OK;
+    }
+    return rg_check_same_file(team, host->plain.path);
+}
+
+// HDF5 has just been flushed, so the file has the length that it has given out.
+randgrid_status rg_host_reserve(const rg_host *host, uint64_t bytes) {
+    const bool reserves = rg_leads(host->team) && host->plain.descriptor >= 0;
+    return rg_team_broadcast(
+        host->team, reserves ? rg_space_reserve_more(host->plain.path, bytes) : RANDGRID_OK, NULL,
+        0);
+}
+
+// This rank's own sync comes first, since only MPI-IO's flush makes one, and tells little of why it
+// failed.
+randgrid_status rg_host_sync(const rg_host *host) {
+    const bool is_open = host->plain.descriptor >= 0;
+    RG_TRY(rg_team_agree(host->team, is_open ? rg_file_sync(&host->plain) : RANDGRID_OK));
+    errno = 0;
+    randgrid_status status = H5Fflush(host->file, H5F_SCOPE_LOCAL) >= 0
+                                 ? RANDGRID_OK
+                                 : RG_FAILURE("cannot sync '%s': %s", host->path.text,
+                                              rg_hdf5_transfer_cause(errno).text);
+    if (status == RANDGRID_OK && is_open && !rg_is_under_mpi_io(host->file))
+        status = rg_file_sync(&host->plain);
+    return rg_team_agree(host->team, status);
+}
+
+void rg_host_close(rg_host *host) {
+    rg_file_close(&host->plain);
+    rg_hdf5_release(&host->file);
+}

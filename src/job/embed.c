@@ -1,0 +1,113 @@
+// A guest cannot choose MPI-IO's collective component, and Open MPI's default loses failed writes.
+// Nor may it end the job, which is the only way out when a collective write fails on some ranks. So
+// in each round every rank makes an independent transfer of its own tile, and all then agree.
+#include "job/embed.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "io/file/host.h"
+#include "io/transfer.h"
+#include "job/sweep.h"
+
+enum { LONGEST_NAME = 255, METADATA_BYTES = 64 << 10 };
+
+typedef struct {
+    const rg_job *job;
+    rg_backend backend;
+    rg_plan plan;
+    rg_host host;
+    hid_t group;
+    const char *leaf; // the name within that
+    rg_open_dataset target;
+    haddr_t values_at;
+} run;
+
+static randgrid_status find_place(run *self, hid_t location) {
+    const char *name = self->target.name;
+    rg_path parent = {"."};
+    self->leaf = rg_name_of(name);
+    if (!*self->leaf || strlen(self->leaf) > LONGEST_NAME || strlen(name) >= sizeof parent.text)
+        return RG_REFUSAL("a dataset's name has 1 to %d bytes after its last slash", LONGEST_NAME);
+    if (self->leaf > name)
+        snprintf(parent.text, sizeof parent.text, "%.*s", (int)(self->leaf - name), name);
+    self->group = H5Gopen2(location, parent.text, H5P_DEFAULT);
+    if (self->group < 0)
+        return RG_REFUSAL("'%s' has no group '%s'", self->host.path.text, parent.text);
+    if (strcmp(self->leaf, ".") == 0 || H5Lexists(self->group, self->leaf, H5P_DEFAULT) != 0)
+        return RG_REFUSAL("'%s' already exists in '%s'", name, self->host.path.text);
+    return RANDGRID_OK;
+}
+
+static randgrid_status agree_on(const run *self, bool succeeded) {
+    return rg_team_agree(self->job->team,
+                         succeeded ? RANDGRID_OK
+                                   : RG_FAILURE("cannot write '%s': %s", self->target.name,
+                                                rg_hdf5_transfer_cause(errno).text));
+}
+
+static randgrid_status write_tile(void *context, const rg_tile *tile) {
+    const run *self = context;
+    const size_t bytes = self->plan.layout.value_bytes;
+    RG_TRY(rg_transfer_out(&self->target, tile->range, tile->values));
+    // The disk can start now, and not at the sync, which will report any failure.
+    (void)sync_file_range(self->host.plain.descriptor,
+                          (off_t)(self->values_at + tile->range.first * bytes),
+                          (off_t)(tile->range.count * bytes), SYNC_FILE_RANGE_WRITE);
+    return RANDGRID_OK;
+}
+
+static randgrid_status read_recipe_back(const run *self) {
+    rg_description about;
+    rg_file_drop_cache(&self->host.plain);
+    if (rg_dataset_describe(self->target.values, "it", &about) != RANDGRID_OK)
+        return RG_FAILURE("the recipe of '%s' was not written: %s", self->target.name,
+                          rg_error_message());
+    return RANDGRID_OK;
+}
+
+// The scales come late, since other datasets' would refer to one that had to be removed.
+static randgrid_status create_and_fill(run *self) {
+    rg_open_dataset *target = &self->target;
+    rg_digest digest;
+    errno = 0;
+    target->values = rg_dataset_create(self->group, self->leaf, target->dataset);
+    RG_TRY(agree_on(self, target->values >= 0));
+    self->values_at = H5Dget_offset(target->values);
+    RG_TRY(rg_host_sync(&self->host));
+    RG_TRY(rg_team_agree(self->job->team, read_recipe_back(self)));
+    RG_TRY(rg_sweep_tiles(&(rg_sweep){self->job, &self->backend, &self->plan, write_tile, self},
+                          &digest));
+    RG_TRY(agree_on(self, rg_attributes_set_digest(target->values, &digest)));
+    RG_TRY(rg_host_sync(&self->host));
+    RG_TRY(agree_on(self, rg_dataset_name_axes(self->group, self->leaf, target->dataset) &&
+                              rg_attributes_set_complete(target->values)));
+    return rg_host_sync(&self->host);
+}
+
+static randgrid_status embed(run *self, hid_t location) {
+    const rg_team *team = self->job->team;
+    const randgrid_recipe *recipe = &self->target.dataset->recipe;
+    RG_TRY(rg_host_open(&self->host, team, location, true));
+    RG_TRY(rg_team_agree(team, find_place(self, location)));
+    RG_TRY(rg_backend_choose(self->job, &self->backend));
+    RG_TRY(rg_team_agree(team, rg_plan_make(recipe, &self->plan)));
+    RG_TRY(rg_host_reserve(&self->host, rg_dataset_bytes(&self->plan.layout) + METADATA_BYTES +
+                                            rg_count_numbers(recipe) * sizeof(double)));
+    const randgrid_status status = create_and_fill(self);
+    rg_hdf5_release(&self->target.values);
+    if (status != RANDGRID_OK)
+        H5Ldelete(self->group, self->leaf, H5P_DEFAULT);
+    return status;
+}
+
+randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
+                             const rg_dataset *dataset) {
+    run self = {.job = job, .group = H5I_INVALID_HID, .target = {H5I_INVALID_HID, dataset, name}};
+    const randgrid_status status = embed(&self, location);
+    rg_hdf5_release(&self.group);
+    rg_host_close(&self.host);
+    rg_plan_release(&self.plan);
+    return status;
+}

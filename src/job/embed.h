@@ -1,0 +1,9 @@
+// The job that writes a dataset into a file that another program has open.
+#pragma once
+
+#include "io/hdf5_calls.h"
+#include "job/job.h"
+
+// `name` may lead through groups that exist. After a failure nothing has that name.
+randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
+                             const rg_dataset *dataset);
