@@ -3,13 +3,12 @@
 import json
 import os
 import statistics
-import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
-from pathlib import Path
 
 from contenders import M_VALUES, Bench, mkl_rate
+from disk import disk, guest
 from distributions import gpu_laws, laws
 from gpu_rows import gpu_rows
 from measure import Row, Words, alternate, compare, output_of, wall_seconds
@@ -155,41 +154,6 @@ def verifying(bench: Bench) -> Iterator[Row]:
         path.unlink(missing_ok=True)
 
 
-def disk(bench: Bench) -> Iterator[Row]:
-    path = bench.folder / f"randgrid-bench-{os.getpid()}.h5"
-    memory_log = path.with_suffix(".memory")
-    peaks: dict[int, float] = {}
-
-    def rate(mebibytes: int, words: Words) -> float:
-        os.sync()
-        try:
-            return mebibytes / wall_seconds(words)
-        finally:
-            path.unlink(missing_ok=True)
-
-    def ours(mebibytes: int) -> float:
-        recipe: Words = ["--seed=1", "--distribution=exponential", "--nt=256", "--np=512"]
-        measured: Words = [bench.helper("peers"), "peak", memory_log, bench.randgrid]
-        job: Words = ["generate", path, *recipe, "--nb", mebibytes, "--backend=cpu", "--quiet"]
-        result = rate(mebibytes, ["mpirun", "-n", 2, *measured, *job])
-        kibibytes = map(int, memory_log.read_text().split())
-        peaks[mebibytes] = max(peaks.get(mebibytes, 0), max(kibibytes) / 1024)
-        memory_log.unlink()
-        return result
-
-    plain: Words = [bench.helper("peers"), "pwrite", 2**32, path, 2]
-    script: Words = [sys.executable, Path(__file__).with_name("numpy_h5py.py"), path, 4096]
-    contenders = [partial(ours, 4096), partial(rate, 4096, plain), partial(rate, 4096, script)]
-    large, written, scripted, small = alternate([*contenders, partial(ours, 410)], bench.repeats)
-    name = "generate 4 GiB, 2 ranks"
-    yield compare(name, "pwrite and fsync", "MiB/s", [large, written], 0.85)
-    yield compare(name, "NumPy and h5py", "MiB/s", [large, scripted], 3)
-    yield compare(name, "0.4 GiB", "MiB/s", [large, small], 1)
-    yield compare(
-        "peak memory of a rank, 4 GiB", "0.4 GiB", "MiB", [[peaks[4096]], [peaks[410]]], None
-    )
-
-
 def box_rows(bench: Bench, place: str, sides: list[int], unit: str, scale: float) -> Iterator[Row]:
     for (generator, goal), kind, side in product(BOX_GOALS.items(), ("float32", "float64"), sides):
         words: Words = [bench.helper("boxes"), place, generator, kind, side]
@@ -217,6 +181,6 @@ def gpu(bench: Bench) -> Iterator[Row]:
 
 SUITES = {
     suite.__name__: suite
-    for suite in (mkl, core, shapes, boxes, laws, paths, opening, scaling, verifying, disk)
+    for suite in (mkl, core, shapes, boxes, laws, paths, opening, scaling, verifying, disk, guest)
     + (gpu, gpu_boxes, gpu_laws, gpu_paths)
 }

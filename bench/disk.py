@@ -1,0 +1,62 @@
+"""Writing files: the program beside plain writes, and the library's call beside the program."""
+
+import os
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from contenders import Bench
+from measure import Row, Words, alternate, compare, wall_seconds
+
+
+class Disk:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.path = bench.folder.resolve() / f"randgrid-bench-{os.getpid()}.h5"
+        self.generate: Words = [bench.randgrid, "generate", "--quiet"]
+        self.peaks: dict[tuple[str, int], float] = {}
+
+    def rate(self, mebibytes: int, words: Words) -> float:
+        os.sync()
+        try:
+            return mebibytes / wall_seconds(words)
+        finally:
+            self.path.unlink(missing_ok=True)
+
+    def ours(self, mebibytes: int, program: Words) -> float:
+        log = self.path.with_suffix(".memory")
+        recipe: Words = ["--seed=1", "--distribution=exponential", "--nt=256", "--np=512"]
+        measured: Words = [self.bench.helper("peers"), "peak", log, *program, self.path]
+        result = self.rate(mebibytes, ["mpirun", "-n", 2, *measured, *recipe, "--nb", mebibytes])
+        key = (str(program[0]), mebibytes)
+        self.peaks[key] = max(self.peaks.get(key, 0), max(map(int, log.read_text().split())) / 1024)
+        log.unlink()
+        return result
+
+    def memory_row(self, program: Words) -> Row:
+        peaks = [[self.peaks[str(program[0]), size]] for size in (4096, 410)]
+        return compare("peak memory of a rank, 4 GiB", "0.4 GiB", "MiB", peaks, None)
+
+
+def disk(bench: Bench) -> Iterator[Row]:
+    on = Disk(bench)
+    plain: Words = [bench.helper("peers"), "pwrite", 2**32, on.path, 2]
+    script: Words = [sys.executable, Path(__file__).with_name("numpy_h5py.py"), on.path, 4096]
+    ours = [partial(on.ours, size, on.generate) for size in (4096, 410)]
+    theirs = [partial(on.rate, 4096, words) for words in (plain, script)]
+    large, small, written, scripted = alternate([*ours, *theirs], bench.repeats)
+    name = "generate 4 GiB, 2 ranks"
+    yield compare(name, "pwrite and fsync", "MiB/s", [large, written], 0.85)
+    yield compare(name, "NumPy and h5py", "MiB/s", [large, scripted], 3)
+    yield compare(name, "0.4 GiB", "MiB/s", [large, small], 1)
+    yield on.memory_row(on.generate)
+
+
+def guest(bench: Bench) -> Iterator[Row]:
+    on = Disk(bench)
+    call: Words = [bench.helper("guest")]
+    ours, theirs = (partial(on.ours, 4096, program) for program in (call, on.generate))
+    yield bench.row("randgrid_hdf5_write 4 GiB, 2 ranks", "generate", 0.85, ours, theirs, "MiB/s")
+    on.ours(410, call)
+    yield on.memory_row(call)
