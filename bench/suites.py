@@ -11,6 +11,7 @@ from contenders import M_VALUES, Bench, mkl_rate
 from disk import disk, guest
 from distributions import gpu_laws, laws
 from gpu_rows import gpu_rows
+from in_python import gpu_python, python
 from measure import Row, Words, alternate, compare, output_of, wall_seconds
 from paths import gpu_paths, paths
 
@@ -182,5 +183,5 @@ def gpu(bench: Bench) -> Iterator[Row]:
 SUITES = {
     suite.__name__: suite
     for suite in (mkl, core, shapes, boxes, laws, paths, opening, scaling, verifying, disk, guest)
-    + (gpu, gpu_boxes, gpu_laws, gpu_paths)
+    + (python, gpu, gpu_boxes, gpu_laws, gpu_paths, gpu_python)
 }

@@ -12,7 +12,7 @@ randgrid_status rg_gpu_count(int *count) {
 }
 
 int rg_gpu_current(void) { return -1; }
-void rg_gpu_return_to(int ordinal) { (void)ordinal; }
+void rg_gpu_make_current(int ordinal) { (void)ordinal; }
 
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     *gpu = (rg_gpu){.ordinal = ordinal};

@@ -26,7 +26,7 @@ int rg_gpu_current(void) {
     return cudaGetDevice(&ordinal) == cudaSuccess ? ordinal : -1;
 }
 
-void rg_gpu_return_to(int ordinal) {
+void rg_gpu_make_current(int ordinal) {
     if (rg_gpu_current() != ordinal)
         (void)cudaSetDevice(ordinal);
 }

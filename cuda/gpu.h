@@ -18,9 +18,9 @@ randgrid_status rg_gpu_count(int *count);
 // Makes a device current, and checks that it can run this build's kernels.
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
 
-// The thread's current device, or -1 if there is none; and making it so again.
+// The thread's current device, or -1 if there is none; and a change of it that checks nothing.
 int rg_gpu_current(void);
-void rg_gpu_return_to(int ordinal);
+void rg_gpu_make_current(int ordinal);
 
 // Queues a box that is not empty. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);

@@ -1,5 +1,5 @@
 // Prices an Asian call under MPI. Each rank fills its own blocks in memory, and the price has the
-// same bits on any number of ranks. asian_option.py prices the same paths from a file.
+// same bits on any number of ranks. asian_option.py prices the same paths.
 //
 //     mpirun -n 4 ./asian_option
 #include <math.h>

@@ -1,17 +1,15 @@
-"""Price Asian calls from a file of normals, and set the geometric one beside its closed form.
+"""Price Asian calls, and set the geometric one beside its closed form.
 
-    randgrid generate paths.h5 --seed 1 --distribution normal --nb 512 --nt 256 --np 64
-    python asian_option.py paths.h5
-
-These are the paths of asian_option.c.
+The paths are those of asian_option.c, made a block at a time. Given a file, it takes its recipe.
 """
 
 import math
 import sys
 from statistics import NormalDist
 
-import h5py
 import numpy as np
+
+import randgrid
 
 SPOT, STRIKE, RATE, VOLATILITY, YEARS = 100.0, 100.0, 0.05, 0.2, 1.0
 DISCOUNT = math.exp(-RATE * YEARS)
@@ -26,20 +24,16 @@ def geometric_closed_form(dates: int) -> float:
     return DISCOUNT * (math.exp(mean + spread**2 / 2) * cdf(d + spread) - STRIKE * cdf(d))
 
 
-def main(path: str) -> None:
-    with h5py.File(path) as file:
-        values = file["values"]
-        if not values.attrs["complete"]:
-            sys.exit(f"{path} is not complete")
-        blocks, dates, threads = values.shape
-        step = YEARS / dates
-        drift = (RATE - VOLATILITY**2 / 2) * step
-        arithmetic, geometric = np.empty((2, blocks, threads))
-        for block in range(blocks):
-            # A path is a column: values[block, :, thread].
-            log_returns = np.cumsum(drift + VOLATILITY * math.sqrt(step) * values[block], axis=0)
-            arithmetic[block] = SPOT * np.exp(log_returns).mean(axis=0)
-            geometric[block] = SPOT * np.exp(log_returns.mean(axis=0))
+def main(normals: randgrid.Array) -> None:
+    blocks, dates, threads = normals.shape
+    step = YEARS / dates
+    drift = (RATE - VOLATILITY**2 / 2) * step
+    arithmetic, geometric = np.empty((2, blocks, threads))
+    for number, block in enumerate(normals):
+        # A path is a column of its block.
+        log_returns = np.cumsum(drift + VOLATILITY * math.sqrt(step) * block, axis=0)
+        arithmetic[number] = SPOT * np.exp(log_returns).mean(axis=0)
+        geometric[number] = SPOT * np.exp(log_returns.mean(axis=0))
     payoffs = DISCOUNT * np.maximum(geometric - STRIKE, 0)
     print("arithmetic", DISCOUNT * np.maximum(arithmetic - STRIKE, 0).mean())
     print("geometric", payoffs.mean())
@@ -48,4 +42,5 @@ def main(path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    usual = randgrid.normal(seed=1, nb=512, nt=256, np=64)
+    main(randgrid.open(sys.argv[1]) if sys.argv[1:] else usual)

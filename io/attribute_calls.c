@@ -1,10 +1,9 @@
 #include "io/attribute_calls.h"
 
-bool rg_attribute_put_as(hid_t object, const char *name, hid_t type, hid_t memory_type,
-                         hsize_t count, const void *data) {
+bool rg_attribute_put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data) {
     RG_HANDLE space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
     RG_HANDLE attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
-    return attribute >= 0 && H5Awrite(attribute, memory_type, data) >= 0;
+    return attribute >= 0 && H5Awrite(attribute, type, data) >= 0;
 }
 
 bool rg_attribute_put_text(hid_t object, const char *name, const char *text, size_t length) {

@@ -4,14 +4,8 @@
 
 #include "io/hdf5_calls.h"
 
-bool rg_attribute_put_as(hid_t object, const char *name, hid_t type, hid_t memory_type,
-                         hsize_t count, const void *data);
-
 // Memory is little-endian, so one type serves it and the file.
-static inline bool rg_attribute_put(hid_t object, const char *name, hid_t type, hsize_t count,
-                                    const void *data) {
-    return rg_attribute_put_as(object, name, type, type, count, data);
-}
+bool rg_attribute_put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data);
 
 // A string of `length` bytes, which need not end in a zero.
 bool rg_attribute_put_text(hid_t object, const char *name, const char *text, size_t length);

@@ -3,9 +3,7 @@
 
 #include "io/checksum.h"
 #include "io/hdf5_calls.h"
-#include "recipe/recipe.h"
-
-enum { RG_FORMAT_VERSION = 2 }; // the newest
+#include "recipe/attributes.h"
 
 typedef struct {
     rg_dataset dataset;
@@ -26,5 +24,3 @@ randgrid_status rg_attributes_read(hid_t values, rg_description *about);
 
 // Checks the recipe against its checksum, and against the attributes that are derived from it.
 randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about);
-
-#define RG_STORAGE_FORMULA "i = t + nt*n + nt*np*b"

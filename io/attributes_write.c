@@ -3,63 +3,38 @@
 #include "io/attribute_calls.h"
 #include "io/attributes.h"
 #include "io/numbers.h"
-#include "recipe/encoding.h"
 #include "recipe/shape.h"
-#include "recipe/streams.h"
 
-static bool put_text(hid_t object, const char *name, const char *text) {
-    return rg_attribute_put_text(object, name, text, strlen(text));
-}
+typedef struct {
+    hid_t location;
+    const char *name;
+    hid_t values;
+} target;
 
-static bool put_shape(hid_t values, const randgrid_recipe *recipe) {
-    const rg_axes axes = rg_recipe_axes(recipe);
-    char names[RANDGRID_MOST_AXES][RANDGRID_NAME_BYTES];
-    for (int axis = 0; axis < axes.count; axis++)
-        memcpy(names[axis], recipe->shape[axis].name, sizeof *names);
+static bool put_names(hid_t values, const char *attribute, size_t count, const void *names) {
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
-    return H5Tset_size(type, sizeof *names) >= 0 && H5Tset_cset(type, H5T_CSET_UTF8) >= 0 &&
-           rg_attribute_put(values, "shape", H5T_STD_U64LE, (hsize_t)axes.count, axes.lengths) &&
-           rg_attribute_put(values, "axis_names", type, (hsize_t)axes.count, names);
+    return H5Tset_size(type, RANDGRID_NAME_BYTES) >= 0 && H5Tset_cset(type, H5T_CSET_UTF8) >= 0 &&
+           rg_attribute_put(values, attribute, type, count, names);
 }
 
-static bool put_field(hid_t location, const char *name, hid_t values, const rg_field *field,
-                      const randgrid_recipe *recipe) {
-    const void *value = rg_field_in(field, recipe);
-    switch (field->kind) {
-    case RG_FIELD_CHOICE:
-        return put_text(values, field->name, field->choices(*(const uint32_t *)value).name);
-    case RG_FIELD_FLAG:
-    case RG_FIELD_U32:
-        return rg_attribute_put(values, field->name, H5T_STD_U32LE, 0, value);
-    case RG_FIELD_U64:
-        return rg_attribute_put(values, field->name, H5T_STD_U64LE, 0, value);
-    case RG_FIELD_REAL:
-        return rg_attribute_put(values, field->name, H5T_IEEE_F64LE, 0, value);
-    case RG_FIELD_STATE:
-        return rg_attribute_put(values, field->name, H5T_STD_U32LE, 6, value);
-    case RG_FIELD_TEXT:
-        return put_text(values, field->name, value);
-    case RG_FIELD_SHAPE:
-        return put_shape(values, recipe);
-    case RG_FIELD_I64:
-        return rg_attribute_put(values, field->name, H5T_STD_I64LE, 0, value);
-    case RG_FIELD_NUMBERS:
-        return rg_numbers_write(location, name, values, field->name,
-                                *(const randgrid_numbers *)value);
+static bool put(void *context, const char *attribute, rg_stored_type type, size_t count,
+                const void *data) {
+    const target *self = context;
+    const hid_t numeric[] = {[RG_STORED_U32] = H5T_STD_U32LE,
+                             [RG_STORED_U64] = H5T_STD_U64LE,
+                             [RG_STORED_I64] = H5T_STD_I64LE,
+                             [RG_STORED_REAL] = H5T_IEEE_F64LE};
+    switch (type) {
+    case RG_STORED_TEXT:
+        return rg_attribute_put_text(self->values, attribute, data, strlen(data));
+    case RG_STORED_NAMES:
+        return put_names(self->values, attribute, count, data);
+    case RG_STORED_NUMBERS:
+        return rg_numbers_write(self->location, self->name, self->values, attribute,
+                                (randgrid_numbers){data, count});
+    default:
+        return rg_attribute_put(self->values, attribute, numeric[type], count, data);
     }
-    return false;
-}
-
-static bool put_indexes(hid_t values, const randgrid_recipe *recipe) {
-    const rg_generator *generator = rg_generator_of(recipe);
-    rg_index indexes[RG_MOST_INDEXES];
-    const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
-    for (const rg_index *index = indexes; index < indexes + count; index++)
-        if (!rg_attribute_put_as(values, index->name,
-                                 index->bytes_each == 4 ? H5T_STD_U32LE : H5T_STD_U64LE,
-                                 H5T_NATIVE_UINT64, index->count, index->numbers))
-            return false;
-    return true;
 }
 
 // HDF5's dimension-scale convention, which h5py follows, wants strings of variable length.
@@ -75,25 +50,12 @@ static bool put_axis_labels(hid_t values, const rg_dataset *dataset) {
 
 bool rg_attributes_create(hid_t location, const char *name, hid_t values,
                           const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    const uint32_t format_version = rg_format_version_of(recipe);
     const uint32_t complete = 0;
     const rg_digest no_digest = {""};
     const uint64_t checksum = rg_recipe_checksum(dataset);
-    const uint64_t working_seed = rg_working_seed(recipe);
-    RG_EACH_FIELD (field)
-        if (rg_field_is_recorded(field, recipe) &&
-            !put_field(location, name, values, field, recipe))
-            return false;
-    return (!dataset->flat || rg_attribute_put(values, "count", H5T_STD_U64LE, 0, &recipe->np)) &&
+    return rg_each_attribute(dataset, put, &(target){location, name, values}) &&
            rg_attribute_put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
-           (!rg_has_working_seed(recipe) ||
-            rg_attribute_put(values, "working_seed", H5T_STD_U64LE, 0, &working_seed)) &&
-           put_indexes(values, recipe) && put_text(values, "ordering", rg_ordering(recipe)) &&
-           put_text(values, "storage_index", RG_STORAGE_FORMULA) &&
-           put_text(values, "draw_index", rg_generator_of(recipe)->draw_formula(recipe)) &&
            put_axis_labels(values, dataset) &&
-           rg_attribute_put(values, "format_version", H5T_STD_U32LE, 0, &format_version) &&
            rg_attribute_put_text(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&
            rg_attribute_put(values, "complete", H5T_STD_U32LE, 0, &complete);
 }

@@ -8,8 +8,6 @@
 #include "io/scales.h"
 #include "recipe/numbers.h"
 
-enum { MOST_IN_ATTRIBUTE = 4096 };
-
 static rg_link_name name_beside(hid_t location, const char *name, const char *ending) {
     rg_link_name wanted;
     snprintf(wanted.text, sizeof wanted.text, "%.400s_%s", name, ending);
@@ -18,7 +16,7 @@ static rg_link_name name_beside(hid_t location, const char *name, const char *en
 
 bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
                       randgrid_numbers numbers) {
-    if (numbers.count <= MOST_IN_ATTRIBUTE)
+    if (numbers.count <= RG_MOST_IN_ATTRIBUTE)
         return rg_attribute_put(values, attribute, H5T_IEEE_F64LE, numbers.count, numbers.values);
     const rg_link_name own = name_beside(location, name, attribute);
     const rg_link_name axis = name_beside(location, own.text, "index");

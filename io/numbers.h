@@ -1,5 +1,4 @@
-// A recipe's arrays in a file. A short one is an attribute of the values. An attribute cannot pass
-// 64 KiB, so a long one is a dataset beside them, and the attribute is its name.
+// A recipe's arrays in a file: an attribute of the values or, if long, a dataset beside them.
 #pragma once
 
 #include "io/hdf5_calls.h"

@@ -1,14 +1,21 @@
 import os
+import sys
 import tempfile
+from pathlib import Path
 
 import pytest
 
 pytest.register_assert_rewrite("cluster", "harness")
 
+# The Python package, as the build lays it out.
+packages = str(Path(os.environ.get("RANDGRID_BUILD", "build")).resolve() / "python")
+sys.path.insert(0, packages)
+
 # Copies of mpirun that start together can trip over a shared folder.
 mpi_folder = tempfile.TemporaryDirectory()
 
 os.environ.update(
+    PYTHONPATH=packages,
     OMPI_MCA_orte_tmpdir_base=mpi_folder.name,
     OMPI_ALLOW_RUN_AS_ROOT="1",
     OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",

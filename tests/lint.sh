@@ -5,7 +5,7 @@ build=$(realpath "$1")
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 files() {
-    find bench cuda examples include io jobs mpi src tests .ci -regextype posix-extended \
+    find bench cuda examples include io jobs mpi python src tests .ci -regextype posix-extended \
         -path tests/release-1/include -prune -o -type f -regex ".*($1)" -print0
 }
 
@@ -13,7 +13,7 @@ files '\.(c|h|cpp|cu|cuh)' | xargs -0 clang-format --dry-run -Werror
 files '\.(sh|sbatch|bash)|\.ci/run' | xargs -0 shellcheck
 ruff check --quiet .
 ruff format --quiet --check .
-mypy --no-error-summary bench examples src
+mypy --no-error-summary bench examples python/randgrid src
 
 # clang-tidy sees each C and C++ file as the build does, less gcc's own flags. The .cu files come
 # as the stand-in runtime builds them.

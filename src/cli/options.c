@@ -7,10 +7,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "recipe/names.h"
 #include "text/parse.h"
-#include "text/parse_shape.h"
-#include "text/parse_state.h"
+#include "text/parse_field.h"
 #include "text/read_table.h"
 
 static rg_choice backends(uint32_t number) {
@@ -21,12 +19,6 @@ static rg_choice backends(uint32_t number) {
 static rg_choice formats(uint32_t number) {
     static const rg_choice all[] = {{.name = "text", .help = "one per line"},
                                     {.name = "raw", .help = "little-endian binary"}};
-    return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
-}
-
-static rg_choice answers(uint32_t number) {
-    static const rg_choice all[] = {{.name = "no", .alias = "false"},
-                                    {.name = "yes", .alias = "true"}};
     return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
 }
 
@@ -87,8 +79,6 @@ typedef struct {
 
 static randgrid_status take_field(const rg_field *field, char *text, rg_options *options) {
     void *value = rg_field_in(field, &options->recipe.typed);
-    const bool is_sets = value == &options->recipe.typed.sets;
-    uint64_t number = 0;
     if (value == &options->recipe.typed.table) {
         options->table = text;
         return RANDGRID_OK;
@@ -97,34 +87,11 @@ static randgrid_status take_field(const rg_field *field, char *text, rg_options 
         options->correlation = text;
         return RANDGRID_OK;
     }
-    options->recipe.given[field - rg_fields] = true;
-    switch (field->kind) {
-    case RG_FIELD_CHOICE:
-        return rg_parse_choice(field->option, text, field->choices, value);
-    case RG_FIELD_U32:
-        options->sets_from_ranks |= is_sets && strcasecmp(text, "ranks") == 0;
-        if (!is_sets || !options->sets_from_ranks)
-            RG_TRY(rg_parse_whole(field->option, text, is_sets, UINT32_MAX, &number));
-        *(uint32_t *)value = (uint32_t)number;
+    if (value == &options->recipe.typed.sets && strcasecmp(text, "ranks") == 0) {
+        options->recipe.given[field - rg_fields] = options->sets_from_ranks = true;
         return RANDGRID_OK;
-    case RG_FIELD_U64:
-        return rg_parse_whole(field->option, text, 0, UINT64_MAX, value);
-    case RG_FIELD_REAL:
-        return rg_parse_real(field->option, text, value);
-    case RG_FIELD_STATE:
-        return rg_parse_state(text, value);
-    case RG_FIELD_TEXT:
-        return rg_take_name("--stream", text, value);
-    case RG_FIELD_SHAPE:
-        return rg_parse_shape(text, value);
-    case RG_FIELD_FLAG:
-        return rg_parse_choice(field->option, *text ? text : "yes", answers, value);
-    case RG_FIELD_I64:
-        return rg_parse_signed(field->option, text, value);
-    case RG_FIELD_NUMBERS:
-        return rg_parse_numbers(field->option, text, value);
     }
-    return RANDGRID_OK;
+    return rg_parse_field(field, text, &options->recipe);
 }
 
 static randgrid_status take_option(const rg_option *option, char *text, rg_options *options) {

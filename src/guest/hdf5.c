@@ -70,7 +70,7 @@ static randgrid_status run_in_team(call *self, work *run) {
     const int device = self->job.backend == RG_BACKEND_CPU ? -1 : rg_gpu_current();
     const randgrid_status status = run(self);
     if (device >= 0)
-        rg_gpu_return_to(device);
+        rg_gpu_make_current(device);
     return status;
 }
 

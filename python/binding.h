@@ -1,0 +1,11 @@
+// What the Python package calls through ctypes. The two are always built together, so none of this
+// is public. Requests and arrays are opaque to Python.
+#pragma once
+
+#include "recipe/plan.h"
+#include "recipe/recipe.h"
+
+typedef struct {
+    rg_dataset dataset;
+    rg_plan plan;
+} py_array;

@@ -1,0 +1,164 @@
+"""The lazy array."""
+
+import hashlib
+import math
+import operator
+import os
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _cpu, _hdf5, _targets
+from . import _native as native
+from ._extras import needed
+from ._recipe import Recipe, keywords_of
+from ._selection import Selection
+
+Out = TypeVar("Out")
+PathName = str | os.PathLike[str]
+
+
+def _checked_threads(threads: int) -> int:
+    if operator.index(threads) < 1:
+        raise ValueError(f"threads must be at least 1, not {threads}")
+    return threads
+
+
+def _unpickle(keywords: dict[str, Any], threads: int) -> "Array":
+    return Array(Recipe(keywords), threads)
+
+
+class Array:
+    """A dataset that takes no space. Indexing it makes just those values, as a NumPy array.
+
+    Get one from a distribution's function, such as `randgrid.normal`, or from `randgrid.open`.
+    """
+
+    def __init__(self, recipe: Recipe, threads: int = 1) -> None:
+        axes = recipe.axes()
+        self._recipe = recipe
+        self._threads = _checked_threads(threads)
+        self._dims, self._shape = tuple(axes), tuple(axes.values())
+        self._steps = tuple(math.prod(self._shape[axis + 1 :]) for axis in range(len(axes)))
+        self._dtype: np.dtype[Any] = np.dtype(recipe.attributes()["type"].decode())
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self._shape
+
+    @property
+    def dims(self) -> tuple[str, ...]:
+        """The axes' names."""
+        return self._dims
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return self._dtype
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def nbytes(self) -> int:
+        """That all its values would take."""
+        return self.size * self.dtype.itemsize
+
+    @property
+    def recipe(self) -> dict[str, Any]:
+        """Everything that decides the values: `randgrid.array(**z.recipe)` is `z` again."""
+        return keywords_of(self._recipe.attributes())
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __iter__(self) -> Iterator[Any]:
+        return (self[index] for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        recipe = self.recipe
+        shown = ["generator", "seed", "stream", "replicate"]
+        shown += native.PARAMETERS[recipe["distribution"]]
+        texts = {
+            name: f"<array of {recipe[name].shape}>"
+            if np.ndim(recipe[name])
+            else repr(recipe[name])
+            for name in shown
+            if name in recipe
+        }
+        axes = ", ".join(map("{}: {}".format, self.dims, self.shape))
+        keywords = ", ".join(map("=".join, texts.items()))
+        return f"<randgrid.Array ({axes}) {self.dtype} {recipe['distribution']}: {keywords}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.recipe, self._threads)
+
+    def __dask_tokenize__(self) -> str:
+        return hashlib.sha256(self._recipe.encoding()).hexdigest()[:32]
+
+    def __getitem__(self, key: Any) -> Any:
+        selection = Selection(key, self._shape, self._steps)
+        made = _cpu.allocate(selection, self._dtype)
+        _cpu.fill(self._recipe, selection, made, self._threads)
+        return made[0] if selection.is_scalar else selection.arranged(made)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("a lazy array holds no values that could be shared without a copy")
+        return np.asarray(self[...], dtype)
+
+    def fill(self, out: Out, index: Any = ..., *, threads: int | None = None) -> Out:
+        """Writes `self[index]` into a NumPy, CuPy or PyTorch array of that shape and type.
+
+        On a GPU the work is queued on the array's device, in its current stream. An array that is
+        not contiguous is filled through a copy on the same device.
+        """
+        workers = self._threads if threads is None else _checked_threads(threads)
+        selection = Selection(index, self._shape, self._steps)
+        _targets.fill(self._recipe, selection, self._dtype, out, workers)
+        return out
+
+    def like(self, *, threads: int | None = None, **changes: Any) -> "Array":
+        """This recipe with some keywords changed, such as `z.like(replicate=1)`."""
+        recipe = Recipe(changes, self._recipe)
+        recipe.warn()
+        return Array(recipe, self._threads if threads is None else threads)
+
+    def digest(self) -> str:
+        """The one that the dataset's file has. It makes every value, on one thread."""
+        return _hdf5.digest_of_tiles(self._recipe, self.dtype)
+
+    def command(self, path: PathName = "x.h5", *, table: PathName | None = None) -> str:
+        """The command line that writes this dataset.
+
+        A table or matrix that was given as an array must be saved for it, in the file `table`.
+        """
+        source = (table, None) if table else (self._recipe.table_file, self._recipe.table_dataset)
+        names = [None if name is None else os.fsencode(name) for name in (path, *source)]
+        found: list[bytes] = []
+        native.command(self._recipe.handle, *names, native.TakeText(found.append))
+        return os.fsdecode(found[0])
+
+    def to_dask(self, chunks: Any = "auto") -> Any:
+        """A dask array, each of whose chunks is made where it is needed."""
+        dask_array = needed("dask.array", "dask")
+        chunks = dask_array.core.normalize_chunks(chunks, self.shape, dtype=self.dtype)
+        name = f"randgrid-{needed('dask.base', 'dask').tokenize(self, chunks)}"
+        meta = np.empty((0,) * self.ndim, self.dtype)
+        return dask_array.from_array(self, chunks, name, meta=meta, inline_array=True)
+
+    def to_xarray(self, chunks: Any = None) -> Any:
+        """A lazy DataArray with the axes' names and the recipe. With `chunks` it is dask's."""
+        from ._xarray import data_array
+
+        return data_array(self, chunks)
+
+    def to_hdf5(self, group: Any, name: str) -> Any:
+        """Writes a new dataset in an h5py File or Group, a tile at a time, and gives it."""
+        return _hdf5.write(self._recipe, self.dtype, group, name)

@@ -1,0 +1,95 @@
+"""Fills on the CPU, in pieces that are short enough for Ctrl-C."""
+
+import ctypes
+import os
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native as native
+from ._recipe import Recipe
+from ._selection import Selection
+
+_PIECE_SECONDS = 0.02
+_LEAST_FOR_A_THREAD = 2**18
+
+
+class Cursor:
+    """A generator's state, for one thread at a time."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._handle = ctypes.c_void_p()
+        native.cursor_open(recipe.handle, ctypes.byref(self._handle))
+
+    def __enter__(self) -> "Cursor":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        native.cursor_close(self._handle)
+
+    def fill(
+        self,
+        selection: Selection,
+        first: int,
+        out: NDArray[Any],
+        stop: threading.Event | None = None,
+    ) -> None:
+        """Scattered values can each cost a jump, so their pieces start small."""
+        piece = 2**14 if selection.is_one_box else 16
+        done, address = 0, out.ctypes.data
+        while done < out.size and not (stop and stop.is_set()):
+            started, end = time.perf_counter(), min(out.size, done + piece)
+            at = address + done * out.itemsize
+            native.fill(self._handle, ctypes.byref(selection.native), first + done, first + end, at)
+            piece *= 2 if time.perf_counter() - started < _PIECE_SECONDS else 1
+            done = end
+
+
+def fill(recipe: Recipe, selection: Selection, out: NDArray[Any], threads: int) -> None:
+    """`out` is flat and contiguous."""
+    selection.list_corners()
+    workers = min(threads, out.size // _LEAST_FOR_A_THREAD)
+    if workers < 2:
+        with Cursor(recipe) as cursor:
+            return cursor.fill(selection, 0, out)
+    stop = threading.Event()
+
+    def work(worker: int) -> None:
+        first, end = (out.size * each // workers for each in (worker, worker + 1))
+        with Cursor(recipe) as cursor:
+            cursor.fill(selection, first, out[first:end], stop)
+
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            list(pool.map(work, range(workers)))
+        finally:
+            stop.set()
+
+
+def _memory_bytes() -> int:
+    """The machine's, or a job's or container's share of it."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    try:
+        own = Path(Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip())
+        files = [Path("/sys/fs/cgroup", group, "memory.max") for group in (own, *own.parents)]
+        texts = [file.read_text().strip() for file in files if file.exists()]
+        limits += [int(text) for text in texts if text.isdigit()]
+    except OSError:
+        pass
+    return min(limits)
+
+
+def allocate(selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Linux would grant more than it has, and end the process half way through the fill."""
+    wanted = selection.size * dtype.itemsize
+    if wanted > 2**26 and wanted > (held := _memory_bytes()):
+        raise MemoryError(
+            f"{selection.shape} values need {wanted / 2**30:,.1f} GiB, and there are only "
+            f"{held / 2**30:,.1f} GiB of memory: take a slice, or use to_dask()"
+        )
+    return np.empty(selection.size, dtype)

@@ -1,0 +1,73 @@
+#include "recipe/attributes.h"
+
+#include <string.h>
+
+#include "recipe/encoding.h"
+#include "recipe/shape.h"
+#include "recipe/streams.h"
+
+static bool give_shape(const randgrid_recipe *recipe, rg_take_attribute *take, void *context) {
+    const rg_axes axes = rg_recipe_axes(recipe);
+    char names[RANDGRID_MOST_AXES][RANDGRID_NAME_BYTES];
+    for (int axis = 0; axis < axes.count; axis++)
+        memcpy(names[axis], recipe->shape[axis].name, sizeof *names);
+    return take(context, "shape", RG_STORED_U64, (size_t)axes.count, axes.lengths) &&
+           take(context, "axis_names", RG_STORED_NAMES, (size_t)axes.count, names);
+}
+
+static bool give_field(const rg_field *field, const randgrid_recipe *recipe,
+                       rg_take_attribute *take, void *context) {
+    static const rg_stored_type types[] = {
+        [RG_FIELD_FLAG] = RG_STORED_U32,  [RG_FIELD_U32] = RG_STORED_U32,
+        [RG_FIELD_STATE] = RG_STORED_U32, [RG_FIELD_U64] = RG_STORED_U64,
+        [RG_FIELD_I64] = RG_STORED_I64,   [RG_FIELD_REAL] = RG_STORED_REAL,
+        [RG_FIELD_TEXT] = RG_STORED_TEXT};
+    const void *value = rg_field_in(field, recipe);
+    const randgrid_numbers *numbers = value;
+    switch (field->kind) {
+    case RG_FIELD_CHOICE:
+        return take(context, field->name, RG_STORED_TEXT, 0,
+                    field->choices(*(const uint32_t *)value).name);
+    case RG_FIELD_SHAPE:
+        return give_shape(recipe, take, context);
+    case RG_FIELD_NUMBERS:
+        return take(context, field->name, RG_STORED_NUMBERS, numbers->count, numbers->values);
+    default:
+        return take(context, field->name, types[field->kind],
+                    field->kind == RG_FIELD_STATE ? RG_LENGTH(recipe->state) : 0, value);
+    }
+}
+
+static bool give_indexes(const randgrid_recipe *recipe, rg_take_attribute *take, void *context) {
+    const rg_generator *generator = rg_generator_of(recipe);
+    rg_index indexes[RG_MOST_INDEXES];
+    const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
+    for (const rg_index *index = indexes; index < indexes + count; index++) {
+        uint32_t words[RG_LONGEST_INDEX];
+        for (size_t k = 0; k < index->count; k++)
+            words[k] = (uint32_t)index->numbers[k];
+        if (!(index->bytes_each == sizeof *words
+                  ? take(context, index->name, RG_STORED_U32, index->count, words)
+                  : take(context, index->name, RG_STORED_U64, index->count, index->numbers)))
+            return false;
+    }
+    return true;
+}
+
+bool rg_each_attribute(const rg_dataset *dataset, rg_take_attribute *take, void *context) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    const uint32_t format_version = rg_format_version_of(recipe);
+    const uint64_t working_seed = rg_working_seed(recipe);
+    RG_EACH_FIELD (field)
+        if (rg_field_is_recorded(field, recipe) && !give_field(field, recipe, take, context))
+            return false;
+    return (!dataset->flat || take(context, "count", RG_STORED_U64, 0, &recipe->np)) &&
+           (!rg_has_working_seed(recipe) ||
+            take(context, "working_seed", RG_STORED_U64, 0, &working_seed)) &&
+           give_indexes(recipe, take, context) &&
+           take(context, "ordering", RG_STORED_TEXT, 0, rg_ordering(recipe)) &&
+           take(context, "storage_index", RG_STORED_TEXT, 0, RG_STORAGE_FORMULA) &&
+           take(context, "draw_index", RG_STORED_TEXT, 0,
+                rg_generator_of(recipe)->draw_formula(recipe)) &&
+           take(context, "format_version", RG_STORED_U32, 0, &format_version);
+}

@@ -1,0 +1,26 @@
+// The attributes that record a dataset's recipe, for whoever writes them. That leaves the recipe's
+// checksum, the axes' labels, and the digest.
+#pragma once
+
+#include "recipe/recipe.h"
+
+enum { RG_FORMAT_VERSION = 2 }; // the newest
+#define RG_STORAGE_FORMULA "i = t + nt*n + nt*np*b"
+
+// An attribute cannot pass 64 KiB, so more numbers than this go in a dataset, which it names.
+enum { RG_MOST_IN_ATTRIBUTE = 4096 };
+
+typedef enum {
+    RG_STORED_U32,
+    RG_STORED_U64,
+    RG_STORED_I64,
+    RG_STORED_REAL,
+    RG_STORED_TEXT,
+    RG_STORED_NAMES,   // of RANDGRID_NAME_BYTES each
+    RG_STORED_NUMBERS, // a recipe's array
+} rg_stored_type;
+
+// A `count` of 0 is a scalar. False stops the walk, and is its result.
+typedef bool rg_take_attribute(void *context, const char *name, rg_stored_type type, size_t count,
+                               const void *data);
+bool rg_each_attribute(const rg_dataset *dataset, rg_take_attribute *take, void *context);

@@ -1,0 +1,235 @@
+"""The lazy array beside the program's values and NumPy's indexing."""
+
+import pickle
+import shlex
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import randgrid
+from harness import execute, printed, report, run
+
+PHILOX = dict(generator="philox", seed=1)
+RECIPES = [
+    dict(**PHILOX, distribution="normal", shape=(7, 30, 4), type="float32"),
+    dict(**PHILOX, distribution="integer", max=99, nb=3, nt=5, np=40, spacing="packed"),
+    dict(seed=2, shape=dict(a=3, b=1, c=6, d=5, e=2), stream="é x"),
+    dict(seed=2, count=900, resolution=53, distribution="gamma", alpha=0.3),
+    dict(seed=2, nb=4, nt=6, np=17, distribution="bits", state=[1, 2, 3, 4, 5, 6]),
+    dict(generator="mtgp32", seed=3, shape=(6, 50), distribution="poisson", mean=4.5),
+    dict(generator="sobol", scramble="none", nb=4, nt=4, np=21),
+    dict(generator="sobol", seed=1, distribution="normal", shape=(8, 37, 3), bridge=True),
+    dict(**PHILOX, distribution="normal", nb=3, nt=3, np=40, factors=4, correlation=0.25),
+]
+
+
+def options_of(keywords):
+    def text(value):
+        if isinstance(value, dict):
+            return ",".join(f"{name}={length}" for name, length in value.items())
+        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
+
+    return shlex.join(f"--{key.replace('_', '-')}={text(each)}" for key, each in keywords.items())
+
+
+def random_item(dice, length, together):
+    def end():
+        return None if dice.random() < 0.3 else int(dice.integers(-length - 2, length + 3))
+
+    kind = dice.integers(7)
+    if kind < 2:
+        return [int, np.int32][kind](dice.integers(-length, length))
+    if kind < 5:
+        return slice(end(), end(), [None, 1, 2, 3, 7, -1, -2][dice.integers(7)])
+    if kind == 5:
+        indices = dice.integers(-length, length, together[dice.integers(len(together)) :])
+        return indices.tolist() if dice.random() < 0.3 else indices
+    return dice.random(length) < 0.5
+
+
+def random_key(dice, shape):
+    together = tuple(dice.integers(1, 4, dice.integers(1, 3)))
+    items = [random_item(dice, length, together) for length in shape]
+    first, end = sorted(dice.integers(0, len(items) + 1, 2))
+    if dice.random() < 0.6:
+        items[first:end] = [...] * int(dice.random() < 0.7)
+    if dice.random() < 0.3:
+        items.insert(dice.integers(len(items) + 1), None)
+    return tuple(items)
+
+
+@pytest.mark.parametrize("keywords", RECIPES, ids=options_of)
+def test_it_is_the_programs_dataset_indexed_as_numpy_would(keywords):
+    z = randgrid.array(**keywords)
+    whole = printed(options_of(keywords), z.dtype).reshape(z.shape)
+    assert np.array_equal(np.asarray(z), whole) and np.array_equal(list(z), whole)
+    dice = np.random.default_rng(1)
+    for key in [whole > np.median(whole), [], (), *(random_key(dice, z.shape) for _ in range(600))]:
+        try:
+            wanted = whole[key]
+        except IndexError:
+            with pytest.raises(IndexError):
+                z[key]
+            continue
+        found = z[key]
+        assert (type(found), found.dtype) == (type(wanted), wanted.dtype), key
+        assert np.array_equal(found, wanted), key
+
+
+@pytest.mark.parametrize("keywords", RECIPES, ids=options_of)
+def test_its_recipe_pickle_and_command_give_it_again(keywords):
+    z = randgrid.array(**keywords)
+    packed = pickle.dumps(z)
+    made = report(shlex.split(z.command("a b.h5"))[1:])
+    again = [pickle.loads(packed), randgrid.array(**z.recipe), randgrid.open("a b.h5"), z.like()]
+    assert len(packed) < 600 and z.digest() == made["digest"]
+    assert (list(z.shape), list(z.dims)) == (made["shape"], made["axis_names"])
+    assert all(each.recipe == z.recipe for each in again)
+
+
+@pytest.mark.parametrize("key", [9, -10, (0, 0, 0), 1.0, "a", [0.5], [9], True, (..., ...), 2**70])
+def test_a_bad_index_is_refused(key):
+    with pytest.raises(IndexError):
+        randgrid.uniform(seed=1, shape=(9, 2))[key]
+
+
+def test_a_vast_array_gives_any_part_and_refuses_the_whole_at_once():
+    z = randgrid.normal(**PHILOX, shape=dict(path=2**50, step=252))
+    wanted = printed("--generator philox --seed 1 --distribution normal --shape 2^50,252 --path 7")
+    assert np.array_equal(z[7 :: 2**49][0], wanted) and z[[-1, 7], 251][1] == wanted[-1]
+    assert "(path: 1125899906842624, step: 252) float64 normal: generator='philox'" in repr(z)
+    for asked in (lambda: np.asarray(z), lambda: z[: 2**32], lambda: z[:, [0, 1]]):
+        with pytest.raises(MemoryError, match="take a slice"):
+            asked()
+
+
+@pytest.mark.parametrize("generator", ["philox", "mt19937"])
+def test_threads_change_no_value(generator):
+    z = randgrid.uniform(generator=generator, seed=1, shape=(1001, 1500))
+    assert np.array_equal(z.like(threads=3)[1:, 3:], z[1:, 3:])
+
+
+def test_other_threads_run_during_a_fill():
+    """With the interpreter's own switching off, only a call that releases the GIL lets them."""
+    z, ticks, done = randgrid.normal(**PHILOX, count=2**25), [], threading.Event()
+    out = np.empty(z.shape)
+
+    def tick():
+        while not done.is_set():
+            time.sleep(0.001)
+            ticks.append(None)
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    threading.Thread(target=tick).start()
+    try:
+        z.fill(out)
+        assert len(ticks) > 1
+    finally:
+        done.set()
+        sys.setswitchinterval(interval)
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_ctrl_c_stops_a_fill_that_would_take_hours(threads):
+    script = f"""
+import os, randgrid, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
+randgrid.uniform(generator="mt19937", seed=1, count=2**60, threads={threads})[::2**40]
+"""
+    result = execute([sys.executable, "-c", script], code=-signal.SIGINT, timeout=60)
+    assert "KeyboardInterrupt" in result.stderr
+
+
+@pytest.mark.parametrize(
+    "keywords, words",
+    [
+        (dict(count=5), "^seed is missing"),
+        (dict(seed=1), "give shape, count"),
+        (dict(seed=-1, count=5), "^seed"),
+        (dict(seed=1.5, count=5), "^seed"),
+        (dict(seed=1, count=5, first_dimension=3), "^first_dimension does not apply"),
+        (dict(seed=1, count=5, generator="--sequence-version"), "'--sequence-version'"),
+        (dict(seed=1, count=5, stream="a\0b"), "NUL"),
+        (dict(seed=1, count=5, low=float("nan")), "^low"),
+        (dict(seed=1, shape=(2, 0)), "^shape"),
+        (dict(seed=1, shape=[1] * 9), "at most 8"),
+        (dict(seed=1, shape={"a=1,b": 2}), "name"),
+        (dict(seed=1, count=5, threads=0), "threads"),
+        (dict(seed=1, count=5, distribution="gamma"), "^alpha is missing"),
+        (dict(seed=1, count=5, distribution="tabulated", table=np.ones((2, 4))), r"\(rows, 2\)"),
+        (dict(seed=1, count=5, distribution="categorical", weights=[1, -1]), "negative"),
+        (dict(seed=1, shape=(2, 2), distribution="normal", correlation=[1, 0, 0, 1]), "factors"),
+    ],
+)
+def test_a_bad_recipe_is_refused_in_pythons_names(keywords, words):
+    with pytest.raises(ValueError, match=words):
+        randgrid.array(**keywords)
+
+
+def test_a_keyword_that_is_not_one_is_a_type_error():
+    with pytest.raises(TypeError, match="'dtype': give type"):
+        randgrid.normal(seed=1, count=5, dtype=np.float32)
+
+
+def test_the_programs_notes_are_warnings():
+    z = randgrid.normal(**PHILOX, count=5, type=np.float32)
+    with pytest.warns(randgrid.RecipeNote, match="its own stream") as notes:
+        assert z.like(distribution="exponential").dtype == np.float32
+    assert notes[0].filename == __file__
+
+
+def test_a_table_is_copied_from_an_array_or_read_from_a_file():
+    table = np.array([[1, 0], [2, 7.5], [5, 0]])
+    Path("t.csv").write_text("1;0\n2;7,5\n5;0\n")
+    given = randgrid.tabulated(seed=1, count=9, table=table).like(seed=2)
+    table[:] = 0
+    read = randgrid.tabulated(seed=2, count=9, table=Path("t.csv"))
+    wanted = printed("--seed 2 --count 9 --distribution tabulated --table t.csv")
+    assert np.array_equal(given[:], wanted) and np.array_equal(read[:], wanted)
+    assert given.command(table="t.csv") == read.command()
+    with pytest.raises(ValueError, match="give that file as table"):
+        given.command()
+    assert randgrid.categorical(seed=1, count=9, table=[0, 3])[:].tolist() == [1] * 9
+
+
+def test_each_distribution_has_a_function_documented_as_the_help_is():
+    shown = run("print --help").stdout
+    names = shown.partition("--distribution")[2].partition("\n  --")[0].splitlines()[1:]
+    assert len(names) == 16
+    for name, summary in (line.split(None, 1) for line in names):
+        assert summary.replace("--", "") in getattr(randgrid, name.replace("-", "_")).__doc__
+    assert "1 / rate (1)" in randgrid.gamma.__doc__ and "alpha" not in randgrid.normal.__doc__
+
+
+def test_fill_takes_any_layout_and_touches_nothing_else():
+    z = randgrid.normal(**PHILOX, shape=(20, 6))
+    around = np.zeros((12, 14))
+    for out in (np.empty((5, 6)), np.empty((6, 5)).T, around[1:11:2, 12:0:-2]):
+        assert z.fill(out, np.s_[9:4:-1]) is out and np.array_equal(out, z[9:4:-1])
+        assert np.array_equal(z.fill(out, np.s_[3:8]), z[3:8])
+    assert np.count_nonzero(around) == 30
+    assert z.fill(np.empty(()), (3, 4)) == z[3, 4]
+
+
+@pytest.mark.parametrize(
+    "out, error, words",
+    [
+        (np.zeros(4, np.float32), TypeError, "out is float32"),
+        (np.zeros(4, ">f8"), TypeError, "out is >f8"),
+        ([0.0] * 4, TypeError, "not list"),
+        (np.zeros((2, 2)), ValueError, "shape"),
+        (np.frombuffer(bytes(32)), ValueError, "read-only"),
+        (np.lib.stride_tricks.as_strided(np.zeros(1), (4,), (0,)), ValueError, "broadcast"),
+    ],
+)
+def test_fill_refuses_an_array_that_does_not_suit(out, error, words):
+    with pytest.raises(error, match=words):
+        randgrid.normal(seed=1, count=4).fill(out)
+    assert not np.any(out)
