@@ -17,19 +17,14 @@ static randgrid_status keep_only(rg_contents *contents, const char *name) {
     return added ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
-// Both of its records may have been left behind in copying, or any of the three repacked. Any other
-// fault in them is damage to a file of randgrid's own.
+// A copy has left both records behind, or has been repacked. Any other fault in the three is damage
+// to a file of randgrid's own.
 static bool is_laid_out_as_own(hid_t file) {
-    static const char *const parts[] = {"values", "checksums", "done"};
-    int records = 0;
-    for (size_t k = 0; k < RG_LENGTH(parts); k++) {
-        RG_HANDLE part = rg_open_own_dataset(file, parts[k]);
-        RG_HANDLE creation = H5Dget_create_plist(part);
-        if (part >= 0 && H5Pget_layout(creation) != H5D_CONTIGUOUS)
-            return false;
-        records += k > 0 && part >= 0;
-    }
-    return records > 0;
+    RG_HANDLE values = rg_open_own_dataset(file, "values");
+    RG_HANDLE creation = H5Dget_create_plist(values);
+    return H5Pget_layout(creation) == H5D_CONTIGUOUS &&
+           (H5Lexists(file, "checksums", H5P_DEFAULT) > 0 ||
+            H5Lexists(file, "done", H5P_DEFAULT) > 0);
 }
 
 static randgrid_status list_openable(const char *path, rg_contents *contents) {
