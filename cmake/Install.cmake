@@ -14,6 +14,8 @@ if(randgrid_has_fortran)
 endif()
 install(FILES README.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
+install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid USE_SOURCE_PERMISSIONS
+        PATTERN __pycache__ EXCLUDE)
 
 if(RANDGRID_PROGRAM)
   install(TARGETS randgrid_program)

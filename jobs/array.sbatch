@@ -15,6 +15,7 @@
 #SBATCH --signal=USR1@120
 set -euo pipefail
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 prefix=${1:?give a PREFIX and a recipe}
 shift
 
@@ -25,5 +26,5 @@ done
 [[ $numbered == --replicate ]] ||
     echo "note: the task's number is the seed. For replicates of your own seed, give --seed" >&2
 
-srun --mpi=pmix "${RANDGRID:-randgrid}" generate "$prefix-$SLURM_ARRAY_TASK_ID.h5" \
+exec "${launch[@]}" "${RANDGRID:-randgrid}" generate "$prefix-$SLURM_ARRAY_TASK_ID.h5" \
     "$numbered" "$SLURM_ARRAY_TASK_ID" "$@"

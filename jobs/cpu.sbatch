@@ -12,6 +12,7 @@
 #SBATCH --signal=USR1@120
 set -euo pipefail
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 
 # Last, so that the job's exit code is randgrid's: 75 means submit the same job again.
-srun --mpi=pmix "${RANDGRID:-randgrid}" generate "$@" --backend cpu
+exec "${launch[@]}" "${RANDGRID:-randgrid}" generate "$@" --backend cpu

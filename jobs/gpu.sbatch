@@ -13,7 +13,8 @@
 set -euo pipefail
 randgrid=${RANDGRID:-randgrid}
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 
-srun --mpi=pmix "$randgrid" devices --backend cuda
+"${launch[@]}" "$randgrid" devices --backend cuda
 # Last, so that the job's exit code is randgrid's: 75 means submit the same job again.
-srun --mpi=pmix "$randgrid" generate "$@" --backend cuda
+exec "${launch[@]}" "$randgrid" generate "$@" --backend cuda

@@ -13,19 +13,21 @@
 set -euo pipefail
 randgrid=${RANDGRID:-randgrid}
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 file=${1:?give a FOLDER on the file system to be tried}/randgrid-check-$SLURM_JOB_ID.h5
 shift
 trap 'rm -f "$file" "$file.partial"' EXIT
 recipe=(--seed 1 --distribution normal --nb $((SLURM_NTASKS * ${MIB_PER_RANK:-1024})) --nt 256 --np 512)
 
-srun --mpi=pmix "$randgrid" devices
-srun --mpi=pmix "$randgrid" selftest
-srun --mpi=pmix "$randgrid" generate "$file" "${recipe[@]}"
-srun --mpi=pmix "$randgrid" verify "$file"
+"${launch[@]}" "$randgrid" devices
+"${launch[@]}" "$randgrid" selftest
+"${launch[@]}" "$randgrid" generate "$file" "${recipe[@]}"
+"${launch[@]}" "$randgrid" verify "$file"
 
-digest=$(srun --mpi=pmix "$randgrid" digest "${recipe[@]}" --quiet)
+digest=$("${launch[@]}" "$randgrid" digest "${recipe[@]}" --quiet)
 for node in $(scontrol show hostnames); do
-    on_node=(srun --mpi=pmix --nodes=1 --ntasks=1 --nodelist="$node")
+    on_node=("${launch[@]}" -n 1 --host "$node")
+    [[ ${launch[0]} != *srun ]] || on_node=("${launch[@]}" --nodes=1 --ntasks=1 --nodelist="$node")
     echo "From $node:"
     stored=$("${on_node[@]}" "$randgrid" info "$file" --json)
     if [[ $stored != *"\"digest\": \"$digest\""* ]]; then

@@ -13,9 +13,18 @@
 #SBATCH --open-mode=append
 set -euo pipefail
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 
+"${launch[@]}" "${RANDGRID:-randgrid}" generate "$@" &
+launcher=$!
+# With mpirun the signal is sent to this script, and it cuts the first wait short.
+trap 'kill -USR1 "$launcher"; was_signalled=1' USR1
 status=0
-srun --mpi=pmix "${RANDGRID:-randgrid}" generate "$@" || status=$?
+wait "$launcher" || status=$?
+if [[ -v was_signalled ]]; then
+    status=0
+    wait "$launcher" || status=$?
+fi
 if ((status == 75)); then
     scontrol requeue "$SLURM_JOB_ID"
 fi

@@ -11,7 +11,7 @@ const rg_command rg_commands[RG_COMMAND_COUNT] = {
      "Write a dataset into an HDF5 file, or resume writing it",
      "mpirun -n 4 randgrid generate x.h5 --generator philox --distribution normal \\\n"
      "    --seed 1 --stream dW --shape path=2^20,step=64,factor=5"},
-    {"info", rg_info, RG_TAKES_FILE | READS, false,
+    {"info", rg_info, RG_TAKES_FILE | RG_TAKES_CITE | READS, false,
      "Show a file's recipe, layout, digest and progress", "randgrid info x.h5"},
     {"verify", rg_verify, RG_TAKES_FILE | RG_TAKES_CHECKS | READS | WORKS, true,
      "Regenerate and compare every value of a file", "mpirun -n 4 randgrid verify x.h5 --repair"},

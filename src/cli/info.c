@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/cite.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/each_dataset.h"
@@ -89,6 +90,25 @@ static rg_path target_of(const rg_inspection *found, const char *embedded) {
     return target;
 }
 
+static randgrid_status cite(rg_json *json, const rg_inspection *self, rg_subject subject,
+                            const char *command) {
+    if (!self->complete)
+        return RG_FAILURE("'%s' is not complete, so it has no digest to cite", subject.file);
+    char *text = rg_citation(&self->header.about, command);
+    if (!text)
+        return RG_NO_MEMORY();
+    if (json) {
+        rg_json_object(json, NULL);
+        rg_json_subject(json, subject);
+        rg_json_text(json, "citation", text);
+        rg_json_end(json);
+    } else {
+        fputs(text, stdout);
+    }
+    free(text);
+    return RANDGRID_OK;
+}
+
 static randgrid_status describe(const rg_request *request, rg_subject subject, rg_json *json) {
     rg_inspection found;
     RG_TRY(rg_job_inspect(subject.file, subject.embedded, &found));
@@ -97,12 +117,15 @@ static randgrid_status describe(const rg_request *request, rg_subject subject, r
                                         subject.embedded, &found.header.about.dataset);
     if (!command)
         return RG_NO_MEMORY();
-    if (request->options.json)
+    randgrid_status status = RANDGRID_OK;
+    if (request->options.cite)
+        status = cite(request->options.json ? json : NULL, &found, subject, command);
+    else if (request->options.json)
         report_json(json, &found, subject, command);
     else
         report_text(&found, subject, command);
     free(command);
-    return RANDGRID_OK;
+    return status;
 }
 
 randgrid_status rg_info(const rg_request *request) { return rg_each_dataset(request, describe); }

@@ -60,6 +60,7 @@ const rg_option rg_option_table[RG_OPTION_COUNT] = {
      .help = "CPU threads in each rank (its fair share of the cores)"},
     {OPTION("device", device, BACKEND, WHOLE, "N"), .most = INT_MAX,
      .help = "use visible GPU N (the node-local rank modulo the GPUs)"},
+    {FLAG("cite", cite, CITE), .help = "give a sentence for a paper's methods, and references"},
     {FLAG("json", json, REPORT), .help = "report in JSON on standard output"},
     {FLAG("quiet", quiet, QUIET), .help = "leave out progress, notes and summaries"},
     {FLAG("help", help, QUIET), .help = "show this help"},

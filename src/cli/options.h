@@ -16,6 +16,7 @@ enum {
     RG_TAKES_QUIET = 1 << 7, // every command does
     RG_TAKES_FILES = 1 << 8,
     RG_TAKES_DATASET = 1 << 9,
+    RG_TAKES_CITE = 1 << 10,
     RG_TAKES_FORCE = RG_TAKES_OUTPUT | RG_TAKES_CHECKS,
 };
 
@@ -27,7 +28,7 @@ typedef struct {
     char **files; // for a command that takes several
     size_t file_count;
     char *dataset;
-    bool help, version, quiet, json;
+    bool help, version, quiet, json, cite;
 
     rg_recipe_request recipe;
     bool sets_from_ranks;
@@ -68,7 +69,7 @@ typedef struct {
     rg_choices *choices;
 } rg_option;
 
-enum { RG_OPTION_COUNT = 22 };
+enum { RG_OPTION_COUNT = 23 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. The names of options are turned to lower case, and their values

@@ -67,6 +67,7 @@ typedef struct {
     // Checks the seed and the parameters, and fills in those that were left open.
     randgrid_status (*settle)(randgrid_recipe *recipe);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
+    const char *(*references)(const randgrid_recipe *recipe); // for a paper, one on each line
     size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
     // `same_seed` is about the working seeds.
     rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);

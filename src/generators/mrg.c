@@ -47,6 +47,15 @@ static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b, bo
                                                             : RG_CANNOT_TELL;
 }
 
+static const char *references(const randgrid_recipe *recipe) {
+    (void)recipe;
+    return "P. L'Ecuyer (1999). Good parameters and implementations for combined multiple "
+           "recursive random number generators. Operations Research 47, 159-164.\n"
+           "P. L'Ecuyer, R. Simard, E. J. Chen and W. D. Kelton (2002). An object-oriented "
+           "random-number package with many long streams and substreams. Operations Research 50, "
+           "1073-1075.\n";
+}
+
 const rg_generator rg_mrg32k3a = {
     .name = "mrg32k3a",
     .help = "seeds below 2^63, which are proven not to overlap",
@@ -62,4 +71,5 @@ const rg_generator rg_mrg32k3a = {
     .kinship = kinship,
     .locate = locate,
     .draw_formula = draw_formula,
+    .references = references,
 };

@@ -53,6 +53,12 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
     return "offset + d*(n + np*p) of substream (substream), with key seed; p = t + nt*b" RG_WHERE_D;
 }
 
+static const char *references(const randgrid_recipe *recipe) {
+    (void)recipe;
+    return "J. K. Salmon, M. A. Moraes, R. O. Dror and D. E. Shaw (2011). Parallel random numbers: "
+           "as easy as 1, 2, 3. Proceedings of SC11, article 16.\n";
+}
+
 const rg_generator rg_philox4x32_10 = {
     .name = "philox",
     .alias = "philox4x32-10",
@@ -70,4 +76,5 @@ const rg_generator rg_philox4x32_10 = {
     .kinship = rg_kinship_of_seeds,
     .locate = locate,
     .draw_formula = draw_formula,
+    .references = references,
 };

@@ -83,6 +83,20 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
     return "coordinate first_dimension + n of point offset + p; p = t + nt*b";
 }
 
+#define OF_THE_POINTS                                                                              \
+    "I. M. Sobol (1967). On the distribution of points in a cube and the approximate evaluation "  \
+    "of integrals. USSR Computational Mathematics and Mathematical Physics 7, 86-112.\n"           \
+    "S. Joe and F. Y. Kuo (2008). Constructing Sobol sequences with better two-dimensional "       \
+    "projections. SIAM Journal on Scientific Computing 30, 2635-2654.\n"
+
+static const char *references(const randgrid_recipe *recipe) {
+    if (recipe->scramble == RANDGRID_UNSCRAMBLED)
+        return OF_THE_POINTS;
+    return OF_THE_POINTS "A. B. Owen (1995). Randomly permuted (t,m,s)-nets and (t,s)-sequences. "
+                         "Lecture Notes in Statistics 106, 299-317.\n"
+                         "N. Vegdahl (2021). Building a better LK hash.\n";
+}
+
 static size_t patches_of(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
     patches[0] =
         (rg_patch){recipe->first_dimension, recipe->np, recipe->offset, recipe->nb * recipe->nt};
@@ -109,6 +123,7 @@ const rg_generator rg_sobol = {
     .another_input = ANOTHER_INPUT,
     .settle = settle,
     .draw_formula = draw_formula,
+    .references = references,
     .patches = patches_of,
     .kinship = kinship,
     .locate = locate,

@@ -79,6 +79,19 @@ static const char *warn_of_nb(const randgrid_recipe *recipe, const randgrid_reci
            "does not extend it. For more data take a new --seed or --replicate";
 }
 
+static const char *mtgp_references(const randgrid_recipe *recipe) {
+    (void)recipe;
+    return "M. Saito and M. Matsumoto (2013). Variants of Mersenne Twister suitable for graphic "
+           "processors. ACM Transactions on Mathematical Software 39, article 12.\n";
+}
+
+static const char *mt19937_references(const randgrid_recipe *recipe) {
+    (void)recipe;
+    return "M. Matsumoto and T. Nishimura (1998). Mersenne Twister: a 623-dimensionally "
+           "equidistributed uniform pseudo-random number generator. ACM Transactions on Modeling "
+           "and Computer Simulation 8, 3-30.\n";
+}
+
 #define TWISTER                                                                                    \
     .help = "seeds below 2^32", .family = RG_FAMILY_twister, .sequence_version = 1,                \
     .range = &rg_word_range, .seed_bits = 32, .has_slow_jumps = true, .locate = locate,            \
@@ -91,10 +104,13 @@ static const char *warn_of_nb(const randgrid_recipe *recipe, const randgrid_reci
                            "how many parameter sets, or 'ranks'; by default the most allowed"),    \
                        RG_PARAMETER(first_set, "the first of them, 0 to 127")},                    \
         .settle = settle_mtgp, .draw_formula = mtgp_formula, .indexes = list_sets,                 \
-        .warning = warn_of_nb
+        .warning = warn_of_nb, .references = mtgp_references
 
 const rg_generator rg_mtgp32_11213 = {.name = "mtgp32-11213", MTGP};
 const rg_generator rg_mtgp32_23209 = {.name = "mtgp32-23209", .alias = "mtgp32", MTGP};
 const rg_generator rg_mtgp32_44497 = {.name = "mtgp32-44497", MTGP};
-const rg_generator rg_mt19937 = {
-    .name = "mt19937", TWISTER, .settle = settle_mt19937, .draw_formula = mt19937_formula};
+const rg_generator rg_mt19937 = {.name = "mt19937",
+                                 TWISTER,
+                                 .settle = settle_mt19937,
+                                 .draw_formula = mt19937_formula,
+                                 .references = mt19937_references};

@@ -181,3 +181,24 @@ def test_philox_paths_are_substreams_up_to_the_last():
     both = printed(f"{recipe} --nt 2 --substream {last - 1}", np.uint32)
     assert np.array_equal(both[1::2], printed(f"{recipe} --substream {last}", np.uint32))
     assert "run out" in run(f"print {recipe} --nt 2 --substream {last}", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "recipe, authors",
+    [
+        ("--seed 1", ["L'Ecuyer", "Kelton"]),
+        ("--generator mtgp32 --seed 1", ["Saito"]),
+        ("--generator sobol --scramble none", ["Sobol", "Kuo"]),
+        (
+            "--generator sobol --seed 1 --distribution normal --bridge",
+            ["Sobol", "Kuo", "Owen", "Vegdahl", "Caflisch"],
+        ),
+    ],
+)
+def test_a_citation_has_the_command_the_digest_and_only_the_algorithms_used(recipe, authors):
+    run(f"generate x.h5 {recipe} --shape 4,4")
+    found, text = report("info x.h5"), run("info x.h5 --cite").stdout
+    sentence, _, *references = text.splitlines()
+    assert all(each in sentence for each in (found["command"], found["digest"], "randgrid 1."))
+    assert all(name in line for name, line in zip(authors, references, strict=True))
+    assert report("info x.h5 --cite")["citation"] == text

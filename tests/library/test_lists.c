@@ -19,7 +19,7 @@ TEST(every_descriptor_is_whole) {
     for (size_t k = 0; k < RG_GENERATOR_COUNT; k++) {
         const rg_generator *each = rg_generators[k];
         assert_true(each->name && each->help && each->sequence_version && each->range &&
-                    each->settle && each->locate && each->draw_formula);
+                    each->settle && each->locate && each->draw_formula && each->references);
         assert_parameters_are_fields(each->parameters, RG_OF_GENERATORS);
     }
     for (size_t k = 0; k < RG_DISTRIBUTION_COUNT; k++) {

@@ -233,10 +233,15 @@ def sbatch(cluster, *words, env=None):
     return "JobState=COMPLETED" in state, Path("log").read_text()
 
 
+# The tests' own way of starting mpirun's daemons gives place to Slurm's.
+MPIRUN = {"RANDGRID_LAUNCHER": "mpirun --mca plm slurm --bind-to none"}
+
+
+@pytest.mark.parametrize("launcher", [{}, MPIRUN], ids=["srun", "mpirun"])
 @pytest.mark.parametrize("script", ["cpu.sbatch", "requeue.sbatch"])
-def test_the_job_scripts(cluster, script):
+def test_the_job_scripts(cluster, script, launcher):
     words = ["--ntasks-per-node=2", ROOT / "jobs" / script, "x.h5", *RECIPE.split()]
-    completed, log = sbatch(cluster, *words)
+    completed, log = sbatch(cluster, *words, env=launcher)
     assert completed and "on 6 ranks" in log, log
     assert fingerprint(on_server(cluster)) == unbroken()
 
@@ -244,8 +249,9 @@ def test_the_job_scripts(cluster, script):
 NEW_CLUSTER = ["--ntasks-per-node=1", ROOT / "jobs/new-cluster.sbatch", "."]
 
 
-def test_the_script_for_a_new_cluster_reads_from_every_node(cluster):
-    completed, log = sbatch(cluster, *NEW_CLUSTER, env={"MIB_PER_RANK": "8"})
+@pytest.mark.parametrize("launcher", [{}, MPIRUN], ids=["srun", "mpirun"])
+def test_the_script_for_a_new_cluster_reads_from_every_node(cluster, launcher):
+    completed, log = sbatch(cluster, *NEW_CLUSTER, env={"MIB_PER_RANK": "8", **launcher})
     assert completed and log.count("is sound") == 4, log
     assert re.findall(r"From (n\d)", log) == NODES
     assert listing(cluster) == []

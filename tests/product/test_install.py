@@ -48,7 +48,8 @@ def prefix(tmp_path_factory):
 @pytest.fixture(scope="module")
 def examples(prefix, tmp_path_factory):
     out = tmp_path_factory.mktemp("examples")
-    execute(["cmake", "-S", ROOT / "examples", "-B", out, f"-DCMAKE_PREFIX_PATH={prefix}"])
+    installed = prefix / "share/doc/randgrid/examples"
+    execute(["cmake", "-S", installed, "-B", out, f"-DCMAKE_PREFIX_PATH={prefix}"])
     execute(["cmake", "--build", out])
     return out
 

@@ -115,12 +115,13 @@ def test_the_array_script_makes_replicates_of_a_recipe_that_has_a_seed(slurm):
         assert fingerprint(f"run-{task}.h5") == unbroken(f"{recipe} --replicate {task}")
 
 
-def test_the_long_job_stops_requeues_and_resumes(slurm):
+@pytest.mark.parametrize("launcher", ["", "mpirun --mca oob_tcp_if_include lo -n 2"])
+def test_the_long_job_stops_requeues_and_resumes(slurm, launcher):
     recipe = RECIPE.replace("--nb 23", "--nb 120")
     words = [JOBS / "requeue.sbatch", "x.h5", *recipe.split()]
-    job = submit(slurm, *words, env=fault("slow", "write"))
+    job = submit(slurm, *words, env={**fault("slow", "write"), "RANDGRID_LAUNCHER": launcher})
     wait_until(lambda: os.path.exists("x.h5.partial"))
-    slurm("scancel", "--signal=USR1", job)
+    slurm("scancel", "--signal=USR1", *(["--batch"] if launcher else []), job)
     log = finish(slurm, job)
     assert re.search(r"stopped at a checkpoint.*kept [1-9]\d* of 60 tiles.*is complete", log, re.S)
     assert fingerprint("x.h5") == unbroken(recipe)
