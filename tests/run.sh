@@ -42,7 +42,8 @@ if (($# == 0)); then
     flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     build_in "$sanitized" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None \
         -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
-    test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))'
+    test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))' \
+        -E '^test_(jumps|known_draws)$' # long jumps, whose code test_properties also runs
 
     echo "Testing under ThreadSanitizer"
     target=test_threads build_in "$threaded" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF \

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from harness import ROOT, execute
+from harness import BUILD, ROOT, execute
 
 
 def needs(*tools):
@@ -51,8 +51,8 @@ def test_neon_under_qemu():
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs an x86-64 compiler")
 def test_a_processor_without_avx_runs_the_same_binary():
     needs("qemu-x86_64")
-    build_pinned_bits("gcc", "-O2")
-    assert execute(["qemu-x86_64", "-cpu", "Nehalem", "./pinned_bits"]).stdout == "scalar\n"
+    program = BUILD / "tests/pinned_bits"
+    assert execute(["qemu-x86_64", "-cpu", "Nehalem", program]).stdout == "scalar\n"
 
 
 def test_the_script_derives_the_coefficients_in_use():
