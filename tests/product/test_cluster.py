@@ -109,12 +109,13 @@ def test_a_program_writes_into_its_own_file_or_is_told_why_not(cluster, layer):
         result = cluster.run(f"write {path}", env={**IO_LAYERS[layer], **env}, program=GUEST)
         return set(result.stdout.splitlines())
 
-    assert outcomes(FILE, {}) == {"0 "}
-    run(f"verify {on_server(cluster)}")
-    cluster.run(f"verify {FILE}")
-    (failure,) = outcomes(f"{SHARED}/full.h5", fault("ENOSPC", "write", 1, 2))
+    whole, full = f"whole-{layer}.h5", f"full-{layer}.h5"
+    assert outcomes(f"{SHARED}/{whole}", {}) == {"0 "}
+    run(f"verify {on_server(cluster, whole)}")
+    cluster.run(f"verify {SHARED}/{whole}")
+    (failure,) = outcomes(f"{SHARED}/{full}", fault("ENOSPC", "write", 1, 2))
     assert "rank 2 on n3" in failure and "No space left" in failure
-    assert "no dataset" in only_message(run(f"info {on_server(cluster, 'full.h5')}", code=1))
+    assert "no dataset" in only_message(run(f"info {on_server(cluster, full)}", code=1))
 
 
 def test_resuming_on_other_nodes_whose_caches_are_stale(cluster):

@@ -29,7 +29,7 @@ test_mpi() (
     export PATH=$prefix/bin:$PATH OMPI_CC=cc MPICH_CC=cc HDF5_CC=cc HDF5_CLINKER=cc
     configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=OFF -DMPI_C_COMPILER="$prefix/bin/mpicc" \
         -DXXHASH_INCLUDE_DIR="$prefix/include" -DXXHASH_LIBRARY="$prefix/lib/libxxhash.so" "$@"
-    compile --target randgrid_program faults jobs_as_library
+    compile --target randgrid_program faults guest jobs_as_library
     ldd "$build/randgrid" | grep "libhdf5.* => $prefix" >/dev/null
     RANDGRID_FOREIGN_MPIRUN=$foreign RANDGRID_BUILD=$build "$python" -m pytest "$root/tests/cli" "$root/tests/stacks"
 )
