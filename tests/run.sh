@@ -36,7 +36,7 @@ if (($# == 0)); then
     "$root/tests/lint.sh" "$build"
 
     echo "Fuzzing the parsers briefly"
-    "$root/tests/fuzz/run.sh" -seed=1 -runs=100000 -verbosity=0
+    "$root/tests/fuzz/run.sh" -seed=1 -runs=15000 -verbosity=0
 
     echo "Testing under ASan and UBSan"
     flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"

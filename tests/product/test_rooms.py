@@ -34,10 +34,9 @@ def test_the_later_rooms_name_no_generator():
 
 
 def test_jobs_neither_print_nor_exit_nor_start_mpi():
-    libraries = [BUILD / "librandgrid_jobs.a", BUILD / "librandgrid_hdf5.so"]
+    libraries = [BUILD / "librandgrid_jobs.a", BUILD / "librandgrid.a"]
+    libraries.append(BUILD / "CMakeFiles/randgrid_hdf5.dir/src/guest/hdf5.c.o")
     symbols = execute(["nm", "-u", "--format=just-symbols", *libraries]).stdout
     forbidden = "stdout stderr printf __printf_chk puts exit _exit setenv sigaction"
     forbidden += " MPI_Init_thread MPI_Finalize MPI_Abort ompi_mpi_comm_world"
-    assert "MPI_Bcast" in symbols and not set(forbidden.split()) & set(
-        re.split(r"@\S*|\s", symbols)
-    )
+    assert "MPI_Bcast" in symbols and not set(forbidden.split()) & set(symbols.split())
