@@ -79,6 +79,12 @@ uint64_t rg_team_largest(const rg_team *team, uint64_t number) {
     return number;
 }
 
+// The largest of the complements is the complement of the smallest.
+bool rg_team_all_same(const rg_team *team, uint64_t number) {
+    const uint64_t largest = rg_team_largest(team, number);
+    return largest == ~rg_team_largest(team, ~number);
+}
+
 void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, size_t count) {
     WAIT(team, MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_DOUBLE, operation, team->all));
 }

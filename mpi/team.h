@@ -53,6 +53,7 @@ void rg_team_name_rank(const rg_team *team);
 
 void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count);
 uint64_t rg_team_largest(const rg_team *team, uint64_t number);
+bool rg_team_all_same(const rg_team *team, uint64_t number);
 void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, size_t count);
 
 // Calls `take` on the leader with every rank's items, in rank order, some at a time.

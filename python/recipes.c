@@ -124,10 +124,7 @@ RANDGRID_API randgrid_status randgrid_py_open(const rg_recipe_request *request,
     }
     **array = (py_array){dataset, plan};
     rg_advise(request, earlier, &dataset, advise, NULL);
-    const rg_generator *generator = plan.generator;
-    const char *warning = like && generator->warning && generator == like->plan.generator
-                              ? generator->warning(&dataset.recipe, &earlier->recipe)
-                              : NULL;
+    const char *warning = earlier ? rg_like_warning(earlier, &dataset) : NULL;
     if (warning)
         advise(NULL, warning);
     return RANDGRID_OK;

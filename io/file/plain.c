@@ -104,6 +104,11 @@ randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *
     return RANDGRID_OK;
 }
 
+void rg_file_start_writeback(const rg_file *file, uint64_t offset, uint64_t bytes) {
+    if (bytes > 0) // to the system, 0 means up to the file's end
+        (void)sync_file_range(file->descriptor, (off_t)offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
+}
+
 randgrid_status rg_file_sync(const rg_file *file) {
     return fsync(file->descriptor) != 0 ? rg_system_failure("sync", file->path) : RANDGRID_OK;
 }

@@ -39,6 +39,10 @@ randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *
 randgrid_status rg_file_sync(const rg_file *file);
 void rg_file_close(rg_file *file);
 
+// Lets the disk start now on what was written there, and not at the next sync, which reports any
+// failure.
+void rg_file_start_writeback(const rg_file *file, uint64_t offset, uint64_t bytes);
+
 // Syncs an open file, renames it within its folder, and syncs the folder. No other file that has
 // taken its name meanwhile is left under the new one.
 randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_replace);

@@ -1,7 +1,6 @@
 #include "io/file/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
 
 static void begin(const rg_writer *writer) {
     errno = 0;
@@ -52,11 +51,8 @@ void rg_writer_write(const rg_writer *writer, rg_run range, const void *values) 
     const rg_store *store = writer->store;
     begin(writer);
     require(writer, rg_collective_write(&writer->collective, range, values), "write");
-    // The disk can start now, and not at the next sync, which will report any failure.
-    if (range.count > 0)
-        (void)sync_file_range(store->file.descriptor, (off_t)rg_store_offset(store, range.first),
-                              (off_t)(range.count * store->header.layout.value_bytes),
-                              SYNC_FILE_RANGE_WRITE);
+    rg_file_start_writeback(&store->file, rg_store_offset(store, range.first),
+                            range.count * store->header.layout.value_bytes);
 }
 
 void rg_writer_flush(const rg_writer *writer) {

@@ -14,7 +14,7 @@ from . import _cpu, _hdf5, _targets
 from . import _native as native
 from ._extras import needed
 from ._recipe import Recipe, keywords_of
-from ._selection import Selection
+from ._selection import Selection, steps_of
 
 Out = TypeVar("Out")
 PathName = str | os.PathLike[str]
@@ -41,7 +41,7 @@ class Array:
         self._recipe = recipe
         self._threads = _checked_threads(threads)
         self._dims, self._shape = tuple(axes), tuple(axes.values())
-        self._steps = tuple(math.prod(self._shape[axis + 1 :]) for axis in range(len(axes)))
+        self._steps = steps_of(self._shape)
         self._dtype: np.dtype[Any] = np.dtype(recipe.attributes()["type"].decode())
 
     @property

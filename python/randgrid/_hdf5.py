@@ -13,7 +13,7 @@ from . import _native as native
 from ._cpu import Cursor
 from ._extras import needed
 from ._recipe import Recipe, keywords_of
-from ._selection import Selection
+from ._selection import Selection, steps_of
 
 _NETCDF_LABEL = "This is a netCDF dimension but not a netCDF variable.{:10d}"
 
@@ -24,7 +24,7 @@ def digest_of_tiles(
     """`use` is given each tile's first value's number, and its values."""
     xxhash = needed("xxhash", "hdf5")
     shape = tuple(recipe.axes().values())
-    whole = Selection(..., shape, tuple(math.prod(shape[k + 1 :]) for k in range(len(shape))))
+    whole = Selection(..., shape, steps_of(shape))
     buffer = np.empty(min(whole.size, native.TILE_VALUES), dtype)
     digest = xxhash.xxh3_128()
     with Cursor(recipe) as cursor:

@@ -15,6 +15,11 @@ from numpy.typing import NDArray
 from . import _native as native
 
 
+def steps_of(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The stored values from one index to the next, on each axis."""
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
 def _item_of(given: Any) -> Any:
     if given is None or given is Ellipsis or type(given) in (int, slice):
         return given

@@ -18,7 +18,7 @@ static randgrid_status check_same_files(const rg_request *request) {
     const rg_options *options = &request->options;
     const uint64_t mine =
         (options->like ? 1U : 0) | (options->table ? 2U : 0) | (options->correlation ? 4U : 0);
-    if (!team || rg_team_largest(team, mine) == ~rg_team_largest(team, ~mine))
+    if (!team || rg_team_all_same(team, mine))
         return RANDGRID_OK;
     return RG_REFUSAL("an option that names a file is given to some ranks and not to others");
 }
@@ -50,7 +50,6 @@ static randgrid_status derive(rg_request *request, const rg_dataset *like) {
 }
 
 randgrid_status rg_settle_dataset(rg_request *request) {
-    const randgrid_recipe *recipe = &request->dataset.recipe;
     RG_TRY(check_same_files(request));
     if (!request->options.like)
         return derive(request, NULL);
@@ -61,10 +60,7 @@ randgrid_status rg_settle_dataset(rg_request *request) {
     if (found != RANDGRID_OK)
         return RG_FAIL(found, "--like: %s", rg_error_message());
     RG_TRY(derive(request, &like));
-    const rg_generator *generator = rg_generator_of(recipe);
-    const char *warning = generator->warning && generator == rg_generator_of(&like.recipe)
-                              ? generator->warning(recipe, &like.recipe)
-                              : NULL;
+    const char *warning = rg_like_warning(&like, &request->dataset);
     if (warning)
         rg_job_note(&request->job, RG_WARNING, "--like '%s': %s", path, warning);
     return RANDGRID_OK;

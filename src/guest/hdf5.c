@@ -64,8 +64,7 @@ static randgrid_status take_arguments(call *self) {
 static randgrid_status run_in_team(call *self, work *run) {
     const rg_team *team = self->job.team;
     RG_TRY(rg_team_agree(team, take_arguments(self)));
-    const uint64_t name = rg_checksum(self->name, strlen(self->name));
-    if (rg_team_largest(team, name) != ~rg_team_largest(team, ~name))
+    if (!rg_team_all_same(team, rg_checksum(self->name, strlen(self->name))))
         return RG_REFUSAL("the dataset's name is not the same on every rank");
     const int device = self->job.backend == RG_BACKEND_CPU ? -1 : rg_gpu_current();
     const randgrid_status status = run(self);

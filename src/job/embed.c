@@ -4,7 +4,6 @@
 #include "job/embed.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 
 #include "io/file/host.h"
@@ -51,10 +50,8 @@ static randgrid_status write_tile(void *context, const rg_tile *tile) {
     const run *self = context;
     const size_t bytes = self->plan.layout.value_bytes;
     RG_TRY(rg_transfer_out(&self->target, tile->range, tile->values));
-    // The disk can start now, and not at the sync, which will report any failure.
-    (void)sync_file_range(self->host.plain.descriptor,
-                          (off_t)(self->values_at + tile->range.first * bytes),
-                          (off_t)(tile->range.count * bytes), SYNC_FILE_RANGE_WRITE);
+    rg_file_start_writeback(&self->host.plain, self->values_at + tile->range.first * bytes,
+                            tile->range.count * bytes);
     return RANDGRID_OK;
 }
 

@@ -54,3 +54,10 @@ void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const r
         take(context, text);
     }
 }
+
+const char *rg_like_warning(const rg_dataset *like, const rg_dataset *dataset) {
+    const rg_generator *generator = rg_generator_of(&dataset->recipe);
+    return generator->warning && generator == rg_generator_of(&like->recipe)
+               ? generator->warning(&dataset->recipe, &like->recipe)
+               : NULL;
+}
