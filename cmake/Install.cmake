@@ -1,4 +1,4 @@
-# What `cmake --install` and CPack lay out.
+# What `cmake --install` lays out.
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/randgrid)
 
@@ -12,8 +12,8 @@ if(randgrid_has_fortran)
   install(FILES ${PROJECT_BINARY_DIR}/fortran/randgrid.mod
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/randgrid/fortran)
 endif()
-install(FILES README.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
+install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid PATTERN randgrid.1 EXCLUDE)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)
 
@@ -59,10 +59,3 @@ randgrid_pkg_config(randgrid CFLAGS [[-I${includedir}]] PRIVATE "${pc_cuda} -lm 
 randgrid_pkg_config(randgrid_hdf5 REQUIRES randgrid)
 randgrid_pkg_config(randgrid_fortran REQUIRES randgrid CFLAGS [[-I${includedir}/randgrid/fortran]])
 randgrid_pkg_config(randgrid_hdf5_fortran REQUIRES "randgrid-fortran randgrid-hdf5")
-
-if(PROJECT_IS_TOP_LEVEL)
-  set(CPACK_GENERATOR TGZ)
-  set(CPACK_SOURCE_IGNORE_FILES "/\\\\.git/" "^${PROJECT_SOURCE_DIR}/build")
-  set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
-  include(CPack)
-endif()

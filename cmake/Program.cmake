@@ -1,5 +1,6 @@
 # The randgrid program and librandgrid_hdf5, which add MPI, parallel HDF5 and xxHash to the library.
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/Rpath.cmake)
 
 # The jobs, with the rooms that only they need.
 file(GLOB job_sources CONFIGURE_DEPENDS mpi/*.c io/*.c io/file/*.c src/job/*.c)
@@ -16,9 +17,8 @@ target_link_libraries(randgrid_cli PUBLIC randgrid_jobs)
 
 add_executable(randgrid_program)
 target_link_libraries(randgrid_program PRIVATE randgrid_cli randgrid_jobs randgrid_static)
-# The installed program finds a module's MPI and HDF5 where the built one did.
-set_target_properties(randgrid_program PROPERTIES
-  OUTPUT_NAME randgrid LINKER_LANGUAGE C INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(randgrid_program PROPERTIES OUTPUT_NAME randgrid LINKER_LANGUAGE C)
+randgrid_set_rpath(randgrid_program)
 
 # librandgrid exports none of its parts, so this has its own copy of them. The shared one comes first,
 # for the messages to reach the caller's randgrid_last_error().
@@ -31,8 +31,8 @@ target_include_directories(randgrid_hdf5 SYSTEM INTERFACE "$<BUILD_INTERFACE:${H
 target_link_options(randgrid_hdf5 PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
 set_target_properties(randgrid_hdf5 PROPERTIES
-  EXPORT_NAME hdf5 LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}
-  INSTALL_RPATH $ORIGIN INSTALL_RPATH_USE_LINK_PATH ON)
+  EXPORT_NAME hdf5 LINKER_LANGUAGE C VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+randgrid_set_rpath(randgrid_hdf5 $ORIGIN)
 
 if(randgrid_has_fortran)
   find_package(MPI COMPONENTS Fortran)

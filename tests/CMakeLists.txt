@@ -83,5 +83,5 @@ foreach(folder cli product python)
 endforeach()
 set_tests_properties(cli_real_gpu python_gpu_arrays PROPERTIES LABELS gpu)
 # The longest start first, so that no core is idle at the end.
-set_tests_properties(product_cluster product_compilers product_install product_slurm
+set_tests_properties(product_cluster product_compilers product_install product_site product_slurm
                      PROPERTIES COST 100)

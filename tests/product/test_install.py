@@ -15,6 +15,7 @@ from harness import (
     PROGRAM,
     RECIPE,
     ROOT,
+    assert_runs_the_main_job,
     execute,
     fingerprint,
     printed,
@@ -54,11 +55,6 @@ def examples(prefix, tmp_path_factory):
     return out
 
 
-def assert_runs_the_main_job(prefix):
-    run(f"generate x.h5 {RECIPE}", 2, program=prefix / "bin" / "randgrid")
-    assert fingerprint("x.h5") == unbroken()
-
-
 def build_consumer(lines, *settings):
     Path("main.c").write_text(FIRST_DRAW)
     project = ["cmake_minimum_required(VERSION 3.21)", "project(user C)", *lines]
@@ -94,8 +90,7 @@ def test_pkg_config_and_a_strict_compiler(prefix, compiler):
     Path("main.c").write_text(FIRST_DRAW)
     strict = "-pedantic -Wall -Wextra -Wconversion -Werror"
     script = f"{compiler} {strict} main.c $(pkg-config --cflags --libs randgrid) && ./a.out"
-    paths = {"PKG_CONFIG_PATH": str(settings.parent), "LD_LIBRARY_PATH": str(settings.parents[1])}
-    execute(["sh", "-c", script], env=paths)
+    execute(["sh", "-c", script], env={"PKG_CONFIG_PATH": str(settings.parent)})
 
 
 def test_find_package_gives_the_static_library(prefix):
@@ -216,7 +211,6 @@ def test_a_particle_code_writes_its_inputs(examples, example, ranks):
 def built_by_pkg_config(prefix, compiler, source, package):
     (settings,) = prefix.glob("lib*/**/randgrid.pc")
     script = f"{compiler} {source} $(pkg-config --cflags --libs {package})"
-    script += f" -Wl,-rpath,{settings.parents[1]}"
     execute(["sh", "-c", script], env={"PKG_CONFIG_PATH": str(settings.parent)})
     return "./a.out"
 

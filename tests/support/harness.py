@@ -98,6 +98,11 @@ def assert_resumes(recipe=RECIPE, ranks=2, **more):
     return result
 
 
+def assert_runs_the_main_job(prefix):
+    run(f"generate x.h5 {RECIPE}", 2, program=prefix / "bin" / "randgrid")
+    assert fingerprint("x.h5") == unbroken()
+
+
 def fault(what, call, after=0, rank=None):
     """The environment in which tests/support/faults.c strikes."""
     settings = {"FAULT": what, "FAULT_CALL": call, "FAULT_AFTER": str(after)}
