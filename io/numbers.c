@@ -6,6 +6,7 @@
 #include "io/attribute_calls.h"
 #include "io/dataset.h"
 #include "io/scales.h"
+#include "recipe/fields.h"
 #include "recipe/numbers.h"
 
 static rg_link_name name_beside(hid_t location, const char *name, const char *ending) {
@@ -14,19 +15,33 @@ static rg_link_name name_beside(hid_t location, const char *name, const char *en
     return rg_free_link_name(location, wanted.text);
 }
 
+static rg_numbers_names names_for(hid_t location, const char *name, const char *attribute) {
+    const rg_link_name array = name_beside(location, name, attribute);
+    return (rg_numbers_names){array, name_beside(location, array.text, "index")};
+}
+
+rg_numbers_names rg_numbers_names_of(hid_t location, const char *name,
+                                     const randgrid_recipe *recipe) {
+    RG_EACH_FIELD (field)
+        if (field->kind == RG_FIELD_NUMBERS &&
+            ((const randgrid_numbers *)rg_field_in(field, recipe))->count > RG_MOST_IN_ATTRIBUTE)
+            return names_for(location, name, field->name);
+    return (rg_numbers_names){0};
+}
+
 bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
                       randgrid_numbers numbers) {
     if (numbers.count <= RG_MOST_IN_ATTRIBUTE)
         return rg_attribute_put(values, attribute, H5T_IEEE_F64LE, numbers.count, numbers.values);
-    const rg_link_name own = name_beside(location, name, attribute);
-    const rg_link_name axis = name_beside(location, own.text, "index");
-    RG_HANDLE array = rg_array_create(location, own.text, H5T_IEEE_F64LE, 1, &numbers.count);
+    const rg_numbers_names names = names_for(location, name, attribute);
+    const char *own = names.array.text;
+    RG_HANDLE array = rg_array_create(location, own, H5T_IEEE_F64LE, 1, &numbers.count);
     // Ranks must stay in step if this fails on one. It shows when the recipe is read back.
     (void)H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values);
     return array >= 0 &&
-           rg_scales_attach(location, own.text, &(rg_axes){1, {numbers.count}},
-                            (const char *[]){axis.text}) &&
-           rg_attribute_put_text(values, attribute, own.text, strlen(own.text));
+           rg_scales_attach(location, own, &(rg_axes){1, {numbers.count}},
+                            (const char *[]){names.scale.text}) &&
+           rg_attribute_put_text(values, attribute, own, strlen(own));
 }
 
 // The dataset that a string attribute names, in the values' own group.

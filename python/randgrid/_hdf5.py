@@ -92,12 +92,15 @@ def write(recipe: Recipe, dtype: np.dtype[Any], group: Any, name: str) -> Any:
         raise ValueError(f"{name!r} already exists in {group.file.filename!r}")
     axes = recipe.axes()
     dataset = group.create_dataset(name, tuple(axes.values()), dtype, track_times=False)
+    parent, others = dataset.parent, set(dataset.parent)
     try:
         _put_attributes(recipe, dataset)
         digest = digest_of_tiles(recipe, dtype, lambda *tile: _write_run(recipe, dataset, *tile))
         dataset.attrs.modify("digest", np.array(digest, "S33"))
         group.file.flush()
     except BaseException:
+        for made in set(parent) - others:  # a long table, and its scale
+            del parent[made]
         del group[name]
         raise
     for axis, label in enumerate(axes):

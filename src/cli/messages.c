@@ -36,9 +36,13 @@ static void say(const char *kind, const char *text) {
 
 void rg_say(const char *text) { say("", text); }
 
+// A command that covers many datasets would otherwise name its back end for each.
 static void note(void *unused, rg_note_kind kind, const char *text) {
+    static char latest[RG_ERROR_BYTES];
     (void)unused;
-    say(kind == RG_WARNING ? "warning: " : "", text);
+    if (kind == RG_WARNING || strcmp(text, latest) != 0)
+        say(kind == RG_WARNING ? "warning: " : "", text);
+    snprintf(latest, sizeof latest, "%s", text);
 }
 
 static void warn_only(void *context, rg_note_kind kind, const char *text) {

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "io/file/host.h"
+#include "io/numbers.h"
 #include "io/transfer.h"
 #include "job/sweep.h"
 
@@ -92,10 +93,12 @@ static randgrid_status embed(run *self, hid_t location) {
     RG_TRY(rg_team_agree(team, rg_plan_make(recipe, &self->plan)));
     RG_TRY(rg_host_reserve(&self->host, rg_dataset_bytes(&self->plan.layout) + METADATA_BYTES +
                                             rg_count_numbers(recipe) * sizeof(double)));
+    const rg_numbers_names beside = rg_numbers_names_of(self->group, self->leaf, recipe);
     const randgrid_status status = create_and_fill(self);
     rg_hdf5_release(&self->target.values);
-    if (status != RANDGRID_OK)
-        H5Ldelete(self->group, self->leaf, H5P_DEFAULT);
+    const char *made[] = {self->leaf, beside.array.text, beside.scale.text};
+    for (size_t k = 0; status != RANDGRID_OK && k < sizeof made / sizeof *made && *made[k]; k++)
+        H5Ldelete(self->group, made[k], H5P_DEFAULT);
     return status;
 }
 

@@ -116,6 +116,11 @@ def test_a_fault_on_one_rank_reaches_all(what, call, after, rank, words, layer):
     assert_only_the_hosts_own()
 
 
+def test_a_failure_takes_a_long_table_away_too():
+    assert "Input/output error" in write(3, {**fault("EIO", "write", 1, 1), "WEIGHTED": "1"})
+    assert_only_the_hosts_own()
+
+
 @needs_root
 @pytest.mark.parametrize("layer", IO_LAYERS)
 @pytest.mark.parametrize("is_foreseen", [True, False])

@@ -49,9 +49,21 @@ static randgrid_recipe paths(uint64_t count) {
     return recipe;
 }
 
+static randgrid_numbers long_weights(void) {
+    static double weights[5000];
+    for (int k = 0; k < 5000; k++)
+        weights[k] = k % 7;
+    return (randgrid_numbers){weights, 5000};
+}
+
 static void write_paths(hid_t file) {
     const char *count = getenv("PATHS");
-    const randgrid_recipe recipe = paths(count ? strtoull(count, NULL, 10) : 20000);
+    randgrid_recipe recipe = paths(count ? strtoull(count, NULL, 10) : 20000);
+    if (getenv("WEIGHTED")) {
+        recipe.distribution = RANDGRID_CATEGORICAL;
+        recipe.type = RANDGRID_INT32;
+        recipe.weights = long_weights();
+    }
     const randgrid_status status = randgrid_hdf5_write(team, file, "inputs/dW", &recipe, NULL);
     printf("%d %s\n", status, status ? randgrid_last_error() : "");
     fflush(stdout);
@@ -105,17 +117,15 @@ static void check_a_changed_value_is_found(hid_t file) {
 // Its axes' names are taken: by a scale of another length, by itself, and by the host's own
 // dataset.
 static void write_weighted(hid_t file) {
-    static double weights[5000];
-    for (int k = 0; k < 5000; k++)
-        weights[k] = k % 7;
+    const randgrid_numbers weights = long_weights();
     randgrid_recipe recipe;
     randgrid_recipe_init(&recipe, RANDGRID_MTGP32_11213, RANDGRID_CATEGORICAL);
-    recipe.weights = (randgrid_numbers){weights, 5000};
+    recipe.weights = weights;
     CHECK(!randgrid_recipe_set_shape(&recipe, 3, (uint64_t[]){5, 6, 7},
                                      (const char *[]){"path", "kind", "own"}));
     CHECK(!randgrid_hdf5_write(team, file, "/kind", &recipe, NULL));
     CHECK(!randgrid_hdf5_read_recipe(file, "kind", &recipe));
-    CHECK(recipe.weights.values != weights && recipe.weights.values[4999] == 4999 % 7);
+    CHECK(recipe.weights.values != weights.values && recipe.weights.values[4999] == 4999 % 7);
 }
 
 static void check_manners(hid_t file) {

@@ -55,8 +55,9 @@ def test_to_hdf5_holds_only_a_tile_and_leaves_nothing_if_it_is_stopped(monkeypat
             raise KeyboardInterrupt
 
         monkeypatch.setattr(h5py.Dataset, "__setitem__", interrupt)
-        with pytest.raises(KeyboardInterrupt):
-            Z.to_hdf5(file, "stopped")
+        for z in (Z, Z.like(distribution="categorical", weights=np.arange(5000))):
+            with pytest.raises(KeyboardInterrupt):
+                z.to_hdf5(file, "stopped")
         assert set(file) == {"long", "axis_0", "axis_1"}
 
 
