@@ -1,8 +1,9 @@
 """The file that `generate` writes."""
 
+import gzip
 import os
-import shutil
 import subprocess
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -133,22 +134,45 @@ def test_awkward_names(name, layer):
     assert os.listdir(os.path.dirname(name) or ".") == [os.path.basename(name)]
 
 
+def fixture(name):
+    source = ROOT / "tests" / "data" / name
+    is_packed = source.suffix == ".gz"
+    copy = Path(source.stem if is_packed else source.name)
+    copy.write_bytes(gzip.decompress(source.read_bytes()) if is_packed else source.read_bytes())
+    return copy
+
+
 @pytest.mark.parametrize(
-    "version, whole, resumed",
+    "name, digest",
     [
-        (1, "ec6a860bb35bb61673d4079dcf803cae", "3bd8d95843962a49761223823eb68a4d"),
-        (2, "c550b6a52141301b358cd80b3f84c301", "e8dd35712dd1619faeac5c5246b6f69e"),
+        ("format-1/whole.h5", "ec6a860bb35bb61673d4079dcf803cae"),
+        ("format-2/whole.h5", "c550b6a52141301b358cd80b3f84c301"),
+        ("format-2/sobol-paths.h5", "07cdd979e4d5bb6948f0ee98ac1c73e0"),
     ],
 )
-def test_files_of_each_format_version_open_and_resume(version, whole, resumed):
-    fixtures = ROOT / "tests" / "data" / f"format-{version}"
-    shutil.copy(fixtures / "whole.h5", ".")
-    assert report("verify whole.h5")["digest"] == whole
-    with open("two-tiles.h5.partial", "wb") as partial:
-        subprocess.run(["gzip", "-dc", fixtures / "two-tiles.h5.partial.gz"], stdout=partial)
-    summary = report("generate two-tiles.h5 --like two-tiles.h5.partial")
-    assert (summary["tiles_kept"], summary["digest"]) == (1, resumed)
-    run("verify two-tiles.h5")
+def test_whole_files_of_each_format_version_open(name, digest):
+    assert report(f"verify {fixture(name)}")["digest"] == digest
+
+
+@pytest.mark.parametrize(
+    "name, digest",
+    [
+        ("format-1/two-tiles.h5.partial.gz", "3bd8d95843962a49761223823eb68a4d"),
+        ("format-2/two-tiles.h5.partial.gz", "e8dd35712dd1619faeac5c5246b6f69e"),
+        ("format-2/long-table.h5.partial.gz", "996e8576e76e83c7ee5553014f204ca4"),
+    ],
+)
+def test_partial_files_of_each_format_version_resume(name, digest):
+    partial = fixture(name)
+    summary = report(f"generate {partial.stem} --like {partial}")
+    assert (summary["tiles_kept"], summary["digest"]) == (1, digest)
+    run(f"verify {partial.stem}")
+
+
+def test_a_host_file_with_each_distribution_of_format_2_opens():
+    result = run(f"verify {fixture('format-2/host.h5.gz')}")
+    assert result.stdout.count("is sound") == 12
+    assert result.stderr.count("using") == 1
 
 
 @pytest.mark.parametrize(
