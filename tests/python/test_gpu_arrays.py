@@ -83,3 +83,10 @@ def test_what_cannot_be_filled_is_refused(torch):
         z.fill(torch.zeros(2, device="cuda"), np.s_[::2])
     with pytest.raises(RuntimeError, match="single memory location"):
         z.fill(torch.zeros(1, device="cuda").expand(4))
+
+
+def test_torchs_first_uniforms_are_the_first_of_philoxs_substreams(torch):
+    torch.manual_seed(42)
+    theirs = torch.rand(1000, device="cuda")[:2].cpu().numpy()
+    ours = randgrid.uniform(generator="philox", seed=42, type="float32", shape=(2, 1))
+    assert np.array_equal(ours[:, 0], theirs)

@@ -38,3 +38,36 @@ def test_the_python_package_mrg32k3a():
     theirs = [float.fromhex("0x1.f8e317fa38838p-1"), float.fromhex("0x1.dc07f74ec678fp-2")]
     ours = randgrid.uniform(seed=2**14, substream=2 * 2**18, offset=3 * 2**47, count=2)[:]
     assert (abs(ours - theirs) <= np.spacing(ours)).all()
+
+
+def test_rs_runif_is_ours_only_on_the_unit_interval():
+    """Value 14 from R 4.2.2, after set.seed(42), of runif(14) and of runif(14, 2, 5)."""
+    state = [10407, -2133391687, 507561766, 1260545903, 1362917092, -1772566379, -1344458670]
+    assert randgrid.uniform(state=state, count=14)[13] == 0.36315480585587206
+    scaled = randgrid.uniform(state=state, count=14, low=2, high=5)[13]
+    assert abs(scaled - 3.0894644175676165) == np.spacing(scaled)
+
+
+def test_the_automatic_streams_of_ns3():
+    """From the first three UniformRandomVariables of ns-3.37, with RngSeed 7 and RngRun 3."""
+    theirs = [0.42791072442322758, 0.6876620759800337, 0.74917286677005623]
+    ours = [randgrid.uniform(state=[7] * 6, seed=k, substream=3, count=1)[0] for k in range(3)]
+    assert ours == theirs
+
+
+def test_rngstreams():
+    """From rlecuyer 0.3.8: its third stream's second substream, and its first at high precision."""
+    theirs = [0.38963153679933393, 0.29683181847003715]
+    assert randgrid.uniform(seed=2, substream=1, count=2)[:].tolist() == theirs
+    gaps = randgrid.uniform(seed=0, resolution=53, count=2)[:] - [
+        0.12701114103229952,
+        0.30918606480757899,
+    ]
+    assert 1e-9 < abs(gaps).max() < 2**-24
+
+
+def test_boosts_and_quantlibs_sobol_points_start_at_point_1():
+    """From the 1000th point of Boost 1.74, and of QuantLib 1.29 with JoeKuoD6."""
+    with pytest.warns(randgrid.RecipeNote):
+        points = randgrid.bits(generator="sobol", scramble="none", offset=1, shape=(1000, 3000))
+    assert points[-1, [0, 5, 2999]].tolist() == [943718400, 3896508416, 3183476736]
