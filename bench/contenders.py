@@ -69,10 +69,14 @@ class Bench:
         return compare(name, peer, unit, alternate([ours, theirs], self.repeats), goal)
 
 
-def mkl_rate(bench: Bench, isa: str, count: int, *case: str) -> float:
+def mkl_settings(isa: str) -> dict[str, str]:
     # MKL 2020.0 is the last that can be told to use its best kernels on AMD's processors.
-    settings = {
+    return {
         "MKL_DEBUG_CPU_TYPE": "7" if isa == "avx512" else "5",
+        "MKL_ENABLE_INSTRUCTIONS": "AVX512_E4" if isa == "avx512" else "AVX2",
         "MKL_THREADING_LAYER": "SEQUENTIAL",
     }
-    return bench.peer_rate(count, [bench.helper("mkl"), *case], settings)
+
+
+def mkl_rate(bench: Bench, isa: str, count: int, *case: str) -> float:
+    return bench.peer_rate(count, [bench.helper("mkl"), *case], mkl_settings(isa))

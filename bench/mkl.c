@@ -1,8 +1,9 @@
 // Prints the seconds that MKL's VSL takes to make COUNT values, into a buffer that stays in cache.
 //
-//     bench_mkl GENERATOR uniform|exponential|normal|box-muller|bits float64|float32 COUNT
+//     bench_mkl GENERATOR uniform|exponential|normal|box-muller|bits float64|float32 COUNT [values]
 //
-// or gamma (of shape 2.5), or poisson-ptpe or poisson-poisnorm (of mean 30, as int32).
+// or gamma (of shape 2.5), or poisson-ptpe or poisson-poisnorm (of mean 30, as int32). With
+// `values` it writes the values, and no time.
 #include <mkl_vsl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -58,7 +59,7 @@ static int generator_named(const char *name) {
 
 int main(int argc, char **argv) {
     static _Alignas(64) double buffer[AT_ONCE];
-    if (argc != 5)
+    if (argc != 5 && argc != 6)
         return 2;
     const bool single = strcmp(argv[3], "float32") == 0;
     const long long count = strtoll(argv[4], NULL, 10);
@@ -68,8 +69,10 @@ int main(int argc, char **argv) {
         return 1;
     const double started = rg_now();
     for (long long made = 0; made < count; made += AT_ONCE)
-        if (fill(stream, argv[2], single, buffer))
+        if (fill(stream, argv[2], single, buffer) ||
+            (argc == 6 && fwrite(buffer, single ? 4 : 8, AT_ONCE, stdout) != AT_ONCE))
             return 1;
-    printf("%.6f\n", rg_now() - started);
+    if (argc == 5)
+        printf("%.6f\n", rg_now() - started);
     return 0;
 }

@@ -1,8 +1,12 @@
 """Measure randgrid beside its peers, and print a Markdown table for each suite."""
 
 import argparse
+import json
 import os
+from dataclasses import asdict
 from pathlib import Path
+
+from chart import draw_chart
 
 from contenders import Bench
 from measure import Rates, Row
@@ -22,28 +26,6 @@ def table_line(row: Row) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def draw_chart(rows: list[Row], path: Path) -> None:
-    """The ratios that have goals, on a scale where a gain and a loss of one size look alike."""
-    from matplotlib.figure import Figure
-
-    shown = [row for row in reversed(rows) if row.goal is not None]
-    chart = Figure(figsize=(9, 1 + 0.26 * len(shown)), layout="constrained")
-    axes = chart.subplots()
-    places = range(len(shown))
-    axes.barh(places, [row.ratio - 1 for row in shown], left=1, color="#3b78b5", label="measured")
-    goals = [row.goal or 0 for row in shown]
-    axes.plot(goals, places, "|", color="black", markersize=13, label="goal")
-    axes.set_yticks(places, [f"{row.name} / {row.peer}" for row in shown], fontsize=8)
-    axes.set_xscale("log")
-    axes.set_xticks([0.5, 1, 2, 4, 8, 16], ["0.5", "1", "2", "4", "8", "16"])
-    axes.minorticks_off()
-    axes.margins(y=0.01)
-    axes.grid(axis="x", alpha=0.3)
-    axes.set_xlabel("randgrid's rate over the peer's")
-    axes.legend(loc="lower right")
-    chart.savefig(path, dpi=100)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="configured with -DRANDGRID_BENCH=ON")
@@ -51,6 +33,7 @@ def main() -> None:
     parser.add_argument("--folder", type=Path, default=Path(), help="on the disk to be measured")
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--chart", type=Path, help="a PNG or SVG to draw; needs matplotlib")
+    parser.add_argument("--save", type=Path, help="adds each row as a line of JSON, for chart.py")
     arguments = parser.parse_args()
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
     bench = Bench(arguments.build.resolve(), arguments.folder, arguments.repeats)
@@ -62,6 +45,9 @@ def main() -> None:
                 print("|---|--:|---|--:|--:|---|")
             print(table_line(row), flush=True)
             rows.append(row)
+            if arguments.save:
+                with arguments.save.open("a") as saved:
+                    print(json.dumps(asdict(row)), file=saved)
     if arguments.chart:
         draw_chart(rows, arguments.chart)
 

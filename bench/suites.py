@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
+from errors import errors
+
 from contenders import M_VALUES, Bench, mkl_rate
 from disk import disk, guest
 from distributions import gpu_laws, laws
@@ -183,5 +185,5 @@ def gpu(bench: Bench) -> Iterator[Row]:
 SUITES = {
     suite.__name__: suite
     for suite in (mkl, core, shapes, boxes, laws, paths, opening, scaling, verifying, disk, guest)
-    + (python, gpu, gpu_boxes, gpu_laws, gpu_paths, gpu_python)
+    + (errors, python, gpu, gpu_boxes, gpu_laws, gpu_paths, gpu_python)
 }
