@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RANDGRID_VERSION "1.0.0"
+#define RANDGRID_VERSION "1.1.0"
 
 #if defined(__GNUC__)
 #define RANDGRID_API __attribute__((visibility("default")))
