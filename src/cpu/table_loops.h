@@ -7,6 +7,7 @@
 #include "base/integers.h"
 #include "cpu/cells.h"
 #include "cpu/kernels.h"
+#include "cpu/table_registers.h"
 
 // Two vectors of doubles go through each pass side by side, to hide the length of its chain.
 enum { TABLE_CHUNK = 256, SIDE_BY_SIDE = RG_WORD_LANES / RG_F64_LANES };
@@ -73,8 +74,13 @@ RG_INLINE void table_chunk_float64(bool is_pair, const rg_mapping *mapping, cons
 // `count` is a multiple of RG_WORD_LANES.
 static void table_vectors(const rg_mapping *given, const uint32_t *first, const uint32_t *second,
                           size_t count, char *values) {
+    size_t made = 0;
+#ifdef RG_LANES_AVX512
+    if (suits_registers(given, count))
+        made = table_from_registers(given, first, count, values);
+#endif
     const rg_mapping mapping = *given; // which stores to the values cannot alias
-    for (size_t k = 0; k < count; k += TABLE_CHUNK) {
+    for (size_t k = made; k < count; k += TABLE_CHUNK) {
         const size_t some = rg_smaller(TABLE_CHUNK, count - k);
         if (mapping.transform.precision == RG_FLOAT32)
             table_chunk_float32(&mapping, first + k, some, values + k * sizeof(float));

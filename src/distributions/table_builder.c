@@ -190,6 +190,7 @@ randgrid_status rg_build_table(const void *context, const rg_transform *transfor
                           -rg_value_above(transform, -law->highest),
                           table};
     RG_TRY(check_ends(&self));
+    table->is_symmetric = law->is_symmetric;
     for (table->row_bits = self.form->row_bits; table->row_bits <= MOST_ROW_BITS;
          table->row_bits++) {
         const uint32_t rows = (((uint32_t)self.form->octaves + 1) << table->row_bits) + 1;

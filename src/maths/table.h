@@ -28,6 +28,7 @@ typedef struct {
     uint32_t bytes;
     uint32_t slot; // from 1, among the tables that last as long as the process; else 0
     uint32_t segments_at;
+    uint32_t is_symmetric; // each row above the median is its twin, negated
     int64_t least;
 } rg_table;
 
@@ -59,17 +60,25 @@ typedef struct {
     rg_f64 t;
 } rg_spot;
 
-RG_INLINE rg_spotf rg_table_spotf(const rg_table *table, const rg_draw_range *range, rg_u32 draw) {
+// The bits of v, scaled.
+RG_INLINE rg_u32 rg_table_vf(const rg_draw_range *range, rg_u32 draw) {
     rg_u32 nearer = rg_min_word(draw, range->mirror - draw);
     if (range->stretch_shift < 31) // as in rg_nearerf
         nearer += nearer >> rg_u32_of(range->stretch_shift);
-    const rg_u32 v =
-        rg_bitsf(rg_fmaf(rg_from_signedf(nearer), rg_f32_of(0x1p-32f * RG_TABLE_SCALE_32),
-                         rg_f32_of(range->biasf * RG_TABLE_SCALE_32)));
+    return rg_bitsf(rg_fmaf(rg_from_signedf(nearer), rg_f32_of(0x1p-32f * RG_TABLE_SCALE_32),
+                            rg_f32_of(range->biasf * RG_TABLE_SCALE_32)));
+}
+
+// Its top bit is set above the median.
+RG_INLINE rg_u32 rg_table_sidef(const rg_draw_range *range, rg_u32 draw) {
+    return draw + (0x80000000U - range->middle);
+}
+
+RG_INLINE rg_spotf rg_table_spotf(const rg_table *table, const rg_draw_range *range, rg_u32 draw) {
+    const rg_u32 v = rg_table_vf(range, draw);
     const uint32_t rest = 23 - table->row_bits;
     const uint32_t one = 0x3f800000;
-    const rg_u32 above = (draw + (0x80000000U - range->middle)) >> 31;
-    const rg_spotf spot = {(v >> rg_u32_of(rest)) << 1 | above,
+    const rg_spotf spot = {(v >> rg_u32_of(rest)) << 1 | rg_table_sidef(range, draw) >> 31,
                            rg_subf(rg_from_bitsf((v & ((1U << rest) - 1)) | one),
                                    rg_from_bitsf(rg_u32_of(one | 1U << (rest - 1))))};
     return spot;
@@ -103,10 +112,13 @@ RG_INLINE rg_spot rg_table_pair_spot(const rg_table *table, rg_f64 u) {
                             rg_sub(rg_f64_of(0.5), u));
 }
 
+RG_INLINE rg_f32 rg_cubicf(const rg_f32 c[4], rg_f32 t) {
+    return rg_fmaf(rg_fmaf(rg_fmaf(c[3], t, c[2]), t, c[1]), t, c[0]);
+}
+
 // Each of these three is given a row as it is stored.
 RG_INLINE rg_f32 rg_table_rowf(const rg_scaling *scaling, const rg_f32 c[4], rg_f32 t) {
-    const rg_f32 x = rg_fmaf(rg_fmaf(rg_fmaf(c[3], t, c[2]), t, c[1]), t, c[0]);
-    return rg_fmaf(rg_f32_of(scaling->scalef), x, rg_f32_of(scaling->shiftf));
+    return rg_fmaf(rg_f32_of(scaling->scalef), rg_cubicf(c, t), rg_f32_of(scaling->shiftf));
 }
 
 RG_INLINE rg_f64 rg_table_row(const rg_scaling *scaling, const rg_f64 c[4], rg_f64 t) {

@@ -90,6 +90,29 @@ TEST(mirrored_draws_give_exact_negatives) {
         }
 }
 
+// AVX-512 makes the upper half of such a law from the lower, with rows that it holds in registers.
+TEST(symmetric_laws_have_one_set_of_bits_at_any_length) {
+    static float values[SAMPLES], others[SAMPLES];
+    randgrid_recipe recipes[3] = {rg_recipe_default(RANDGRID_PHILOX, RANDGRID_NORMAL),
+                                  rg_recipe_default(RANDGRID_PHILOX, RANDGRID_NORMAL),
+                                  rg_recipe_default(RANDGRID_PHILOX, RANDGRID_STUDENT_T)};
+    recipes[0].mean = -0.0;
+    recipes[1].mean = 3;
+    recipes[1].stddev = 0.1;
+    recipes[2].dof = 30;
+    choose_draws(0, UINT32_MAX);
+    for (size_t k = 0; k < RG_LENGTH(recipes); k++) {
+        recipes[k].type = RANDGRID_FLOAT32;
+        rg_plan plan = plan_of(&recipes[k]);
+        rg_transform_loop *const transform = rg_kernels_available(0)->transform;
+        transform(&plan.mapping, first, NULL, SAMPLES - 3, values);
+        for (size_t start = 0; start < SAMPLES; start += 100)
+            transform(&plan.mapping, first + start, NULL, 100, others + start);
+        assert_same_values(&recipes[k], (rg_run){0, SAMPLES - 3}, others, values);
+        rg_plan_release(&plan);
+    }
+}
+
 // The yardstick itself: MPFR maps each true value back to its fraction.
 TEST(long_double_truth_agrees_with_mpfr) {
     mpfr_t x;
@@ -132,6 +155,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_transform_keeps_its_limit),
         cmocka_unit_test(mirrored_draws_give_exact_negatives),
+        cmocka_unit_test(symmetric_laws_have_one_set_of_bits_at_any_length),
         cmocka_unit_test(long_double_truth_agrees_with_mpfr),
         cmocka_unit_test(bounds_with_one_value_between_them_give_it),
     };
