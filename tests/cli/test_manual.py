@@ -2,12 +2,14 @@
 
 import os
 import re
+import sys
 
 import pytest
 
 from harness import BUILD, ROOT, execute
 
-PAGES = [page for page in sorted(ROOT.glob("docs/*.md")) if "```console" in page.read_text()]
+MANUAL = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -17,7 +19,17 @@ def test_sessions(page):
     steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", sessions, re.M)
     assert steps
     for script, shown in steps:
-        path = {"PATH": f"{BUILD}:{os.environ['PATH']}"}
+        path = {"PATH": f"{BUILD}:{os.path.dirname(sys.executable)}:{os.environ['PATH']}"}
         output = execute(["bash", "-ec", script], env=path).stdout
         pattern = re.escape(shown).replace(re.escape("...\n"), r"(.*\n)*")
         assert re.fullmatch(pattern, output), f"{script}\n{output}"
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / (name or page.name)
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]

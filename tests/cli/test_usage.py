@@ -247,7 +247,9 @@ def test_the_manuals_and_the_completion_cover_every_command_and_option():
         assert set(execute(["bash", "-c", script]).stdout.split()) == options
 
 
-@pytest.mark.parametrize("option", ["generator", "distribution", "type", "spacing", "backend"])
+@pytest.mark.parametrize(
+    "option", ["generator", "distribution", "type", "spacing", "scramble", "backend", "format"]
+)
 def test_the_completion_offers_every_choice(option):
     refusal = only_message(run(f"print --{option} nonsense", code=2))
     choices = re.split(", | or ", re.search("must be (.*), not", refusal)[1])
