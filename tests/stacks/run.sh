@@ -30,7 +30,7 @@ test_mpi() (
     export PATH=$prefix/bin:$PATH OMPI_CC=cc MPICH_CC=cc HDF5_CC=cc HDF5_CLINKER=cc
     configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=OFF -DMPI_C_COMPILER="$prefix/bin/mpicc" \
         -DXXHASH_INCLUDE_DIR="$prefix/include" -DXXHASH_LIBRARY="$prefix/lib/libxxhash.so" "$@"
-    compile --target randgrid_program faults guest jobs_as_library
+    compile --target randgrid_program randgrid_python randgrid randgrid_hdf5 faults guest jobs_as_library
     cmake --install "$build" --prefix "$build/installed" >/dev/null
     for program in "$build/randgrid" "$build/installed/bin/randgrid"; do
         env -u LD_LIBRARY_PATH ldd "$program" | grep "libhdf5.* => $prefix" >/dev/null
