@@ -30,5 +30,7 @@ os.makedirs(f"{build}/tidy", exist_ok=True)
 json.dump(list(entries.values()), open(f"{build}/tidy/compile_commands.json", "w"))
 open(f"{build}/tidy/files", "w").write("\0".join({entry["file"] for entry in entries.values()}))
 END
+# The analyzer gets its shallow mode's budget for each function.
 xargs -0 -P "$(nproc)" -n 8 clang-tidy --quiet --config-file=.clang-tidy -p "$build/tidy" \
+    --extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=75000} \
     <"$build/tidy/files" 2> >(grep -v 'warnings\? generated' >&2)

@@ -29,29 +29,48 @@ build_in() {
 }
 test_in() { ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"; }
 
-echo "Building"
-build_in "$build" -DRANDGRID_BENCH=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
-if (($# == 0)); then
-    echo "Linting"
+check_and_build_sanitized() {
     "$root/tests/lint.sh" "$build"
-
-    echo "Fuzzing the parsers briefly"
     "$root/tests/fuzz/run.sh" -seed=1 -runs=15000 -verbosity=0
+    local flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+    local plain=(-DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None)
+    build_in "$sanitized" "${plain[@]}" -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
+    target=test_threads build_in "$threaded" "${plain[@]}" -DCMAKE_C_COMPILER=clang \
+        -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
+}
 
-    echo "Testing under ASan and UBSan"
-    flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
-    build_in "$sanitized" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None \
-        -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
-    test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))' \
-        -E '^test_(jumps|known_draws)$' # long jumps, whose code test_properties also runs
+echo "Building"
+# With no GPU to run the kernels, one architecture will do. tests/stacks/run.sh builds them all.
+nvidia-smi -L &>/dev/null || export CUDAARCHS=${CUDAARCHS:-90}
+build_in "$build" -DRANDGRID_BENCH=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 
-    echo "Testing under ThreadSanitizer"
-    target=test_threads build_in "$threaded" -DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF \
-        -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=clang -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
-    # ThreadSanitizer needs addresses where it expects them.
-    setarch -R ctest --test-dir "$threaded" --output-on-failure --no-tests=error -R '^test_threads$'
+if (($# == 0)); then
+    # The tests often wait for MPI and Slurm. This takes only the time that they leave.
+    (
+        renice -n 19 -p "$BASHPID" >/dev/null
+        check_and_build_sanitized
+    ) &>"$root/build/checks.log" &
+    checks=$!
 fi
+
 echo "Testing"
-test_in "$build" "$@"
+status=0
+test_in "$build" "$@" || status=$?
 # CTest shows a Python file as passed even if some of its tests were skipped.
 grep -h '^SKIPPED' "$build/Testing/Temporary/LastTest.log" || true
+(($# == 0)) || exit "$status"
+
+echo "Linting, and fuzzing the parsers briefly"
+if ! wait "$checks"; then
+    cat "$root/build/checks.log"
+    exit 1
+fi
+((status == 0)) || exit "$status"
+
+echo "Testing under ASan and UBSan"
+test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))' \
+    -E '^test_(jumps|known_draws)$' # long jumps, whose code test_properties also runs
+
+echo "Testing under ThreadSanitizer"
+# ThreadSanitizer needs addresses where it expects them.
+setarch -R ctest --test-dir "$threaded" --output-on-failure --no-tests=error -R '^test_threads$'

@@ -6,9 +6,9 @@
 TEST(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest) {
     seeded_dice dice = {13};
     for (size_t isa = 0; rg_kernels_available(isa); isa++)
-        for (uint32_t round = 0; round < 60 * RG_GENERATOR_COUNT; round++) {
+        for (uint32_t round = 0; round < ROUNDS(60) * RG_GENERATOR_COUNT; round++) {
             const uint32_t generator = round % RG_GENERATOR_COUNT;
-            if (rg_generators[generator]->has_slow_jumps && round > 4 * RG_GENERATOR_COUNT)
+            if (rg_generators[generator]->has_slow_jumps && round > ROUNDS(4) * RG_GENERATOR_COUNT)
                 continue;
             const box_case given = random_box(&dice, generator, round % 7 ? 3000 : 40000);
             char *array = memset(malloc(given.array_bytes), GHOST_BYTE, given.array_bytes);
@@ -22,7 +22,7 @@ TEST(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest) {
 
 TEST(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills) {
     seeded_dice dice = {14};
-    for (uint32_t round = 0; round < 250; round++) {
+    for (uint32_t round = 0; round < ROUNDS(250); round++) {
         const box_case given = random_box_of_paths(&dice, 1500);
         char *array = memset(malloc(given.array_bytes), GHOST_BYTE, given.array_bytes);
         assert_ok(randgrid_fill_box(&given.recipe, &given.box, array));

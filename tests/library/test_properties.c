@@ -88,7 +88,7 @@ static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice
 
 TEST(mrg32k3a_matches_the_reference) {
     seeded_dice dice = {1};
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < ROUNDS(300); round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
     }
@@ -96,7 +96,7 @@ TEST(mrg32k3a_matches_the_reference) {
 
 TEST(philox_matches_the_reference) {
     seeded_dice dice = {6};
-    for (int round = 0; round < 600; round++) {
+    for (int round = 0; round < ROUNDS(600); round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
     }
@@ -104,7 +104,7 @@ TEST(philox_matches_the_reference) {
 
 TEST(sobol_matches_the_reference) {
     seeded_dice dice = {7};
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < ROUNDS(300); round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_SOBOL, round % 2);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
     }
@@ -112,7 +112,7 @@ TEST(sobol_matches_the_reference) {
 
 TEST(twisters_match_the_reference) {
     seeded_dice dice = {2};
-    for (unsigned round = 0; round < 200; round++) {
+    for (unsigned round = 0; round < ROUNDS(200); round++) {
         const randgrid_recipe recipe = random_recipe(&dice, 1 + round % 4, false);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 12000));
     }
@@ -155,7 +155,7 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
 
 TEST(any_split_on_any_instruction_set_equals_the_whole) {
     seeded_dice dice = {4};
-    for (unsigned round = 0; round < 600; round++) {
+    for (unsigned round = 0; round < ROUNDS(600); round++) {
         const randgrid_generator generator =
             round % 3 ? round / 3 % RG_GENERATOR_COUNT : round / 6 % 2 * RANDGRID_PHILOX;
         const bool is_slow = rg_generators[generator]->has_slow_jumps;

@@ -1,14 +1,15 @@
 #!/usr/bin/env bash
 # Builds and tests randgrid against other stacks, which it installs from conda-forge. Run it by hand
-# after tests/run.sh, whose Python environment it uses. It needs micromamba. `debian` installs the
-# Debian package on a bare system, for which it needs root and debootstrap.
+# after tests/run.sh, whose Python environment it uses. It needs micromamba. `cuda` is this machine's
+# own toolkit, for every architecture. `debian` installs the Debian package on a bare system, for
+# which it needs root and debootstrap.
 #
-#     tests/stacks/run.sh [openmpi5] [mpich] [cuda12] [xxhash07] [debian]      by default, all
+#     tests/stacks/run.sh [openmpi5] [mpich] [cuda] [cuda12] [xxhash07] [debian]      by default, all
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 stacks=${RANDGRID_STACKS:-$root/build/stacks}
 python=${RANDGRID_PYTHON:-$root/build/venv/bin/python}
-(($# > 0)) || set -- openmpi5 mpich cuda12 xxhash07 debian
+(($# > 0)) || set -- openmpi5 mpich cuda cuda12 xxhash07 debian
 
 install() {
     [[ -d $prefix/conda-meta ]] || micromamba create -q -y -p "$prefix" -c conda-forge --override-channels "$@"
@@ -68,6 +69,11 @@ for stack in "$@"; do
     mpich)
         install mpich 'hdf5=1.14.6=mpi_mpich*' xxhash
         test_mpi "$(command -v mpirun)" -DHDF5_DIR="$prefix"
+        ;;
+    cuda)
+        configure -DRANDGRID_TESTS=ON -DRANDGRID_CUDA=ON
+        compile --target randgrid
+        ctest --test-dir "$build" --output-on-failure -R '^product_cuda_gates$'
         ;;
     cuda12)
         install cuda-nvcc-impl=12.0 cuda-cudart-static=12.0 cuda-cudart-dev=12.0

@@ -20,6 +20,13 @@ extern "C" {
 
 enum { EXIT_SKIPPED = 77 };
 
+// Of a property test. AddressSanitizer slows the vector loops twenty times, so it gets fewer.
+#ifdef __SANITIZE_ADDRESS__
+#define ROUNDS(count) ((count) / 4)
+#else
+#define ROUNDS(count) (count)
+#endif
+
 #define TEST(name) static void name(void **unused __attribute__((unused)))
 
 #define assert_ok(call)                                                                            \
