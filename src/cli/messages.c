@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/progress.h"
@@ -64,6 +66,21 @@ static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
     return spoken;
 }
 
+// On MPI_Abort, the launchers of MPICH and Open MPI 5 drop the output that they have not yet passed
+// on. So wait until the pipe has been read, and a little more for the way to the user.
+static void let_launcher_forward(void) {
+    struct stat about;
+    if (fstat(STDERR_FILENO, &about) != 0 || !S_ISFIFO(about.st_mode))
+        return;
+    int unread = 1;
+    for (int waited = 0; unread > 0 && waited < 3000; waited++) {
+        usleep(1000);
+        if (ioctl(STDERR_FILENO, FIONREAD, &unread) != 0)
+            break;
+    }
+    usleep(100000);
+}
+
 // Ranks often fail together, as on a full disk. Each waits its turn, and the first to speak tells
 // the others to keep quiet.
 void rg_say_and_abort(const rg_team *team) {
@@ -78,7 +95,9 @@ void rg_say_and_abort(const rg_team *team) {
             MPI_Request_free(&unawaited);
         }
     }
-    if (team->size > 1)
+    if (team->size > 1) {
+        let_launcher_forward();
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+    }
     _exit(EXIT_FAILURE);
 }

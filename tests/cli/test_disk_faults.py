@@ -46,6 +46,14 @@ def test_a_quota_met_by_every_rank_is_reported_once():
     assert_resumes()
 
 
+def test_the_message_outlives_the_abort_under_a_slow_launcher():
+    slowly = "while sleep 1.5; do dd bs=64k count=1 status=none; done"
+    rank = f"exec {PROGRAM} {GENERATE} --quiet 2> >({slowly} >&2)"
+    failing = fault("ENOSPC", "write", 0, 1)
+    result = execute(["mpirun", "-n", "2", "bash", "-c", rank], code=1, env=failing)
+    assert CAUSES["ENOSPC"] in only_message(result)
+
+
 @pytest.mark.parametrize("component", ["vulcan", "dynamic_gen2"])
 def test_a_write_lost_by_the_users_own_choice_of_component_is_caught(component):
     chosen = {"OMPI_MCA_fcoll": component, **IO_LAYERS["ompio"]}
