@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import subprocess
 from pathlib import Path
 
 import h5py
@@ -16,11 +15,11 @@ from harness import (
     ROOT,
     TILE,
     TILES,
-    command,
     fingerprint,
     printed,
     report,
     run,
+    run_in_little_memory,
     unbroken,
 )
 
@@ -113,12 +112,8 @@ def test_the_file_records_its_sets():
 
 def test_a_large_file_is_aligned_and_memory_stays_bounded():
     arguments = "generate x.h5 --seed 1 --nb 1 --nt 65536 --np 800 --threads 64 --backend cpu"
-    process = subprocess.Popen(command(arguments), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
+    run_in_little_memory(arguments)
     assert report("info x.h5")["values_offset"] == 4 * 2**20
-    if b"__asan_init" not in command("")[0].read_bytes():
-        assert usage.ru_maxrss < 256 * 1024
 
 
 LONG_PATH = "/".join(["d" * 199] * 4) + "/" + "n" * 200

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import subprocess
 from pathlib import Path
 
 import h5py
@@ -10,7 +9,17 @@ import numpy as np
 import pytest
 import xarray
 
-from harness import command, fault, fingerprint, messages, only_message, printed, report, run
+from harness import (
+    command,
+    fault,
+    fingerprint,
+    messages,
+    only_message,
+    printed,
+    report,
+    run,
+    run_in_little_memory,
+)
 
 TABULATED = "--seed 1 --count 9 --distribution tabulated --table t"
 CATEGORICAL = "--seed 1 --count 9 --distribution categorical --table t"
@@ -98,17 +107,8 @@ def test_anything_else_gets_the_line_and_the_cause(recipe, text, words):
 
 @pytest.mark.parametrize("line, words", [("1", "more than 4194304 rows"), ("#" * 999, "256 MiB")])
 def test_an_endless_file_is_refused_in_little_memory(line, words):
-    with subprocess.Popen(["yes", line], stdout=subprocess.PIPE) as source:
-        reader = subprocess.Popen(
-            command(f"print {CATEGORICAL.replace('table t', 'table /dev/stdin')}"),
-            stdin=source.stdout,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
-        assert words in reader.stderr.read()
-        _, status, usage = os.wait4(reader.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == 2
-    assert usage.ru_maxrss < 256 * 1024 or b"__asan_init" in command("")[0].read_bytes()
+    arguments = f"print {CATEGORICAL.replace('table t', 'table /dev/stdin')}"
+    assert words in run_in_little_memory(arguments, f"yes '{line}' |", code=2).stderr
 
 
 @pytest.mark.parametrize("law, name", [("tabulated", "table"), ("categorical", "weights")])

@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -58,6 +59,18 @@ def execute(words, *, code=0, env=None, text=True, timeout=300, **more):
 
 def run(arguments, ranks=None, *, program=PROGRAM, **more):
     return execute(command(arguments, ranks, program), timeout=120, **more)
+
+
+def run_in_little_memory(arguments, before="", **more):
+    """Linux counts a parent's peak as its child's too, so a small process is the parent here."""
+    script = f"{before} {shlex.join(map(str, command(arguments)))} >/dev/null"
+    parent = (
+        "import resource, subprocess, sys; code = subprocess.call(sys.argv[1], shell=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss); sys.exit(code)"
+    )
+    result = execute([sys.executable, "-c", parent, script], **more)
+    assert int(result.stdout) < 256 * 1024 or b"__asan_init" in PROGRAM.read_bytes()
+    return result
 
 
 def report(arguments, ranks=None, **more):
