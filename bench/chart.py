@@ -41,7 +41,7 @@ def draw_chart(rows: Iterable[Row], path: Path) -> None:
                 axes.bar_label(bars, fmt="%.0f", padding=2, fontsize=8)
             axes.set_yticks(range(len(shown)), list(shown))
             axes.invert_yaxis()
-            axes.margins(x=0.45)
+            axes.margins(x=0.65)
             axes.set_xticks([])
             axes.spines[["top", "right", "bottom"]].set_visible(False)
             axes.set_title(f"{place}: {kind}, {first.unit}", fontsize=10, loc="left")
