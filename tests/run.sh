@@ -1,5 +1,9 @@
 #!/usr/bin/env bash
-# Installs what is missing, then builds, lints and tests. Arguments go to ctest (-R NAME, -L gpu).
+# Installs what is missing, then builds, lints and tests.
+#
+#     tests/run.sh                  everything; run this before a release
+#     tests/run.sh --quick          leaves out the tests labelled slow, the linters and the sanitizers
+#     tests/run.sh CTEST_OPTIONS    only the tests that ctest picks, as with -R NAME or -L gpu
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=$root/build/test
@@ -8,6 +12,7 @@ threaded=$root/build/threaded
 venv=$root/build/venv
 # shellcheck source=jobs/packages.sh
 source "$root/jobs/packages.sh"
+[[ ${1:-} != --quick ]] || set -- --label-exclude slow "${@:2}"
 
 packages=(
     "${build_packages[@]}" gfortran git pkg-config python3-venv dpkg-dev file
@@ -25,7 +30,9 @@ export PATH=$venv/bin:$PATH
 build_in() {
     cmake -S "$root" -B "$1" --log-level=WARNING -DRANDGRID_TESTS=ON -DRANDGRID_WERROR=ON \
         -DPython3_EXECUTABLE="$venv/bin/python" "${@:2}" >/dev/null
-    cmake --build "$1" --parallel "$(nproc)" --target "${target:-all}" >/dev/null
+    local targets
+    read -ra targets <<<"${target:-all}"
+    cmake --build "$1" --parallel "$(nproc)" --target "${targets[@]}" >/dev/null
 }
 test_in() { ctest --test-dir "$1" --parallel "$(nproc)" --output-on-failure --no-tests=error "${@:2}"; }
 
@@ -35,7 +42,7 @@ check_and_build_sanitized() {
     local flags="-O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
     local plain=(-DRANDGRID_CUDA=OFF -DRANDGRID_FORTRAN=OFF -DCMAKE_BUILD_TYPE=None)
     build_in "$sanitized" "${plain[@]}" -DCMAKE_C_FLAGS="$flags" -DCMAKE_CXX_FLAGS="$flags"
-    target=test_threads build_in "$threaded" "${plain[@]}" -DCMAKE_C_COMPILER=clang \
+    target="test_threads pinned_bits" build_in "$threaded" "${plain[@]}" -DCMAKE_C_COMPILER=clang \
         -DCMAKE_C_FLAGS="-O1 -g -fsanitize=thread"
 }
 
@@ -73,4 +80,5 @@ test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|u
 
 echo "Testing under ThreadSanitizer"
 # ThreadSanitizer needs addresses where it expects them.
-setarch -R ctest --test-dir "$threaded" --output-on-failure --no-tests=error -R '^test_threads$'
+setarch -R ctest --test-dir "$threaded" --output-on-failure --no-tests=error \
+    -R '^(test_threads|pinned_bits)$'

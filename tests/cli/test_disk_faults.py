@@ -15,9 +15,9 @@ from harness import (
     fault,
     fingerprint,
     messages,
-    needs_root,
     only_message,
     run,
+    run_on_a_small_disk,
     unbroken,
 )
 
@@ -92,22 +92,12 @@ def test_a_file_size_limit_is_seen_beforehand():
     assert os.listdir() == []
 
 
-@needs_root
 @pytest.mark.parametrize("layer", IO_LAYERS)
 def test_a_disk_that_really_fills_under_three_ranks(layer):
-    if execute(["unshare", "--mount", "true"], code=None).returncode:
-        pytest.skip("cannot make a mount namespace")
-    os.mkdir("disk")
     job = f"mpirun -n 3 {PROGRAM} generate disk/x.h5 {RECIPE} --checkpoint-every 0"
-    script = f"""
-        mount -t tmpfs -o size=30m none disk
-        (until [ -e disk/x.h5.partial ]; do sleep 0.01; done; fallocate -l 15m disk/hog) &
-        FAULT=slow FAULT_CALL=write LD_PRELOAD=$PRELOAD {job}; echo "exit $?"
-        wait; rm disk/hog; {job} --quiet && cp disk/x.h5 .
-    """
-    preload = fault("ENOSYS", "reserve")["LD_PRELOAD"]
-    settings = {**IO_LAYERS[layer], "PRELOAD": preload, "FAULT_NO_RESERVATIONS": "1"}
-    result = execute(["unshare", "--mount", "sh", "-c", script], env=settings)
+    script = f"""{job} || echo "exit $?"
+        rm disk/hog; LD_PRELOAD= {job} --quiet; cp disk/x.h5 ."""
+    result = run_on_a_small_disk(script, 30, 15, IO_LAYERS[layer])
     assert "exit 1" in result.stdout and "randgrid: " in result.stderr
     assert fingerprint("x.h5") == unbroken()
 

@@ -1,6 +1,5 @@
 """librandgrid_hdf5 in another's program, and the commands on datasets in others' files."""
 
-import os
 import shlex
 from pathlib import Path
 
@@ -17,12 +16,12 @@ from harness import (
     execute,
     fault,
     messages,
-    needs_root,
     needs_standin,
     only_message,
     printed,
     report,
     run,
+    run_on_a_small_disk,
 )
 
 PATHS = "--generator philox --seed 1 --distribution normal --type float32"
@@ -121,23 +120,12 @@ def test_a_failure_takes_a_long_table_away_too():
     assert_only_the_hosts_own()
 
 
-@needs_root
 @pytest.mark.parametrize("layer", IO_LAYERS)
 @pytest.mark.parametrize("is_foreseen", [True, False])
 def test_a_disk_that_really_fills_under_three_ranks(is_foreseen, layer):
-    if execute(["unshare", "--mount", "true"], code=None).returncode:
-        pytest.skip("cannot make a mount namespace")
-    os.mkdir("disk")
-    hog = "until [ $(du -k disk | cut -f1) -gt 99 ]; do sleep 0.01; done; fallocate -l 12m disk/hog"
-    script = f"""
-        mount -t tmpfs -o size={20 if is_foreseen else 30}m none disk
-        ({"true" if is_foreseen else hog}) &
-        FAULT=slow FAULT_CALL=write LD_PRELOAD=$PRELOAD mpirun -n 3 {GUEST} write disk/x.h5
-        cp disk/x.h5 .
-    """
-    preload = fault("ENOSYS", "reserve")["LD_PRELOAD"]
-    settings = {**IO_LAYERS[layer], "PRELOAD": preload, "FAULT_NO_RESERVATIONS": "1"}
-    result = execute(["unshare", "--mount", "sh", "-ec", script], env=settings)
+    script = f"mpirun -n 3 {GUEST} write disk/x.h5; cp disk/x.h5 ."
+    sizes = (20, 0) if is_foreseen else (30, 12)
+    result = run_on_a_small_disk(script, *sizes, IO_LAYERS[layer])
     (outcome,) = set(result.stdout.splitlines())
     assert ("not enough space" if is_foreseen else "cannot write") in outcome
     assert_only_the_hosts_own()

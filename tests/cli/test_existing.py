@@ -3,8 +3,6 @@
 import fcntl
 import os
 import socket
-import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -16,8 +14,11 @@ from harness import (
     execute,
     fault,
     fingerprint,
+    finish,
     make_partial,
     only_message,
+    pause,
+    paused,
     report,
     run,
     unbroken,
@@ -97,54 +98,42 @@ def test_a_disk_error_is_not_taken_for_an_empty_partial_file(after):
 
 
 @pytest.fixture
-def slow_job():
-    job = subprocess.Popen(
-        command(f"generate x.h5 {RECIPE}"), env={**os.environ, **fault("slow", "write")}
-    )
-    while not os.path.exists("x.h5.partial"):
-        assert job.poll() is None
-        time.sleep(0.01)
-    yield job
-    job.kill()
-    job.wait()
+def paused_job():
+    with paused(command(f"generate x.h5 {RECIPE}"), pause("write")) as job:
+        yield job
 
 
-def test_a_second_writer_is_turned_away_and_a_dead_one_holds_no_lock(slow_job):
-    slow_job.send_signal(subprocess.signal.SIGSTOP)
+def test_a_second_writer_is_turned_away_and_a_dead_one_holds_no_lock(paused_job):
     message = only_message(run(f"generate x.h5 {RECIPE} --force", 2, code=1))
-    assert f"process {slow_job.pid} on {socket.gethostname()} holds" in message
-    slow_job.kill()
+    assert f"process {paused_job.pid} on {socket.gethostname()} holds" in message
+    paused_job.kill()
     assert_resumes()
 
 
-def test_a_file_that_appears_meanwhile_is_not_replaced(slow_job):
+def test_a_file_that_appears_meanwhile_is_not_replaced(paused_job):
     Path("x.h5").write_text("my thesis")
-    assert slow_job.wait() == 1
+    assert finish(paused_job) == 1
     assert Path("x.h5").read_text() == "my thesis"
 
 
-def test_only_the_file_that_was_written_is_published(slow_job):
+def test_only_the_file_that_was_written_is_published(paused_job):
     run(f"generate other.h5 {SMALL}")
     os.rename("other.h5", "x.h5.partial")
-    assert slow_job.wait() == 1
+    assert finish(paused_job) == 1
     assert os.listdir() == ["x.h5.partial"] and fingerprint("x.h5.partial") == unbroken(SMALL)
 
 
 @pytest.mark.parametrize("call, after", [*(("sync", k) for k in range(6)), ("rename", 1)])
 def test_nor_is_a_file_that_takes_its_name_at_the_last_moment(call, after):
     run(f"generate other.h5 {SMALL}")
-    settings = {**fault("slow", call, after), "FAULT_ONCE": "1", "FAULT_LOG": "now"}
-    job = subprocess.Popen(command(f"generate x.h5 {RECIPE}"), env={**os.environ, **settings})
-    while not os.path.exists("now"):
-        assert job.poll() is None
-        time.sleep(0.005)
-    os.rename("other.h5", "x.h5.partial")
-    assert job.wait() == 1 and not os.path.exists("x.h5")
+    with paused(command(f"generate x.h5 {RECIPE}"), pause(call, after)) as job:
+        os.rename("other.h5", "x.h5.partial")
+        assert finish(job) == 1 and not os.path.exists("x.h5")
     assert fingerprint("x.h5.partial") == unbroken(SMALL)
 
 
 @pytest.mark.parametrize("lock", [fcntl.flock, fcntl.lockf])
-def test_either_kind_of_lock_is_held(slow_job, lock):
+def test_either_kind_of_lock_is_held(paused_job, lock):
     """Release 1 takes flock."""
     with open("x.h5.lock", "r+") as file, pytest.raises(BlockingIOError):
         lock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

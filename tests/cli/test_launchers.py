@@ -1,13 +1,25 @@
 """What launchers do to a job, and what it does about them."""
 
 import os
+import re
 import signal
 import subprocess
-import time
+from pathlib import Path
 
 import pytest
 
-from harness import BUILD, RECIPE, assert_resumes, command, fault, messages, only_message, run
+from harness import (
+    BUILD,
+    RECIPE,
+    command,
+    fault,
+    finish,
+    only_message,
+    pause,
+    paused,
+    run,
+    wait_until,
+)
 
 
 @pytest.mark.parametrize("variable", ["PMI_SIZE", "OMPI_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"])
@@ -18,20 +30,20 @@ def test_separate_copies_are_noticed_under_any_launcher(variable):
 
 
 def test_a_long_wait_is_reported_once_and_a_short_one_never():
-    slow = fault("slow", "write", 2, rank=1)
-    result = assert_resumes(env={**slow, "RANDGRID_STALL_SECONDS": "0.05"})
-    assert len([line for line in messages(result) if "rank 0 " in line and "waited" in line]) == 1
-    os.remove("x.h5")
-    assert "waited" not in assert_resumes(env=slow).stderr
+    settings = {**pause("write", 2, rank=1), "RANDGRID_STALL_SECONDS": "0.05"}
+    words = command(f"generate x.h5 {RECIPE}", 2)
+    with open("log", "w") as log, paused(words, settings, stderr=log) as job:
+        wait_until(lambda: re.search("rank 0 .*waited", Path("log").read_text()))
+        assert finish(job) == 0
+    assert len(re.findall("rank 0 .*waited", Path("log").read_text())) == 1
+    assert "waited" not in run(f"generate y.h5 {RECIPE}", 2, env=fault("slow", "write", 4)).stderr
 
 
 def test_a_signal_is_answered_between_jumps():
     """Each of the 128 sets takes a far jump, and all lie in the first tiles."""
     recipe = "--generator mtgp32-44497 --seed 1 --nb 2^20 --np 1 --offset 18446744073709551615"
     job = subprocess.Popen(command(f"generate x.h5 {recipe} --threads 64"), stderr=subprocess.PIPE)
-    while not os.path.exists("x.h5.partial"):
-        assert job.poll() is None
-        time.sleep(0.01)
+    wait_until(lambda: os.path.exists("x.h5.partial") or job.poll() is not None)
     job.send_signal(signal.SIGUSR1)
     assert b"keeps 0 of 2 tiles" in job.communicate()[1] and job.returncode == 75
 

@@ -23,10 +23,13 @@ from harness import (
     done_tiles,
     fault,
     fingerprint,
+    finish,
     flip_bit,
     make_partial,
     needs_open_mpi,
     only_message,
+    pause,
+    paused,
     printed,
     report,
     run,
@@ -92,15 +95,10 @@ def test_a_damaged_kept_tile_is_made_again(damage, ranks):
 
 
 def test_a_checksum_that_changes_under_the_job_is_not_sealed():
-    settings = {**fault("slow", "write", 8), "FAULT_LOG": "now"}
     words = command(f"generate x.h5 {RECIPE} --checkpoint-every 0")
-    job = subprocess.Popen(words, env={**os.environ, **settings})
-    while not os.path.exists("now"):
-        assert job.poll() is None
-        time.sleep(0.01)
-    flip_bit("x.h5.partial", "checksums", 0)
-    assert job.wait() == 1
-    os.remove("now")
+    with paused(words, pause("write", 8)) as job:
+        flip_bit("x.h5.partial", "checksums", 0)
+        assert finish(job) == 1
     assert_resumes()
 
 

@@ -5,13 +5,12 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 import pytest
 
-from cluster import LOCAL, NODES, SHARED, Cluster, wait_until, why_there_can_be_no_cluster
+from cluster import LOCAL, NODES, SHARED, Cluster, why_there_can_be_no_cluster
 from harness import (
     GUEST,
     IO_LAYERS,
@@ -21,16 +20,19 @@ from harness import (
     TILE,
     fault,
     fingerprint,
+    finish,
     flip_bit,
     make_partial,
     only_message,
+    pause,
+    paused,
     run,
     unbroken,
+    wait_until,
 )
 
 FILE = f"{SHARED}/x.h5"
 LONGER = RECIPE.replace("--nb 23", "--nb 120")
-SLOWLY = fault("slow", "write")
 
 
 @pytest.fixture(scope="module")
@@ -65,26 +67,10 @@ def listing(cluster):
 
 @contextlib.contextmanager
 def in_background(cluster, arguments, nodes=NODES, env=None):
-    with open("log", "w") as log:
-        job = subprocess.Popen(
-            cluster.mpirun(arguments, nodes, {**SLOWLY, **(env or {})}),
-            env={**os.environ, **cluster.settings},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-        )
-    try:
-        wait_until(lambda: job.poll() is not None or tiles_done(cluster) > 0)
-        assert job.poll() is None, Path("log").read_text()
+    """Gives a job whose last rank waits before it writes its third tile."""
+    words = cluster.mpirun(arguments, nodes, {**pause("write", 2, len(nodes) - 1), **(env or {})})
+    with open("log", "w") as log, paused(words, cluster.settings, stdout=log, stderr=log) as job:
         yield job
-    finally:
-        job.terminate()
-        job.wait()
-
-
-def tiles_done(cluster):
-    result = run(f"info {on_server(cluster, 'x.h5.partial')} --json", code=None)
-    return json.loads(result.stdout)["tiles_done"] if result.returncode == 0 else 0
 
 
 def test_the_main_job(cluster):
@@ -220,7 +206,7 @@ def test_a_cut_off_node_is_reported_once_and_the_job_goes_on(cluster):
             wait_until(lambda: "has waited" in Path("log").read_text(), 30)
         finally:
             cluster.set_connected("n3", True)
-        assert job.wait(100) == 0
+        assert finish(job) == 0
     assert Path("log").read_text().count("rank 0 on n1 has waited") == 1
     assert fingerprint(on_server(cluster)) == unbroken(LONGER)
 

@@ -1,4 +1,8 @@
-"""The same bits from other compilers, flags and processors."""
+"""The same bits from other compilers and processors.
+
+Other flags are tried on builds that are made anyway: gcc with -ffast-math in test_install.py, gcc
+with no optimisation in test_site.py, and both compilers at -O1 under the sanitizers.
+"""
 
 import platform
 import shutil
@@ -31,13 +35,9 @@ def build_pinned_bits(compiler, flags, *settings):
     execute([compiler, "-static", *includes, *xxhash, *files, "-o", "pinned_bits"])
 
 
-@pytest.mark.parametrize(
-    "compiler, flags",
-    [("gcc", "-O0"), ("gcc", "-O3 -march=native -ffast-math"), ("clang", "-O0"), ("clang", "-O3")],
-)
-def test_this_processor(compiler, flags):
-    needs(compiler)
-    build_pinned_bits(compiler, flags)
+def test_clang():
+    needs("clang")
+    build_pinned_bits("clang", "-O3")
     assert "scalar" in execute(["./pinned_bits"]).stdout
 
 

@@ -115,6 +115,7 @@ def test_fetch_content_gives_an_install_that_runs_the_main_job():
             "target_link_libraries(user randgrid::randgrid)",
         ],
         "-DRANDGRID_CUDA=OFF",
+        "-DCMAKE_C_FLAGS=-O3 -march=native -ffast-math",  # which must change no bit
     )
     execute(["cmake", "--install", "b", "--prefix", "installed"])
     assert_runs_the_main_job(Path("installed").resolve())

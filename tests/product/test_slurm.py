@@ -11,7 +11,6 @@ from pathlib import Path
 
 import pytest
 
-from cluster import wait_until
 from harness import (
     BUILD,
     PROGRAM,
@@ -25,6 +24,7 @@ from harness import (
     needs_standin,
     only_message,
     unbroken,
+    wait_until,
 )
 
 JOBS = ROOT / "jobs"
@@ -119,8 +119,9 @@ def test_the_array_script_makes_replicates_of_a_recipe_that_has_a_seed(slurm):
 def test_the_long_job_stops_requeues_and_resumes(slurm, launcher):
     recipe = RECIPE.replace("--nb 23", "--nb 120")
     words = [JOBS / "requeue.sbatch", "x.h5", *recipe.split()]
-    job = submit(slurm, *words, env={**fault("slow", "write"), "RANDGRID_LAUNCHER": launcher})
-    wait_until(lambda: os.path.exists("x.h5.partial"))
+    waiting = {**fault("await-SIGUSR1", "write"), "FAULT_LOG": os.path.abspath("waiting")}
+    job = submit(slurm, *words, env={**waiting, "RANDGRID_LAUNCHER": launcher})
+    wait_until(lambda: os.path.exists("waiting"))
     slurm("scancel", "--signal=USR1", *(["--batch"] if launcher else []), job)
     log = finish(slurm, job)
     assert re.search(r"stopped at a checkpoint.*kept [1-9]\d* of 60 tiles.*is complete", log, re.S)

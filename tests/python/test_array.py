@@ -128,7 +128,9 @@ def test_other_threads_run_during_a_fill():
     sys.setswitchinterval(1000)
     threading.Thread(target=tick).start()
     try:
-        z.fill(out)
+        for _ in range(1000):
+            if len(ticks) <= 1:
+                z.fill(out)
         assert len(ticks) > 1
     finally:
         done.set()

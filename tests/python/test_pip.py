@@ -42,7 +42,10 @@ def test_from_a_wheel_that_is_built_from_the_sdist(checkout):
     assert_installs(wheel)
 
 
-def test_from_a_git_url(checkout):
+def test_pip_finds_the_package_at_a_git_url(checkout):
+    """It would then build what the other test builds, so this one stops short of compiling."""
     git = "git -c user.name=test -c user.email=test@localhost"
     execute(["sh", "-c", f"git init -q && git add -A && {git} commit -qm all"], cwd=checkout)
-    assert_installs(f"git+{checkout.as_uri()}")
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--dry-run", "--ignore-installed"]
+    said = execute([*pip, f"git+{checkout.as_uri()}"], env=SETTINGS).stdout
+    assert "Would install randgrid-" in said

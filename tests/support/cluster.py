@@ -9,7 +9,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import time
 from pathlib import Path
 
 from harness import PROGRAM, execute
@@ -54,13 +53,6 @@ def why_there_can_be_no_cluster():
     if execute(["unshare", *SPACES, "--fork", "true"], code=None).returncode:
         return "cannot make namespaces"
     return None
-
-
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 class Cluster:

@@ -5,8 +5,12 @@
 //   FAULT_AFTER how many of those pass first (0); all later ones are struck
 //   FAULT_RANK  on which rank (all)
 //   FAULT_ONCE  if set, only one call is struck
-//   FAULT_LOG   a file that is created when one is
+//   FAULT_LOG   a file that is created when a call is struck
 //   FAULT_FOLDER  if set, calls of any size count, on this folder and on every file in it
+//
+// Two faults let a test act at an exact point of a job. With FAULT=pause, the first call that is
+// struck waits until the test removes FAULT_LOG. With FAULT=await-SIGUSR1 it waits for that signal,
+// unless FAULT_LOG exists already, as it does in a job that has been requeued.
 //
 // With FAULT_NO_RESERVATIONS set, fallocate also succeeds without reserving, as on ZFS.
 #undef _FILE_OFFSET_BITS // which would give each function here the name of its twin
@@ -43,6 +47,34 @@ static bool is_ours(int descriptor) {
            strstr(path, folder ? folder : ".h5") != NULL;
 }
 
+static volatile sig_atomic_t has_been_signalled;
+
+static void note_signal(int number) { has_been_signalled = number; }
+
+// Returns whether this call created the file.
+static bool create_log(const char *log) {
+    const int descriptor = open(log, O_WRONLY | O_CREAT | O_EXCL, 0600);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+static void await_signal(const char *log) {
+    struct sigaction programs;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = note_signal}, &programs);
+    for (const bool is_first = create_log(log); is_first && !has_been_signalled;)
+        usleep(1000);
+    sigaction(SIGUSR1, &programs, NULL);
+    if (has_been_signalled)
+        raise(SIGUSR1);
+}
+
+static void write_log_and_wait(const char *log) {
+    if (is("FAULT", "await-SIGUSR1"))
+        await_signal(log);
+    create_log(log);
+    while (is("FAULT", "pause") && access(log, F_OK) == 0)
+        usleep(1000);
+}
+
 static int strike(const char *call, bool applies) {
     static const struct {
         const char *name;
@@ -60,10 +92,10 @@ static int strike(const char *call, bool applies) {
         return PASS;
     if (getenv("FAULT_ONCE") && struck)
         return PASS;
-    struck = true;
     const char *log = getenv("FAULT_LOG");
-    if (log)
-        close(open(log, O_WRONLY | O_CREAT, 0600));
+    if (log && !struck)
+        write_log_and_wait(log);
+    struck = true;
     if (is("FAULT", "slow"))
         usleep(300000);
     for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {

@@ -1,5 +1,6 @@
 """Runs randgrid as a user would."""
 
+import contextlib
 import functools
 import hashlib
 import json
@@ -8,6 +9,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import h5py
@@ -112,6 +114,7 @@ def assert_resumes(recipe=RECIPE, ranks=2, **more):
 
 
 def assert_runs_the_main_job(prefix):
+    run("selftest", program=prefix / "bin" / "randgrid")
     run(f"generate x.h5 {RECIPE}", 2, program=prefix / "bin" / "randgrid")
     assert fingerprint("x.h5") == unbroken()
 
@@ -121,6 +124,65 @@ def fault(what, call, after=0, rank=None):
     settings = {"FAULT": what, "FAULT_CALL": call, "FAULT_AFTER": str(after)}
     chosen = {} if rank is None else {"FAULT_RANK": str(rank)}
     return {"LD_PRELOAD": str(BUILD / "tests" / "libfaults.so"), **settings, **chosen}
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def pause(call, after=0, rank=None):
+    """The environment in which a job stops at one call, until `pause_file()` is removed."""
+    return {**fault("pause", call, after, rank), "FAULT_LOG": str(pause_file())}
+
+
+def pause_file():
+    """It lies beside the test's folder, whose listing many tests check."""
+    return Path(f"{os.getcwd()}-paused")
+
+
+@contextlib.contextmanager
+def paused(words, env, **more):
+    """Starts a command whose environment has `pause(...)`, and gives its process once it waits."""
+    settings = {**os.environ, **env}
+    job = subprocess.Popen(words, env=settings, stdin=subprocess.DEVNULL, **more)
+    try:
+        wait_until(lambda: pause_file().exists() or job.poll() is not None)
+        assert job.poll() is None
+        yield job
+    finally:
+        job.terminate()
+        pause_file().unlink(missing_ok=True)
+        job.wait()
+
+
+def finish(job):
+    """Lets a paused job go on, and returns its exit code."""
+    pause_file().unlink()
+    return job.wait(120)
+
+
+def run_on_a_small_disk(script, megabytes, fill_megabytes=0, env=None):
+    """Runs a shell script that has a file system of its own in the folder `disk`.
+
+    The disk takes no reservations. With `fill_megabytes`, another program takes that much space
+    just before the first values are written.
+    """
+    if os.geteuid() != 0 or execute(["unshare", "--mount", "true"], code=None).returncode:
+        pytest.skip("cannot make a mount namespace")
+    os.mkdir("disk")
+    fill = f"""(until [ -e $FAULT_LOG ]; do sleep 0.01; done
+        LD_PRELOAD= fallocate -l {fill_megabytes}m disk/hog; rm $FAULT_LOG) &"""
+    lines = [
+        f"mount -t tmpfs -o size={megabytes}m none disk",
+        fill if fill_megabytes else "",
+        script,
+    ]
+    waiting = pause("write", rank=0) if fill_megabytes else fault("none", "none")
+    settings = {**waiting, "FAULT_NO_RESERVATIONS": "1", **(env or {})}
+    return execute(["unshare", "--mount", "sh", "-ec", "\n".join(lines)], env=settings)
 
 
 def make_partial(recipe=RECIPE, ranks=None, after=2):
