@@ -31,7 +31,7 @@ def errors(bench: Bench) -> Iterator[Row]:
         for generator in ("philox", "mrg32k3a"):
             theirs: Words = [bench.helper("mkl"), generator, "LAW", "float64", COUNT, "values"]
             ours: Words = [bench.randgrid, "print", "--generator", generator, "--seed=1"]
-            ours = [*ours, "--distribution=LAW", "--sequence-version=2", "--format=raw"]
+            ours = [*ours, "--distribution=LAW", "--no-stream", "--format=raw"]
             worst = [
                 [1e12 * worst_error(each, isa)] for each in ([*ours, "--count", COUNT], theirs)
             ]

@@ -1,6 +1,7 @@
 #include "cuda/box_kernels.h"
 
 #include "cuda/outputs.cuh"
+#include "maths/sobol_order.h"
 
 namespace {
 
@@ -111,7 +112,7 @@ __global__ void __launch_bounds__(THREADS, 4)
     uint64_t path = 0;
     uint64_t point = 0;
     const piece mine = find_place(launch, path, point);
-    const uint32_t code = rg_gray_code(source.grid.first_point + static_cast<uint32_t>(path));
+    const uint32_t code = rg_sobol_code(&source.grid, static_cast<uint32_t>(path));
     const size_t pitch = source.grid.pitch;
     const uint32_t *table = source.table + point;
     make_pieces<Output>(launch, mine, [&] {

@@ -39,7 +39,7 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
     write_uuid(&properties.uuid, gpu->uuid);
     // Asking about a kernel loads it, which fails on a GPU older than every architecture built.
-    const rg_transform words = {.distribution = RANDGRID_BITS, .precision = RG_WORD};
+    const rg_transform words = {.kind = RANDGRID_BITS, .precision = RG_WORD};
     int blocks = 0;
     const cudaError_t error = rg_mrg_resident_blocks(&words, false, &blocks);
     if (error != cudaSuccess)

@@ -25,7 +25,7 @@ constexpr uint32_t RG_ANY_KIND = UINT32_MAX - 1;
 
 template <uint32_t Kind>
 static __device__ __forceinline__ uint32_t rg_kind(const rg_mapping &mapping) {
-    return Kind == RG_ANY_KIND ? mapping.transform.distribution : Kind;
+    return Kind == RG_ANY_KIND ? mapping.transform.kind : Kind;
 }
 
 template <uint32_t Kind, rg_precision Precision> struct rg_output {
@@ -67,7 +67,7 @@ template <class Bits, unsigned Draws> struct rg_searched {
     static __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) {
         const double u = rg_float64_fraction(Draws == 2, &mapping, z[0], z[Draws - 1]);
         const bool can_be_real = sizeof(Bits) == 8 || Draws == 1;
-        if (!can_be_real || mapping.transform.distribution != RG_SEGMENT_KIND)
+        if (!can_be_real || mapping.transform.kind != RG_SEGMENT_KIND)
             return static_cast<Bits>(rg_searched_integer(Draws == 2, &mapping, z[0], u));
         const double x = rg_searched_real(Draws == 2, &mapping, z[0], u);
         return static_cast<Bits>(sizeof(Bits) == 8 ? rg_bits(x) : rg_bitsf(rg_narrow(x)));
@@ -91,7 +91,7 @@ static auto rg_for_precision(const rg_transform &transform, Choose choose) {
 }
 
 template <class Choose> static auto rg_for_any_kind(const rg_transform &transform, Choose choose) {
-    if (RG_IS_SEARCHED(transform.distribution))
+    if (RG_IS_SEARCHED(transform.kind))
         return rg_for_search(transform, choose);
     return transform.precision == RG_WORD ? choose(rg_output<RANDGRID_BITS, RG_WORD>())
                                           : rg_for_precision<RG_ANY_KIND>(transform, choose);
@@ -100,20 +100,20 @@ template <class Choose> static auto rg_for_any_kind(const rg_transform &transfor
 // Gives choose(output) for the kind of output, which must be one of sequence version 2's.
 template <class Choose>
 static auto rg_for_version_2_output(const rg_transform &transform, Choose choose) {
-    if (RG_IS_SEARCHED(transform.distribution))
+    if (RG_IS_SEARCHED(transform.kind))
         return rg_for_search(transform, choose);
-    if (transform.distribution == RG_TABLE_KIND)
+    if (transform.kind == RG_TABLE_KIND)
         return rg_for_precision<RG_TABLE_KIND>(transform, choose);
-    if (transform.distribution == RANDGRID_BITS)
+    if (transform.kind == RANDGRID_BITS)
         return choose(rg_output<RANDGRID_BITS, RG_WORD>());
     return transform.scaling.is_standard ? rg_for_precision<RG_UNSCALED>(transform, choose)
                                          : rg_for_precision<RANDGRID_UNIFORM>(transform, choose);
 }
 
 template <class Choose> static auto rg_for_output(const rg_transform &transform, Choose choose) {
-    if (transform.distribution == RANDGRID_EXPONENTIAL)
+    if (transform.kind == RANDGRID_EXPONENTIAL)
         return rg_for_precision<RANDGRID_EXPONENTIAL>(transform, choose);
-    if (transform.distribution == RANDGRID_NORMAL)
+    if (transform.kind == RANDGRID_NORMAL)
         return rg_for_precision<RANDGRID_NORMAL>(transform, choose);
     return rg_for_version_2_output(transform, choose);
 }

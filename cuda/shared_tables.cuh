@@ -105,14 +105,13 @@ template <class Integer> struct rg_shared_guide {
     }
 
     static bool suits(const rg_mapping &mapping) {
-        return mapping.transform.distribution == RG_THRESHOLD_KIND &&
-               mapping.table.row_bits == BITS &&
+        return mapping.transform.kind == RG_THRESHOLD_KIND && mapping.table.row_bits == BITS &&
                mapping.transform.precision == (sizeof(Integer) == 4 ? RG_INT32 : RG_INT64);
     }
 };
 
 template <class Shared> static bool rg_can_share(const rg_mapping &mapping) {
     const rg_precision precision = sizeof(typename Shared::type) == 4 ? RG_FLOAT32 : RG_FLOAT64;
-    return mapping.transform.distribution == RG_TABLE_KIND &&
-           mapping.transform.precision == precision && mapping.table.row_bits == Shared::ROW_BITS;
+    return mapping.transform.kind == RG_TABLE_KIND && mapping.transform.precision == precision &&
+           mapping.table.row_bits == Shared::ROW_BITS;
 }

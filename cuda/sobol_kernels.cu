@@ -1,6 +1,7 @@
 #include "cuda/sobol_kernels.h"
 
 #include "cuda/shared_tables.cuh"
+#include "maths/sobol_order.h"
 
 namespace {
 
@@ -29,8 +30,8 @@ __global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launc
     const auto place = static_cast<uint32_t>(launch.first_within + index);
     const uint32_t within = place % launch.block_values;
     const uint32_t *table = launch.source.table + within / launch.nt;
-    uint32_t point = grid.first_point + launch.first_path +
-                     place / launch.block_values * launch.nt + within % launch.nt;
+    uint32_t path =
+        launch.first_path + place / launch.block_values * launch.nt + within % launch.nt;
     const auto addends =
         *reinterpret_cast<const words<Width> *>(table + size_t{RG_SOBOL_ADDENDS} * grid.pitch);
     const auto factors =
@@ -38,12 +39,14 @@ __global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launc
     words<Width> steady = {};
     words<Width> reversed = {};
     add_columns(table, grid.pitch, launch.steady_column, steady);
-    add_columns(table, grid.pitch, rg_gray_code(point), reversed);
-    for (; index < launch.count; index += launch.span, point += launch.span_paths) {
+    uint32_t code = rg_sobol_code(&grid, path);
+    add_columns(table, grid.pitch, code, reversed);
+    for (; index < launch.count; index += launch.span) {
         const words<Width> now = reversed;
-        add_columns(table, grid.pitch,
-                    rg_gray_code(point ^ (point + launch.span_paths)) ^ launch.steady_column,
-                    reversed);
+        path += launch.span_paths;
+        const uint32_t next_code = rg_sobol_code(&grid, path);
+        add_columns(table, grid.pitch, code ^ next_code ^ launch.steady_column, reversed);
+        code = next_code;
         rg_vector<typename Output::type, Width> made;
 #pragma unroll
         for (size_t k = 0; k < Width; k++) {

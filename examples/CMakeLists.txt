@@ -1,7 +1,7 @@
 # Builds against an installed randgrid:  cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX
 cmake_minimum_required(VERSION 3.21)
 project(randgrid_examples C)
-find_package(randgrid 1 REQUIRED OPTIONAL_COMPONENTS hdf5)
+find_package(randgrid 2 REQUIRED OPTIONAL_COMPONENTS hdf5)
 include(CheckLanguage)
 
 add_executable(quasi_paths quasi_paths.c)

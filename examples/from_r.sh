@@ -5,6 +5,8 @@
 #
 #     from_r.sh "10407 -2133391687 507561766 1260545903 1362917092 -1772566379 -1344458670" 5
 #
-# Add --seed K for K calls of parallel::nextRNGStream, or --substream K for nextRNGSubStream.
+# Add --seed K for K calls of parallel::nextRNGStream, or --first-substream K for K calls of
+# nextRNGSubStream.
 set -euo pipefail
-"${RANDGRID:-randgrid}" print --state "${1:?give .Random.seed}" --count "${2:?give COUNT}" "${@:3}"
+"${RANDGRID:-randgrid}" print --state "${1:?give .Random.seed}" --resolution 32 \
+    --count "${2:?give COUNT}" "${@:3}"

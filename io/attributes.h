@@ -10,7 +10,7 @@ typedef struct {
     uint32_t format_version;
     bool complete;
     rg_digest digest;         // empty until the values are whole
-    bool has_recipe_checksum; // which release 1 did not write
+    bool has_recipe_checksum; // Files of randgrid 1.0.0 have none.
 } rg_description;
 
 // These leave the cause of a failure on HDF5's error stack. The values are `name` at `location`.

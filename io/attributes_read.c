@@ -67,11 +67,11 @@ static randgrid_status get_text(hid_t object, const char *name, char text[TEXT_B
 
 static randgrid_status get_choice(hid_t values, const rg_field *field, uint32_t *choice) {
     char text[TEXT_BYTES];
-    RG_TRY(get_text(values, field->name, text));
+    RG_TRY(get_text(values, field->attribute, text));
     for (*choice = 0; field->choices(*choice).name; ++*choice)
         if (strcmp(text, field->choices(*choice).name) == 0)
             return RANDGRID_OK;
-    return RG_FAILURE("the attribute %s has a value that it does not know", field->name);
+    return RG_FAILURE("the attribute %s has a value that it does not know", field->attribute);
 }
 
 static randgrid_status take_name(const char *attribute, const char *text,
@@ -116,23 +116,23 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
         return get_choice(values, field, value);
     case RG_FIELD_FLAG:
     case RG_FIELD_U32:
-        return get_words(values, field->name, 1, value);
+        return get_words(values, field->attribute, 1, value);
     case RG_FIELD_U64:
-        return get_numbers(values, field->name, UINT64_MAX, 1, value);
+        return get_numbers(values, field->attribute, UINT64_MAX, 1, value);
     case RG_FIELD_REAL:
-        return get(values, field->name, H5T_NATIVE_DOUBLE, 1, value, NULL);
+        return get(values, field->attribute, H5T_NATIVE_DOUBLE, 1, value, NULL);
     case RG_FIELD_STATE:
-        return get_words(values, field->name, 6, value);
+        return get_words(values, field->attribute, 6, value);
     case RG_FIELD_TEXT:
-        return get_name(values, field->name, value);
+        return get_name(values, field->attribute, value);
     case RG_FIELD_SHAPE:
         return get_shape(values, value);
     case RG_FIELD_I64:
-        return get(values, field->name, H5T_NATIVE_INT64, 1, value, NULL);
+        return get(values, field->attribute, H5T_NATIVE_INT64, 1, value, NULL);
     case RG_FIELD_NUMBERS:
-        return rg_numbers_read(values, field->name, rg_most_numbers(field->form), value);
+        return rg_numbers_read(values, field->attribute, rg_most_numbers(field->form), value);
     }
-    return mistyped(field->name);
+    return mistyped(field->attribute);
 }
 
 static randgrid_status get_version(hid_t values, const char *name, uint32_t newest,
@@ -144,12 +144,12 @@ static randgrid_status get_version(hid_t values, const char *name, uint32_t newe
     return *version == 0 ? absurd(name) : RANDGRID_OK;
 }
 
-// A user's own attribute on a file of format 1 may have the name of a later field.
+// A user's own attribute on a file of an older format may have the name of a later field.
 static bool is_stored(hid_t values, uint32_t format_version, const rg_field *field,
                       const randgrid_recipe *defaults) {
     return rg_field_is_recorded(field, defaults) ||
-           (rg_field_applies(field, defaults) && field->format_version <= format_version &&
-            H5Aexists(values, field->name) != 0);
+           (field->attribute && rg_field_applies(field, defaults) &&
+            field->format_version <= format_version && H5Aexists(values, field->attribute) != 0);
 }
 
 static randgrid_status get_recipe(hid_t values, uint32_t format_version,
@@ -162,9 +162,10 @@ static randgrid_status get_recipe(hid_t values, uint32_t format_version,
     RG_EACH_FIELD (field)
         if (is_stored(values, format_version, field, &recipe))
             RG_TRY(get_field(values, field, &recipe));
-    if (rg_recipe_resolve(&recipe, resolved) != RANDGRID_OK)
+    if (rg_recipe_resolve_stored(&recipe) != RANDGRID_OK)
         return RG_FAILURE("its attributes are not a valid recipe (%s)", rg_error_message());
-    return resolved->sets != recipe.sets ? absurd("sets") : RANDGRID_OK;
+    *resolved = recipe;
+    return RANDGRID_OK;
 }
 
 static randgrid_status get_dataset(hid_t values, uint32_t format_version, rg_dataset *dataset) {
@@ -224,7 +225,7 @@ randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
     const randgrid_recipe *recipe = &about->dataset.recipe;
     const rg_generator *generator = rg_generator_of(recipe);
     const uint64_t checksum = rg_recipe_checksum(&about->dataset);
-    if (about->format_version != rg_format_version_of(recipe))
+    if (about->format_version == 1 && recipe->sequence_version > 1)
         return contradicts("format_version");
     about->has_recipe_checksum =
         about->format_version > 1 || H5Aexists(values, "recipe_checksum") != 0;

@@ -4,9 +4,6 @@
 #
 #     sbatch [--array=1-100] array.sbatch PREFIX --seed 1 --stream dW RECIPE...
 #
-# If the recipe has no --seed, task N takes --seed N instead, and so shares its draws with task N of
-# any other study that was made that way.
-#
 #SBATCH --job-name=randgrid
 #SBATCH --array=1-8
 #SBATCH --ntasks=1
@@ -19,12 +16,5 @@ read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 prefix=${1:?give a PREFIX and a recipe}
 shift
 
-numbered=--seed
-for word; do
-    [[ ${word,,} != --seed && ${word,,} != --seed=* ]] || numbered=--replicate
-done
-[[ $numbered == --replicate ]] ||
-    echo "note: the task's number is the seed. For replicates of your own seed, give --seed" >&2
-
 exec "${launch[@]}" "${RANDGRID:-randgrid}" generate "$prefix-$SLURM_ARRAY_TASK_ID.h5" \
-    "$numbered" "$SLURM_ARRAY_TASK_ID" "$@"
+    --replicate "$SLURM_ARRAY_TASK_ID" "$@"

@@ -37,8 +37,9 @@ randgrid_status rg_team_broadcast_dataset(const rg_team *team, rg_dataset *datas
 randgrid_status rg_team_check_same_dataset(const rg_team *team, const rg_dataset *dataset) {
     rg_dataset leaders = *dataset;
     RG_TRY(rg_team_broadcast_dataset(team, &leaders));
-    const char *difference = rg_dataset_difference(&leaders, dataset);
-    return rg_team_agree(team, difference
-                                   ? RG_REFUSAL("--%s is not the same as on rank 0", difference)
+    const rg_differences found = rg_dataset_differences(&leaders, dataset);
+    return rg_team_agree(team, found.count
+                                   ? RG_REFUSAL("%s %s not the same as on rank 0", found.options,
+                                                found.count == 1 ? "is" : "are")
                                    : RANDGRID_OK);
 }

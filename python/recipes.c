@@ -17,8 +17,8 @@
 typedef void take_text(const char *text);
 typedef void take_row(const char *kind, const char *owner, const char *name, const char *usual,
                       const char *help);
-typedef void take_field(const char *name, int format_version, bool is_common, int columns,
-                        const char *help);
+typedef void take_field(const char *name, const char *attribute, int format_version, bool is_common,
+                        int columns, const char *help);
 
 RANDGRID_API void randgrid_py_limits(uint64_t limits[4]) {
     limits[0] = sizeof(rg_recipe_request);
@@ -32,7 +32,8 @@ static void give_parameters(rg_choice owner, take_row *take) {
         const rg_parameter *parameter = rg_field_parameter(field, owner);
         randgrid_recipe usual;
         char text[RG_FIELD_TEXT_BYTES] = "";
-        if (parameter && isfinite(parameter->usual) && !field->is_optional) {
+        if (parameter && isfinite(parameter->usual) && !field->is_optional &&
+            !strstr(parameter->help, "default")) {
             rg_field_set(field, &usual, parameter->usual);
             rg_field_text(field, &usual, text);
         }
@@ -44,8 +45,9 @@ static void give_parameters(rg_choice owner, take_row *take) {
 // `columns` is -1 but for an array, where 0 stands for a square one.
 RANDGRID_API void randgrid_py_descriptors(take_field *each_field, take_row *take) {
     RG_EACH_FIELD (field) {
-        each_field(field->name, (int)field->format_version, field->owner == RG_OF_EVERY_RECIPE,
-                   field->form ? (int)field->form->columns : -1, field->help ? field->help : "");
+        each_field(field->name, field->attribute, (int)field->format_version,
+                   field->owner == RG_OF_EVERY_RECIPE, field->form ? (int)field->form->columns : -1,
+                   field->help ? field->help : "");
         for (uint32_t k = 0; field->choices && field->choices(k).name; k++) {
             const rg_choice choice = field->choices(k);
             take("choice", field->name, choice.name, "", choice.help ? choice.help : "");
@@ -56,6 +58,8 @@ RANDGRID_API void randgrid_py_descriptors(take_field *each_field, take_row *take
 
 RANDGRID_API randgrid_status randgrid_py_set_text(rg_recipe_request *request, const char *name,
                                                   const char *text) {
+    if (strcmp(name, "substream") == 0)
+        return RG_REFUSAL(RG_SUBSTREAM_REFUSAL);
     return strcmp(name, "count") == 0
                ? rg_parse_whole(name, text, 1, RG_MAX_VALUES, &request->count)
                : rg_parse_field(rg_field_named(name), text, request);

@@ -59,8 +59,6 @@ else()
   randgrid_test(cuda sh -c "echo 'skipped: built without the CUDA Toolkit' && exit 77")
 endif()
 
-add_subdirectory(release-1)
-
 add_library(faults MODULE support/faults.c)
 target_link_libraries(faults PRIVATE randgrid_flags ${CMAKE_DL_LIBS})
 
@@ -81,6 +79,10 @@ foreach(folder cli product python)
       LABELS ${folder} ENVIRONMENT "RANDGRID_BUILD=${PROJECT_BINARY_DIR};${cuda_settings}")
   endforeach()
 endforeach()
+# `tests/run.sh --quick` leaves these out. They build the project again, start a cluster, or repeat
+# one job under many faults.
+set_property(TEST cli_disk_faults cli_io_errors cli_standin_gpu product_cluster product_compilers
+                  product_install product_site product_slurm python_pip APPEND PROPERTY LABELS slow)
 set_tests_properties(cli_real_gpu python_gpu_arrays PROPERTIES LABELS gpu)
 # The longest start first, so that no core is idle at the end.
 set_tests_properties(product_cluster product_compilers product_install product_site product_slurm

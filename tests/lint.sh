@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 files() {
     find bench cuda examples include io jobs mpi python src tests .ci -regextype posix-extended \
-        -path tests/release-1/include -prune -o -type f -regex ".*($1)" -print0
+        -type f -regex ".*($1)" -print0
 }
 
 files '\.(c|h|cpp|cu|cuh)' | xargs -0 clang-format --dry-run -Werror

@@ -75,7 +75,7 @@ fi
 ((status == 0)) || exit "$status"
 
 echo "Testing under ASan and UBSan"
-test_in "$sanitized" -R '^(test_|pinned_|cli_(embedded|file|resume|state|stats|usage|verify))' \
+test_in "$sanitized" -R '^(test_|pinned_|cli_(defaults|embedded|file|resume|state|stats|usage|verify))' \
     -E '^test_(jumps|known_draws)$' # long jumps, whose code test_properties also runs
 
 echo "Testing under ThreadSanitizer"

@@ -4,23 +4,18 @@
 #ifndef RANDGRID_DEVICE_CUH
 #define RANDGRID_DEVICE_CUH
 
-#include <randgrid/maths/path_plan.h>
-#include <randgrid/maths/value.h>
+#include <randgrid/maths/kernel_plans.h>
+#include <randgrid/maths/mapped.h>
+#include <randgrid/maths/search.h>
 #include <randgrid/randgrid.h>
 
-// Pass it to kernels by value (it is about 3 KB), or copy it to device memory. Only its nb, nt and
-// np are for you to read.
-typedef rg_path_plan randgrid_device_plan;
+// Make a randgrid_device_plan with randgrid_device_plan_init(). Pass it to kernels by value (it is
+// about 3 KB), or copy it to device memory. Only its nb, nt and np are for you to read.
 
 // One thread's place along a path.
 typedef struct {
     rg_mrg_state state;
 } randgrid_path;
-
-static inline randgrid_status randgrid_device_plan_init(randgrid_device_plan *plan,
-                                                        const randgrid_recipe *recipe) {
-    return randgrid_device_plan_init_sized(plan, sizeof *plan, recipe);
-}
 
 // Path t + nt * b, below nb * nt, ready to give point `point`, below np.
 static __device__ __forceinline__ randgrid_path randgrid_path_open(const randgrid_device_plan *plan,
@@ -30,19 +25,42 @@ static __device__ __forceinline__ randgrid_path randgrid_path_open(const randgri
     return opened;
 }
 
-// The path's next value. Call the one for the recipe's type.
+// The path's next value. Call the function for the recipe's type.
 static __device__ __forceinline__ double randgrid_next_float64(const randgrid_device_plan *plan,
                                                                randgrid_path *path) {
-    const rg_transform *transform = &plan->transform;
-    const bool is_pair = transform->precision == RG_FLOAT64_PAIR;
+    const rg_mapping *mapping = &plan->mapping;
+    const bool is_pair = RG_IS_PAIR(mapping->transform.precision);
     const uint32_t first = rg_mrg_draw(&path->state);
-    return rg_value(transform->distribution, is_pair, transform, first,
-                    is_pair ? rg_mrg_draw(&path->state) : 0);
+    const uint32_t second = is_pair ? rg_mrg_draw(&path->state) : 0;
+    if (mapping->transform.kind == RG_SEGMENT_KIND)
+        return rg_searched_real(is_pair, mapping, first,
+                                rg_float64_fraction(is_pair, mapping, first, second));
+    return rg_mapped(mapping->transform.kind, is_pair, mapping, first, second);
 }
 
 static __device__ __forceinline__ float randgrid_next_float32(const randgrid_device_plan *plan,
                                                               randgrid_path *path) {
-    return rg_valuef(plan->transform.distribution, &plan->transform, rg_mrg_draw(&path->state));
+    const rg_mapping *mapping = &plan->mapping;
+    const uint32_t draw = rg_mrg_draw(&path->state);
+    if (mapping->transform.kind == RG_SEGMENT_KIND)
+        return rg_narrow(
+            rg_searched_real(false, mapping, draw, rg_fraction(&mapping->transform.range, draw)));
+    return rg_mappedf(mapping->transform.kind, mapping, draw);
+}
+
+static __device__ __forceinline__ int64_t randgrid_next_int64(const randgrid_device_plan *plan,
+                                                              randgrid_path *path) {
+    const rg_mapping *mapping = &plan->mapping;
+    const bool is_pair = RG_IS_PAIR(mapping->transform.precision);
+    const uint32_t first = rg_mrg_draw(&path->state);
+    const uint32_t second = is_pair ? rg_mrg_draw(&path->state) : 0;
+    return rg_searched_integer(is_pair, mapping, first,
+                               rg_float64_fraction(is_pair, mapping, first, second));
+}
+
+static __device__ __forceinline__ int32_t randgrid_next_int32(const randgrid_device_plan *plan,
+                                                              randgrid_path *path) {
+    return static_cast<int32_t>(randgrid_next_int64(plan, path));
 }
 
 static __device__ __forceinline__ uint32_t randgrid_next_bits(const randgrid_device_plan *,

@@ -18,10 +18,8 @@ extern "C" {
 
 typedef enum { RANDGRID_AUTO = 0, RANDGRID_CPU = 1, RANDGRID_CUDA = 2 } randgrid_backend;
 
-/* Start from RANDGRID_HDF5_SETTINGS_INIT. Ranks may differ. Later versions add fields at the end.
- */
+/* Start from RANDGRID_HDF5_SETTINGS_INIT. Ranks may have different settings. */
 typedef struct {
-    uint32_t struct_size;
     uint32_t backend; /* randgrid_backend */
     int32_t device;   /* -1 for the node-local rank modulo the visible GPUs */
     uint32_t threads; /* 0 for the rank's fair share of its cores */
@@ -32,7 +30,7 @@ typedef struct {
 } randgrid_hdf5_settings;
 
 #define RANDGRID_HDF5_SETTINGS_INIT                                                                \
-    { sizeof(randgrid_hdf5_settings), RANDGRID_AUTO, -1, 0, NULL, NULL }
+    { RANDGRID_AUTO, -1, 0, NULL, NULL }
 
 /* Makes the dataset `name` in a file or group, with its recipe, axes and digest, and syncs the
  * file. The name must be new. With several ranks, they must have opened the file together with
@@ -49,17 +47,11 @@ RANDGRID_API randgrid_status randgrid_hdf5_verify(MPI_Comm communicator, hid_t l
                                                   const char *name,
                                                   const randgrid_hdf5_settings *settings);
 
-/* Call this through randgrid_hdf5_read_recipe(). */
-RANDGRID_API randgrid_status randgrid_hdf5_read_recipe_sized(hid_t location, const char *name,
-                                                             randgrid_recipe *recipe,
-                                                             size_t struct_size);
-
-/* Any arrays in the recipe last as long as the process. This is collective only if the file's
- * metadata reads are. */
-static inline randgrid_status randgrid_hdf5_read_recipe(hid_t location, const char *name,
-                                                        randgrid_recipe *recipe) {
-    return randgrid_hdf5_read_recipe_sized(location, name, recipe, sizeof *recipe);
-}
+/* Reads the recipe of the dataset `name`. The recipe is complete: its resolution is set, and so is
+ * its stream or `no_stream`. Any arrays in it last as long as the process. This call is collective
+ * only if the file's metadata reads are. */
+RANDGRID_API randgrid_status randgrid_hdf5_read_recipe(hid_t location, const char *name,
+                                                       randgrid_recipe *recipe);
 
 /* The first two, for languages that have Fortran's handle of a communicator. */
 RANDGRID_API randgrid_status randgrid_hdf5_write_f(MPI_Fint communicator, hid_t location,

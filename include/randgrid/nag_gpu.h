@@ -41,6 +41,8 @@ inline void fill(randgrid_distribution distribution, randgrid_type type, int nb,
     randgrid_recipe recipe;
     randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, distribution);
     recipe.type = type;
+    recipe.resolution = 32; // NAG's routines take one draw for each value.
+    recipe.sequence_version = 1;
     recipe.nb = static_cast<uint64_t>(nb);
     recipe.nt = static_cast<uint64_t>(nt);
     recipe.np = static_cast<uint64_t>(np);

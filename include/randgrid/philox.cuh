@@ -4,19 +4,13 @@
 #ifndef RANDGRID_PHILOX_CUH
 #define RANDGRID_PHILOX_CUH
 
+#include <randgrid/maths/kernel_plans.h>
 #include <randgrid/maths/mapped.h>
-#include <randgrid/maths/philox_plan.h>
 #include <randgrid/maths/search.h>
 #include <randgrid/randgrid.h>
 
-// Pass it to kernels by value. Only its nb, nt and np are for you to read. It is valid on the
-// prepared recipe's device, until that is closed.
-typedef rg_philox_plan randgrid_philox_plan;
-
-static inline randgrid_status randgrid_philox_plan_init(randgrid_philox_plan *plan,
-                                                        const randgrid_prepared *prepared) {
-    return randgrid_philox_plan_init_layout(plan, RG_PHILOX_PLAN_LAYOUT, prepared);
-}
+// Make a randgrid_philox_plan with randgrid_philox_plan_init(), and pass it to kernels by value.
+// Only its nb, nt and np are for you to read.
 
 // One thread's place along a path.
 typedef struct {
@@ -64,7 +58,7 @@ enum { RG_ANY_DISTRIBUTION = -1 };
 template <int Distribution>
 static __device__ __forceinline__ bool rg_philox_is_tabulated(const rg_mapping *mapping) {
     return (Distribution == RG_ANY_DISTRIBUTION || Distribution == RANDGRID_TABULATED) &&
-           mapping->transform.distribution == RG_SEGMENT_KIND;
+           mapping->transform.kind == RG_SEGMENT_KIND;
 }
 
 // Out of line, so that its length costs the other distributions little.
@@ -81,7 +75,7 @@ randgrid_philox_next_float32(const randgrid_philox_plan *plan, randgrid_philox_p
     const rg_mapping mapping = rg_philox_mapping(plan);
     const randgrid_four<uint32_t> draws = randgrid_philox_next_bits(plan, path);
     randgrid_four<float> next;
-    if (mapping.transform.distribution == RG_TABLE_KIND)
+    if (mapping.transform.kind == RG_TABLE_KIND)
         for (int k = 0; k < 4; k++)
             next.value[k] = rg_mappedf(RG_TABLE_KIND, &mapping, draws.value[k]);
     else if (rg_philox_is_tabulated<Distribution>(&mapping))
@@ -118,7 +112,7 @@ rg_philox_next(const randgrid_philox_plan *plan, randgrid_philox_path *path, Of 
 template <int Distribution> struct rg_philox_real {
     __device__ __forceinline__ double operator()(const rg_mapping *mapping, bool is_pair,
                                                  uint32_t first, uint32_t second) const {
-        if (mapping->transform.distribution == RG_TABLE_KIND)
+        if (mapping->transform.kind == RG_TABLE_KIND)
             return rg_mapped(RG_TABLE_KIND, is_pair, mapping, first, second);
         if (rg_philox_is_tabulated<Distribution>(mapping))
             return rg_searched_real(is_pair, mapping, first,

@@ -23,7 +23,8 @@ module randgrid
     integer(c_int), parameter, public :: RANDGRID_MRG32K3A = 0, RANDGRID_MTGP32_11213 = 1, &
         RANDGRID_MTGP32_23209 = 2, RANDGRID_MTGP32_44497 = 3, RANDGRID_MT19937 = 4, &
         RANDGRID_PHILOX = 5, RANDGRID_SOBOL = 6
-    integer(c_int), parameter, public :: RANDGRID_OWEN = 0, RANDGRID_UNSCRAMBLED = 1
+    integer(c_int), parameter, public :: RANDGRID_OWEN = 0, RANDGRID_UNSCRAMBLED = 1, &
+        RANDGRID_SHUFFLED = 2
     integer(c_int), parameter, public :: RANDGRID_UNIFORM = 0, RANDGRID_EXPONENTIAL = 1, &
         RANDGRID_NORMAL = 2, RANDGRID_BITS = 3, RANDGRID_LOGNORMAL = 4, RANDGRID_GAMMA = 5, &
         RANDGRID_CHI_SQUARE = 6, RANDGRID_STUDENT_T = 7, RANDGRID_BETA = 8, RANDGRID_WEIBULL = 9, &
@@ -54,20 +55,22 @@ module randgrid
     end type
 
     type, bind(c) :: randgrid_recipe
-        integer(c_int32_t) :: struct_size = 0
-        integer(c_int32_t) :: sequence_version, generator, distribution, type, resolution
-        integer(c_int64_t) :: nb, nt, np, seed, offset
-        real(c_double) :: low, high, mean, stddev
-        integer(c_int64_t) :: substream
-        integer(c_int32_t) :: state(6), spacing, sets, first_set, reserved_0
-        character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
+        integer(c_int32_t) :: generator = 0, distribution = 0, type = 0, resolution = 0
+        integer(c_int32_t) :: sequence_version = 0
+        integer(c_int64_t) :: nb = 0, nt = 0, np = 0
         type(randgrid_axis) :: shape(RANDGRID_MOST_AXES) = randgrid_axis()
-        integer(c_int32_t) :: replicate = 0, scramble = 0
+        integer(c_int64_t) :: seed = 0
+        character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
+        integer(c_int32_t) :: no_stream = 0, replicate = 0
+        integer(c_int64_t) :: epoch = 0, offset = 0, first_substream = 0
+        integer(c_int32_t) :: spacing = 0, state(6) = 0, sets = 0, first_set = 0
+        integer(c_int32_t) :: scramble = 0, first_dimension = 0
+        real(c_double) :: low = 0, high = 0, mean = 0, stddev = 0
         real(c_double) :: mu = 0, sigma = 0, alpha = 0, beta = 0, scale = 0, dof = 0, probability = 0
         integer(c_int64_t) :: trials = 0, min = 0, max = 0
         type(randgrid_numbers) :: table = randgrid_numbers(), weights = randgrid_numbers()
         type(randgrid_numbers) :: correlation = randgrid_numbers()
-        integer(c_int32_t) :: bridge = 0, factors = 0, first_dimension = 0, reserved_1 = 0
+        integer(c_int32_t) :: bridge = 0, factors = 0
     end type
 
     type :: randgrid_cursor
@@ -203,11 +206,9 @@ module randgrid
             import
         end function
 
-        subroutine c_init(recipe, size, generator, distribution) &
-            bind(c, name="randgrid_recipe_init_sized")
+        subroutine randgrid_recipe_init(recipe, generator, distribution) bind(c)
             import
             type(randgrid_recipe), intent(out) :: recipe
-            integer(c_size_t), value :: size
             integer(c_int), value :: generator, distribution
         end subroutine
 
@@ -256,12 +257,6 @@ module randgrid
     end interface
 
 contains
-
-    subroutine randgrid_recipe_init(recipe, generator, distribution)
-        type(randgrid_recipe), intent(out) :: recipe
-        integer(c_int), intent(in) :: generator, distribution
-        call c_init(recipe, c_sizeof(recipe), generator, distribution)
-    end subroutine
 
     integer(c_int) function fill_float64(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe

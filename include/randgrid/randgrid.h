@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define RANDGRID_VERSION "1.1.0"
+#define RANDGRID_VERSION "2.0.0"
 
 #if defined(__GNUC__)
 #define RANDGRID_API __attribute__((visibility("default")))
@@ -70,7 +70,11 @@ typedef enum {
     RANDGRID_INT32 = 4
 } randgrid_type;
 typedef enum { RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1 } randgrid_spacing;
-typedef enum { RANDGRID_OWEN = 0, RANDGRID_UNSCRAMBLED = 1 } randgrid_scramble;
+typedef enum {
+    RANDGRID_OWEN = 0,
+    RANDGRID_UNSCRAMBLED = 1,
+    RANDGRID_SHUFFLED = 2
+} randgrid_scramble;
 typedef enum { RANDGRID_WHOLE_BLOCKS = 0, RANDGRID_WHOLE_TILES = 1 } randgrid_share_unit;
 
 enum { RANDGRID_MOST_AXES = 8, RANDGRID_NAME_BYTES = 64 };
@@ -87,33 +91,40 @@ typedef struct {
 } randgrid_numbers;
 
 /* All that decides the values. Start from randgrid_recipe_init(), then set the shape, the seed and
- * any other field. A field that does not apply must keep its default. Later versions add fields
- * at the end, and give them their defaults for programs built with this struct. */
+ * any other field. A field that does not apply must keep its default.
+ *
+ * Three defaults depend on other fields, so they are chosen when the recipe is used: those of
+ * `resolution`, `stream` and `state`. Zeros in one of these mean that it was not given. */
 typedef struct {
-    uint32_t struct_size;
-    uint32_t sequence_version;
-    uint32_t generator;    /* randgrid_generator */
-    uint32_t distribution; /* randgrid_distribution */
-    uint32_t type;         /* randgrid_type */
-    uint32_t resolution;   /* 32, or 53 for two draws per value */
-    uint64_t nb, nt, np;   /* point n of thread t in block b is value t + nt*n + nt*np*b */
-    uint64_t seed;
-    uint64_t offset;     /* draws to skip */
-    double low, high;    /* uniform, truncated normal */
-    double mean;         /* exponential, normal, truncated normal, Poisson */
-    double stddev;       /* normal, truncated normal */
-    uint64_t substream;  /* MRG32k3a, Philox */
-    uint32_t state[6];   /* MRG32k3a */
-    uint32_t spacing;    /* MRG32k3a, Philox: randgrid_spacing */
-    uint32_t sets;       /* MTGP32: 0 for the most allowed */
-    uint32_t first_set;  /* MTGP32 */
-    uint32_t reserved_0; /* keep at 0 */
+    uint32_t generator;        /* randgrid_generator */
+    uint32_t distribution;     /* randgrid_distribution */
+    uint32_t type;             /* randgrid_type */
+    uint32_t resolution;       /* 32 or 53; 0 for 53 where the type and the generator allow it */
+    uint32_t sequence_version; /* which bits the normals and exponentials have */
 
-    char stream[RANDGRID_NAME_BYTES];        /* see randgrid_recipe_set_stream() */
+    /* The size. */
+    uint64_t nb, nt, np; /* point n of thread t in block b is value t + nt*n + nt*np*b */
     randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
-    uint32_t replicate;                      /* which repetition of the stream */
-    uint32_t scramble;                       /* Sobol: randgrid_scramble */
 
+    /* Which draws are used. */
+    uint64_t seed;
+    char stream[RANDGRID_NAME_BYTES]; /* see randgrid_recipe_set_stream() */
+    uint32_t no_stream;               /* 1 for the generator's own sequence from the seed */
+    uint32_t replicate;               /* which repetition of the study */
+    uint64_t epoch;                   /* Philox, MRG32k3a, Sobol: which time step or iteration */
+    uint64_t offset;                  /* draws to skip; unless it is 0, give the resolution too */
+    uint64_t first_substream;         /* MRG32k3a, Philox */
+    uint32_t spacing;                 /* MRG32k3a, Philox: randgrid_spacing */
+    uint32_t state[6];                /* MRG32k3a: the base state; give the resolution too */
+    uint32_t sets;                    /* MTGP32: 0 for the most allowed */
+    uint32_t first_set;               /* MTGP32 */
+    uint32_t scramble;                /* Sobol: randgrid_scramble */
+    uint32_t first_dimension;         /* Sobol */
+
+    /* The distribution's parameters. */
+    double low, high;         /* uniform, truncated normal */
+    double mean;              /* exponential, normal, truncated normal, Poisson */
+    double stddev;            /* normal, truncated normal */
     double mu, sigma;         /* lognormal */
     double alpha;             /* gamma, beta, Weibull */
     double beta;              /* beta */
@@ -125,26 +136,19 @@ typedef struct {
     randgrid_numbers table;   /* tabulated: x, density, x, density, ... */
     randgrid_numbers weights; /* categorical */
 
-    randgrid_numbers correlation; /* normal: a matrix, or one number for every pair */
-    uint32_t bridge;              /* normal: 0 or 1 */
-    uint32_t factors;             /* normal, with either of those: 0 for the usual number */
-    uint32_t first_dimension;     /* Sobol */
-    uint32_t reserved_1;          /* keep at 0 */
+    /* For paths of normals. */
+    randgrid_numbers correlation; /* a matrix, or one number for every pair */
+    uint32_t bridge;              /* 0 or 1 */
+    uint32_t factors;             /* with a correlation or a bridge: 0 for the default */
 } randgrid_recipe;
-
-/* Call this through randgrid_recipe_init(). Other languages pass the size of their struct. */
-RANDGRID_API void randgrid_recipe_init_sized(randgrid_recipe *recipe, size_t struct_size,
-                                             randgrid_generator generator,
-                                             randgrid_distribution distribution);
 
 /* Gives every field its default: nb = nt = np = 1, seed 0, the standard distribution. A parameter
  * that has no default is marked as missing. */
-static inline void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
-                                        randgrid_distribution distribution) {
-    randgrid_recipe_init_sized(recipe, sizeof *recipe, generator, distribution);
-}
+RANDGRID_API void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
+                                       randgrid_distribution distribution);
 
-/* Names one random input of a study: 1 to 63 bytes of UTF-8. NULL takes the name away. */
+/* Names one random input of a study: 1 to 63 bytes of UTF-8. NULL brings back the default, which is
+ * the distribution's name. */
 RANDGRID_API randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *name);
 
 /* Gives the dataset 1 to 8 axes in C order, in place of nb, nt and np, which this sets. With two or
@@ -217,13 +221,15 @@ RANDGRID_API randgrid_status randgrid_prepared_fill_box(const randgrid_prepared 
                                                         void *stream);
 RANDGRID_API void randgrid_prepared_close(randgrid_prepared *prepared);
 
-/* Call this through randgrid_philox_plan_init() in <randgrid/philox.cuh>. */
-RANDGRID_API randgrid_status randgrid_philox_plan_init_layout(void *plan, uint32_t layout,
-                                                              const randgrid_prepared *prepared);
-
-/* Call this through randgrid_device_plan_init() in <randgrid/device.cuh>. */
-RANDGRID_API randgrid_status randgrid_device_plan_init_sized(void *plan, size_t plan_size,
-                                                             const randgrid_recipe *recipe);
+/* These fill in the plan from which your own kernel draws a prepared recipe's values. The types
+ * and the device functions are in <randgrid/philox.cuh> and, for MRG32k3a, <randgrid/device.cuh>.
+ * A plan is valid on the prepared recipe's device, until that recipe is closed. */
+typedef struct randgrid_philox_plan randgrid_philox_plan;
+typedef struct randgrid_device_plan randgrid_device_plan;
+RANDGRID_API randgrid_status randgrid_philox_plan_init(randgrid_philox_plan *plan,
+                                                       const randgrid_prepared *prepared);
+RANDGRID_API randgrid_status randgrid_device_plan_init(randgrid_device_plan *plan,
+                                                       const randgrid_prepared *prepared);
 
 /* Moves an MRG32k3a state `draws` draws on. */
 RANDGRID_API randgrid_status randgrid_mrg32k3a_skip(uint32_t state[6], uint64_t draws);

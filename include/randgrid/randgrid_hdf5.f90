@@ -14,7 +14,6 @@ module randgrid_hdf5
     integer(c_int), parameter, public :: RANDGRID_AUTO = 0, RANDGRID_CPU = 1, RANDGRID_CUDA = 2
 
     type, bind(c) :: randgrid_hdf5_settings
-        integer(c_int32_t) :: struct_size = 0 ! set by each call
         integer(c_int32_t) :: backend = RANDGRID_AUTO, device = -1, threads = 0
         type(c_funptr) :: progress = c_null_funptr ! c_funloc of a randgrid_hdf5_progress
         type(c_ptr) :: context = c_null_ptr
@@ -58,22 +57,20 @@ module randgrid_hdf5
             type(randgrid_hdf5_settings), intent(in) :: settings
         end function
 
-        integer(c_int) function c_read_recipe(location, name, recipe, size) &
-            bind(c, name="randgrid_hdf5_read_recipe_sized")
+        integer(c_int) function c_read_recipe(location, name, recipe) &
+            bind(c, name="randgrid_hdf5_read_recipe")
             import
             integer(c_int64_t), value :: location
             character(kind=c_char), intent(in) :: name(*)
             type(randgrid_recipe), intent(inout) :: recipe
-            integer(c_size_t), value :: size
         end function
     end interface
 
 contains
 
-    type(randgrid_hdf5_settings) function sized(settings)
+    type(randgrid_hdf5_settings) function or_defaults(settings)
         type(randgrid_hdf5_settings), intent(in), optional :: settings
-        if (present(settings)) sized = settings
-        sized%struct_size = int(c_sizeof(sized), c_int32_t)
+        if (present(settings)) or_defaults = settings
     end function
 
     integer(c_int) function write_with(communicator, location, name, recipe, settings) result(status)
@@ -82,7 +79,8 @@ contains
         character(*), intent(in) :: name
         type(randgrid_recipe), intent(in) :: recipe
         type(randgrid_hdf5_settings), intent(in), optional :: settings
-        status = c_write(communicator, location, trim(name) // c_null_char, recipe, sized(settings))
+        status = c_write(communicator, location, trim(name) // c_null_char, recipe, &
+            or_defaults(settings))
     end function
 
     integer(c_int) function write_with_f08(communicator, location, name, recipe, settings) &
@@ -100,7 +98,7 @@ contains
         integer(c_int64_t), intent(in) :: location
         character(*), intent(in) :: name
         type(randgrid_hdf5_settings), intent(in), optional :: settings
-        status = c_verify(communicator, location, trim(name) // c_null_char, sized(settings))
+        status = c_verify(communicator, location, trim(name) // c_null_char, or_defaults(settings))
     end function
 
     integer(c_int) function verify_with_f08(communicator, location, name, settings) result(status)
@@ -115,7 +113,7 @@ contains
         integer(c_int64_t), intent(in) :: location
         character(*), intent(in) :: name
         type(randgrid_recipe), intent(inout) :: recipe
-        status = c_read_recipe(location, trim(name) // c_null_char, recipe, c_sizeof(recipe))
+        status = c_read_recipe(location, trim(name) // c_null_char, recipe)
     end function
 
 end module

@@ -17,9 +17,10 @@ typedef struct {
 typedef enum {
     RG_FILE_VALID,
     RG_FILE_ABSENT,
-    RG_FILE_UNOPENABLE,   // empty, zeros or the start of an HDF5 file: what a kill can leave
-    RG_FILE_FOREIGN,      // another program's, damaged, or from a newer randgrid
-    RG_FILE_INACCESSIBLE, // a disk or permission error, or not a regular file
+    RG_FILE_UNOPENABLE,      // empty, zeros or the start of an HDF5 file: what a kill can leave
+    RG_FILE_FOREIGN,         // another program's, damaged, or from a newer randgrid
+    RG_FILE_OF_OTHER_RECIPE, // valid, but not the file that `generate` was asked for
+    RG_FILE_INACCESSIBLE,    // a disk or permission error, or not a regular file
 } rg_file_state;
 
 // Every state but the first comes with a message.

@@ -1,13 +1,10 @@
-// Two locks are taken. The fcntl lock is the one that works between nodes on most file systems.
-// Release 1 takes only flock, which on a local disk knows nothing of fcntl's locks. Both belong to
-// the open file, so where one is built on the other, as on NFS, they do not block each other.
+// The lock is an fcntl lock, the kind that works between nodes on most file systems.
 #include "io/file/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 // Ranks outlive a killed mpirun by a second or so, and a restart should not trip over them.
@@ -52,28 +49,21 @@ static randgrid_status write_holder(rg_lock *lock) {
     return errno == ENOSPC || errno == EDQUOT ? RANDGRID_OK : status;
 }
 
-// A name left by a job that was killed says nothing about a holder of flock alone.
-static randgrid_status name_holder(const rg_lock *lock, const char *data_path, bool has_signed) {
+static randgrid_status name_holder(const rg_lock *lock, const char *data_path) {
     char text[HOLDER_BYTES] = "";
-    if (has_signed && read_holder(lock, text) == RANDGRID_OK &&
-        strncmp(text, prefix, strlen(prefix)) == 0) {
-        text[strcspn(text, "\n")] = '\0';
-        return RG_FAILURE("another job is writing '%s': %s holds the lock on '%s'", data_path,
-                          text + strlen(prefix), lock->path.text);
-    }
-    return RG_FAILURE("another job is writing '%s': a process that left no name, perhaps randgrid "
-                      "1.0, holds the lock on '%s'",
-                      data_path, lock->path.text);
+    const bool has_name =
+        read_holder(lock, text) == RANDGRID_OK && strncmp(text, prefix, strlen(prefix)) == 0;
+    text[strcspn(text, "\n")] = '\0';
+    return RG_FAILURE("another job is writing '%s': %s holds the lock on '%s'", data_path,
+                      has_name ? text + strlen(prefix) : "a process that left no name",
+                      lock->path.text);
 }
 
 // Succeeds without the lock if it is worth trying again.
 static randgrid_status try_once(rg_lock *lock, const char *data_path, bool is_last) {
-    const int first = lock_with_fcntl(lock->descriptor);
-    lock->unsupported = is_unsupported(first);
-    int error = lock->unsupported ? 0 : first;
-    if (error == 0 && flock(lock->descriptor, LOCK_EX | LOCK_NB) != 0 && !is_unsupported(errno))
-        error = errno;
-    errno = error;
+    const int outcome = lock_with_fcntl(lock->descriptor);
+    lock->unsupported = is_unsupported(outcome);
+    const int error = lock->unsupported ? 0 : outcome;
     if (error != 0 && !is_busy(error))
         return rg_system_failure("lock", lock->path.text);
     // The last holder removes the file, perhaps after we opened it.
@@ -81,7 +71,7 @@ static randgrid_status try_once(rg_lock *lock, const char *data_path, bool is_la
                    rg_file_check_name(&(rg_file){lock->descriptor, lock->path.text}) == RANDGRID_OK;
     if (lock->opened)
         return write_holder(lock);
-    return is_last ? name_holder(lock, data_path, is_busy(first)) : RANDGRID_OK;
+    return is_last ? name_holder(lock, data_path) : RANDGRID_OK;
 }
 
 randgrid_status rg_lock_take(rg_lock *lock, const char *data_path) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -10,8 +11,9 @@
 #include "io/file/metadata.h"
 #include "io/file/space.h"
 #include "recipe/encoding.h"
+#include "text/command.h"
 
-// What is under `path`, where another recipe's file counts as foreign.
+// What is under `path`. Only a file of this very recipe counts as valid.
 static rg_file_state probe(const rg_output *output, const char *path, const rg_dataset *dataset,
                            rg_header *header) {
     const rg_file_state state = rg_header_probe(path, header);
@@ -23,10 +25,10 @@ static rg_file_state probe(const rg_output *output, const char *path, const rg_d
     rg_dataset wanted = *dataset;
     if (output->any_sets)
         wanted.recipe.sets = header->about.dataset.recipe.sets;
-    const char *difference = rg_dataset_difference(&wanted, &header->about.dataset);
-    if (difference)
-        return RG_FAIL(RG_FILE_FOREIGN, "'%s' holds another recipe (its --%s differs)", path,
-                       difference);
+    const rg_differences found = rg_dataset_differences(&wanted, &header->about.dataset);
+    if (found.count > 0)
+        return RG_FAIL(RG_FILE_OF_OTHER_RECIPE, "'%s' holds another recipe, which differs in %s",
+                       path, found.options);
     return RG_FILE_VALID;
 }
 
@@ -36,6 +38,13 @@ static randgrid_status may_replace(const rg_output *output, rg_file_state state)
     if (state == RG_FILE_ABSENT || output->force)
         return RANDGRID_OK;
     return RG_REFUSAL("%s. Choose another name, or add --force to replace it", rg_error_message());
+}
+
+static void add_how_to_resume(const rg_output *output) {
+    char *command = rg_resume_command(output->path, output->partial.text);
+    if (command)
+        rg_set_error("%s. To resume it with its own recipe, run: %s", rg_error_message(), command);
+    free(command);
 }
 
 static randgrid_status inspect(const rg_output *output, const rg_dataset *dataset,
@@ -55,7 +64,10 @@ static randgrid_status inspect(const rg_output *output, const rg_dataset *datase
         return RANDGRID_OK;
     }
     finding->state = RG_OUTPUT_NEW;
-    return may_replace(output, state);
+    const randgrid_status status = may_replace(output, state);
+    if (status != RANDGRID_OK && state == RG_FILE_OF_OTHER_RECIPE)
+        add_how_to_resume(output);
+    return status;
 }
 
 randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,

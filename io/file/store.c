@@ -151,7 +151,7 @@ static randgrid_status confirm(const rg_store *store, uint64_t known, rg_digest 
     RG_TRY(
         rg_store_count_missing(store, (rg_run){0, rg_tile_count(&store->header.layout)}, &missing));
     if (stored == known && missing == 0 && again.values_at == store->header.values_at &&
-        !rg_dataset_difference(&again.about.dataset, &store->header.about.dataset))
+        rg_dataset_differences(&again.about.dataset, &store->header.about.dataset).count == 0)
         return RANDGRID_OK;
     return RG_FAILURE("the records in '%s' are not what the ranks wrote or read: another "
                       "program changed it, or the file system lost a write. Run the command again",

@@ -13,7 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from . import _cpu, _hdf5, _targets
 from . import _native as native
 from ._extras import needed
-from ._recipe import Recipe, keywords_of
+from ._recipe import Recipe, as_complete, keywords_of
 from ._selection import Selection, steps_of
 
 Out = TypeVar("Out")
@@ -27,7 +27,7 @@ def _checked_threads(threads: int) -> int:
 
 
 def _unpickle(keywords: dict[str, Any], threads: int) -> "Array":
-    return Array(Recipe(keywords), threads)
+    return Array(Recipe(as_complete(keywords)), threads)
 
 
 class Array:
@@ -83,7 +83,7 @@ class Array:
 
     def __repr__(self) -> str:
         recipe = self.recipe
-        shown = ["generator", "seed", "stream", "replicate"]
+        shown = ["generator", "seed", "stream", "replicate", "epoch"]
         shown += native.PARAMETERS[recipe["distribution"]]
         texts = {
             name: f"<array of {recipe[name].shape}>"

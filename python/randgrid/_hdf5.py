@@ -134,9 +134,10 @@ def _stored_fields(dataset: Any) -> dict[str, Any]:
         raise ValueError(f"its format_version is {stored['format_version']}: use a newer randgrid")
     owners = [native.PARAMETERS[stored[each].decode()] for each in ("generator", "distribution")]
     fields = {name: stored[name] for name in ("count", "axis_names") if name in stored}
-    for name, field in native.FIELDS.items():
-        applies = field.is_common or any(name in owner for owner in owners)
-        if name in stored and applies and field.format_version <= stored["format_version"]:
+    for keyword, field in native.FIELDS.items():
+        applies = field.is_common or any(keyword in owner for owner in owners)
+        name = field.attribute
+        if name and name in stored and applies and field.format_version <= stored["format_version"]:
             is_beside = field.columns is not None and isinstance(stored[name], bytes)
             fields[name] = dataset.parent[stored[name].decode()][()] if is_beside else stored[name]
     return fields
@@ -146,6 +147,7 @@ def _recipe_of(dataset: Any) -> Recipe:
     fields, stored = _stored_fields(dataset), dataset.attrs
     recipe = Recipe(keywords_of(fields))
     wanted = recipe.attributes()
+    del wanted["format_version"]  # which is the newest, whatever the file's is
     if "recipe_checksum" in stored or stored["format_version"] > 1:
         wanted["recipe_checksum"] = needed("xxhash", "hdf5").xxh3_64_intdigest(recipe.encoding())
     for name, value in wanted.items():

@@ -76,6 +76,7 @@ REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MOST_IN_ATTRIBUTE = map(int, _limits
 
 
 class Field(NamedTuple):
+    attribute: str | None  # its name in a file, unless other attributes imply it
     format_version: int
     is_common: bool  # to every generator and distribution
     columns: int | None  # of an array; 0 if it is square
@@ -92,9 +93,13 @@ CHOICES: dict[str, dict[str, Entry]] = defaultdict(dict)  # of each field
 PARAMETERS: dict[str, dict[str, Entry]] = defaultdict(dict)  # of each generator and distribution
 
 
-def _take_field(name: bytes, version: int, is_common: bool, columns: int, help: bytes) -> None:
+def _take_field(
+    name: bytes, attribute: bytes | None, version: int, is_common: bool, columns: int, help: bytes
+) -> None:
     form = None if columns < 0 else columns
-    FIELDS[name.decode()] = Field(version, is_common, form, in_pythons_names(help))
+    FIELDS[name.decode()] = Field(
+        attribute.decode() if attribute else None, version, is_common, form, in_pythons_names(help)
+    )
 
 
 def _take_row(kind: bytes, owner: bytes, name: bytes, default: bytes, help: bytes) -> None:
@@ -103,6 +108,6 @@ def _take_row(kind: bytes, owner: bytes, name: bytes, default: bytes, help: byte
 
 
 _library.randgrid_py_descriptors(
-    CFUNCTYPE(None, c_char_p, c_int, c_bool, c_int, c_char_p)(_take_field),
+    CFUNCTYPE(None, c_char_p, c_char_p, c_int, c_bool, c_int, c_char_p)(_take_field),
     CFUNCTYPE(None, *[c_char_p] * 5)(_take_row),
 )

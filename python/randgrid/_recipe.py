@@ -32,7 +32,9 @@ def _text_of(name: str, value: Any) -> bytes:
         value = int(real) if real.is_integer() and abs(real) < 2**64 else real
     elif isinstance(value, bytes):
         value = value.decode()
-    elif name == "bridge" and isinstance(value, int | np.integer) and value in (0, 1):
+    elif (
+        name in ("bridge", "no_stream") and isinstance(value, int | np.integer) and value in (0, 1)
+    ):
         value = bool(value)
     if "\0" in str(value):
         raise ValueError(f"{name} cannot hold a NUL character")
@@ -75,6 +77,15 @@ def shaped(name: str, numbers: Numbers) -> Any:
     return numbers if columns == 1 else numbers.reshape(-1, columns or math.isqrt(numbers.size))
 
 
+_KEYWORD_OF = {field.attribute: name for name, field in native.FIELDS.items()}
+
+
+def as_complete(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords for a recipe from a file or a pickle, which no default may change."""
+    keywords = {_KEYWORD_OF.get(name, name): value for name, value in stored.items()}
+    return keywords if "stream" in keywords else {**keywords, "no_stream": True}
+
+
 def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
     """Those that make a recipe again, from the attributes that record it."""
     keywords: dict[str, Any] = {}
@@ -84,13 +95,13 @@ def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
             keywords[name] = dict(zip(names, value.tolist(), strict=True))
         elif name in native.FIELDS and native.FIELDS[name].columns is not None:
             keywords[name] = shaped(name, value)
-        elif name in native.FIELDS or name == "count":
+        elif name in _KEYWORD_OF or name == "count":
             keywords[name] = value.decode() if isinstance(value, bytes) else value.tolist()
     if "shape" in keywords or "count" in keywords:
         del keywords["nb"], keywords["nt"], keywords["np"]
     if keywords.get("scramble") == "none":
         del keywords["seed"]
-    return keywords
+    return as_complete(keywords)
 
 
 class Recipe:
@@ -113,7 +124,7 @@ class Recipe:
         weakref.finalize(self, native.close_array, self.handle).atexit = False
 
     def _set(self, request: Any, name: str, value: Any, like: ctypes.c_void_p | None) -> None:
-        if name not in native.FIELDS and name != "count":
+        if name not in native.FIELDS and name not in ("count", "substream"):
             hint = ": give type" if name == "dtype" else ": give shape" if name == "size" else ""
             raise TypeError(f"a recipe has no keyword {name!r}{hint}")
         if name == "table":
@@ -125,7 +136,7 @@ class Recipe:
             for axis, (label, length) in enumerate(axes):
                 text = None if label is None else _text_of(name, label)
                 native.set_axis(request, axis, text, _text_of(name, length))
-        elif name != "count" and native.FIELDS[name].columns is not None:
+        elif name in native.FIELDS and native.FIELDS[name].columns is not None:
             is_file = isinstance(value, str | os.PathLike)
             self.table_file, self.table_dataset = os.fspath(value) if is_file else None, None
             numbers = self._numbers[name] = (

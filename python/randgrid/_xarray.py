@@ -25,11 +25,17 @@ class Backend(xarray.backends.BackendArray):  # type: ignore[misc,name-defined]
         return self.array[tuple(kept)].squeeze(tuple(lone))
 
 
+def _for_netcdf(value: Any) -> Any:
+    """netCDF's attributes have at most one axis, and no type for True and False."""
+    if isinstance(value, bool):
+        return int(value)
+    return np.ravel(value) if np.ndim(value) else value
+
+
 def data_array(array: Any, chunks: Any) -> Any:
     lazy = indexing.LazilyIndexedArray(Backend(array)) if chunks is None else array.to_dask(chunks)
     recipe = {name: value for name, value in array.recipe.items() if name != "shape"}
-    # netCDF has attributes of at most one axis.
-    attributes = {name: np.ravel(each) if np.ndim(each) else each for name, each in recipe.items()}
+    attributes = {name: _for_netcdf(value) for name, value in recipe.items()}
     return xarray.DataArray(
         xarray.Variable(array.dims, lazy, attributes), name=recipe.get("stream")
     )

@@ -11,26 +11,14 @@ struct randgrid_cursor {
     rg_cursor cursor;
 };
 
-void randgrid_recipe_init_sized(randgrid_recipe *recipe, size_t struct_size,
-                                randgrid_generator generator, randgrid_distribution distribution) {
-    if (!recipe)
-        return;
-    randgrid_recipe defaults = rg_recipe_default(generator, distribution);
-    defaults.struct_size = (uint32_t)struct_size;
-    memset(recipe, 0, struct_size);
-    memcpy(recipe, &defaults, rg_smaller(struct_size, sizeof defaults));
-}
-
-static randgrid_status check_room(const randgrid_recipe *recipe, size_t end) {
-    if (!recipe)
-        return RG_REFUSAL("the recipe is NULL");
-    return recipe->struct_size >= end
-               ? RANDGRID_OK
-               : RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
+void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
+                          randgrid_distribution distribution) {
+    if (recipe)
+        *recipe = rg_recipe_default(generator, distribution);
 }
 
 randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *name) {
-    RG_TRY(check_room(recipe, offsetof(randgrid_recipe, replicate)));
+    RG_TRY(rg_recipe_check_initialised(recipe));
     if (name)
         return rg_take_name("--stream", name, recipe->stream);
     memset(recipe->stream, 0, sizeof recipe->stream);
@@ -39,7 +27,7 @@ randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *
 
 randgrid_status randgrid_recipe_set_shape(randgrid_recipe *recipe, int axes,
                                           const uint64_t *lengths, const char *const *names) {
-    RG_TRY(check_room(recipe, offsetof(randgrid_recipe, replicate)));
+    RG_TRY(rg_recipe_check_initialised(recipe));
     if (axes < 1 || axes > RANDGRID_MOST_AXES || !lengths)
         return RG_BAD_RECIPE("--shape needs the lengths of 1 to %d axes", RANDGRID_MOST_AXES);
     randgrid_recipe shaped = {.generator = recipe->generator, .spacing = recipe->spacing};

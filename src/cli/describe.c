@@ -55,7 +55,7 @@ static void json_axes(rg_json *json, const rg_dataset *dataset) {
 // A list of rows, or of numbers if there is one column.
 static void json_numbers(rg_json *json, const rg_field *field, randgrid_numbers numbers) {
     const size_t columns = rg_columns_of(field->form, numbers);
-    rg_json_list(json, field->name);
+    rg_json_list(json, field->attribute);
     for (size_t k = 0; k < numbers.count; k++) {
         if (columns > 1 && k % columns == 0)
             rg_json_list(json, NULL);
@@ -71,34 +71,34 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
     const uint32_t *words = value;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        rg_json_text(json, field->name, field->choices(*words).name);
+        rg_json_text(json, field->attribute, field->choices(*words).name);
         break;
     case RG_FIELD_FLAG:
-        rg_json_flag(json, field->name, *words);
+        rg_json_flag(json, field->attribute, *words);
         break;
     case RG_FIELD_U32:
-        rg_json_whole(json, field->name, *words);
+        rg_json_whole(json, field->attribute, *words);
         break;
     case RG_FIELD_U64:
-        rg_json_whole(json, field->name, *(const uint64_t *)value);
+        rg_json_whole(json, field->attribute, *(const uint64_t *)value);
         break;
     case RG_FIELD_REAL:
-        rg_json_real(json, field->name, *(const double *)value);
+        rg_json_real(json, field->attribute, *(const double *)value);
         break;
     case RG_FIELD_STATE:
-        rg_json_list(json, field->name);
+        rg_json_list(json, field->attribute);
         for (int k = 0; k < 6; k++)
             rg_json_whole(json, NULL, words[k]);
         rg_json_end(json);
         break;
     case RG_FIELD_TEXT:
-        rg_json_text(json, field->name, value);
+        rg_json_text(json, field->attribute, value);
         break;
     case RG_FIELD_SHAPE:
         json_axes(json, &(rg_dataset){*recipe, false});
         break;
     case RG_FIELD_I64:
-        rg_json_signed(json, field->name, *(const int64_t *)value);
+        rg_json_signed(json, field->attribute, *(const int64_t *)value);
         break;
     case RG_FIELD_NUMBERS:
         json_numbers(json, field, *(const randgrid_numbers *)value);
@@ -113,6 +113,8 @@ void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
     RG_EACH_FIELD (field)
         if (rg_field_is_recorded(field, recipe))
             json_field(json, field, recipe);
+    if (recipe->no_stream)
+        rg_json_flag(json, "no_stream", true);
     if (dataset->flat)
         rg_json_whole(json, "count", recipe->np);
     rg_json_end(json);

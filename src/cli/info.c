@@ -52,6 +52,8 @@ static void report_recipe(const randgrid_recipe *recipe) {
         if (rg_field_is_recorded(field, recipe) && !(field->is_of_layout && rg_shape_axes(recipe)))
             rg_report_line(field->option, "%s", text);
     }
+    if (recipe->no_stream)
+        rg_report_line("no-stream", "yes");
     if (rg_has_working_seed(recipe))
         rg_report_line("working seed", "%" PRIu64, rg_working_seed(recipe));
 }

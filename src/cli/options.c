@@ -170,6 +170,8 @@ static randgrid_status take_next(parser *self, int code, const char *argument) {
     }
     const int place = (code >= FIRST_CODE ? code : optopt) - FIRST_CODE;
     const int length = (int)strcspn(argument, "=");
+    if (place < 0 && length == 11 && strncmp(argument, "--substream", 11) == 0)
+        return RG_REFUSAL("--" RG_SUBSTREAM_REFUSAL);
     if (place < 0)
         return RG_REFUSAL("unknown option '%.*s': see 'randgrid %s --help'",
                           length < 200 ? length : 200, argument, self->command);

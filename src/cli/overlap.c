@@ -70,7 +70,7 @@ static void compare(report *self, const entry *pair[2]) {
         return;
     ++*(common.is_known ? &self->overlapping : &self->unknown);
     if (common.is_known)
-        self->advice = rg_another_input(rg_generator_of(&pair[0]->recipe));
+        self->advice = rg_another_input(&pair[0]->recipe);
     if (self->options->json)
         put_json(&self->json, pair, common);
     else

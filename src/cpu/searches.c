@@ -59,7 +59,7 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
     const rg_transform *transform = &mapping->transform;
     const bool is_pair = RG_IS_PAIR(transform->precision);
     const bool is_wide = RG_IS_WIDE(transform->precision);
-    if (transform->distribution == RG_THRESHOLD_KIND && !is_pair) {
+    if (transform->kind == RG_THRESHOLD_KIND && !is_pair) {
         for (size_t done = 0; done < count; done += CHUNK)
             guided(mapping, first + done, rg_smaller(CHUNK, count - done), is_wide,
                    (char *)values + (done << (is_wide ? 3 : 2)));
@@ -73,7 +73,7 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
         const size_t some = rg_smaller(CHUNK, count - done);
         double u[CHUNK];
         vectors(&fractions, first + done, is_pair ? second + done : NULL, some, u);
-        loops[transform->distribution - RG_INTEGER_KIND][is_wide](
+        loops[transform->kind - RG_INTEGER_KIND][is_wide](
             *mapping, first + done, u, some, (char *)values + (done << (is_wide ? 3 : 2)));
     }
 }

@@ -1,6 +1,8 @@
 // Sobol's draws in storage order. A window is some points of each path of some blocks. From one
-// path to the next its coordinates change by one column, so they are made along each path.
+// path to the next its coordinates change by only a column or two, so they are made along each
+// path.
 #include "cpu/source.h"
+#include "maths/sobol_order.h"
 
 enum { WINDOW_DRAWS = 4096, LINES = 16, FEWEST_ROWS = 16 };
 
@@ -16,7 +18,7 @@ typedef struct {
 static void draw_line(const rg_plan *plan, const rg_kernels *kernels, walker *at, rg_place start,
                       size_t count, uint32_t *draws) {
     const rg_sobol_grid *grid = &plan->grid.sobol;
-    const uint32_t code = rg_gray_code(grid->first_point + (uint32_t)start.path);
+    const uint32_t code = rg_sobol_code(grid, (uint32_t)start.path);
     if (start.point != at->point || count != at->count) {
         *at = (walker){start.point, count, 0, at->reversed};
         memset(at->reversed, 0, (count + RG_GROUP) * sizeof *at->reversed);
@@ -73,7 +75,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
 
 static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_layout *layout = &plan->layout;
-    // A lone thread's whole path is kept, so that the next one is a single column away.
+    // A lone thread's whole path is kept, so that the next one is only a column or two away.
     const size_t most_rows =
         layout->nt == 1 ? layout->np : rg_larger(FEWEST_ROWS, WINDOW_DRAWS / layout->nt);
     const size_t rows = rg_smaller(layout->np, most_rows);

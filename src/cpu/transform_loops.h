@@ -52,12 +52,12 @@ static void transform(const rg_mapping *mapping, const uint32_t *first, const ui
     static void (*const loops[][4])(const rg_transform *, const uint32_t *, const uint32_t *,
                                     size_t, char *) = {RG_DISTRIBUTIONS(TABLE_ROW)};
     const rg_transform *given = &mapping->transform;
-    if (given->distribution == RG_TABLE_KIND)
+    if (given->kind == RG_TABLE_KIND)
         transform_by_table(mapping, first, second, count, values);
-    else if (RG_IS_SEARCHED(given->distribution))
+    else if (RG_IS_SEARCHED(given->kind))
         rg_transform_by_search(transform, mapping, first, second, count, values);
     else if (given->precision == RG_WORD)
         memcpy(values, first, count * sizeof *first);
     else
-        loops[given->distribution][given->precision](given, first, second, count, values);
+        loops[given->kind][given->precision](given, first, second, count, values);
 }

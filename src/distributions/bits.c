@@ -4,7 +4,7 @@
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     rg_transform *transform = &mapping->transform;
     (void)recipe;
-    transform->distribution = RANDGRID_BITS;
+    transform->kind = RANDGRID_BITS;
     return RANDGRID_OK;
 }
 

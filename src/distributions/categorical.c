@@ -15,7 +15,7 @@ static randgrid_status build(const void *context, const rg_transform *transform,
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     const rg_table_key key = {(void (*)(void))build, .numbers = recipe->weights,
                               .is_for_range = true};
-    mapping->transform.distribution = RG_THRESHOLD_KIND;
+    mapping->transform.kind = RG_THRESHOLD_KIND;
     return rg_table_hold(&key, build, &recipe->weights, &mapping->transform, &mapping->table);
 }
 

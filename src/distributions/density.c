@@ -148,7 +148,7 @@ randgrid_status rg_map_by_density(const rg_density *density, rg_mapping *mapping
     const rg_table_key key = {.law = (void (*)(void))density->value,
                               .parameters = {given[0], given[1], given[2], given[3],
                                              density->law.lowest, density->law.highest}};
-    mapping->transform.distribution = RG_TABLE_KIND;
+    mapping->transform.kind = RG_TABLE_KIND;
     mapping->transform.scaling = rg_affine(1, 0);
     return rg_table_hold(&key, build, density, &mapping->transform, &mapping->table);
 }

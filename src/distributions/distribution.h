@@ -30,13 +30,15 @@ typedef struct {
     const char *name, *help;
     uint32_t sequence_version; // the first that has it
     rg_number_kind gives;
-    bool wants_pairs; // so that its default resolution is 53
     rg_parameter parameters[RG_MOST_PARAMETERS];
 
     // Checks the parameters, and completes a mapping whose precision and range are set. It runs
     // in the standard floating-point mode. A table that it takes is released even if it fails.
     randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_mapping *mapping);
     rg_theory (*theory)(const rg_transform *transform, const randgrid_recipe *recipe);
+
+    // May be NULL. Whether the parameters rule out resolution 32.
+    bool (*needs_pairs)(const randgrid_recipe *recipe);
 } rg_distribution;
 
 #define RG_DECLARE_DISTRIBUTION(constant, name)                                                    \

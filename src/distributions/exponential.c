@@ -28,7 +28,7 @@ static randgrid_status use_table(rg_mapping *mapping) {
 
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     rg_transform *transform = &mapping->transform;
-    transform->distribution = RANDGRID_EXPONENTIAL;
+    transform->kind = RANDGRID_EXPONENTIAL;
     transform->scaling = rg_affine(recipe->mean, 0);
     RG_TRY(rg_check_scale(transform, "--mean"));
     if (recipe->sequence_version > 1)

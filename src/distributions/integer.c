@@ -4,8 +4,14 @@
 
 #include "distributions/distribution.h"
 
+static uint64_t span_of(const randgrid_recipe *recipe) {
+    return (uint64_t)recipe->max - (uint64_t)recipe->min;
+}
+
+static bool needs_pairs(const randgrid_recipe *recipe) { return span_of(recipe) >> (32 - 16); }
+
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
-    const uint64_t span = (uint64_t)recipe->max - (uint64_t)recipe->min;
+    const uint64_t span = span_of(recipe);
     if (recipe->max < recipe->min)
         return RG_BAD_RECIPE("--max must be at least --min");
     if (span >> (recipe->resolution - 16))
@@ -14,7 +20,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
                              recipe->resolution - 16, recipe->resolution);
     if (recipe->type == RANDGRID_INT32 && (recipe->min < INT32_MIN || recipe->max > INT32_MAX))
         return RG_BAD_RECIPE("--min and --max do not fit in --type int32");
-    mapping->transform.distribution = RG_INTEGER_KIND;
+    mapping->transform.kind = RG_INTEGER_KIND;
     mapping->transform.scaling.scale = (double)(span + 1);
     mapping->table.least = recipe->min;
     return RANDGRID_OK;
@@ -36,9 +42,9 @@ const rg_distribution rg_integer_distribution = {
     .help = "whole numbers from --min to --max, equally likely",
     .sequence_version = 2,
     .gives = RG_INTEGERS,
-    .wants_pairs = true,
     .parameters = {RG_PARAMETER(min, "the least", .example = -3),
                    RG_PARAMETER(max, "the greatest", .usual = NAN, .example = 1000)},
     .prepare = prepare,
     .theory = theory,
+    .needs_pairs = needs_pairs,
 };

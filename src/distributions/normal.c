@@ -18,7 +18,7 @@ static const rg_law law = {quantile, .is_symmetric = true, .lowest = -INFINITY, 
 
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     rg_transform *transform = &mapping->transform;
-    transform->distribution = RANDGRID_NORMAL;
+    transform->kind = RANDGRID_NORMAL;
     transform->scaling = rg_affine(recipe->stddev, recipe->mean);
     RG_TRY(rg_check_scale(transform, "--stddev"));
     if (recipe->sequence_version > 1)
@@ -43,16 +43,15 @@ const rg_distribution rg_normal_distribution = {
     .help = "by its mean and standard deviation",
     .sequence_version = 1,
     .gives = RG_REALS,
-    .parameters =
-        {RG_PARAMETER(mean, "the centre", .usual = 0, .example = 0.3),
-         RG_PARAMETER(stddev, "the standard deviation", .usual = 1, .example = 1.7),
-         RG_PARAMETER(bridge,
-                      "set each path by a Brownian bridge; the values are still increments"),
-         RG_PARAMETER(correlation,
-                      "of each step's factors: a matrix, or one number for every pair"),
-         RG_PARAMETER(
-             factors,
-             "in a step; by default the matrix's size, or the last of 3 or more axes, or 1")},
+    .parameters = {RG_PARAMETER(mean, "the centre", .usual = 0, .example = 0.3),
+                   RG_PARAMETER(stddev, "the standard deviation", .usual = 1, .example = 1.7),
+                   RG_PARAMETER(
+                       bridge,
+                       "set each path by a Brownian bridge; the values are still increments"),
+                   RG_PARAMETER(correlation,
+                                "of each step's factors: a matrix, or one number for every pair"),
+                   RG_PARAMETER(factors,
+                                "how many values each step has; by default the last axis")},
     .prepare = prepare,
     .theory = theory,
 };

@@ -14,7 +14,7 @@ double rg_value_above(const rg_transform *transform, double bound) {
 }
 
 double rg_value_of_draw(const rg_mapping *mapping, uint32_t draw) {
-    const uint32_t kind = mapping->transform.distribution;
+    const uint32_t kind = mapping->transform.kind;
     const bool single = mapping->transform.precision == RG_FLOAT32;
     const bool is_pair = RG_IS_PAIR(mapping->transform.precision);
     if (!RG_IS_SEARCHED(kind))

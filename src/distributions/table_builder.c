@@ -206,6 +206,6 @@ randgrid_status rg_build_table(const void *context, const rg_transform *transfor
 
 randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping) {
     const rg_table_key key = {.law = (void (*)(void))law->quantile, .is_permanent = true};
-    mapping->transform.distribution = RG_TABLE_KIND;
+    mapping->transform.kind = RG_TABLE_KIND;
     return rg_table_hold(&key, rg_build_table, law, &mapping->transform, &mapping->table);
 }

@@ -83,7 +83,7 @@ static randgrid_status build(const void *numbers, const rg_transform *transform,
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     const rg_table_key key = {(void (*)(void))build, .numbers = recipe->table,
                               .is_for_range = true};
-    mapping->transform.distribution = RG_SEGMENT_KIND;
+    mapping->transform.kind = RG_SEGMENT_KIND;
     return rg_table_hold(&key, build, &recipe->table, &mapping->transform, &mapping->table);
 }
 

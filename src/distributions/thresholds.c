@@ -119,6 +119,6 @@ randgrid_status rg_map_by_ratios(const rg_ratio_law *law, rg_mapping *mapping) {
     const rg_table_key key = {.law = (void (*)(void))law->next,
                               .parameters = {given[0], given[1], given[2], law->mode},
                               .is_for_range = true};
-    mapping->transform.distribution = RG_THRESHOLD_KIND;
+    mapping->transform.kind = RG_THRESHOLD_KIND;
     return rg_table_hold(&key, build_by_ratios, law, &mapping->transform, &mapping->table);
 }

@@ -11,7 +11,7 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     const double low = recipe->low;
     const double high = recipe->high;
     rg_scaling *scaling = &transform->scaling;
-    transform->distribution = RANDGRID_UNIFORM;
+    transform->kind = RANDGRID_UNIFORM;
     *scaling = rg_affine(high - low, low);
     scaling->lowest = nextafter(low, INFINITY);
     scaling->highest = nextafter(high, -INFINITY);

@@ -9,7 +9,7 @@ const rg_draw_range rg_word_range = RG_WORD_RANGE;
 size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
     const uint64_t paths = recipe->nb * recipe->nt;
     const uint64_t substreams = recipe->spacing == RANDGRID_SUBSTREAM ? paths : 1;
-    patches[0] = (rg_patch){recipe->substream, substreams, recipe->offset,
+    patches[0] = (rg_patch){recipe->first_substream, substreams, recipe->offset,
                             paths / substreams * recipe->np * rg_draws_per_value(recipe)};
     return 1;
 }

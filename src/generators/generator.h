@@ -62,12 +62,12 @@ typedef struct {
                          // stage
     bool is_quasi;
     bool has_bridge;
-    const char *another_input; // what a second input takes, if not a stream
 
     // Checks the seed and the parameters, and fills in those that were left open.
     randgrid_status (*settle)(randgrid_recipe *recipe);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
     const char *(*references)(const randgrid_recipe *recipe); // for a paper, one on each line
+    // It is given a recipe whose seed is the working one.
     size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
     // `same_seed` is about the working seeds.
     rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
@@ -93,12 +93,22 @@ extern const rg_generator *const rg_generators[RG_GENERATOR_COUNT];
 // For generators whose draws are any 32-bit words.
 extern const rg_draw_range rg_word_range;
 
-// For those with `substream` and `spacing`.
+// For those with `first_substream` and `spacing`.
 size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
 
 // For those whose sequences depend on the seed alone.
 rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
 
-static inline const char *rg_another_input(const rg_generator *generator) {
-    return generator->another_input ? generator->another_input : "its own --stream NAME";
+// Sobol's points take no stream and no epoch unless they are shuffled, since two scrambles of the
+// same points in the same order are strongly dependent.
+static inline bool rg_takes_stream(const randgrid_recipe *recipe) {
+    return !rg_generators[recipe->generator]->is_quasi || recipe->scramble == RANDGRID_SHUFFLED;
 }
+
+// What a second, independent input needs, as the end of "each input takes ...".
+static inline const char *rg_another_input(const randgrid_recipe *recipe) {
+    return rg_takes_stream(recipe) ? "its own --stream NAME"
+                                   : "other dimensions, by --first-dimension";
+}
+
+#define RG_EPOCH_PARAMETER RG_PARAMETER(epoch, "fresh draws for each time step; by default 0")

@@ -8,23 +8,27 @@
 #define SUBSTREAMS (UINT64_C(1) << 51)
 
 static const rg_draw_range range = RG_MRG_RANGE;
+static const uint32_t lecuyers_state[6] = {12345, 12345, 12345, 12345, 12345, 12345};
 
 static randgrid_status settle(randgrid_recipe *recipe) {
     if (recipe->seed >> 63)
         return RG_BAD_RECIPE("--seed must be below 2^63, not %" PRIu64, recipe->seed);
-    if (recipe->substream >= SUBSTREAMS)
-        return RG_BAD_RECIPE("--substream must be below 2^51, not %" PRIu64, recipe->substream);
+    if (recipe->first_substream >= SUBSTREAMS)
+        return RG_BAD_RECIPE("--first-substream must be below 2^51, not %" PRIu64,
+                             recipe->first_substream);
     // A packed run is far shorter than one substream, so only this spacing can leave the stream.
     if (recipe->spacing == RANDGRID_SUBSTREAM &&
-        recipe->nb * recipe->nt > SUBSTREAMS - recipe->substream)
+        recipe->nb * recipe->nt > SUBSTREAMS - recipe->first_substream)
         return RG_BAD_RECIPE("--spacing substream would cross into the next stream: "
-                             "--substream + nb * nt must be at most 2^51");
+                             "--first-substream + nb * nt must be at most 2^51");
+    if (!rg_has_state(recipe))
+        memcpy(recipe->state, lecuyers_state, sizeof lecuyers_state);
     return rg_mrg_state_check(recipe->state);
 }
 
 static void locate(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid) {
     const uint32_t draws = rg_draws_per_value(recipe);
-    const rg_u128 substreams = (rg_u128)recipe->seed * SUBSTREAMS + recipe->substream;
+    const rg_u128 substreams = (rg_u128)recipe->seed * SUBSTREAMS + recipe->first_substream;
     grid->mrg = (rg_mrg_grid){.nb = layout->nb,
                               .nt = layout->nt,
                               .np = layout->np,
@@ -58,11 +62,13 @@ static const char *references(const randgrid_recipe *recipe) {
 
 const rg_generator rg_mrg32k3a = {
     .name = "mrg32k3a",
-    .help = "seeds below 2^63, which are proven not to overlap",
+    .help = "L'Ecuyer's generator, as in R; seeds below 2^63",
     .family = RG_FAMILY_mrg,
     .sequence_version = 1,
-    .parameters = {RG_PARAMETER(state, "the base state, or R's .Random.seed", .usual = 12345),
-                   RG_PARAMETER(substream, "below 2^51"),
+    .parameters = {RG_PARAMETER(state,
+                                "the base state, or R's .Random.seed; by default six times 12345"),
+                   RG_EPOCH_PARAMETER,
+                   RG_PARAMETER(first_substream, "the substream of the first path"),
                    RG_PARAMETER(spacing, "with substream, each path has one")},
     .range = &range,
     .seed_bits = 63,

@@ -4,9 +4,10 @@
 
 static randgrid_status settle(randgrid_recipe *recipe) {
     if (recipe->spacing == RANDGRID_SUBSTREAM &&
-        recipe->nb * recipe->nt - 1 > UINT64_MAX - recipe->substream)
-        return RG_BAD_RECIPE("--spacing substream would run out of substreams: --substream + nb * "
-                             "nt must be at most 2^64");
+        recipe->nb * recipe->nt - 1 > UINT64_MAX - recipe->first_substream)
+        return RG_BAD_RECIPE(
+            "--spacing substream would run out of substreams: --first-substream + nb * "
+            "nt must be at most 2^64");
     return RANDGRID_OK;
 }
 
@@ -16,7 +17,7 @@ static void locate(const randgrid_recipe *recipe, const rg_layout *layout, rg_gr
     grid->philox = (rg_philox_grid){.nb = layout->nb,
                                     .nt = layout->nt,
                                     .np = layout->np,
-                                    .first_substream = recipe->substream,
+                                    .first_substream = recipe->first_substream,
                                     .path_substreams = !packed,
                                     .first_block = recipe->offset / 4,
                                     .path_draws = packed ? draws * layout->np : 0,
@@ -65,7 +66,8 @@ const rg_generator rg_philox4x32_10 = {
     .help = "the quickest on a GPU; any 64-bit seed",
     .family = RG_FAMILY_philox,
     .sequence_version = 2,
-    .parameters = {RG_PARAMETER(substream, "below 2^64"),
+    .parameters = {RG_EPOCH_PARAMETER,
+                   RG_PARAMETER(first_substream, "the substream of the first path"),
                    RG_PARAMETER(spacing, "with substream, each path has one",
                                 .usual = RANDGRID_SUBSTREAM)},
     .range = &rg_word_range,

@@ -76,7 +76,7 @@ static const char *warn_of_nb(const randgrid_recipe *recipe, const randgrid_reci
         recipe->replicate != earlier->replicate || strcmp(recipe->stream, earlier->stream) != 0)
         return NULL;
     return "MTGP32's values depend on --nb: this dataset moves and repeats the other's blocks, and "
-           "does not extend it. For more data take a new --seed or --replicate";
+           "does not extend it. For more data take a new --replicate";
 }
 
 static const char *mtgp_references(const randgrid_recipe *recipe) {

@@ -11,7 +11,7 @@
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,
                "a backend is passed on as it is");
-enum { MOST_THREADS = 4096, LARGEST_SETTINGS = 4096 };
+enum { MOST_THREADS = 4096 };
 
 typedef struct {
     hid_t location;
@@ -31,12 +31,6 @@ static void pass_progress(void *settings, rg_progress_event event, double done, 
 }
 
 static randgrid_status check_settings(const randgrid_hdf5_settings *given) {
-    if (given->struct_size < sizeof *given || given->struct_size > LARGEST_SETTINGS)
-        return RG_REFUSAL("the settings were not set up by RANDGRID_HDF5_SETTINGS_INIT");
-    for (size_t at = sizeof *given; at < given->struct_size; at++)
-        if (((const char *)given)[at] != 0)
-            return RG_FAIL(RANDGRID_UNSUPPORTED,
-                           "the settings use options newer than randgrid " RANDGRID_VERSION);
     if (given->backend > RANDGRID_CUDA || given->device < -1 || given->threads > MOST_THREADS)
         return RG_REFUSAL("the settings need a known backend, a device of -1 or more, and at most "
                           "%d threads",
@@ -165,26 +159,23 @@ randgrid_status randgrid_hdf5_verify_f(MPI_Fint communicator, hid_t location, co
     return randgrid_hdf5_verify(from_fortran(communicator), location, name, settings);
 }
 
-static randgrid_status read_recipe(hid_t location, const char *name, randgrid_recipe *recipe,
-                                   size_t struct_size) {
+static randgrid_status read_recipe(hid_t location, const char *name, randgrid_recipe *recipe) {
     hid_t values;
     rg_description about;
-    if (!name || !recipe || struct_size < sizeof *recipe)
-        return RG_REFUSAL("the name or the recipe is NULL, or the recipe's struct is too short");
+    if (!name || !recipe)
+        return RG_REFUSAL("the name or the recipe is NULL");
     RG_TRY(rg_check_location(location));
     const randgrid_status status = rg_catalogue_open(location, name, &values, &about);
     rg_hdf5_release(&values);
     RG_TRY(status);
-    memset(recipe, 0, struct_size);
     *recipe = about.dataset.recipe;
-    recipe->struct_size = (uint32_t)struct_size;
     return RANDGRID_OK;
 }
 
-randgrid_status randgrid_hdf5_read_recipe_sized(hid_t location, const char *name,
-                                                randgrid_recipe *recipe, size_t struct_size) {
+randgrid_status randgrid_hdf5_read_recipe(hid_t location, const char *name,
+                                          randgrid_recipe *recipe) {
     randgrid_status status;
-    H5E_BEGIN_TRY { status = read_recipe(location, name, recipe, struct_size); }
+    H5E_BEGIN_TRY { status = read_recipe(location, name, recipe); }
     H5E_END_TRY;
     return hand_over(status);
 }

@@ -90,7 +90,7 @@ static randgrid_status open_partial(run *self) {
             : RANDGRID_OK,
         NULL, 0));
     RG_TRY(rg_store_open(&self->store, team, partial, true));
-    if (rg_dataset_difference(dataset, &self->store.header.about.dataset))
+    if (rg_dataset_differences(dataset, &self->store.header.about.dataset).count > 0)
         return RG_FAILURE("'%s' was replaced while it was being opened", partial);
     return share_tiles(self);
 }

@@ -17,16 +17,18 @@ typedef enum { WIDE, NARROW, FLAT_AND_SCALED, BRIDGED, CORRELATED, BRIDGED_AND_C
 // Digests of randgrid's own output, which hold each sequence version still. No line may ever
 // change.
 static const struct {
+    bool has_stream; // the default one, with an epoch and with shuffled points where those apply
     uint32_t version, generator, distribution, type, resolution;
     form form;
     const char *digest;
 } pinned[] = {
 // clang-format off
-#define PIN_IN(version, generator, distribution, type, resolution, form, digest)                   \
-    {version, RANDGRID_##generator, RANDGRID_##distribution, RANDGRID_##type, resolution, form,    \
-     digest},
-#define PIN(...) PIN_IN(1, __VA_ARGS__)
-#define PIN_2(...) PIN_IN(2, __VA_ARGS__)
+#define PIN_IN(has_stream, version, generator, distribution, type, resolution, form, digest)       \
+    {has_stream, version, RANDGRID_##generator, RANDGRID_##distribution, RANDGRID_##type,          \
+     resolution, form, digest},
+#define PIN(...) PIN_IN(false, 1, __VA_ARGS__)
+#define PIN_2(...) PIN_IN(false, 2, __VA_ARGS__)
+#define PIN_STREAM(...) PIN_IN(true, 2, __VA_ARGS__)
 #include "recipe/pinned_digests.inc"
     // clang-format on
 };
@@ -42,7 +44,7 @@ static rg_known_answer from_reference(size_t number) {
     randgrid_recipe recipe = rg_recipe_default(reference_draws[number].generator, RANDGRID_BITS);
     recipe.first_set = reference_draws[number].first_set;
     recipe.seed = reference_draws[number].seed;
-    recipe.substream = reference_draws[number].substream;
+    recipe.first_substream = reference_draws[number].substream;
     recipe.offset = reference_draws[number].offset;
     const uint32_t draw = reference_draws[number].draw;
     return (rg_known_answer){{recipe, true},
@@ -68,6 +70,11 @@ static rg_known_answer from_pinned(size_t number) {
     recipe->nt = shapes[shape][1];
     recipe->np = shapes[shape][2];
     recipe->seed = 2026;
+    recipe->no_stream = !pinned[number].has_stream;
+    if (pinned[number].has_stream && rg_field_applies(rg_field_named("epoch"), recipe))
+        recipe->epoch = 77;
+    if (!pinned[number].has_stream)
+        recipe->scramble = RANDGRID_OWEN;
     recipe->offset = 1225;
     static const double matrix[] = {1, -0.7, 0.2, -0.7, 1, 0.1, 0.2, 0.1, 1};
     recipe->bridge = shape == BRIDGED || shape == BRIDGED_AND_CORRELATED;

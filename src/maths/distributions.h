@@ -1,5 +1,4 @@
-// The transforms that need no table, named after release 1's distributions, from which every back
-// end builds its loops and kernels.
+// The transforms that need no table, from which every back end builds its loops and kernels.
 // X(CONSTANT, name) stands for rg_name (double precision) and rg_namef (single precision).
 #pragma once
 

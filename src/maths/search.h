@@ -76,7 +76,7 @@ RG_INLINE int64_t rg_integer(const rg_mapping *mapping, double u) {
 RG_INLINE int64_t rg_searched_integer(bool is_pair, const rg_mapping *mapping, uint32_t draw,
                                       double u) {
     const rg_table *table = &mapping->table;
-    if (mapping->transform.distribution == RG_INTEGER_KIND)
+    if (mapping->transform.kind == RG_INTEGER_KIND)
         return rg_integer(mapping, u);
     return table->least + (is_pair ? rg_bisect(table, draw, u)
                                    : rg_guided(mapping, (const uint32_t *)table->cells, draw));

@@ -14,7 +14,8 @@ enum { RG_SOBOL_ADDENDS = RG_SOBOL_COLUMNS, RG_SOBOL_FACTORS, RG_SOBOL_ROWS };
 typedef struct {
     uint32_t first_point; // path 0's
     uint32_t pitch;       // of the table's rows, in words
-    bool is_scrambled;
+    bool is_scrambled, is_shuffled;
+    uint32_t shuffle_addend, shuffle_factor; // the keys of the hash of a point's number
 } rg_sobol_grid;
 
 RG_INLINE uint32_t rg_gray_code(uint32_t point) { return point ^ point >> 1; }

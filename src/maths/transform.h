@@ -1,5 +1,4 @@
-// The constants that turn a recipe's draws into its values. Programs built with the device header
-// hold this layout, so it can only change together with randgrid_device_plan.
+// The constants that turn a recipe's draws into its values.
 #pragma once
 
 #include <stdint.h>
@@ -43,8 +42,9 @@ typedef enum {
      (precision) == RG_INT64_PAIR)
 
 typedef struct {
-    uint32_t distribution; // the kind of transform: one of release 1's distributions, or a table
-    uint32_t precision;    // rg_precision
+    // RANDGRID_UNIFORM, _EXPONENTIAL, _NORMAL or _BITS for a formula, or a kind from table.h.
+    uint32_t kind;
+    uint32_t precision; // rg_precision
     rg_draw_range range;
     rg_scaling scaling;
 } rg_transform;

@@ -26,14 +26,14 @@ static bool give_field(const rg_field *field, const randgrid_recipe *recipe,
     const randgrid_numbers *numbers = value;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        return take(context, field->name, RG_STORED_TEXT, 0,
+        return take(context, field->attribute, RG_STORED_TEXT, 0,
                     field->choices(*(const uint32_t *)value).name);
     case RG_FIELD_SHAPE:
         return give_shape(recipe, take, context);
     case RG_FIELD_NUMBERS:
-        return take(context, field->name, RG_STORED_NUMBERS, numbers->count, numbers->values);
+        return take(context, field->attribute, RG_STORED_NUMBERS, numbers->count, numbers->values);
     default:
-        return take(context, field->name, types[field->kind],
+        return take(context, field->attribute, types[field->kind],
                     field->kind == RG_FIELD_STATE ? RG_LENGTH(recipe->state) : 0, value);
     }
 }
@@ -56,7 +56,7 @@ static bool give_indexes(const randgrid_recipe *recipe, rg_take_attribute *take,
 
 bool rg_each_attribute(const rg_dataset *dataset, rg_take_attribute *take, void *context) {
     const randgrid_recipe *recipe = &dataset->recipe;
-    const uint32_t format_version = rg_format_version_of(recipe);
+    const uint32_t format_version = RG_FORMAT_VERSION;
     const uint64_t working_seed = rg_working_seed(recipe);
     RG_EACH_FIELD (field)
         if (rg_field_is_recorded(field, recipe) && !give_field(field, recipe, take, context))

@@ -4,7 +4,7 @@
 
 #include "recipe/recipe.h"
 
-enum { RG_FORMAT_VERSION = 2 }; // the newest
+enum { RG_FORMAT_VERSION = 3 }; // the newest, in which every new dataset is written
 #define RG_STORAGE_FORMULA "i = t + nt*n + nt*np*b"
 
 // An attribute cannot pass 64 KiB, so more numbers than this go in a dataset, which it names.

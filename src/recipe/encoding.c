@@ -1,5 +1,6 @@
 #include "recipe/encoding.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +15,7 @@ typedef struct {
 enum { COUNT_RECORD = RG_FIELD_COUNT, RECORDS };
 
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) {
-    if (!rg_field_applies(field, recipe))
+    if (!field->attribute || !rg_field_applies(field, recipe))
         return false;
     if (!field->is_optional)
         return true;
@@ -23,44 +24,43 @@ bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) 
     return !rg_field_equal(field, recipe, &usual);
 }
 
-uint32_t rg_format_version_of(const randgrid_recipe *recipe) {
-    uint32_t version = recipe->sequence_version > 1 ? 2 : 1;
-    RG_EACH_FIELD (field)
-        if (field->format_version > version && rg_field_is_recorded(field, recipe))
-            version = field->format_version;
-    return version;
-}
-
 static record record_of(const rg_dataset *dataset, size_t number) {
     const randgrid_recipe *recipe = &dataset->recipe;
     if (number == COUNT_RECORD)
         return (record){"count", dataset->flat ? &recipe->np : NULL, sizeof recipe->np};
     const rg_field *field = &rg_fields[number];
     if (!rg_field_is_recorded(field, recipe))
-        return (record){.name = field->name};
+        return (record){.name = field->attribute};
     const void *value = rg_field_in(field, recipe);
     const randgrid_numbers *numbers = value;
     if (field->kind == RG_FIELD_NUMBERS)
-        return (record){field->name, numbers->values, numbers->count * sizeof(double)};
+        return (record){field->attribute, numbers->values, numbers->count * sizeof(double)};
     if (field->kind == RG_FIELD_TEXT)
-        return (record){field->name, value, strlen(value)};
+        return (record){field->attribute, value, strlen(value)};
     if (field->kind == RG_FIELD_SHAPE)
-        return (record){field->name, value, (size_t)rg_shape_axes(recipe) * sizeof *recipe->shape};
+        return (record){field->attribute, value,
+                        (size_t)rg_shape_axes(recipe) * sizeof *recipe->shape};
     if (field->kind != RG_FIELD_CHOICE)
-        return (record){field->name, value, field->bytes};
+        return (record){field->attribute, value, field->bytes};
     const char *choice = field->choices(*(const uint32_t *)value).name;
-    return (record){field->name, choice, strlen(choice)};
+    return (record){field->attribute, choice, strlen(choice)};
+}
+
+static void put_record(record next, rg_byte_sink *sink, void *context) {
+    if (!next.value)
+        return;
+    sink(context, next.name, strlen(next.name) + 1);
+    sink(context, &next.length, sizeof next.length);
+    sink(context, next.value, next.length);
 }
 
 void rg_encode(const rg_dataset *dataset, rg_byte_sink *sink, void *context) {
-    for (size_t number = 0; number < RECORDS; number++) {
-        const record next = record_of(dataset, number);
-        if (!next.value)
-            continue;
-        sink(context, next.name, strlen(next.name) + 1);
-        sink(context, &next.length, sizeof next.length);
-        sink(context, next.value, next.length);
-    }
+    for (size_t number = 0; number < RECORDS; number++)
+        if (number == COUNT_RECORD || rg_fields[number].format_version < 3)
+            put_record(record_of(dataset, number), sink, context);
+    for (size_t number = 0; number < RG_FIELD_COUNT; number++)
+        if (rg_fields[number].format_version >= 3)
+            put_record(record_of(dataset, number), sink, context);
 }
 
 static bool is_same(record a, record b) {
@@ -69,17 +69,30 @@ static bool is_same(record a, record b) {
     return a.length == b.length && memcmp(a.value, b.value, a.length) == 0;
 }
 
-const char *rg_dataset_difference(const rg_dataset *a, const rg_dataset *b) {
-    // These two set nb, nt and np, and are what the user typed.
-    const size_t shape = (size_t)(rg_field_named("shape") - rg_fields);
-    if (!is_same(record_of(a, shape), record_of(b, shape)))
-        return "shape";
-    if (!is_same(record_of(a, COUNT_RECORD), record_of(b, COUNT_RECORD)))
-        return "count";
-    for (size_t number = 0; number < RG_FIELD_COUNT; number++)
-        if (!is_same(record_of(a, number), record_of(b, number)))
-            return rg_fields[number].option;
-    return NULL;
+static bool has_typed_layout(const rg_dataset *dataset) {
+    return !dataset->flat && rg_shape_axes(&dataset->recipe) == 0;
+}
+
+// A difference is left out where it only follows from another: nb, nt and np follow from a shape or
+// a count, and whether a field applies follows from the generator or the distribution.
+static bool is_named_as_different(const rg_dataset *a, const rg_dataset *b, size_t number) {
+    if (is_same(record_of(a, number), record_of(b, number)))
+        return false;
+    if (number == COUNT_RECORD)
+        return true;
+    const rg_field *field = &rg_fields[number];
+    return rg_field_applies(field, &a->recipe) && rg_field_applies(field, &b->recipe) &&
+           (!field->is_of_layout || (has_typed_layout(a) && has_typed_layout(b)));
+}
+
+rg_differences rg_dataset_differences(const rg_dataset *a, const rg_dataset *b) {
+    rg_differences found = {0};
+    char *end = found.options;
+    for (size_t number = 0; number < RECORDS; number++)
+        if (is_named_as_different(a, b, number))
+            end += sprintf(end, "%s--%s", found.count++ ? ", " : "",
+                           number == COUNT_RECORD ? "count" : rg_fields[number].option);
+    return found;
 }
 
 static bool take_record(const char **at, const char *end, record *next) {
@@ -127,7 +140,7 @@ randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset)
         record next;
         if (!take_record(&at, bytes + length, &next))
             return RG_BAD_RECIPE("the encoded recipe is cut short");
-        const rg_field *field = rg_field_named(next.name);
+        const rg_field *field = rg_field_of_attribute(next.name);
         if (strcmp(next.name, "count") == 0)
             dataset->flat = true;
         else if (!field || !take_value(field, next, recipe))
@@ -136,5 +149,5 @@ randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset)
         else if (field->offset == offsetof(randgrid_recipe, distribution))
             *recipe = rg_recipe_default(recipe->generator, recipe->distribution);
     }
-    return rg_recipe_resolve(recipe, recipe);
+    return rg_recipe_resolve_stored(recipe);
 }

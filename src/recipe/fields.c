@@ -32,18 +32,25 @@ static rg_choice spacings(uint32_t number) {
 }
 
 static rg_choice scrambles(uint32_t number) {
-    static const char *const names[] = {"owen", "none"};
-    return (rg_choice){.name = number < RG_LENGTH(names) ? names[number] : NULL};
+    static const rg_choice all[] = {
+        [RANDGRID_OWEN] = {.name = "owen", .help = "scrambled points, in their usual order"},
+        [RANDGRID_UNSCRAMBLED] = {.name = "none", .help = "the plain points; it takes no seed"},
+        [RANDGRID_SHUFFLED] = {.name = "shuffled",
+                               .help = "as owen, in an order that makes streams independent"}};
+    return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
 }
 
-#define SPELLED(member, spelling, field_kind, version)                                             \
-    .name = #member, .option = (spelling), .kind = RG_FIELD_##field_kind,                          \
-    .offset = offsetof(randgrid_recipe, member), .bytes = sizeof((randgrid_recipe *)0)->member,    \
-    .format_version = (version)
+#define NAMED(member, option_name, attribute_name, field_kind, version)                            \
+    .name = #member, .option = (option_name), .attribute = (attribute_name),                       \
+    .kind = RG_FIELD_##field_kind, .offset = offsetof(randgrid_recipe, member),                    \
+    .bytes = sizeof((randgrid_recipe *)0)->member, .format_version = (version)
+#define SPELLED(member, option_name, field_kind, version)                                          \
+    NAMED(member, option_name, #member, field_kind, version)
 #define FIELD(member, field_kind, version) SPELLED(member, #member, field_kind, version)
 
 // Whether a field applies depends on the generator and the distribution, so they come first.
-// Recipes' checksums depend on the order and the defaults, so neither may change.
+// Recipes' checksums depend on the order of the fields of each format version, and on the defaults
+// of the optional fields, so neither may change.
 const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(generator, CHOICE, 1), .choices = generators, .help = "by default, the first of:"},
     {FIELD(distribution, CHOICE, 1), .choices = distributions, .help = "by default, the first of:"},
@@ -53,25 +60,30 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(stddev, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .usual = 1},
     {FIELD(type, CHOICE, 1), .choices = types,
      .help = "by default, the first that suits the distribution:"},
-    {FIELD(resolution, U32, 1), .usual = 32,
-     .help = "32, or 53 for two draws per value (32; 53 for integer)"},
+    {FIELD(resolution, U32, 1), .zero_is_unset = true,
+     .help = "53 takes two draws per value, 32 one (53 where possible)"},
     {FIELD(nb, U64, 1), .is_of_layout = true, .usual = 1, .help = "blocks"},
     {FIELD(nt, U64, 1), .is_of_layout = true, .usual = 1,
      .help = "threads (paths) per block, at most 65536 (1)"},
     {FIELD(np, U64, 1), .is_of_layout = true, .usual = 1, .help = "points per thread"},
     {FIELD(seed, U64, 1), .help = "see --generator for its range"},
-    {FIELD(offset, U64, 1), .help = "draws to skip, or with sobol points (0)"},
-    {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS, .usual = 12345},
-    {FIELD(substream, U64, 1), .owner = RG_OF_GENERATORS},
+    {FIELD(offset, U64, 1),
+     .help = "draws to skip, given with --resolution; for sobol, points to skip (0)"},
+    {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS},
+    {NAMED(first_substream, "first-substream", "substream", U64, 1), .owner = RG_OF_GENERATORS},
     {FIELD(spacing, CHOICE, 1), .owner = RG_OF_GENERATORS, .choices = spacings},
-    {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS},
+    {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS, .zero_is_unset = true},
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
-    {SPELLED(sequence_version, "sequence-version", U32, 1), .usual = 1,
-     .help = "2 has quicker normals and exponentials (the lowest that suits)"},
+    {SPELLED(sequence_version, "sequence-version", U32, 1), .zero_is_unset = true,
+     .usual = RG_SEQUENCE_VERSION,
+     .help = "which bits the normals and exponentials have; 1 is slower (2)"},
     {FIELD(stream, TEXT, 2), .is_optional = true,
-     .help = "names one random input of a study, apart from its others"},
+     .help = "names one independent input of a study (the distribution's name)"},
+    {NAMED(no_stream, "no-stream", NULL, FLAG, 1), .is_optional = true,
+     .help = "take the generator's own sequence, to compare with another library"},
     {FIELD(replicate, U32, 2), .is_optional = true,
-     .help = "numbers one independent repetition of it (0)"},
+     .help = "numbers one independent repetition of the study (0)"},
+    {FIELD(epoch, U64, 3), .owner = RG_OF_GENERATORS, .is_optional = true},
     {FIELD(shape, SHAPE, 2), .is_optional = true,
      .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
     {FIELD(mu, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
@@ -97,6 +109,13 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
 const rg_field *rg_field_named(const char *name) {
     RG_EACH_FIELD (field)
         if (strcmp(field->name, name) == 0)
+            return field;
+    return NULL;
+}
+
+const rg_field *rg_field_of_attribute(const char *attribute) {
+    RG_EACH_FIELD (field)
+        if (field->attribute && strcmp(field->attribute, attribute) == 0)
             return field;
     return NULL;
 }

@@ -32,27 +32,32 @@ typedef struct {
 typedef rg_choice rg_choices(uint32_t number);
 
 typedef struct {
-    const char *name;   // in the struct, the file and JSON
-    const char *option; // on the command line, without the dashes
+    const char *name;      // in the struct, and as a keyword in Python
+    const char *option;    // on the command line, without the dashes
+    const char *attribute; // in a file and in JSON; NULL if other attributes imply the field
     rg_field_kind kind;
     size_t offset, bytes;
-    uint32_t format_version; // that brought it
+    uint32_t format_version; // the first file format that has the attribute
     rg_field_owner owner;
-    bool is_optional;  // it is recorded only if it differs from its default
-    bool is_of_layout; // so that --shape and --count set it
-    double usual;      // the default, unless its owner has another
+    bool is_optional;   // it is recorded only if it differs from its default
+    bool is_of_layout;  // so that --shape and --count set it
+    bool zero_is_unset; // 0 stands for "not given", so a user cannot type it
+    double usual;       // the default, unless its owner has another
     rg_choices *choices;
     const rg_numbers_form *form;
     const char *help; // or else its owners'
 } rg_field;
 
-enum { RG_FIELD_COUNT = 39, RG_FIELD_TEXT_BYTES = 704 };
+enum { RG_SEQUENCE_VERSION = 2 }; // the newest, which is the default
+enum { RG_FIELD_COUNT = 41, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \
     for (const rg_field *field = rg_fields; field < rg_fields + RG_FIELD_COUNT; field++)
 
+// These return NULL if there is no such field.
 const rg_field *rg_field_named(const char *name);
+const rg_field *rg_field_of_attribute(const char *attribute);
 
 // The generators or the distributions, for a field that only some of them take.
 rg_choices *rg_field_owners(const rg_field *field);

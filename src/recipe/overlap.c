@@ -16,6 +16,11 @@ static uint64_t common_area(const rg_patch *a, const rg_patch *b) {
            common_length((rg_run){a->first_draw, a->draws}, (rg_run){b->first_draw, b->draws});
 }
 
+static size_t patches_of(randgrid_recipe recipe, rg_patch patches[RG_MOST_PATCHES]) {
+    recipe.seed = rg_working_seed(&recipe);
+    return rg_generator_of(&recipe)->patches(&recipe, patches);
+}
+
 rg_common_draws rg_draws_in_common(const randgrid_recipe *a, const randgrid_recipe *b) {
     const rg_generator *generator = rg_generator_of(a);
     if (generator != rg_generator_of(b))
@@ -24,7 +29,7 @@ rg_common_draws rg_draws_in_common(const randgrid_recipe *a, const randgrid_reci
     if (kinship != RG_SAME_SEQUENCES)
         return (rg_common_draws){kinship != RG_CANNOT_TELL, 0};
     rg_patch patches[2][RG_MOST_PATCHES];
-    const size_t counts[2] = {generator->patches(a, patches[0]), generator->patches(b, patches[1])};
+    const size_t counts[2] = {patches_of(*a, patches[0]), patches_of(*b, patches[1])};
     uint64_t draws = 0;
     for (size_t j = 0; j < counts[0]; j++)
         for (size_t k = 0; k < counts[1]; k++)

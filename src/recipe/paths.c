@@ -13,22 +13,50 @@
 // coefficients add up to 1.
 #define FURTHEST_SCORE (9.2 * 66)
 
-uint64_t rg_usual_factors(const randgrid_recipe *recipe) {
+static uint64_t matrix_rows(const randgrid_recipe *recipe) {
+    return recipe->correlation.count > 1 ? rg_columns_of(&rg_matrix_form, recipe->correlation) : 0;
+}
+
+// A correlation acts on neighbouring values, so along the last axis. If the shape shows that the
+// factors lie elsewhere, it would correlate time steps instead.
+static randgrid_status check_last_axis_is_factors(const randgrid_recipe *recipe, int axes) {
+    const randgrid_axis *last = &recipe->shape[axes - 1];
+    for (const randgrid_axis *other = recipe->shape; other < last; other++)
+        if (rg_axis_is_named(other, "factor"))
+            return RG_BAD_RECIPE("--correlation acts along the last axis, which is '%s' here: move "
+                                 "'%s' to the end of --shape",
+                                 last->name, other->name);
+    if (rg_axis_is_named(last, "step") || rg_axis_is_named(last, "time"))
+        return RG_BAD_RECIPE("--correlation acts along the last axis, which is '%s' here: end "
+                             "--shape with the factors, as in path=1024,step=64,factor=2. If that "
+                             "axis does hold the factors, give --factors",
+                             last->name);
+    if (matrix_rows(recipe) && matrix_rows(recipe) != last->length)
+        return RG_BAD_RECIPE("--correlation has %" PRIu64 " rows, but it acts along the last axis, "
+                             "whose length is %" PRIu64 ": end --shape with the factors. If that "
+                             "axis holds whole steps of them, give --factors %" PRIu64,
+                             matrix_rows(recipe), last->length, matrix_rows(recipe));
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *factors) {
     const int axes = rg_shape_axes(recipe);
-    if (recipe->correlation.count > 1)
-        return rg_columns_of(&rg_matrix_form, recipe->correlation);
-    return axes >= 3 ? recipe->shape[axes - 1].length : 1;
+    const bool is_correlated = recipe->correlation.count > 0;
+    if (axes >= (is_correlated ? 1 : 3))
+        *factors = recipe->shape[axes - 1].length;
+    else
+        *factors = rg_larger(1, matrix_rows(recipe));
+    return is_correlated && axes > 0 ? check_last_axis_is_factors(recipe, axes) : RANDGRID_OK;
 }
 
 static randgrid_status check_factors(const randgrid_recipe *recipe, uint64_t factors) {
     if (factors > RG_MOST_FACTORS)
         return RG_BAD_RECIPE("--factors can be at most %d, not %" PRIu64 ". By default it is the "
-                             "last of three or more axes",
+                             "length of the last axis",
                              RG_MOST_FACTORS, factors);
-    if (recipe->correlation.count > 1 && factors != rg_usual_factors(recipe))
-        return RG_BAD_RECIPE("--factors is %" PRIu64 ", but --correlation has %" PRIu64
-                             " rows: leave it out",
-                             factors, rg_usual_factors(recipe));
+    if (matrix_rows(recipe) && factors != matrix_rows(recipe))
+        return RG_BAD_RECIPE("--factors is %" PRIu64 ", but --correlation has %" PRIu64 " rows",
+                             factors, matrix_rows(recipe));
     if (recipe->np % factors != 0)
         return RG_BAD_RECIPE("a path's %" PRIu64 " values are not whole steps of %" PRIu64
                              " factors: give --shape PATHS,STEPS,%" PRIu64,
@@ -49,14 +77,14 @@ randgrid_status rg_settle_paths(randgrid_recipe *recipe) {
     if (!rg_has_stage(recipe))
         return recipe->factors ? RG_BAD_RECIPE("--factors is only for --bridge or --correlation")
                                : RANDGRID_OK;
-    if (recipe->bridge > 1)
-        return RG_BAD_RECIPE("--bridge must be 0 or 1");
     if (generator->has_slow_jumps || (recipe->bridge && !generator->has_bridge))
         return RG_BAD_RECIPE("--%s does not apply to %s: use %sphilox or sobol", option,
                              generator->name, recipe->bridge ? "" : "mrg32k3a, ");
     if (recipe->sequence_version < RG_STAGE_VERSION)
         return RG_BAD_RECIPE("--%s needs --sequence-version %d", option, RG_STAGE_VERSION);
-    const uint64_t factors = recipe->factors ? recipe->factors : rg_usual_factors(recipe);
+    uint64_t factors = recipe->factors;
+    if (factors == 0)
+        RG_TRY(rg_default_factors(recipe, &factors));
     RG_TRY(check_factors(recipe, factors));
     recipe->factors = (uint32_t)factors;
     return RANDGRID_OK;

@@ -10,7 +10,9 @@ static inline bool rg_has_stage(const randgrid_recipe *recipe) {
     return recipe->bridge || recipe->correlation.count > 0;
 }
 
-uint64_t rg_usual_factors(const randgrid_recipe *recipe);
+// The number of factors in a recipe that does not give it. This fails if the shape leaves it in
+// doubt.
+randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *factors);
 
 // Checks all but the matrix, and settles the factors.
 randgrid_status rg_settle_paths(randgrid_recipe *recipe);

@@ -8,10 +8,7 @@
 #include "recipe/names.h"
 #include "recipe/paths.h"
 #include "recipe/shape.h"
-
-enum { FIRST_RELEASE_STRUCT_SIZE = 144, LARGEST_STRUCT_SIZE = 4096 };
-_Static_assert(offsetof(randgrid_recipe, reserved_0) + 4 == FIRST_RELEASE_STRUCT_SIZE,
-               "fields may only be added at the end");
+#include "recipe/streams.h"
 
 static uint32_t types_giving(rg_number_kind kind) {
     uint32_t which = 0;
@@ -21,41 +18,22 @@ static uint32_t types_giving(rg_number_kind kind) {
 }
 
 randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution) {
-    randgrid_recipe recipe = {
-        .struct_size = sizeof recipe, .generator = generator, .distribution = distribution};
+    randgrid_recipe recipe = {.generator = generator, .distribution = distribution};
     RG_EACH_FIELD (field)
         if (field->offset != offsetof(randgrid_recipe, generator) &&
             field->offset != offsetof(randgrid_recipe, distribution))
             rg_field_reset(field, &recipe);
-    if (generator < RG_GENERATOR_COUNT && distribution < RG_DISTRIBUTION_COUNT) {
+    if (distribution < RG_DISTRIBUTION_COUNT)
         recipe.type = (uint32_t)__builtin_ctz(types_giving(rg_distribution_of(&recipe)->gives));
-        recipe.sequence_version =
-            (uint32_t)rg_larger(rg_generator_of(&recipe)->sequence_version,
-                                rg_distribution_of(&recipe)->sequence_version);
-        recipe.resolution =
-            rg_distribution_of(&recipe)->wants_pairs && !rg_generator_of(&recipe)->is_quasi ? 53
-                                                                                            : 32;
-    }
     return recipe;
 }
 
-// A shorter struct gets defaults for the fields it lacks. A longer one must not use its extra ones.
-static randgrid_status copy_any_size(const randgrid_recipe *given, randgrid_recipe *recipe) {
-    if (!given)
-        return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the recipe is NULL");
-    const size_t size = given->struct_size;
-    if (size < FIRST_RELEASE_STRUCT_SIZE || size > LARGEST_STRUCT_SIZE || size % 8 != 0)
-        return RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init()");
-    bool is_newer = given->reserved_0 != 0;
-    for (size_t at = offsetof(randgrid_recipe, reserved_1); at < size; at++)
-        is_newer |= ((const char *)given)[at] != 0;
-    if (is_newer)
-        return RG_FAIL(RANDGRID_UNSUPPORTED,
-                       "the recipe uses options newer than randgrid " RANDGRID_VERSION);
-    randgrid_recipe copy = rg_recipe_default(given->generator, given->distribution);
-    memcpy(&copy, given, rg_smaller(size, sizeof copy));
-    copy.struct_size = sizeof copy;
-    *recipe = copy;
+randgrid_status rg_recipe_check_initialised(const randgrid_recipe *recipe) {
+    if (!recipe)
+        return RG_REFUSAL("the recipe is NULL");
+    if (recipe->sequence_version == 0)
+        return RG_BAD_RECIPE("the recipe was not set up by randgrid_recipe_init(): its "
+                             "sequence_version is 0");
     return RANDGRID_OK;
 }
 
@@ -101,6 +79,10 @@ static randgrid_status settle_field(const rg_field *field, randgrid_recipe *reci
         return check_choice(field, recipe);
     case RG_FIELD_REAL:
         return settle_real(field, recipe);
+    case RG_FIELD_FLAG:
+        return *(uint32_t *)rg_field_in(field, recipe) > 1
+                   ? RG_BAD_RECIPE("--%s must be 0 or 1", field->option)
+                   : RANDGRID_OK;
     case RG_FIELD_TEXT:
         return settle_text(field, recipe);
     case RG_FIELD_NUMBERS:
@@ -125,7 +107,7 @@ static randgrid_status check_fields(randgrid_recipe *recipe) {
 }
 
 static randgrid_status check_output(const randgrid_recipe *recipe) {
-    if (recipe->sequence_version < 1 || recipe->sequence_version > RG_SEQUENCE_VERSION)
+    if (recipe->sequence_version > RG_SEQUENCE_VERSION)
         return RG_BAD_RECIPE("--sequence-version %u is unknown: this randgrid has versions 1 to %d",
                              recipe->sequence_version, RG_SEQUENCE_VERSION);
     const rg_distribution *distribution = rg_distribution_of(recipe);
@@ -141,6 +123,29 @@ static randgrid_status check_output(const randgrid_recipe *recipe) {
             "--type %s does not apply to %s: use %s", rg_type_of(recipe)->name, distribution->name,
             rg_list_choices(rg_field_named("type")->choices, types_giving(distribution->gives))
                 .text);
+    return RANDGRID_OK;
+}
+
+uint32_t rg_default_resolution(const randgrid_recipe *recipe) {
+    return rg_can_take_pairs(recipe) && !rg_generator_of(recipe)->is_quasi ? 53 : 32;
+}
+
+// An offset and a state address single draws. Someone who gives one is matching another program or
+// continuing a dataset, and would get other values in silence if the resolution were guessed.
+static randgrid_status choose_resolution(randgrid_recipe *recipe) {
+    bool (*needs_pairs)(const randgrid_recipe *) = rg_distribution_of(recipe)->needs_pairs;
+    recipe->resolution = rg_default_resolution(recipe);
+    const bool has_choice = recipe->resolution == 53 && !(needs_pairs && needs_pairs(recipe));
+    if (!has_choice || (recipe->offset == 0 && !rg_has_state(recipe)))
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE("--%s addresses single draws, but N values of 53 bits take 2N draws. Give "
+                         "--resolution too: 53 for two draws per value, or 32 for one, as in R",
+                         recipe->offset ? "offset" : "state");
+}
+
+static randgrid_status resolve_resolution(randgrid_recipe *recipe) {
+    if (recipe->resolution == 0)
+        return choose_resolution(recipe);
     if (recipe->resolution != 32 && recipe->resolution != 53)
         return RG_BAD_RECIPE("--resolution must be 32 or 53, not %u", recipe->resolution);
     if (recipe->resolution == 53 && !rg_can_take_pairs(recipe))
@@ -190,9 +195,12 @@ randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *map
 }
 
 randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe) {
-    RG_TRY(copy_any_size(given, recipe));
+    RG_TRY(rg_recipe_check_initialised(given));
+    *recipe = *given;
     RG_TRY(check_fields(recipe));
     RG_TRY(check_output(recipe));
+    RG_TRY(resolve_resolution(recipe));
+    RG_TRY(rg_resolve_stream(recipe));
     RG_TRY(check_shape(recipe));
     RG_TRY(rg_generator_of(recipe)->settle(recipe));
     return rg_settle_paths(recipe);
@@ -203,6 +211,17 @@ randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe 
     RG_PLAN(plan);
     RG_TRY(rg_recipe_mapping(recipe, &plan.mapping));
     return rg_stage_make(recipe, &plan);
+}
+
+randgrid_status rg_recipe_resolve_stored(randgrid_recipe *recipe) {
+    recipe->no_stream = !recipe->stream[0];
+    const randgrid_recipe stored = *recipe;
+    RG_TRY(rg_recipe_resolve(&stored, recipe));
+    RG_EACH_FIELD (field)
+        if ((field->zero_is_unset || field->kind == RG_FIELD_STATE) &&
+            !rg_field_equal(field, &stored, recipe))
+            return RG_BAD_RECIPE("--%s is 0", field->option);
+    return RANDGRID_OK;
 }
 
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all) {

@@ -3,8 +3,6 @@
 
 #include "recipe/fields.h"
 
-enum { RG_SEQUENCE_VERSION = 2 };
-
 // A recipe and the way that its values are indexed in a file.
 typedef struct {
     randgrid_recipe recipe;
@@ -14,11 +12,22 @@ typedef struct {
 // The generator and the distribution need not be known ones.
 randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 
-// Checks a recipe of any version's size, and gives it at this version's size with `sets` settled.
+// Refuses a recipe that is NULL, or that was zeroed and not set up by randgrid_recipe_init().
+randgrid_status rg_recipe_check_initialised(const randgrid_recipe *recipe);
+
+// The resolution that a recipe gets if it gives none.
+uint32_t rg_default_resolution(const randgrid_recipe *recipe);
+
+// Checks a recipe, and fills in every field that was not given. The result is complete: it has a
+// resolution, and either a stream or `no_stream`, so resolving it again changes nothing.
 // Messages name the field at fault as the command line's option.
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe);
 
-// The same, but leaves the checks that need tables to the making of a plan.
+// The same for a recipe that was read from a file or from an encoding, to which no default applies.
+// There the lack of a stream stands for `no_stream`.
+randgrid_status rg_recipe_resolve_stored(randgrid_recipe *recipe);
+
+// Resolves a recipe, but leaves the checks that need tables to the making of a plan.
 randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe);
 
 // Sets the distribution's parameters to its examples: all, or those with no finite default.
@@ -41,6 +50,7 @@ static inline const rg_type *rg_type_of(const randgrid_recipe *recipe) {
     return &rg_types[recipe->type];
 }
 
+// Whether the type is wide enough for a value to be made of two draws.
 static inline bool rg_can_take_pairs(const randgrid_recipe *recipe) {
     return recipe->type == RANDGRID_FLOAT64 || rg_type_of(recipe)->kind == RG_INTEGERS;
 }

@@ -3,26 +3,8 @@
 #include <inttypes.h>
 
 #include "generators/mtgp_sets.h"
-#include "recipe/paths.h"
+#include "recipe/like.h"
 #include "recipe/shape.h"
-
-// One distribution's parameters never serve another: an exponential's mean is a scale, and a
-// normal's is a shift.
-static void inherit(randgrid_recipe *recipe, const randgrid_recipe *like) {
-    const randgrid_recipe fresh = *recipe;
-    RG_EACH_FIELD (field)
-        if (field->owner == RG_OF_DISTRIBUTIONS
-                ? fresh.distribution == like->distribution
-                : rg_field_applies(field, &fresh) && rg_field_applies(field, like))
-            rg_field_copy(field, recipe, like);
-    recipe->generator = fresh.generator;
-    recipe->distribution = fresh.distribution;
-    recipe->sequence_version = (uint32_t)rg_larger(fresh.sequence_version, like->sequence_version);
-    if (fresh.distribution != like->distribution)
-        recipe->resolution = (uint32_t)rg_larger(fresh.resolution, like->resolution);
-    if (rg_type_of(like)->kind != rg_type_of(&fresh)->kind)
-        recipe->type = fresh.type;
-}
 
 static randgrid_status take_shape(const rg_recipe_request *request, const rg_dataset *like,
                                   rg_dataset *dataset) {
@@ -54,14 +36,22 @@ static randgrid_status take_shape(const rg_recipe_request *request, const rg_dat
     return RANDGRID_OK;
 }
 
+static bool has_plain_points(const randgrid_recipe *recipe) {
+    return recipe->scramble == RANDGRID_UNSCRAMBLED;
+}
+
+static bool has_tails(const randgrid_recipe *recipe) {
+    return recipe->distribution != RANDGRID_UNIFORM && recipe->distribution != RANDGRID_BITS;
+}
+
 static randgrid_status take_seed(const rg_recipe_request *request, const rg_dataset *like,
                                  randgrid_recipe *recipe) {
     const bool has_seed = rg_is_given(request, "seed");
-    if (recipe->scramble == RANDGRID_UNSCRAMBLED) {
+    if (has_plain_points(recipe)) {
         recipe->seed = has_seed; // so that even --seed 0 is refused
         recipe->replicate *= rg_is_given(request, "replicate");
     } else if (!has_seed && !rg_is_given(request, "state") &&
-               (!like || like->recipe.scramble == RANDGRID_UNSCRAMBLED)) {
+               (!like || has_plain_points(&like->recipe))) {
         return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
     }
     return RANDGRID_OK;
@@ -85,37 +75,43 @@ randgrid_status rg_request_table_field(const rg_recipe_request *request, const r
     return rg_field_applies(*field, &defaults) ? RANDGRID_OK : rg_field_refuse(*field, &defaults);
 }
 
+// Point 0 of the plain sequence has every coordinate 0, which most distributions turn into their
+// most extreme value. A dataset that `like` already describes has had that choice made.
+static randgrid_status check_corner(const rg_recipe_request *request, const rg_dataset *like,
+                                    const randgrid_recipe *recipe) {
+    const bool is_inherited = like && has_plain_points(&like->recipe) &&
+                              (like->recipe.offset > 0 || has_tails(&like->recipe));
+    if (!has_plain_points(recipe) || !has_tails(recipe) || is_inherited ||
+        rg_is_given(request, "offset"))
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE(
+        "--scramble none needs --offset, because point 0 is the corner of the cube "
+        "(for normals, -6.3 standard deviations at every step). --offset 1 leaves "
+        "that point out, and --offset 0 keeps it");
+}
+
 randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,
                                       rg_dataset *dataset) {
-    const randgrid_recipe *typed = &request->typed;
-    const randgrid_recipe *base = like ? &like->recipe : typed;
     randgrid_recipe *recipe = &dataset->recipe;
     *recipe = defaults_of(request, like);
     if (like)
-        inherit(recipe, base);
+        rg_like_inherit(recipe, &like->recipe);
     RG_EACH_FIELD (field) {
         if (!request->given[field - rg_fields])
             continue;
         if (!rg_field_applies(field, recipe))
             return rg_field_refuse(field, recipe);
-        rg_field_copy(field, recipe, typed);
+        rg_field_copy(field, recipe, &request->typed);
     }
     RG_TRY(take_shape(request, like, dataset));
     if (!rg_is_given(request, "spacing") &&
-        !(like && rg_field_applies(rg_field_named("spacing"), base)))
+        !(like && rg_field_applies(rg_field_named("spacing"), &like->recipe)))
         rg_shape_choose_spacing(recipe);
     RG_TRY(take_seed(request, like, recipe));
-    if (!rg_is_given(request, "resolution") &&
-        (!rg_can_take_pairs(recipe) || rg_generator_of(recipe)->is_quasi))
-        recipe->resolution = 32;
-    if (!rg_is_given(request, "sequence_version") && rg_has_stage(recipe))
-        recipe->sequence_version = RG_STAGE_VERSION;
-    if (like && !rg_is_given(request, "factors") &&
-        (!rg_has_stage(recipe) || base->factors == rg_usual_factors(base)))
-        recipe->factors = 0;
-    if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
-        recipe->sets = 0;
-    return rg_recipe_resolve(recipe, recipe);
+    if (like)
+        RG_TRY(rg_like_follow_changes(request, &like->recipe, recipe));
+    RG_TRY(rg_recipe_resolve(recipe, recipe));
+    return check_corner(request, like, recipe);
 }
 
 randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks) {

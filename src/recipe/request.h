@@ -23,3 +23,9 @@ randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg
                                       rg_dataset *dataset);
 
 randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks);
+
+// `substream = step` in a time loop gives the same paths shifted by one, so that name is refused.
+#define RG_SUBSTREAM_REFUSAL                                                                       \
+    "substream is not an option. For fresh draws in each time step or iteration, give --epoch. "   \
+    "To "                                                                                          \
+    "start the paths at a later substream, give --first-substream"

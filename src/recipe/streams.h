@@ -1,11 +1,19 @@
-// Streams and replicates, which choose the seed that the generator works with.
+// Streams, replicates and epochs, which choose the seed that the generator works with.
 #pragma once
 
 #include "recipe/recipe.h"
 
+// Gives a recipe that has neither a stream nor `no_stream` the default one of the two. It must run
+// before the generator fills in a base state that was not given.
+randgrid_status rg_resolve_stream(randgrid_recipe *recipe);
+
+// Names the recipe's stream after its distribution.
+void rg_set_default_stream(randgrid_recipe *recipe);
+bool rg_has_default_stream(const randgrid_recipe *recipe);
+
 static inline bool rg_has_working_seed(const randgrid_recipe *recipe) {
-    return recipe->stream[0] || recipe->replicate;
+    return recipe->stream[0] || recipe->replicate || recipe->epoch;
 }
 
-// The seed itself, unless the recipe has a stream or a replicate.
+// The seed itself, unless the recipe has a stream, a replicate or an epoch.
 uint64_t rg_working_seed(const randgrid_recipe *recipe);

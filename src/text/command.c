@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "recipe/encoding.h"
 #include "recipe/shape.h"
 
 static void put_shell_word(FILE *out, const char *start, const char *text) {
@@ -19,17 +20,32 @@ static void put_shell_word(FILE *out, const char *start, const char *text) {
     fputs(quote, out);
 }
 
-static bool is_named(const rg_field *field, const char *names) {
-    char padded[32];
-    snprintf(padded, sizeof padded, " %s ", field->name);
-    return strstr(names, padded) != NULL;
+// A name that starts with a dash would be taken for an option.
+static void put_path(FILE *out, const char *path) {
+    put_shell_word(out, path[0] == '-' ? "./" : "", path);
+}
+
+// A command spells out the defaults too, so that it gives the same bits whatever they become. It
+// leaves out only what cannot be typed for this recipe, such as an empty stream.
+static bool is_spelled_out(const rg_field *field, const rg_dataset *dataset) {
+    const randgrid_recipe *recipe = &dataset->recipe;
+    const void *value = rg_field_in(field, recipe);
+    if (!rg_field_applies(field, recipe))
+        return false;
+    if (field->is_of_layout)
+        return !dataset->flat && rg_shape_axes(recipe) == 0;
+    if (value == &recipe->seed || value == &recipe->replicate)
+        return recipe->scramble != RANDGRID_UNSCRAMBLED;
+    if (value == &recipe->epoch)
+        return rg_takes_stream(recipe);
+    return value == &recipe->no_stream ? recipe->no_stream : rg_field_is_recorded(field, recipe);
 }
 
 static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *recipe,
                       const char *source, const char *within) {
     if (!rg_field_can_be_typed(field, recipe)) {
         fprintf(out, " --%s ", field->form->columns ? "table" : field->option);
-        put_shell_word(out, source[0] == '-' ? "./" : "", source);
+        put_path(out, source);
         if (within) {
             fputs(" --dataset ", out);
             put_shell_word(out, "", within);
@@ -46,31 +62,40 @@ static void put_field(FILE *out, const rg_field *field, const randgrid_recipe *r
     put_shell_word(out, "", text);
 }
 
+// Returns a stream that holds "randgrid generate FILE". Closing it completes `command`.
+static FILE *begin_command(const char *path, char **command, size_t *length) {
+    FILE *out = open_memstream(command, length);
+    if (out) {
+        fputs("randgrid generate ", out);
+        put_path(out, path);
+    }
+    return out;
+}
+
 char *rg_generate_command(const char *path, const char *source, const char *within,
                           const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
-    memcpy(defaults.shape, recipe->shape, sizeof defaults.shape);
-    rg_shape_choose_spacing(&defaults);
-    const bool has_shape = rg_shape_axes(recipe) > 0;
     char *command = NULL;
     size_t length;
-    FILE *out = open_memstream(&command, &length);
+    FILE *out = begin_command(path, &command, &length);
     if (!out)
         return NULL;
-    fputs("randgrid generate ", out);
-    put_shell_word(out, path[0] == '-' ? "./" : "", path);
-    RG_EACH_FIELD (field) {
-        const bool matters =
-            is_named(field, " generator distribution ") ||
-            (is_named(field, " seed ") && recipe->scramble != RANDGRID_UNSCRAMBLED) ||
-            (field->kind == RG_FIELD_SHAPE && has_shape) ||
-            !rg_field_equal(field, recipe, &defaults);
-        if (field->is_of_layout ? !dataset->flat && !has_shape : matters)
-            put_field(out, field, recipe, source, within);
-    }
+    RG_EACH_FIELD (field)
+        if (is_spelled_out(field, dataset))
+            put_field(out, field, &dataset->recipe, source, within);
     if (dataset->flat)
-        fprintf(out, " --count %" PRIu64, recipe->np);
+        fprintf(out, " --count %" PRIu64, dataset->recipe.np);
+    fclose(out);
+    return command;
+}
+
+char *rg_resume_command(const char *path, const char *partial) {
+    char *command = NULL;
+    size_t length;
+    FILE *out = begin_command(path, &command, &length);
+    if (!out)
+        return NULL;
+    fputs(" --like ", out);
+    put_path(out, partial);
     fclose(out);
     return command;
 }

@@ -8,3 +8,6 @@
 // if that is not NULL.
 char *rg_generate_command(const char *path, const char *source, const char *within,
                           const rg_dataset *dataset);
+
+// "randgrid generate FILE --like PARTIAL", on the same terms.
+char *rg_resume_command(const char *path, const char *partial);

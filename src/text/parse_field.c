@@ -21,8 +21,7 @@ randgrid_status rg_parse_field(const rg_field *field, const char *text,
     case RG_FIELD_CHOICE:
         return rg_parse_choice(field->option, text, field->choices, value);
     case RG_FIELD_U32:
-        RG_TRY(rg_parse_whole(field->option, text, value == &request->typed.sets, UINT32_MAX,
-                              &number));
+        RG_TRY(rg_parse_whole(field->option, text, field->zero_is_unset, UINT32_MAX, &number));
         *(uint32_t *)value = (uint32_t)number;
         return RANDGRID_OK;
     case RG_FIELD_U64:
@@ -30,7 +29,8 @@ randgrid_status rg_parse_field(const rg_field *field, const char *text,
     case RG_FIELD_REAL:
         return rg_parse_real(field->option, text, value);
     case RG_FIELD_STATE:
-        return rg_parse_state(text, value);
+        RG_TRY(rg_parse_state(text, value));
+        return rg_mrg_state_check(value); // Six zeros must not pass for a state that was not given.
     case RG_FIELD_TEXT:
         return rg_take_name("--stream", text, value);
     case RG_FIELD_SHAPE:

@@ -36,7 +36,7 @@ def triangle(in_empty_folder):
 
 @pytest.mark.parametrize("law", LAWS)
 def test_the_values_and_the_theory_are_scipys(law):
-    draws = "--generator mtgp32 --seed 4 --shape 400,300 --resolution 53"
+    draws = "--generator mtgp32 --seed 4 --shape 400,300 --stream same"
     run(f"generate x.h5 {draws} --distribution {law}", 2)
     with h5py.File("x.h5") as file:
         values = file["values"][:].ravel()

@@ -132,19 +132,9 @@ def test_nor_is_a_file_that_takes_its_name_at_the_last_moment(call, after):
     assert fingerprint("x.h5.partial") == unbroken(SMALL)
 
 
-@pytest.mark.parametrize("lock", [fcntl.flock, fcntl.lockf])
-def test_either_kind_of_lock_is_held(paused_job, lock):
-    """Release 1 takes flock."""
+def test_the_lock_is_an_fcntl_lock(paused_job):
     with open("x.h5.lock", "r+") as file, pytest.raises(BlockingIOError):
-        lock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def test_release_1s_lock_is_heeded_and_a_dead_holder_is_not_blamed():
-    Path("x.h5.lock").write_text("randgrid: process 1 on a-crashed-node\n")
-    with open("x.h5.lock") as file:
-        fcntl.flock(file, fcntl.LOCK_EX)
-        assert "randgrid 1.0" in only_message(run(f"generate x.h5 {RECIPE}", code=1))
-    assert_resumes()
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def test_somebody_elses_file_under_the_locks_name_is_kept():
@@ -156,10 +146,6 @@ def test_somebody_elses_file_under_the_locks_name_is_kept():
 @pytest.mark.parametrize("error", ["ENOSYS", "524"])
 def test_a_file_system_without_locks_gets_a_warning(error):
     assert "no locks" in only_message(assert_resumes(env=fault(error, "lock")))
-
-
-def test_one_without_flock_alone_gets_none():
-    assert "no locks" not in assert_resumes(env=fault("524", "flock")).stderr
 
 
 def test_ranks_in_different_folders_are_refused():

@@ -1,8 +1,6 @@
 """The file that `generate` writes."""
 
-import gzip
 import os
-from pathlib import Path
 
 import h5py
 import numpy as np
@@ -12,7 +10,6 @@ import xxhash
 from harness import (
     IO_LAYERS,
     RECIPE,
-    ROOT,
     TILE,
     TILES,
     fingerprint,
@@ -46,6 +43,7 @@ def test_h5py_reads_the_values_the_recipe_and_the_records():
         digest = xxhash.xxh3_128_hexdigest(np.array(checksums, "<u8"))
         stored = {name: np.asarray(value).tolist() for name, value in values.attrs.items()}
     assert b"2^127" in stored.pop("draw_index") and stored.pop("recipe_checksum")
+    assert stored.pop("working_seed") == summary["working_seed"]
     assert len(stored.pop("DIMENSION_LIST")) == 3
     assert stored == {
         "DIMENSION_LABELS": ["block", "point", "thread"],
@@ -53,12 +51,13 @@ def test_h5py_reads_the_values_the_recipe_and_the_records():
         "distribution": b"exponential",
         "type": b"float32",
         "spacing": b"packed",
+        "stream": b"exponential",
         "ordering": b"interleaved",
         "storage_index": b"i = t + nt*n + nt*np*b",
         "digest": digest.encode(),
         "state": [12345] * 6,
         **dict(mean=1, resolution=32, nb=23, nt=100, np=2601, seed=1, offset=0, substream=0),
-        **dict(sequence_version=1, format_version=1, complete=1),
+        **dict(sequence_version=2, format_version=3, complete=1),
     }
     assert summary["digest"] == digest == run(f"digest {RECIPE}", 5).stdout.strip()
     assert set(summary["seconds"]) == {"generating", "writing", "syncing", "total"}
@@ -129,77 +128,12 @@ def test_awkward_names(name, layer):
     assert os.listdir(os.path.dirname(name) or ".") == [os.path.basename(name)]
 
 
-def fixture(name):
-    source = ROOT / "tests" / "data" / name
-    is_packed = source.suffix == ".gz"
-    copy = Path(source.stem if is_packed else source.name)
-    copy.write_bytes(gzip.decompress(source.read_bytes()) if is_packed else source.read_bytes())
-    return copy
-
-
-@pytest.mark.parametrize(
-    "name, digest",
-    [
-        ("format-1/whole.h5", "ec6a860bb35bb61673d4079dcf803cae"),
-        ("format-2/whole.h5", "c550b6a52141301b358cd80b3f84c301"),
-        ("format-2/sobol-paths.h5", "07cdd979e4d5bb6948f0ee98ac1c73e0"),
-    ],
-)
-def test_whole_files_of_each_format_version_open(name, digest):
-    assert report(f"verify {fixture(name)}")["digest"] == digest
-
-
-@pytest.mark.parametrize(
-    "name, digest",
-    [
-        ("format-1/two-tiles.h5.partial.gz", "3bd8d95843962a49761223823eb68a4d"),
-        ("format-2/two-tiles.h5.partial.gz", "e8dd35712dd1619faeac5c5246b6f69e"),
-        ("format-2/long-table.h5.partial.gz", "996e8576e76e83c7ee5553014f204ca4"),
-    ],
-)
-def test_partial_files_of_each_format_version_resume(name, digest):
-    partial = fixture(name)
-    summary = report(f"generate {partial.stem} --like {partial}")
-    assert (summary["tiles_kept"], summary["digest"]) == (1, digest)
-    run(f"verify {partial.stem}")
-
-
-def test_a_host_file_with_each_distribution_of_format_2_opens():
-    result = run(f"verify {fixture('format-2/host.h5.gz')}")
-    assert result.stdout.count("is sound") == 12
-    assert result.stderr.count("using") == 1
-
-
-@pytest.mark.parametrize(
-    "recipe, version",
-    [
-        ("", 1),
-        ("--generator mt19937 --distribution normal", 1),
-        ("--distribution normal --sequence-version 2", 2),
-        ("--generator philox", 2),
-    ],
-)
-def test_a_file_has_the_lowest_format_that_holds_its_recipe(recipe, version):
-    run(f"generate x.h5 --seed 1 --count 9 {recipe}")
-    with h5py.File("x.h5") as file:
-        attributes = file["values"].attrs
-        assert attributes["format_version"] == attributes["sequence_version"] == version
-    run("verify x.h5")
-
-
-def test_like_raises_the_sequence_version_only_where_it_must():
-    recipe = "--seed 1 --count 9 --distribution normal"
-    run(f"generate x.h5 {recipe}")
-    for change in ("--generator philox", "--generator mt19937"):
-        assert np.array_equal(printed(f"--like x.h5 {change}"), printed(f"{recipe} {change}"))
-
-
 def test_philox_paths_are_substreams_up_to_the_last():
     last = 2**64 - 1
     recipe = "--generator philox --seed 1 --distribution bits --nb 1 --np 6"
-    both = printed(f"{recipe} --nt 2 --substream {last - 1}", np.uint32)
-    assert np.array_equal(both[1::2], printed(f"{recipe} --substream {last}", np.uint32))
-    assert "run out" in run(f"print {recipe} --nt 2 --substream {last}", code=2).stderr
+    both = printed(f"{recipe} --nt 2 --first-substream {last - 1}", np.uint32)
+    assert np.array_equal(both[1::2], printed(f"{recipe} --first-substream {last}", np.uint32))
+    assert "run out" in run(f"print {recipe} --nt 2 --first-substream {last}", code=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -210,7 +144,7 @@ def test_philox_paths_are_substreams_up_to_the_last():
         ("--generator sobol --scramble none", ["Sobol", "Kuo"]),
         (
             "--generator sobol --seed 1 --distribution normal --bridge",
-            ["Sobol", "Kuo", "Owen", "Vegdahl", "Caflisch"],
+            ["Sobol", "Kuo", "Owen", "Vegdahl", "Burley", "Caflisch"],
         ),
     ],
 )
@@ -218,6 +152,6 @@ def test_a_citation_has_the_command_the_digest_and_only_the_algorithms_used(reci
     run(f"generate x.h5 {recipe} --shape 4,4")
     found, text = report("info x.h5"), run("info x.h5 --cite").stdout
     sentence, _, *references = text.splitlines()
-    assert all(each in sentence for each in (found["command"], found["digest"], "randgrid 1."))
+    assert all(each in sentence for each in (found["command"], found["digest"], "randgrid 2."))
     assert all(name in line for name, line in zip(authors, references, strict=True))
     assert report("info x.h5 --cite")["citation"] == text

@@ -41,7 +41,8 @@ def test_a_long_wait_is_reported_once_and_a_short_one_never():
 
 def test_a_signal_is_answered_between_jumps():
     """Each of the 128 sets takes a far jump, and all lie in the first tiles."""
-    recipe = "--generator mtgp32-44497 --seed 1 --nb 2^20 --np 1 --offset 18446744073709551615"
+    recipe = "--generator mtgp32-44497 --seed 1 --nb 2^20 --np 1 --resolution 32"
+    recipe += f" --offset {2**64 - 1}"
     job = subprocess.Popen(command(f"generate x.h5 {recipe} --threads 64"), stderr=subprocess.PIPE)
     wait_until(lambda: os.path.exists("x.h5.partial") or job.poll() is not None)
     job.send_signal(signal.SIGUSR1)

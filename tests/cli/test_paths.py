@@ -42,12 +42,12 @@ def test_the_packed_direction_numbers_are_the_scripts():
 
 
 def test_scrambled_points_are_still_a_net_and_normals_are_their_quantiles():
-    u = printed(f"{SOBOL} --replicate 3 --shape 2^10,40").reshape(-1, 40)
+    u = printed(f"{SOBOL} --stream same --shape 2^10,40").reshape(-1, 40)
     assert (np.arange(1024) == np.sort((u * 1024).astype(int), axis=0).T).all()
     for bits in range(11):
         cells = (u[:, :2] * [2**bits, 2 ** (10 - bits)]).astype(int)
         assert len(np.unique(cells, axis=0)) == 1024
-    z = printed(f"{SOBOL} --replicate 3 --shape 2^10,40 --distribution normal")
+    z = printed(f"{SOBOL} --stream same --shape 2^10,40 --distribution normal")
     assert z == pytest.approx(special.ndtri(u.ravel()), abs=1e-9)
 
 
@@ -58,11 +58,11 @@ def test_scrambled_points_are_still_a_net_and_normals_are_their_quantiles():
         (f"{SOBOL} --shape 4,21202", "21201 dimensions"),
         (f"{SOBOL} --shape 4,2 --first-dimension 21200", "21201 dimensions"),
         (f"{SOBOL} --shape 4,2 --offset 0xfffffffd", "2^32 points"),
-        (f"{SOBOL} --shape 4,2 --stream dW", "--first-dimension"),
+        (f"{SOBOL} --shape 4,2 --scramble owen --stream dW", "--first-dimension"),
         (f"{SOBOL} --shape 4,2 --resolution 53", "32 bits"),
         (f"{SOBOL} --shape 4,2 --scramble none", "--seed does not apply"),
         ("--generator sobol --shape 4,2", "--seed"),
-        ("--generator sobol --shape 4,2 --scramble none --replicate 1", "--scramble owen"),
+        ("--generator sobol --shape 4,2 --scramble none --replicate 1", "--scramble shuffled"),
         (f"{NORMAL} --shape 4,2 --scramble none", "--scramble does not apply"),
         (f"{SOBOL} --shape 4,2 --bridge", "--bridge does not apply"),
         ("--seed 1 --distribution normal --shape 4,2 --bridge", "philox or sobol"),
@@ -70,7 +70,7 @@ def test_scrambled_points_are_still_a_net_and_normals_are_their_quantiles():
         (f"{NORMAL} --shape 4,8 --factors 2", "only for --bridge or --correlation"),
         (f"{NORMAL} --shape 4,8 --bridge --factors 3", "not whole steps"),
         (f"{NORMAL} --shape 4,8,257 --correlation 0.1", "at most 256"),
-        (f"{NORMAL} --shape 4,8 --correlation 0.5", "two or more factors"),
+        (f"{NORMAL} --nb 4 --np 8 --correlation 0.5", "two or more factors"),
         (f"{NORMAL} --shape 4,8,3 --correlation -0.6", "from -1/2 to 1"),
         (f"{NORMAL} --shape 4,8,3 --correlation absent.csv", "absent.csv"),
         (
@@ -87,9 +87,10 @@ def test_a_mistake_is_refused_with_what_to_do(options, words):
     assert words in only_message(run(f"print {options}", code=2))
 
 
-def test_paths_that_are_no_power_of_two_get_a_note():
+def test_points_that_are_out_of_balance_get_a_note():
     assert "2^9 or 2^10" in only_message(run(f"print {SOBOL} --shape 1000,2"))
-    assert messages(run(f"print {SOBOL} --shape 1024,2")) == []
+    assert messages(run(f"print {SOBOL} --shape 1024,2 --offset 2048")) == []
+    assert "lose their balance" in only_message(run(f"print {SOBOL} --shape 1024,2 --offset 1"))
 
 
 def test_the_bridge_sets_the_end_first_and_seven_steps_go_in_their_order():
@@ -119,7 +120,7 @@ def test_the_bridge_sets_the_end_first_and_seven_steps_go_in_their_order():
 def test_a_matrix_as_people_save_it(text):
     Path("m").write_text(text)
     z = printed(f"{NORMAL} --shape 9,4,3").reshape(-1, 3)
-    found = printed(f"{NORMAL} --shape 9,12 --correlation m").reshape(-1, 3)
+    found = printed(f"{NORMAL} --shape 9,4,3 --correlation m").reshape(-1, 3)
     assert found == pytest.approx(z @ np.linalg.cholesky(MATRIX).T, abs=2**-40)
 
 
@@ -138,7 +139,7 @@ def test_a_matrix_as_people_save_it(text):
 )
 def test_a_bad_matrix_is_refused_saying_where(text, words):
     Path("m").write_text(text)
-    assert words in messages(run(f"print {NORMAL} --shape 2,12 --correlation m", code=2))[-1]
+    assert words in messages(run(f"print {NORMAL} --nb 2 --np 12 --correlation m", code=2))[-1]
 
 
 @pytest.mark.parametrize("rank", [1, 2, 5])
@@ -155,7 +156,7 @@ def test_a_singular_matrix_works(rank):
 def test_the_file_holds_the_matrix_and_is_verified_and_mended_without_it(factors):
     matrix = np.corrcoef(np.random.default_rng(1).normal(size=(factors, 200)))
     np.savetxt("m", matrix)
-    options = f"--distribution normal --shape 256,30,{factors} --bridge --correlation m"
+    options = f"--distribution normal --shape path=256,step=30,f={factors} --bridge --correlation m"
     run(f"generate x.h5 {SOBOL} {options}", 3)
     Path("m").unlink()
     with h5py.File("x.h5") as file:
@@ -176,7 +177,7 @@ def test_a_stopped_job_resumes():
 
 
 def test_overlap_knows_sobols_dimensions():
-    run(f"generate a.h5 {SOBOL} --shape 64,10")
+    run(f"generate a.h5 {SOBOL} --scramble owen --shape 64,10")
     run("generate next.h5 --like a.h5 --first-dimension 10")
     run("generate again.h5 --like a.h5 --replicate 1")
     run("overlap a.h5 next.h5 again.h5")
@@ -188,11 +189,12 @@ def test_overlap_knows_sobols_dimensions():
     "options",
     [
         f"{SOBOL} --shape 2^14,64",
+        f"{SOBOL} --shape 2^14,64 --scramble owen",
         f"{SOBOL} --shape 2^14,1 --distribution exponential",
-        f"{SOBOL} --shape 2^7,2000 --distribution normal --first-dimension 9000",
+        f"{SOBOL} --shape path=2^7,step=2000 --distribution normal --first-dimension 9000",
         f"{SOBOL} --nb 64 --nt 256 --np 8 --distribution poisson --mean 3",
         f"{SOBOL} --shape 2^12,32,3 --distribution normal --bridge --correlation 0.9",
-        "--generator sobol --scramble none --shape 2^12,50 --distribution normal",
+        "--generator sobol --scramble none --offset 0 --shape 2^12,50 --distribution normal",
         f"{NORMAL} --shape 500,252 --bridge",
         f"{NORMAL} --shape 500,20,50 --correlation 0.8",
         f"{NORMAL} --shape 500,20,50 --correlation 1",

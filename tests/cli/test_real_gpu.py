@@ -2,7 +2,7 @@
 
 import pytest
 
-from gpu_examples import check_examples, check_release_1_kernel
+from gpu_examples import check_examples
 from harness import fingerprint, report, run, unbroken
 
 
@@ -29,7 +29,3 @@ def test_the_selftest():
 
 def test_the_examples():
     check_examples("gpu")
-
-
-def test_a_kernel_built_with_release_1():
-    check_release_1_kernel("gpu")

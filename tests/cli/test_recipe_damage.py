@@ -11,7 +11,7 @@ from harness import RECIPE, TILE, fingerprint, flip_bit, only_message, printed, 
 
 MTGP = "--generator mtgp32-11213 --seed 1 --distribution bits --nb 6 --np 524288 --sets 3"
 ORDER = """generator distribution low high mean stddev type resolution nb nt np seed offset state
-    substream spacing sets first_set sequence_version count"""
+    substream spacing sets first_set sequence_version stream replicate count epoch"""
 
 
 def edit(path="x.h5", **attributes):
@@ -26,15 +26,15 @@ def edit(path="x.h5", **attributes):
 
 
 def make_as_release_1_did(recipe):
-    run(f"generate x.h5 {recipe}")
-    edit(recipe_checksum=None)
+    run(f"generate x.h5 {recipe} --no-stream --sequence-version 1")
+    edit(recipe_checksum=None, format_version=1)
 
 
 def drop_a_set():
     edit(sets=2, set_numbers=[0, 1], set_first_blocks=[0, 3])
 
 
-@pytest.mark.parametrize("recipe", [RECIPE, MTGP, "--seed 7 --count 9 --low -1"])
+@pytest.mark.parametrize("recipe", [RECIPE, MTGP, "--seed 7 --count 9 --low -1 --epoch 3"])
 def test_the_checksum_is_the_one_that_the_manual_defines(recipe):
     run(f"generate x.h5 {recipe}")
     with h5py.File("x.h5") as file:
@@ -50,7 +50,7 @@ def test_the_checksum_is_the_one_that_the_manual_defines(recipe):
         dict(seed=6),
         dict(offset=1),
         dict(high=1.0000000000000002),
-        dict(resolution=53),
+        dict(resolution=32),
         dict(substream=1),
         dict(state=[12345] * 5 + [12344]),
         dict(recipe_checksum=1),

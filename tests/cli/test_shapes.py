@@ -130,7 +130,7 @@ def test_the_printed_command_makes_the_file_again(spacing):
     found = report("info x.h5")
     assert found["recipe"]["axis_names"] == ['it\'s "$x"', "y"]
     assert report(shlex.split(found["command"])[1:])["status"] == "unchanged"
-    assert "--shape differs" in run("generate x.h5 --like x.h5 --shape 3,2", code=2).stderr
+    assert "differs in --shape." in run("generate x.h5 --like x.h5 --shape 3,2", code=2).stderr
 
 
 def test_like_takes_another_size():
@@ -164,7 +164,7 @@ def test_a_path_in_any_layout():
     assert np.array_equal(printed(f"{recipe} --path 5"), values[1, :, 2])
     assert np.array_equal(printed(f"{recipe} --select thread=1,point=:2"), values[:, :2, 1].ravel())
     far = printed(f"{STUDY} --shape 2^40,252 --path {2**40 - 1}")
-    assert np.array_equal(far, printed(f"{STUDY} --count 252 --substream {2**40 - 1}"))
+    assert np.array_equal(far, printed(f"{STUDY} --count 252 --first-substream {2**40 - 1}"))
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def joined(numbers, between):
 
 
 def first_value(state):
-    return float(run(["print", "--count", "1", "--state", state]).stdout)
+    return float(run(["print", "--resolution=32", "--count", "1", "--state", state]).stdout)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_the_printouts_of_python_numpy_h5dump_and_rngstreams(text):
 
 
 def test_our_own_attribute_as_h5py_shows_it():
-    run(f"generate x.h5 --count 1 --state {joined(WORDS, ',')}")
+    run(f"generate x.h5 --count 1 --resolution 32 --state {joined(WORDS, ',')}")
     with h5py.File("x.h5") as file:
         state = file["values"].attrs["state"]
     assert {first_value(show(state)) for show in (str, repr)} == {FIRST_OF_WORDS}
@@ -78,7 +78,7 @@ def test_our_own_attribute_as_h5py_shows_it():
     ],
 )
 def test_plain_words_are_taken_as_they_are(text, words):
-    assert report(f"digest --count 1 --state '{text}'")["recipe"]["state"] == words
+    assert report(f"digest --count 1 --resolution 32 --state '{text}'")["recipe"]["state"] == words
 
 
 @pytest.mark.parametrize(

@@ -66,10 +66,11 @@ def test_the_figures_are_numpys(shape):
         "--count 1e6 --distribution bits",
         "--count 1e6 --distribution exponential --mean 1e-3 --type float32 --generator mt19937",
         *(
-            f"--count 1e6 --distribution exponential --type float32 --mean {mean}"
+            f"--count 1e6 --distribution exponential --type float32 --mean {mean} "
+            "--sequence-version 1"
             for mean in ("1e-37", "1e-40", "1e-42", "1e-45", "1e37")
         ),
-        "--count 1e6 --distribution exponential --resolution 53 --mean 1e-320",
+        "--count 1e6 --distribution exponential --sequence-version 1 --mean 1e-320",
         "--count 1e6 --distribution normal --type float32 --stddev 1e-40",
         "--count 1e6 --type float32 --high 1e-40",
         "--nb 300000 --nt 2 --np 1 --low -1e300 --high 1e300",
@@ -83,7 +84,7 @@ def test_sound_files_are_not_flagged(recipe):
 
 def test_a_zero_is_impossible_only_where_no_value_rounds_to_it():
     for mean, impossible in (("1e-40", False), ("1", True)):
-        recipe = f"--distribution exponential --type float --mean {mean}"
+        recipe = f"--distribution exponential --type float --mean {mean} --sequence-version 1"
         run(f"generate {mean} --seed 1 --count 1e6 {recipe}")
         with h5py.File(mean, "r+") as file:
             file["values"][7] = 0

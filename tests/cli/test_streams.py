@@ -27,8 +27,8 @@ def test_a_name_stays_text(name):
     assert (found["recipe"]["stream"], found["recipe"]["replicate"]) == (name, 7)
     with h5py.File("x.h5") as file:
         attributes = file["values"].attrs
-        assert (attributes["stream"].decode(), attributes["format_version"]) == (name, 2)
-        alone = printed(f"--seed {attributes['working_seed']} --count 9")
+        assert (attributes["stream"].decode(), attributes["format_version"]) == (name, 3)
+        alone = printed(f"--seed {attributes['working_seed']} --no-stream --count 9")
         assert np.array_equal(file["values"], alone)
     assert report(shlex.split(found["command"])[1:])["status"] == "unchanged"
     run("verify x.h5", 2)
@@ -57,19 +57,12 @@ def test_a_changed_stream_is_told_from_a_changed_value():
     assert "attributes are damaged" in only_message(run("verify x.h5", code=1))
 
 
-def test_a_users_own_attributes_on_a_file_of_format_1_are_not_its_recipe():
-    run("generate x.h5 --seed 1 --count 9")
-    with h5py.File("x.h5", "r+") as file:
-        file["values"].attrs.update(stream="mine", replicate=4, shape=[3, 3])
-    run("verify x.h5")
-
-
 def test_overlap_names_the_datasets_and_their_shares():
-    for name, change in [("a", ""), ("b", "--substream 1"), ("c", "--stream c")]:
+    for name, change in [("a", ""), ("b", "--first-substream 1"), ("c", "--stream c")]:
         run(f"generate {name}.h5 {PATHS} {change}")
     result = run("overlap a.h5 b.h5 c.h5", code=1)
     assert result.stdout == (
-        "a.h5 and b.h5 have 65532 draws in common: 99.994% of the first, 99.994% of the second\n"
+        "a.h5 and b.h5 have 131064 draws in common: 99.994% of the first, 99.994% of the second\n"
     )
     assert "--stream" in only_message(result)
     (pair,) = report("overlap a.h5 b.h5 c.h5", code=1)["pairs"]
@@ -81,8 +74,8 @@ def test_overlap_names_the_datasets_and_their_shares():
 
 def test_overlap_reads_a_partial_file_and_says_when_it_cannot_tell():
     make_partial()
-    run("generate same.h5 --seed 1 --count 10")
-    run("generate other.h5 --state 1,2,3,4,5,6 --count 10")
+    run("generate same.h5 --seed 1 --count 10 --stream exponential")
+    run("generate other.h5 --state 1,2,3,4,5,6 --resolution 32 --count 10")
     assert "100% of the second" in run("overlap x.h5 same.h5", code=1).stdout
     assert "cannot tell" in run("overlap x.h5 other.h5").stdout
     assert report("overlap x.h5 other.h5")["unknown_pairs"] == 1
@@ -91,13 +84,14 @@ def test_overlap_reads_a_partial_file_and_says_when_it_cannot_tell():
 @pytest.mark.parametrize(
     "options, words",
     [
-        ("--like x.h5 --distribution normal", "keeps the draws"),
+        ("--like x.h5 --distribution normal --stream uniform", "keeps the draws"),
+        ("--like x.h5 --distribution normal", None),
         ("--like x.h5 --distribution normal --stream b", None),
-        ("--like x.h5 --type float32", None),
-        ("--like x.h5 --substream 16380", "4 of these 16384"),
-        (f"{PATHS} --substream 1", "16383 of these 16384"),
-        (f"{PATHS} --substream 16384", None),
-        (f"{PATHS} --substream 1 --spacing packed", None),
+        ("--like x.h5 --type float32 --resolution 32", None),
+        ("--like x.h5 --first-substream 16380", "4 of these 16384"),
+        (f"{PATHS} --first-substream 1", "16383 of these 16384"),
+        (f"{PATHS} --first-substream 16384", None),
+        (f"{PATHS} --first-substream 1 --spacing packed", None),
     ],
 )
 def test_notes_on_draws_that_are_used_again(options, words):

@@ -29,25 +29,28 @@ REFUSED = [
     ("--see 1 --count 1", "did you mean --seed"),
     ("--colour red", "--colour"),
     ("-x", "-x"),
-    ("--state 0,0,0,1,2,3 --count 1", "--state"),
+    ("--state 0,0,0,1,2,3 --count 1", "all be 0"),
     ("--state 1,2,3,4,5,4294944443 --count 1", "--state"),
     ("--state 1,2,3,4,5 --count 1", "--state"),
     ("--state 1,2,,3,4,5,6 --count 1", "--state"),
     ("--state 10403,1,2,3,4,5,6 --count 1", "L'Ecuyer"),
-    ("--seed 1 --nb 2 --np 1 --substream 2251799813685247 --spacing substream", "next stream"),
+    (
+        "--seed 1 --nb 2 --np 1 --first-substream 2251799813685247 --spacing substream",
+        "next stream",
+    ),
     (f"{MTGP} --nb 3 --np 1 --sets 4", "at most 3"),
     (f"{MTGP} --nb 99 --np 1 --first-set 120 --sets 9", "at most 8"),
     (f"{MTGP} --nb 999 --np 1 --sets ranks --dry-run --ranks 129", "at most 128"),
     ("--generator mt19937 --seed 2^32 --count 1", "--seed"),
     *(
         (f"{MTGP} --count 1 {wrong}", wrong.split()[0])
-        for wrong in ["--sets 0", "--first-set 128", "--substream 0", "--spacing packed"]
+        for wrong in ["--sets 0", "--first-set 128", "--first-substream 0", "--spacing packed"]
     ),
     *(
         (f"--seed 1 --count 1 {wrong}", wrong.split()[0])
         for wrong in [
             "--offset 2^64",
-            "--substream 2^51",
+            "--first-substream 2^51",
             "--generator xorwow",
             "--sequence-version 1 --generator philox",
             "--state 1,2,3,4,5,6 --generator philox",
@@ -68,6 +71,12 @@ REFUSED = [
             "--type uint32",
             "--resolution 53 --type float32",
             "--resolution 64",
+            "--resolution 0",
+            "--sequence-version 0",
+            "--epoch 2^63",
+            "--epoch 1 --generator mt19937",
+            "--stream a --no-stream",
+            "--state 0,0,0,0,0,0 --resolution 32",
             "--sequence-version 3",
             "--like missing.h5",
             "--hint nonsense",
@@ -134,7 +143,7 @@ def test_doubtful_numbers_are_quoted_once(typed):
     ],
 )
 def test_the_ways_that_r_shows_a_state(typed):
-    recipe = report(f"digest --count 1 --state '{typed}'")["recipe"]
+    recipe = report(f"digest --count 1 --resolution 32 --state '{typed}'")["recipe"]
     assert (recipe["state"], recipe["seed"]) == ([2**32 - 300000, 2**31, 3, 4, 5, 6], 0)
 
 
@@ -161,7 +170,7 @@ def test_print_refuses_sets_ranks():
 
 
 def test_like_inherits_overrides_and_drops():
-    recipe = "--seed 4 --count 9 --distribution normal --mean 3 --resolution 53 --substream 2"
+    recipe = "--seed 4 --count 9 --distribution normal --mean 3 --resolution 53 --first-substream 2"
     run(f"generate x.h5 {recipe}")
     assert np.array_equal(printed("--like x.h5"), printed(recipe))
     changed = report(
@@ -178,7 +187,7 @@ def test_like_inherits_overrides_and_drops():
 
 def test_like_warns_that_mtgp32_depends_on_nb():
     run(f"generate x.h5 {MTGP} --nb 4 --np 9")
-    assert "--seed" in only_message(run("digest --like x.h5 --nb 2"))
+    assert "--replicate" in only_message(run("digest --like x.h5 --nb 2"))
 
 
 def test_info_gives_a_command_that_makes_the_file_again():
@@ -205,8 +214,8 @@ def test_a_dry_run_plans_disjoint_complete_shares_and_gives_advice():
     assert [share["first"] for share in shares] == [0, *ends[:-1]]
     assert (len(shares), ends[-1]) == (10007, 999983 * 1000 * 140741)
     assert np.ptp([share["tiles"] for share in shares]) == 1
-    assert "--resolution 53" in only_message(result)
-    assert "advice" not in run(f"{arguments} --resolution 53").stderr
+    assert "advice" not in result.stderr
+    assert "--resolution 53" in only_message(run(f"{arguments} --resolution 32"))
     assert "rank 2 " in run(arguments, 3).stdout and os.listdir() == []
 
 

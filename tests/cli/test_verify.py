@@ -90,7 +90,7 @@ def assert_refused(words):
 @pytest.mark.parametrize(
     "name, value, words",
     [
-        ("format_version", 3, "format_version is 3"),
+        ("format_version", 4, "format_version is 4"),
         ("sequence_version", 3, "sequence_version is 3"),
         ("seed", None, "seed is missing"),
         ("seed", 1.5, "seed has the wrong type"),
@@ -100,6 +100,7 @@ def assert_refused(words):
         ("generator", np.bytes_("x" * 9000), "generator has the wrong type"),
         ("generator", np.bytes_("xorwow"), "generator has a value"),
         ("state", np.zeros(6, np.uint32), "not a valid recipe"),
+        ("resolution", 0, "not a valid recipe"),
         ("high", np.nan, "not a valid recipe"),
         ("nb", 2**62, "not a valid recipe"),
         ("nb", 2**40, "type and shape"),
@@ -110,7 +111,7 @@ def assert_refused(words):
     ],
 )
 def test_bad_attributes_are_refused_by_name(name, value, words):
-    run("generate x.h5 --seed 1 --nb 2 --nt 3 --np 4")
+    run("generate x.h5 --seed 1 --nb 2 --nt 3 --np 4 --resolution 32")
     with h5py.File("x.h5", "r+") as file:
         if value is None:
             del file["values"].attrs[name]

@@ -27,8 +27,9 @@ static void check_round_trip(const rg_dataset *dataset) {
         char value[RG_FIELD_TEXT_BYTES];
         rg_field_text(&rg_fields[k], &dataset->recipe, value);
         snprintf(texts[k], sizeof texts[k], "--%s=%s", rg_fields[k].option, value);
-        if (rg_field_is_recorded(&rg_fields[k], &dataset->recipe) &&
-            !(rg_fields[k].is_of_layout && rg_shape_axes(&dataset->recipe)))
+        const bool is_needed = !rg_fields[k].attribute || // --no-stream=yes or no
+                               rg_field_is_recorded(&rg_fields[k], &dataset->recipe);
+        if (is_needed && !(rg_fields[k].is_of_layout && rg_shape_axes(&dataset->recipe)))
             argv[argc++] = texts[k];
     }
     rg_options options;
@@ -37,7 +38,7 @@ static void check_round_trip(const rg_dataset *dataset) {
         rg_dataset_of_request(&options.recipe, NULL, &again) != RANDGRID_OK)
         abort();
     again.flat = dataset->flat;
-    if (rg_dataset_difference(dataset, &again))
+    if (rg_dataset_differences(dataset, &again).count > 0)
         abort();
 }
 
@@ -91,7 +92,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     rg_options options;
     rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
-    like.recipe.sets = 1;
+    if (rg_recipe_resolve(&like.recipe, &like.recipe) != RANDGRID_OK)
+        abort();
     if (rg_options_parse(argc, argv, ~(unsigned)(RG_TAKES_FILE | RG_TAKES_FILES), &options) ==
             RANDGRID_OK &&
         rg_dataset_of_request(&options.recipe, options.like ? &like : NULL, &dataset) ==

@@ -13,7 +13,7 @@ clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GN
 mkdir "$work/corpus"
 seed() { printf '%s' "$*" | tr ' ' '\n' >"$(mktemp -p "$work/corpus")"; }
 seed --seed 1 --nb 2^10 --nt=0x100 --np 1_024 --distribution normal --mean -1.5 --stddev 2e-3
-seed --state 10407,-1,2,NA,4L,5,6 --count 2.5e3 --spacing substream --substream 7 --resolution 53
+seed --state 10407,-1,2,NA,4L,5,6 --count 2.5e3 --spacing substream --first-substream 7 --epoch 3 --no-stream --resolution 53
 seed --generator mtgp32 --sets ranks --first-set 3 --like x --type float --nb 9 --offset 1e19
 seed --generator philox --seed 0xffffffffffffffff --sequence-version 2 --distribution exponential --count 9
 seed --low -1 --high 1 --seed 1 --count 1 --hint a=b --dry-run --ranks 4 --backend cpu --json

@@ -41,6 +41,10 @@ __global__ void walk(const randgrid_device_plan plan, uint32_t type, uint64_t fi
             *slot = randgrid_next_float64(&plan, &path);
         else if (type == RANDGRID_FLOAT32)
             *reinterpret_cast<float *>(slot) = randgrid_next_float32(&plan, &path);
+        else if (type == RANDGRID_INT64)
+            *reinterpret_cast<int64_t *>(slot) = randgrid_next_int64(&plan, &path);
+        else if (type == RANDGRID_INT32)
+            *reinterpret_cast<int32_t *>(slot) = randgrid_next_int32(&plan, &path);
         else
             *reinterpret_cast<uint32_t *>(slot) = randgrid_next_bits(&plan, &path);
 }
@@ -53,7 +57,7 @@ __global__ void walk_philox(const randgrid_philox_plan plan, uint32_t type, uint
         for (int k = 0; k < 4 && points > 0; k++, points--)
             memcpy(slot++, &four.value[k], sizeof four.value[k]);
     };
-    const bool is_told = plan.mapping.transform.distribution == RG_TABLE_KIND && threadIdx.x == 1;
+    const bool is_told = plan.mapping.transform.kind == RG_TABLE_KIND && threadIdx.x == 1;
     while (points > 0)
         if (is_told && type == RANDGRID_FLOAT64)
             keep(randgrid_philox_next_float64<RANDGRID_NORMAL>(&plan, &path));
@@ -72,7 +76,12 @@ __global__ void walk_philox(const randgrid_philox_plan plan, uint32_t type, uint
 }
 
 template <class Plan, class Kernel>
-void assert_walks(seeded_dice &dice, randgrid_recipe recipe, Plan plan, Kernel *kernel) {
+void assert_walks(seeded_dice &dice, randgrid_recipe recipe,
+                  randgrid_status (*init)(Plan *, const randgrid_prepared *), Kernel *kernel) {
+    randgrid_prepared *prepared;
+    Plan plan;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_ok(init(&plan, prepared));
     const uint64_t paths = rg_smaller(3, recipe.nb * recipe.nt);
     uint64_t points = rg_smaller(11, recipe.np);
     uint64_t first_path = roll_below(&dice, recipe.nb * recipe.nt - paths + 1);
@@ -83,6 +92,7 @@ void assert_walks(seeded_dice &dice, randgrid_recipe recipe, Plan plan, Kernel *
     assert_cuda(
         cudaLaunchKernel<Kernel>(kernel, dim3(1), dim3((unsigned)paths), arguments, 0, nullptr));
     const std::vector<double> found = slots.fetch();
+    randgrid_prepared_close(prepared);
     for (uint64_t k = 0; k < found.size(); k++) {
         const uint64_t path = first_path + k / points;
         const uint64_t row = path / recipe.nt * recipe.np + first_point + k % points;
@@ -95,50 +105,35 @@ void assert_walks(seeded_dice &dice, randgrid_recipe recipe, Plan plan, Kernel *
 
 void a_users_kernel_draws_the_datasets_values(void **) {
     seeded_dice dice = {9};
-    for (int round = 0; round < 300; round++) {
-        randgrid_recipe recipe = random_recipe(&dice, RANDGRID_MRG32K3A, round % 2);
-        if (recipe.distribution > RANDGRID_BITS)
-            continue;
-        recipe.sequence_version = 1;
-        randgrid_device_plan plan;
-        assert_ok(randgrid_device_plan_init(&plan, &recipe));
-        assert_walks(dice, recipe, plan, walk);
-    }
+    for (int round = 0; round < 300; round++)
+        assert_walks(dice, random_recipe(&dice, RANDGRID_MRG32K3A, round % 2),
+                     randgrid_device_plan_init, walk);
 }
 
 void a_users_kernel_draws_a_philox_datasets_values(void **) {
     seeded_dice dice = {10};
-    for (int round = 0; round < 300; round++) {
-        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
-        randgrid_prepared *prepared;
-        randgrid_philox_plan plan;
-        assert_ok(randgrid_prepare_device(&recipe, &prepared));
-        assert_ok(randgrid_philox_plan_init(&plan, prepared));
-        assert_walks(dice, recipe, plan, walk_philox);
-        randgrid_prepared_close(prepared);
-    }
+    for (int round = 0; round < 300; round++)
+        assert_walks(dice, random_recipe(&dice, RANDGRID_PHILOX, round % 2),
+                     randgrid_philox_plan_init, walk_philox);
+}
+
+void assert_both_plans_refuse(const randgrid_recipe &recipe, const char *words) {
+    randgrid_prepared *prepared;
+    randgrid_device_plan plan;
+    randgrid_philox_plan other;
+    assert_ok(randgrid_prepare_device(&recipe, &prepared));
+    assert_refused(randgrid_device_plan_init(&plan, prepared), RANDGRID_UNSUPPORTED, words);
+    assert_refused(randgrid_philox_plan_init(&other, prepared), RANDGRID_UNSUPPORTED, words);
+    randgrid_prepared_close(prepared);
 }
 
 void a_plan_refuses_what_its_kernels_cannot_draw(void **) {
     randgrid_recipe recipe;
-    randgrid_device_plan plan;
     randgrid_recipe_init(&recipe, RANDGRID_MT19937, RANDGRID_UNIFORM);
-    assert_refused(randgrid_device_plan_init(&plan, &recipe), RANDGRID_UNSUPPORTED, "mrg32k3a");
-    randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_NORMAL);
-    recipe.sequence_version = 2;
-    assert_refused(randgrid_device_plan_init(&plan, &recipe), RANDGRID_UNSUPPORTED, "version 1");
-    randgrid_prepared *prepared;
-    randgrid_philox_plan other;
-    assert_ok(randgrid_prepare_device(&recipe, &prepared));
-    assert_refused(randgrid_philox_plan_init(&other, prepared), RANDGRID_UNSUPPORTED, "philox");
-    assert_refused(randgrid_philox_plan_init_layout(&other, 2, prepared), RANDGRID_BAD_ARGUMENT,
-                   "newer");
-    randgrid_prepared_close(prepared);
+    assert_both_plans_refuse(recipe, "not mt19937");
     randgrid_recipe_init(&recipe, RANDGRID_PHILOX, RANDGRID_NORMAL);
     recipe.bridge = 1;
-    assert_ok(randgrid_prepare_device(&recipe, &prepared));
-    assert_refused(randgrid_philox_plan_init(&other, prepared), RANDGRID_UNSUPPORTED, "bridge");
-    randgrid_prepared_close(prepared);
+    assert_both_plans_refuse(recipe, "bridge");
 }
 
 const unsigned V1[3] = {1, 2, 3};
@@ -173,6 +168,8 @@ void assert_nag_call(void (*call)(int, int, int, FP *), randgrid_distribution di
     recipe.nt = 40;
     recipe.np = 7;
     recipe.offset = offset;
+    recipe.resolution = 32;
+    recipe.sequence_version = 1;
     memcpy(recipe.state, V1, sizeof V1);
     memcpy(recipe.state + 3, V2, sizeof V2);
     std::vector<FP> wanted(840);

@@ -114,6 +114,7 @@ int main(int argc, char **argv) {
                 randgrid_recipe recipe =
                     rg_recipe_default(mrg ? RANDGRID_MRG32K3A : RANDGRID_MT19937, distribution);
                 recipe.type = type;
+                recipe.resolution = 32;
                 recipe.sequence_version = version;
                 const worst found = check_all(&recipe);
                 printf("%s float%d %s: %.3f %s at draw %u\n", names[distribution], type ? 32 : 64,

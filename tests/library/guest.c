@@ -93,7 +93,6 @@ static void check_refusals(hid_t file) {
     REFUSED(randgrid_hdf5_write(team, rank ? -1 : file, "x", &recipe, NULL), "not an open file");
     REFUSED(randgrid_hdf5_write(MPI_COMM_NULL, file, "x", &recipe, NULL), "MPI_COMM_NULL");
     REFUSED(randgrid_hdf5_write(MPI_COMM_SELF, file, "x", &recipe, NULL), "same communicator");
-    REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, &(randgrid_hdf5_settings){0}), "_INIT");
     settings.device = rank ? 99 : -1;
     REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, &settings), "cuda back end");
     recipe.seed = (uint64_t)rank;

@@ -73,6 +73,7 @@ int main(void) {
     rg_dataset dataset = {rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM), true};
     dataset.recipe.np = 2000000;
     dataset.recipe.seed = (uint64_t)rank % 2;
+    CHECK(!rg_recipe_resolve(&dataset.recipe, &dataset.recipe));
     call_the_jobs(&team, &dataset, rank % 2 ? "1.h5" : "0.h5");
     check_hints();
     rg_team_close(&team);

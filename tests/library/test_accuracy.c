@@ -76,7 +76,7 @@ TEST(mirrored_draws_give_exact_negatives) {
         for (randgrid_type type = RANDGRID_FLOAT64; type <= RANDGRID_FLOAT32; type++) {
             randgrid_recipe recipe =
                 rg_recipe_default(is_mrg ? RANDGRID_MRG32K3A : RANDGRID_PHILOX, RANDGRID_NORMAL);
-            recipe.sequence_version = 2;
+            recipe.resolution = 32;
             recipe.type = type;
             const rg_mapping mapping = plan_of(&recipe).mapping;
             choose_draws(is_mrg, is_mrg ? RG_MRG_M1 : UINT32_MAX);

@@ -39,18 +39,39 @@ TEST(bad_arguments_are_refused_with_their_cause) {
     assert_string_equal(randgrid_version(), RANDGRID_VERSION);
 }
 
-TEST(a_newer_programs_recipe_works_unless_it_uses_newer_options) {
-    struct {
-        randgrid_recipe known;
-        uint64_t newer;
-    } grown;
-    memset(&grown, 0xff, sizeof grown);
-    randgrid_recipe_init_sized(&grown.known, sizeof grown, RANDGRID_MRG32K3A, RANDGRID_BITS);
-    uint32_t draw;
-    assert_ok(randgrid_fill(&grown.known, 0, 1, &draw));
-    assert_int_equal(draw, 545508589);
-    grown.newer = 1;
-    assert_refused(randgrid_recipe_check(&grown.known), RANDGRID_UNSUPPORTED, "newer");
+static void assert_same_first_values(const randgrid_recipe *a, const randgrid_recipe *b) {
+    uint64_t values[2][8] = {{0}};
+    assert_ok(randgrid_fill(a, 0, 8, (void *)values[0]));
+    assert_ok(randgrid_fill(b, 0, 8, (void *)values[1]));
+    assert_memory_equal(values[0], values[1], sizeof *values);
+}
+
+TEST(the_defaults_follow_fields_that_are_set_after_init) {
+    randgrid_recipe recipe = small(RANDGRID_PHILOX, RANDGRID_UNIFORM);
+    recipe.distribution = RANDGRID_NORMAL;
+    randgrid_recipe spelled = recipe;
+    spelled.resolution = 53;
+    assert_ok(randgrid_recipe_set_stream(&spelled, "normal"));
+    assert_same_first_values(&recipe, &spelled);
+    recipe.type = spelled.type = RANDGRID_FLOAT32;
+    spelled.resolution = 32;
+    assert_same_first_values(&recipe, &spelled);
+    spelled.no_stream = 1;
+    assert_refused(randgrid_recipe_check(&spelled), RANDGRID_BAD_RECIPE, "contradict");
+}
+
+TEST(an_offset_or_a_state_needs_the_resolution) {
+    randgrid_recipe recipe = small(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
+    recipe.offset = 1;
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "2N draws");
+    recipe.offset = 0;
+    for (int k = 0; k < 6; k++)
+        recipe.state[k] = 12345;
+    assert_refused(randgrid_recipe_check(&recipe), RANDGRID_BAD_RECIPE, "2N draws");
+    recipe.resolution = 32;
+    double first;
+    assert_ok(randgrid_fill(&recipe, 0, 1, &first));
+    assert_true(first == 545508589 * 0x1.000000d00000bp-32); // L'Ecuyer's first draw
 }
 
 TEST(shares_are_contiguous_complete_and_even) {
@@ -111,7 +132,8 @@ TEST(skipping_a_state_gives_lecuyers_next_substream) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
-        cmocka_unit_test(a_newer_programs_recipe_works_unless_it_uses_newer_options),
+        cmocka_unit_test(the_defaults_follow_fields_that_are_set_after_init),
+        cmocka_unit_test(an_offset_or_a_state_needs_the_resolution),
         cmocka_unit_test(shares_are_contiguous_complete_and_even),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(skipping_a_state_gives_lecuyers_next_substream),

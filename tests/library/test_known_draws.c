@@ -60,10 +60,11 @@ TEST(mrg32k3a_equals_r) {
         for (int k = 0; k < 6; k++)
             bits.state[k] = (uint32_t)number(&at);
         bits.seed = number(&at);
-        bits.substream = number(&at);
+        bits.first_substream = number(&at);
         randgrid_recipe uniform = bits;
         uniform.distribution = RANDGRID_UNIFORM;
         uniform.type = RANDGRID_FLOAT64;
+        uniform.resolution = 32;
         for (; *at; at++, rows++) {
             const uint64_t draw = number(&at);
             const uint32_t z = (uint32_t)number(&at);
@@ -97,7 +98,7 @@ TEST(philox_equals_its_known_draws) {
     for (char *at; (at = next_line(table));) {
         randgrid_recipe recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_BITS);
         recipe.seed = number(&at);
-        recipe.substream = number(&at);
+        recipe.first_substream = number(&at);
         for (; *at; rows++) {
             const uint64_t draw = number(&at);
             const uint32_t word = (uint32_t)number(&at);

@@ -265,6 +265,7 @@ TEST(students_t_gives_exact_negatives) {
         randgrid_recipe recipe = law(RANDGRID_STUDENT_T, "dof", 0.7);
         recipe.generator = k / 2 ? RANDGRID_PHILOX : RANDGRID_MRG32K3A;
         recipe.type = k % 2;
+        recipe.resolution = 32;
         RG_PLAN(plan);
         assert_ok(rg_plan_make(&recipe, &plan));
         for (int number = 0; number < 5000; number++) {

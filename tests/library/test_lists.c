@@ -1,6 +1,5 @@
 // What must hold for every entry of the lists of generators, distributions and fields.
 #include "job/known_answers.h"
-#include "maths/path_plan.h"
 #include "recipe/encoding.h"
 #include "support/cases.h"
 #include "support/testing.h"
@@ -69,7 +68,7 @@ TEST(an_encoding_gives_its_recipe_back_and_is_checked) {
         rg_dataset decoded;
         rg_encode(&dataset, append, &encoded);
         assert_ok(rg_decode(encoded.bytes, encoded.length, &decoded));
-        assert_null(rg_dataset_difference(&decoded, &dataset));
+        assert_int_equal(rg_dataset_differences(&decoded, &dataset).count, 0);
         RG_EACH_FIELD (field)
             assert_true(field->form || rg_field_equal(field, &decoded.recipe, &dataset.recipe));
         assert_refused(rg_decode(encoded.bytes, encoded.length - 1, &decoded), RANDGRID_BAD_RECIPE,
@@ -88,27 +87,12 @@ TEST(a_change_to_any_field_that_applies_is_a_difference) {
                 ((randgrid_numbers *)word)->values = &one;
             word += field->form ? 2 : 0; // the count
             *word = field->form && *word ? *word - 1 : field->choices ? !*word : *word ^ 1;
-            const char *difference = rg_dataset_difference(&kind, &changed);
-            if (rg_field_applies(field, &kind.recipe))
-                assert_string_equal(difference, field->option);
+            const rg_differences found = rg_dataset_differences(&kind, &changed);
+            if (field->attribute && rg_field_applies(field, &kind.recipe))
+                assert_non_null(strstr(found.options, field->option));
             else
-                assert_null(difference);
+                assert_int_equal(found.count, 0);
         }
-}
-
-// The numbers are release 1's own, so that whatever is added to the lists must be refused.
-TEST(a_device_plan_is_made_only_for_what_release_1s_header_can_evaluate) {
-    randgrid_recipe kind;
-    int made = 0;
-    for (size_t number = 0; next_kind_of_recipe(&number, &kind);) {
-        rg_path_plan plan;
-        const bool is_known =
-            kind.generator == 0 && kind.distribution <= 3 && kind.sequence_version == 1;
-        assert_int_equal(randgrid_device_plan_init_sized(&plan, sizeof plan, &kind),
-                         is_known ? RANDGRID_OK : RANDGRID_UNSUPPORTED);
-        made += is_known;
-    }
-    assert_int_equal(made, 10);
 }
 
 int main(void) {
@@ -117,7 +101,6 @@ int main(void) {
         cmocka_unit_test(every_generator_and_every_transform_has_a_pinned_digest),
         cmocka_unit_test(an_encoding_gives_its_recipe_back_and_is_checked),
         cmocka_unit_test(a_change_to_any_field_that_applies_is_a_difference),
-        cmocka_unit_test(a_device_plan_is_made_only_for_what_release_1s_header_can_evaluate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

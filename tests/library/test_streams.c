@@ -33,6 +33,55 @@ TEST(a_stream_gives_the_values_of_its_working_seed) {
         }
 }
 
+// From a separate model too.
+TEST(epochs_and_the_default_stream_give_the_known_working_seeds) {
+    static const struct {
+        const char *name;
+        uint64_t epoch, hash;
+    } known[] = {{"velocity", 1, 0xe5a3c9e1d67b7182},
+                 {"velocity", UINT64_C(1) << 40, 0x402c3a073ba3bcc8},
+                 {NULL, 0, 0xd4a937e2e8784d5b}};
+    for (size_t k = 0; k < RG_LENGTH(known); k++) {
+        randgrid_recipe recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_NORMAL);
+        recipe.seed = 1;
+        recipe.epoch = known[k].epoch;
+        assert_ok(randgrid_recipe_set_stream(&recipe, known[k].name));
+        assert_ok(rg_recipe_resolve(&recipe, &recipe));
+        assert_int_equal(rg_working_seed(&recipe), known[k].hash);
+    }
+}
+
+TEST(shuffled_points_have_the_known_words) {
+    static const uint32_t known[8] = {0x9f92961a, 0x06ed7437, 0x54fbd310, 0x864cf0dc,
+                                      0x1b0a6af5, 0x6e479919, 0xf9a0b2e3, 0xe26f8fc5};
+    randgrid_recipe recipe = rg_recipe_default(RANDGRID_SOBOL, RANDGRID_BITS);
+    uint32_t words[8];
+    recipe.seed = 1;
+    assert_ok(randgrid_recipe_set_stream(&recipe, "uniform"));
+    assert_ok(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){4, 2}, NULL));
+    assert_ok(randgrid_fill(&recipe, 0, 8, words));
+    assert_memory_equal(words, known, sizeof known);
+}
+
+// The same seed, with no stream, takes points 0x39669680 to 0x39669683 first when it shuffles.
+TEST(overlap_follows_the_shuffle) {
+    randgrid_recipe shuffled = rg_recipe_default(RANDGRID_SOBOL, RANDGRID_BITS);
+    shuffled.seed = rg_working_seed(
+        &(randgrid_recipe){.generator = RANDGRID_SOBOL, .seed = 1, .stream = "uniform"});
+    shuffled.nb = 3; // points 0x39669681, 0x39669680 and 0x39669683
+    shuffled.np = 2;
+    randgrid_recipe other = shuffled;
+    other.offset = 1;
+    assert_int_equal(rg_draws_in_common(&shuffled, &other).draws, 2 * 2);
+    other.scramble = RANDGRID_OWEN;
+    assert_int_equal(rg_draws_in_common(&shuffled, &other).draws, 0);
+    other.offset = 0x39669682;
+    assert_int_equal(rg_draws_in_common(&shuffled, &other).draws, 1 * 2);
+    other = shuffled;
+    other.seed++;
+    assert_int_equal(rg_draws_in_common(&shuffled, &other).draws, 0);
+}
+
 TEST(mrg32k3as_working_seed_drops_the_top_bit_of_philoxs) {
     int dropped = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
@@ -53,9 +102,12 @@ static randgrid_recipe small_recipe(seeded_dice *dice, uint32_t generator, uint6
     recipe.np = 1 + roll_below(dice, 9);
     recipe.seed = roll_below(dice, 8) == 0;
     recipe.replicate = roll_below(dice, 8) == 0;
+    recipe.no_stream = roll_below(dice, 8) != 0;
+    if (rg_field_applies(rg_field_named("epoch"), &recipe))
+        recipe.epoch = roll_below(dice, 16) == 0;
     recipe.offset = far + roll_below(dice, 12);
-    if (rg_field_applies(rg_field_named("substream"), &recipe)) {
-        recipe.substream = roll_below(dice, 5);
+    if (rg_field_applies(rg_field_named("first_substream"), &recipe)) {
+        recipe.first_substream = roll_below(dice, 5);
         recipe.spacing = (uint32_t)roll_below(dice, 2);
     }
     if (rg_field_applies(rg_field_named("sets"), &recipe)) {
@@ -71,7 +123,6 @@ enum { MOST_DRAWS = 2 * 5 * 3 * 9 };
 static size_t all_draws(randgrid_recipe recipe, uint32_t words[MOST_DRAWS]) {
     uint32_t draws[MOST_DRAWS / 2][2];
     const size_t each = recipe.resolution == 53 ? 2 : 1;
-    recipe.seed = rg_working_seed(&recipe);
     reference_draws(&recipe, (rg_run){0, value_count(&recipe)}, draws);
     for (size_t k = 0; k < each * value_count(&recipe); k++)
         words[k] = draws[k / each][k % each];
@@ -82,7 +133,7 @@ static size_t all_draws(randgrid_recipe recipe, uint32_t words[MOST_DRAWS]) {
 TEST(overlap_agrees_with_counting_equal_words) {
     seeded_dice dice = {14};
     int partly = 0;
-    for (uint32_t round = 0; round < 3000; round++) {
+    for (uint32_t round = 0; round < 4000; round++) {
         const uint32_t generator = round % (RANDGRID_PHILOX + 1);
         const bool is_far = !rg_generators[generator]->has_slow_jumps && roll_below(&dice, 2);
         const uint64_t far = is_far ? UINT64_MAX - 11 : 0;
@@ -105,6 +156,9 @@ TEST(overlap_agrees_with_counting_equal_words) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stream_gives_the_values_of_its_working_seed),
+        cmocka_unit_test(epochs_and_the_default_stream_give_the_known_working_seeds),
+        cmocka_unit_test(shuffled_points_have_the_known_words),
+        cmocka_unit_test(overlap_follows_the_shuffle),
         cmocka_unit_test(mrg32k3as_working_seed_drops_the_top_bit_of_philoxs),
         cmocka_unit_test(overlap_agrees_with_counting_equal_words),
     };

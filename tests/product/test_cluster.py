@@ -192,7 +192,6 @@ def test_the_lock_reaches_across_nodes_and_names_its_holder(cluster):
     with in_background(cluster, arguments, ["n2"]):
         holder = cluster.on("n2", "pgrep", "-x", "randgrid").stdout.strip()
         assert f"process {holder} on n2" in only_message(cluster.alone("n3", arguments, code=1))
-        cluster.on("n1", "flock", "--nonblock", f"{FILE}.lock", "true", code=1)  # as release 1
         cluster.on("n2", "kill", "-KILL", holder)
     cluster.run(arguments)
     assert fingerprint(on_server(cluster)) == unbroken(LONGER)

@@ -81,7 +81,7 @@ def test_a_library_exports_only_its_header(prefix, name, header):
 def test_the_library_needs_no_mpi(prefix):
     (library,) = prefix.glob("lib*/**/librandgrid.so")
     dynamic = execute(["readelf", "-d", library]).stdout
-    assert "[librandgrid.so.1]" in dynamic and not re.search("mpi|hdf5|cuda|stdc|gomp", dynamic)
+    assert "[librandgrid.so.2]" in dynamic and not re.search("mpi|hdf5|cuda|stdc|gomp", dynamic)
 
 
 @pytest.mark.parametrize("compiler", ["gcc -std=c99", "g++ -std=c++11 -x c++"])
@@ -94,7 +94,7 @@ def test_pkg_config_and_a_strict_compiler(prefix, compiler):
 
 
 def test_find_package_gives_the_static_library(prefix):
-    lines = ["find_package(randgrid 1.0 REQUIRED)", "add_executable(user main.c)"]
+    lines = ["find_package(randgrid 2.0 REQUIRED)", "add_executable(user main.c)"]
     linked = "target_link_libraries(user randgrid::randgrid_static)"
     build_consumer([*lines, linked], f"-DCMAKE_PREFIX_PATH={prefix}")
 
@@ -251,7 +251,10 @@ def test_r_draws_are_reproduced():
     ]
     for more, wanted in [
         (["3"], "0x1.6409276147701p-3 0x1.1c06e4dac59ap-1 0x1.eefa698e2b75dp-2"),
-        (["2", "--seed", "1", "--substream", "1"], "0x1.fd35222fbb2bdp-1 0x1.5751dd12f283bp-1"),
+        (
+            ["2", "--seed", "1", "--first-substream", "1"],
+            "0x1.fd35222fbb2bdp-1 0x1.5751dd12f283bp-1",
+        ),
     ]:
         found = execute([*script, *more], env={"RANDGRID": str(PROGRAM)}).stdout
         assert list(map(float, found.split())) == list(map(float.fromhex, wanted.split()))

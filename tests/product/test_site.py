@@ -55,7 +55,7 @@ def test_an_install_beside_modules_runs_without_them(monkeypatch):
     assert len(copies) >= 4
     for installed in (prefix / "bin/randgrid", library):
         assert copies.items() <= loaded_by(installed).items()
-    assert Path(loaded_by(library)["librandgrid.so.1"]).parent == library.parent
+    assert Path(loaded_by(library)["librandgrid.so.2"]).parent == library.parent
     assert_runs_the_main_job(prefix)
 
 

@@ -23,6 +23,7 @@ from harness import (
     needs_root,
     needs_standin,
     only_message,
+    run,
     unbroken,
     wait_until,
 )
@@ -102,10 +103,11 @@ def test_the_cpu_script(slurm):
     assert "on 4 ranks" in log and fingerprint("x.h5") == unbroken()
 
 
-def test_the_array_script_gives_each_task_its_seed(slurm):
-    finish(slurm, submit(slurm, "--array=4-5", JOBS / "array.sbatch", "run", "--count", "999"))
-    for seed in (4, 5):
-        assert fingerprint(f"run-{seed}.h5") == unbroken(f"--seed {seed} --count 999")
+def test_the_array_script_keeps_an_inherited_seed(slurm):
+    run("generate first.h5 --seed 9 --count 999")
+    finish(slurm, submit(slurm, "--array=4-5", JOBS / "array.sbatch", "run", "--like", "first.h5"))
+    for task in (4, 5):
+        assert fingerprint(f"run-{task}.h5") == unbroken(f"--seed 9 --count 999 --replicate {task}")
 
 
 def test_the_array_script_makes_replicates_of_a_recipe_that_has_a_seed(slurm):
@@ -156,7 +158,9 @@ def test_commands_typed_in_an_interactive_shell(slurm, mpi, tasks):
     )
     line = f"srun --mpi={mpi} -n {tasks} --pty bash typed"
     slurm("script", "--quiet", "--return", "--command", line, os.devnull)
-    assert Path("digests").read_text().split() == ["c06293b46a60b2fc87283d8f7a253771"] * 2
+    assert (
+        Path("digests").read_text().split() == run("digest --seed 1 --count 9").stdout.split() * 2
+    )
     assert len(json.loads(Path("devices").read_text())["devices"]) == tasks
 
 

@@ -19,11 +19,18 @@ RECIPES = [
     dict(**PHILOX, distribution="normal", shape=(7, 30, 4), type="float32"),
     dict(**PHILOX, distribution="integer", max=99, nb=3, nt=5, np=40, spacing="packed"),
     dict(seed=2, shape=dict(a=3, b=1, c=6, d=5, e=2), stream="é x"),
+    dict(seed=2, count=90, no_stream=True, epoch=5, first_substream=3),
     dict(seed=2, count=900, resolution=53, distribution="gamma", alpha=0.3),
     dict(seed=2, nb=4, nt=6, np=17, distribution="bits", state=[1, 2, 3, 4, 5, 6]),
     dict(generator="mtgp32", seed=3, shape=(6, 50), distribution="poisson", mean=4.5),
     dict(generator="sobol", scramble="none", nb=4, nt=4, np=21),
-    dict(generator="sobol", seed=1, distribution="normal", shape=(8, 37, 3), bridge=True),
+    dict(
+        generator="sobol",
+        seed=1,
+        distribution="normal",
+        shape=dict(path=8, step=37, f=3),
+        bridge=True,
+    ),
     dict(**PHILOX, distribution="normal", nb=3, nt=3, np=40, factors=4, correlation=0.25),
 ]
 
@@ -163,6 +170,9 @@ randgrid.uniform(generator="mt19937", seed=1, count=2**60, threads={threads})[::
         (dict(seed=1, shape=(2, 0)), "^shape"),
         (dict(seed=1, shape=[1] * 9), "at most 8"),
         (dict(seed=1, shape={"a=1,b": 2}), "name"),
+        (dict(seed=1, count=5, substream=1), "give epoch.*give first_substream"),
+        (dict(seed=1, count=5, offset=2), "^offset addresses single draws"),
+        (dict(generator="sobol", scramble="none", shape=(4, 2), distribution="normal"), "corner"),
         (dict(seed=1, count=5, threads=0), "threads"),
         (dict(seed=1, count=5, distribution="gamma"), "^alpha is missing"),
         (dict(seed=1, count=5, distribution="tabulated", table=np.ones((2, 4))), r"\(rows, 2\)"),
@@ -183,7 +193,7 @@ def test_a_keyword_that_is_not_one_is_a_type_error():
 def test_the_programs_notes_are_warnings():
     z = randgrid.normal(**PHILOX, count=5, type=np.float32)
     with pytest.warns(randgrid.RecipeNote, match="its own stream") as notes:
-        assert z.like(distribution="exponential").dtype == np.float32
+        assert z.like(distribution="exponential", stream="normal").dtype == np.float32
     assert notes[0].filename == __file__
 
 

@@ -1,6 +1,7 @@
 """To and from HDF5, dask and xarray; and the manual's page."""
 
 import doctest
+import pickle
 import shlex
 import sys
 import tracemalloc
@@ -11,10 +12,11 @@ import pytest
 import xarray
 
 import randgrid
-from harness import ROOT, make_partial, report, run
+from harness import ROOT, fixture, make_partial, report, run
 
 Z = randgrid.normal(generator="philox", seed=1, stream="é", shape=dict(path=2000, step=90, f=3))
-FIXTURES = sorted((ROOT / "tests/data").glob("format-*/*.h5*"))
+DATA = ROOT / "tests/data"
+FIXTURES = [each for each in sorted(DATA.glob("format-*/*.h5*")) if "host" not in each.name]
 
 
 @pytest.mark.parametrize(
@@ -55,16 +57,24 @@ def test_to_hdf5_holds_only_a_tile_and_leaves_nothing_if_it_is_stopped(monkeypat
             raise KeyboardInterrupt
 
         monkeypatch.setattr(h5py.Dataset, "__setitem__", interrupt)
-        for z in (Z, Z.like(distribution="categorical", weights=np.arange(5000))):
+        for z in (Z, Z.like(distribution="categorical", weights=np.arange(5000), stream="k")):
             with pytest.raises(KeyboardInterrupt):
                 z.to_hdf5(file, "stopped")
         assert set(file) == {"long", "axis_0", "axis_1"}
 
 
-@pytest.mark.parametrize("path", [each for each in FIXTURES if h5py.is_hdf5(each)], ids=str)
+@pytest.mark.parametrize("path", [each.relative_to(DATA) for each in FIXTURES], ids=str)
 def test_open_reads_the_files_of_every_format(path):
-    z = randgrid.open(path)
-    assert z.digest() == report(["digest", "--like", path])["digest"]
+    z = randgrid.open(fixture(path))
+    again = [z, z.like(), randgrid.array(**z.recipe), pickle.loads(pickle.dumps(z))]
+    assert {each.digest() for each in again} == {
+        report(["digest", "--like", fixture(path)])["digest"]
+    }
+
+
+def test_a_pickle_of_release_1_1_0_keeps_its_values():
+    z = pickle.loads((DATA / "format-2/array.pickle").read_bytes())
+    assert z.digest() == "3fb266a94a1582d77d24ffc59fed9df2"
 
 
 def test_open_takes_a_partial_file_and_a_choice_of_dataset():
@@ -82,7 +92,7 @@ def test_open_takes_a_partial_file_and_a_choice_of_dataset():
 @pytest.mark.parametrize(
     "key, value, words",
     [
-        ("seed", 2, "recipe_checksum"),
+        ("offset", 2, "recipe_checksum"),
         ("format_version", 9, "newer randgrid"),
         ("np", 3, "does not agree with np"),
         ("generator", None, "generator"),

@@ -15,10 +15,11 @@ static void roll_axes(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
     if (is_sobol)
         lengths[0] = 1 + usual[roll_below(dice, RG_LENGTH(usual))];
     const uint32_t spacing = recipe->spacing;
-    assert_ok(randgrid_recipe_set_shape(recipe, axes, lengths, NULL));
+    assert_ok(randgrid_recipe_set_shape(recipe, axes, lengths,
+                                        (const char *[RANDGRID_MOST_AXES]){"path"}));
     recipe->spacing = spacing;
     recipe->sets = 0;
-    recipe->substream %= UINT64_C(1) << 40;
+    recipe->first_substream %= UINT64_C(1) << 40;
     if (is_sobol)
         fit_sobol(recipe);
 }
@@ -57,7 +58,7 @@ box_case random_box_of_paths(seeded_dice *dice, uint64_t most) {
     randgrid_recipe recipe = random_paths(dice);
     const uint64_t lengths[] = {recipe.nb, recipe.np / recipe.factors, recipe.factors};
     if (roll_below(dice, 3))
-        assert_ok(randgrid_recipe_set_shape(&recipe, 3, lengths, NULL));
+        assert_ok(randgrid_recipe_set_shape(&recipe, 3, lengths, (const char *[3]){"path"}));
     return box_in(dice, &recipe, most);
 }
 

@@ -92,7 +92,7 @@ static void roll_parameters(seeded_dice *dice, randgrid_recipe *recipe) {
 static void roll_mrg(seeded_dice *dice, randgrid_recipe *recipe) {
     recipe->seed = any_size(dice, 63) - 1;
     recipe->offset = roll_below(dice, 4) ? any_size(dice, 63) - 1 : UINT64_MAX;
-    recipe->substream = any_size(dice, 50) - 1;
+    recipe->first_substream = any_size(dice, 50) - 1;
     if (recipe->nb * recipe->nt <= UINT64_C(1) << 50)
         recipe->spacing = (uint32_t)roll_below(dice, 2);
     if (roll_below(dice, 2))
@@ -108,7 +108,7 @@ static void roll_philox(seeded_dice *dice, randgrid_recipe *recipe) {
     const uint64_t substreams[] = {0, roll(dice) % last, UINT32_MAX - near, last};
     recipe->seed = roll(dice);
     recipe->offset = offsets[roll_below(dice, RG_LENGTH(offsets))];
-    recipe->substream = substreams[roll_below(dice, RG_LENGTH(substreams))];
+    recipe->first_substream = substreams[roll_below(dice, RG_LENGTH(substreams))];
     recipe->spacing = (uint32_t)roll_below(dice, 2);
 }
 
@@ -123,8 +123,8 @@ void fit_sobol(randgrid_recipe *recipe) {
 
 // Often up to the last dimension or the last point.
 static void roll_sobol(seeded_dice *dice, randgrid_recipe *recipe) {
-    recipe->scramble = roll_below(dice, 4) ? RANDGRID_OWEN : RANDGRID_UNSCRAMBLED;
-    recipe->seed = recipe->scramble == RANDGRID_OWEN ? roll(dice) : 0;
+    recipe->scramble = (uint32_t)rg_smaller(roll_below(dice, 4), RANDGRID_SHUFFLED);
+    recipe->seed = recipe->scramble == RANDGRID_UNSCRAMBLED ? 0 : roll(dice);
     recipe->first_dimension = (uint32_t)any_size(dice, 16) - 1;
     recipe->offset = any_size(dice, 34) - 1;
     if (roll_below(dice, 8)) // a table of many dimensions is slow to make
@@ -154,6 +154,10 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
         recipe.seed = (uint32_t)roll(dice);
         recipe.offset = vast ? roll(dice) : any_size(dice, 12) - 1;
     }
+    recipe.no_stream = !rg_takes_stream(&recipe) || roll_below(dice, 2);
+    if (rg_field_applies(rg_field_named("epoch"), &recipe) && rg_takes_stream(&recipe) &&
+        roll_below(dice, 3) == 0)
+        recipe.epoch = any_size(dice, 63) - 1;
     if (rg_field_applies(rg_field_named("sets"), &recipe)) {
         // Jumping in a new set is slow, so vast recipes keep to a few.
         recipe.first_set = vast ? 125 : (uint32_t)roll_below(dice, RG_MTGP_SETS);
@@ -180,7 +184,7 @@ randgrid_recipe random_paths(seeded_dice *dice) {
     static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
     const uint32_t generator = generators[roll_below(dice, 5) / 2];
     randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_NORMAL);
-    recipe.sequence_version = 2;
+    recipe.resolution = 32;
     recipe.type = roll_below(dice, 2) ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
     recipe.seed = roll(dice) >> 1;
     recipe.offset = roll_below(dice, 5);

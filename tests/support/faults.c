@@ -1,7 +1,7 @@
 // Preloaded into randgrid to make system calls on its data file fail, or to interrupt it there.
 //
 //   FAULT       what happens (see `strike`)
-//   FAULT_CALL  to which calls: write (of values), sync, reserve, read, lock, flock or rename
+//   FAULT_CALL  to which calls: write (of values), sync, reserve, read, lock or rename
 //   FAULT_AFTER how many of those pass first (0); all later ones are struck
 //   FAULT_RANK  on which rank (all)
 //   FAULT_ONCE  if set, only one call is struck
@@ -24,7 +24,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -149,11 +148,6 @@ int fallocate(int fd, int mode, off_t offset, off_t len) {
 
 int fallocate64(int fd, int mode, off_t offset, off_t len) {
     return fallocate(fd, mode, offset, len);
-}
-
-int flock(int fd, int operation) {
-    const bool fails = strike("lock", is_ours(fd)) == FAIL || strike("flock", is_ours(fd)) == FAIL;
-    return fails ? -1 : REAL(flock)(fd, operation);
 }
 
 int fcntl(int fd, int cmd, ...) {

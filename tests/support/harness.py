@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import gzip
 import hashlib
 import json
 import os
@@ -92,6 +93,15 @@ def only_message(result):
 
 def printed(arguments, dtype=np.float64, **more):
     return np.frombuffer(run(f"print {arguments} --format raw", text=False, **more).stdout, dtype)
+
+
+def fixture(name):
+    """Copies a file of tests/data into the test's folder, and unpacks it if it is compressed."""
+    source = ROOT / "tests" / "data" / name
+    is_packed = source.suffix == ".gz"
+    copy = Path(source.stem if is_packed else source.name)
+    copy.write_bytes(gzip.decompress(source.read_bytes()) if is_packed else source.read_bytes())
+    return copy
 
 
 def fingerprint(path):

@@ -55,7 +55,7 @@ static void mrg_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*dr
     for (int k = 0; k < 6; k++)
         origin.words[k / 3][k % 3] = recipe->state[k];
     advance(&origin, recipe->seed, 127);
-    advance(&origin, recipe->substream, 76);
+    advance(&origin, recipe->first_substream, 76);
     advance(&origin, recipe->offset, 0);
     for (uint64_t k = 0; k < slice.count; k++) {
         const uint64_t i = slice.first + k;
@@ -178,7 +178,7 @@ static void philox_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (
         const rg_u128 first = recipe->offset + d * (n + (packed ? (rg_u128)recipe->np * p : 0));
         for (uint64_t j = 0; j < d; j++)
             draws[k][j] =
-                philox_draw(recipe->seed, recipe->substream + (packed ? 0 : p), first + j);
+                philox_draw(recipe->seed, recipe->first_substream + (packed ? 0 : p), first + j);
     }
 }
 
@@ -189,29 +189,52 @@ static uint32_t reversed(uint32_t word) {
     return result;
 }
 
+// The hash of docs/values.md, on a word whose bits are reversed.
+static uint32_t owen_hash(uint64_t seed, uint64_t substream, uint32_t x) {
+    x ^= x * 0x3d20adea;
+    x += philox_draw(seed, substream, 0);
+    x *= philox_draw(seed, substream, 1) | 1;
+    x ^= x * 0x05526c56;
+    return x ^ x * 0x53a22864;
+}
+
 static void sobol_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
     for (uint64_t k = 0; k < slice.count; k++) {
         const uint64_t i = slice.first + k;
         const uint64_t dimension = recipe->first_dimension + i / recipe->nt % recipe->np;
-        const uint64_t point =
+        uint64_t point =
             recipe->offset + i % recipe->nt + recipe->nt * (i / recipe->nt / recipe->np);
+        if (recipe->scramble == RANDGRID_SHUFFLED)
+            point = reversed(owen_hash(recipe->seed, UINT64_C(1) << 32, reversed((uint32_t)point)));
         uint32_t columns[32];
         uint32_t x = 0;
         rg_sobol_columns((uint32_t)dimension, columns);
         for (int bit = 0; bit < 32; bit++)
             x ^= (point ^ point >> 1) >> bit & 1 ? columns[bit] : 0;
-        if (recipe->scramble == RANDGRID_OWEN) {
-            x ^= x * 0x3d20adea;
-            x += philox_draw(recipe->seed, dimension, 0);
-            x *= philox_draw(recipe->seed, dimension, 1) | 1;
-            x ^= x * 0x05526c56;
-            x ^= x * 0x53a22864;
-        }
+        if (recipe->scramble != RANDGRID_UNSCRAMBLED)
+            x = owen_hash(recipe->seed, dimension, x);
         draws[k][0] = reversed(x);
     }
 }
 
-void reference_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*draws)[2]) {
+uint64_t reference_working_seed(const randgrid_recipe *recipe) {
+    if (!recipe->stream[0] && recipe->replicate == 0 && recipe->epoch == 0)
+        return recipe->seed;
+    uint64_t name = 14695981039346656037U;
+    for (size_t k = 0; recipe->stream[k]; k++)
+        name = (name ^ (uint8_t)recipe->stream[k]) * 1099511628211U;
+    const uint64_t low = philox_draw(recipe->seed, ~recipe->epoch, (rg_u128)name * 4);
+    const uint64_t high = philox_draw(recipe->seed, ~recipe->epoch, (rg_u128)name * 4 + 1);
+    const uint64_t sum = (high << 32) + low + recipe->replicate;
+    if (recipe->generator == RANDGRID_PHILOX || recipe->generator == RANDGRID_SOBOL)
+        return sum;
+    return recipe->generator == RANDGRID_MRG32K3A ? sum % (UINT64_C(1) << 63) : (uint32_t)sum;
+}
+
+void reference_draws(const randgrid_recipe *resolved, rg_run slice, uint32_t (*draws)[2]) {
+    randgrid_recipe seeded = *resolved;
+    const randgrid_recipe *recipe = &seeded;
+    seeded.seed = reference_working_seed(resolved);
     if (recipe->generator == RANDGRID_MRG32K3A)
         mrg_draws(recipe, slice, draws);
     else if (recipe->generator == RANDGRID_PHILOX)

@@ -14,3 +14,5 @@ void reference_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t (*dra
 // Which of a twister's sets gives value `index`, and at which draw after the offset.
 void reference_twister_place(const randgrid_recipe *recipe, uint64_t index, uint32_t *set,
                              uint64_t *draw);
+
+uint64_t reference_working_seed(const randgrid_recipe *recipe);
