@@ -32,7 +32,7 @@ program fortran_tables
     if (randgrid_cursor_fill(cursor, 0_c_int64_t, short) == RANDGRID_OK) error stop "closed"
     if (randgrid_mrg32k3a_skip(state, 1_c_int64_t) /= RANDGRID_OK) error stop "skip"
     if (state(3) - state(6) /= 545508589) error stop "the first draw"
-    if (index(randgrid_version(), "1.") /= 1) error stop "version"
+    if (index(randgrid_version(), "2.") /= 1) error stop "version"
     if (index(randgrid_status_message(RANDGRID_OUT_OF_MEMORY), "memory") == 0) error stop "message"
     print *, reals, long, short
 contains
