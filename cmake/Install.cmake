@@ -45,7 +45,7 @@ install(FILES ${PROJECT_BINARY_DIR}/randgridConfig.cmake
 # and HDF5 are the user's to give, as h5pcc does.
 file(RELATIVE_PATH pc_includes ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 function(randgrid_pkg_config pc_library)
-  cmake_parse_arguments(PARSE_ARGV 1 pc "" "REQUIRES;CFLAGS;PRIVATE" "")
+  cmake_parse_arguments(PARSE_ARGV 1 pc "" "REQUIRES;CFLAGS;LIBS;PRIVATE" "")
   string(REPLACE _ - pc_name ${pc_library})
   if(TARGET ${pc_library})
     configure_file(cmake/randgrid.pc.in ${pc_name}.pc @ONLY)
@@ -55,7 +55,9 @@ endfunction()
 if(randgrid_has_cuda)
   set(pc_cuda "-L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt")
 endif()
-randgrid_pkg_config(randgrid CFLAGS [[-I${includedir}]] PRIVATE "${pc_cuda} -lm -lpthread")
+# nvcc knows -Xlinker but not -Wl. The other packages get the path through this one.
+randgrid_pkg_config(randgrid CFLAGS [[-I${includedir}]] LIBS [[-Xlinker -rpath=${libdir}]]
+                    PRIVATE "${pc_cuda} -lm -lpthread")
 randgrid_pkg_config(randgrid_hdf5 REQUIRES randgrid)
 randgrid_pkg_config(randgrid_fortran REQUIRES randgrid CFLAGS [[-I${includedir}/randgrid/fortran]])
 randgrid_pkg_config(randgrid_hdf5_fortran REQUIRES "randgrid-fortran randgrid-hdf5")

@@ -24,7 +24,8 @@ static void write_input(hid_t group, const char *name, randgrid_recipe recipe, i
 }
 
 int main(int argc, char **argv) {
-    MPI_Init(&argc, &argv);
+    int provided; // The library's helper threads make no MPI calls, so this level is enough.
+    MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
     const hid_t file = H5Fcreate("particles.h5", H5F_ACC_TRUNC, H5P_DEFAULT, access);

@@ -10,9 +10,9 @@ program particles
     real(c_double), target :: spectrum(2, 3) = reshape([1d0, 0d0, 2d0, 7.5d0, 5d0, 0d0], [2, 3])
     type(randgrid_recipe) :: recipe
     integer(hid_t) :: access, file, inputs
-    integer :: error
+    integer :: error, provided
 
-    call MPI_Init()
+    call MPI_Init_thread(MPI_THREAD_FUNNELED, provided)
     call h5open_f(error)
     call h5pcreate_f(H5P_FILE_ACCESS_F, access, error)
     call h5pset_fapl_mpio_f(access, MPI_COMM_WORLD%MPI_VAL, MPI_INFO_NULL%MPI_VAL, error)

@@ -162,7 +162,10 @@ static randgrid_status get_recipe(hid_t values, uint32_t format_version,
     RG_EACH_FIELD (field)
         if (is_stored(values, format_version, field, &recipe))
             RG_TRY(get_field(values, field, &recipe));
-    if (rg_recipe_resolve_stored(&recipe) != RANDGRID_OK)
+    const randgrid_status status = rg_recipe_resolve_stored(&recipe);
+    if (status == RANDGRID_OUT_OF_MEMORY)
+        return status;
+    if (status != RANDGRID_OK)
         return RG_FAILURE("its attributes are not a valid recipe (%s)", rg_error_message());
     *resolved = recipe;
     return RANDGRID_OK;

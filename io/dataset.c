@@ -14,19 +14,24 @@ hid_t rg_hdf5_type_of(const randgrid_recipe *recipe) {
 }
 
 // Filling would write every byte twice, and times would make equal runs differ.
-hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
-                      const uint64_t *lengths) {
+static hid_t create_array(hid_t location, const char *name, hid_t type, int axes,
+                          const uint64_t *lengths, H5D_alloc_time_t allocation) {
     hsize_t extent[H5S_MAX_RANK];
     for (int axis = 0; axis < axes; axis++)
         extent[axis] = lengths[axis];
     RG_HANDLE space = H5Screate_simple(axes, extent, NULL);
     RG_HANDLE creation = H5Pcreate(H5P_DATASET_CREATE);
     if (H5Pset_layout(creation, H5D_CONTIGUOUS) < 0 ||
-        H5Pset_alloc_time(creation, H5D_ALLOC_TIME_EARLY) < 0 ||
+        H5Pset_alloc_time(creation, allocation) < 0 ||
         H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER) < 0 ||
         H5Pset_obj_track_times(creation, false) < 0)
         return H5I_INVALID_HID;
     return H5Dcreate2(location, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+}
+
+hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
+                      const uint64_t *lengths) {
+    return create_array(location, name, type, axes, lengths, H5D_ALLOC_TIME_EARLY);
 }
 
 bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
@@ -40,10 +45,11 @@ bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
     return fits;
 }
 
-hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset) {
+hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset,
+                        H5D_alloc_time_t allocation) {
     const rg_axes axes = rg_dataset_axes(dataset);
-    const hid_t values = rg_array_create(location, name, rg_hdf5_type_of(&dataset->recipe),
-                                         axes.count, axes.lengths);
+    const hid_t values = create_array(location, name, rg_hdf5_type_of(&dataset->recipe), axes.count,
+                                      axes.lengths, allocation);
     if (values < 0 || rg_attributes_create(location, name, values, dataset))
         return values;
     rg_hdf5_release(&values);

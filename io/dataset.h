@@ -10,8 +10,10 @@ hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
                       const uint64_t *lengths);
 bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths);
 
-// With its attributes, and not yet complete. Gives the open dataset.
-hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset);
+// Creates the dataset with its attributes, not yet complete, and returns it open. `allocation` says
+// whether HDF5 gives the values their place in the file now or at the first write.
+hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset,
+                        H5D_alloc_time_t allocation);
 bool rg_dataset_name_axes(hid_t location, const char *name, const rg_dataset *dataset);
 
 // Selects the largest box that starts a run, and gives its size, or 0.

@@ -1,7 +1,21 @@
 #include "mpi/binding.h"
 
+#include <math.h>
 #include <sched.h>
 #include <string.h>
+
+#include "base/cgroup.h"
+
+// A container's quota of processor time is shared by the node's ranks that are in that container.
+static double share_of_quota(const rg_team *team) {
+    const rg_cgroup_limit quota = rg_cgroup_cores();
+    MPI_Comm sharing;
+    int ranks;
+    MPI_Comm_split(team->node, (int)(quota.group % INT32_MAX), 0, &sharing);
+    MPI_Comm_size(sharing, &ranks);
+    MPI_Comm_free(&sharing);
+    return ceil(quota.amount / ranks);
+}
 
 int rg_fair_share_of_cores(const rg_team *team) {
     cpu_set_t allowed;
@@ -15,6 +29,7 @@ int rg_fair_share_of_cores(const rg_team *team) {
     for (size_t core = 0; core < CPU_SETSIZE; core++)
         if (CPU_ISSET(core, &allowed))
             share += 1.0 / claims[core];
+    share = fmin(share, share_of_quota(team));
     return share < 1 ? 1 : (int)share;
 }
 

@@ -6,7 +6,7 @@
 enum { RG_UUID_BYTES = 48 };
 
 // Collective. Each core that this rank may run on counts as shared equally among the node's ranks
-// that may run on it. At least 1.
+// that may run on it, and so does a control group's quota. The result is at least 1.
 int rg_fair_share_of_cores(const rg_team *team);
 
 // Right whether the scheduler shows a task only its own GPU, or all of the job's.

@@ -74,9 +74,13 @@ void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count) {
     WAIT(team, MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_UINT64_T, MPI_SUM, team->all));
 }
 
+// MPICH 4.0.2 compares unsigned numbers as signed in a reduction. Flipping the top bit turns
+// unsigned order into signed order, which every MPI gets right.
 uint64_t rg_team_largest(const rg_team *team, uint64_t number) {
-    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, &number, 1, MPI_UINT64_T, MPI_MAX, team->all));
-    return number;
+    const uint64_t top_bit = UINT64_C(1) << 63;
+    int64_t flipped = (int64_t)(number ^ top_bit);
+    WAIT(team, MPI_Allreduce(MPI_IN_PLACE, &flipped, 1, MPI_INT64_T, MPI_MAX, team->all));
+    return (uint64_t)flipped ^ top_bit;
 }
 
 // The largest of the complements is the complement of the smallest.

@@ -36,6 +36,8 @@ void rg_team_mark_wait(const rg_team *team, const char *step);
 
 static inline bool rg_leads(const rg_team *team) { return team->rank == 0; }
 
+static inline bool rg_spans_nodes(const rg_team *team) { return team->node_size < team->size; }
+
 static inline rg_run rg_team_part(const rg_team *team, uint64_t total) {
     return rg_even_part(total, (uint64_t)team->rank, (uint64_t)team->size);
 }

@@ -44,7 +44,7 @@ static void record_tiles(void *context, const void *items, size_t count) {
             checksums[run.count++] = tiles[k++].checksum;
         self->status = self->which == CHECKSUMS
                            ? rg_store_write_checksums(self->store, run, checksums)
-                           : rg_store_mark_done(self->store, run);
+                           : rg_store_mark(self->store, run, RG_TILE_DONE);
     }
 }
 

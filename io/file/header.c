@@ -59,7 +59,10 @@ static rg_file_state open_and_read(const char *path, rg_header *header) {
     if (file < 0)
         return RG_FAIL(RG_FILE_UNOPENABLE, "'%s' is truncated or damaged (%s)", path,
                        rg_hdf5_last_cause().text);
-    if (read_contents(file, header) != RANDGRID_OK)
+    const randgrid_status status = read_contents(file, header);
+    if (status == RANDGRID_OUT_OF_MEMORY) // which says nothing about the file
+        return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, rg_error_message());
+    if (status != RANDGRID_OK)
         return RG_FAIL(RG_FILE_FOREIGN, "'%s' is not a file that this randgrid can read: %s", path,
                        rg_error_message());
     return RG_FILE_VALID;
@@ -119,6 +122,26 @@ rg_file_state rg_header_probe(const char *path, rg_header *header) {
         return read_hdf5(path, header);
     rg_set_error("'%s' is %s", path, length ? "not an HDF5 file" : "empty");
     return memcmp(start, zeros, length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;
+}
+
+// Returns 1, which ends the iteration, at the first object that `generate` does not write.
+static herr_t find_users_object(hid_t file, const char *name, const H5L_info_t *link,
+                                void *unused) {
+    (void)link, (void)unused;
+    static const char *const generated[] = {"values",       "checksums",      "done",
+                                            "values_table", "values_weights", "values_correlation"};
+    for (size_t k = 0; k < RG_LENGTH(generated); k++)
+        if (strcmp(name, generated[k]) == 0)
+            return 0;
+    RG_HANDLE object = rg_open_own_dataset(file, name);
+    const bool is_empty_scale =
+        object >= 0 && H5Aexists(object, "REFERENCE_LIST") > 0 && H5Dget_storage_size(object) == 0;
+    return !is_empty_scale;
+}
+
+bool rg_holds_only_generated(const char *path) {
+    RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
+    return H5Literate(file, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, find_users_object, NULL) == 0;
 }
 
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,

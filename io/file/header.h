@@ -30,6 +30,9 @@ static inline randgrid_status rg_header_read(const char *path, rg_header *header
     return rg_header_probe(path, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
 }
 
+// Whether a valid file holds nothing but what `generate` wrote, so that no user has added to it.
+bool rg_holds_only_generated(const char *path);
+
 // Collective. Gives every rank the leader's status and, if that is good, its header.
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header);

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "io/file/same_file.h"
+#include "io/file/shared_pages.h"
 #include "io/file/space.h"
 
 randgrid_status rg_check_location(hid_t location) {
@@ -70,23 +71,32 @@ randgrid_status rg_host_open(rg_host *host, const rg_team *team, hid_t location,
     RG_TRY(rg_team_agree(team, rg_check_location(location)));
     host->file = H5Iget_file_id(location);
     H5Fget_name(host->file, host->path.text, sizeof host->path.text);
-    if (to_write) {
+    if (to_write)
         RG_TRY(rg_team_agree(team, check_writable(host)));
-        RG_TRY(rg_host_sync(host));
-    }
-    if (rg_team_largest(team, !open_by_name(host))) {
+    if (rg_team_largest(team, !open_by_name(host)))
         rg_file_close(&host->plain);
+    else
+        RG_TRY(rg_check_same_file(team, host->plain.path));
+    if (!to_write)
         return RANDGRID_OK;
-    }
-    return rg_check_same_file(team, host->plain.path);
+    // This comes before the flush, in which several ranks may write HDF5's metadata.
+    RG_TRY(rg_check_nodes_can_share_pages(team, host->plain.path));
+    return rg_host_sync(host);
+}
+
+static randgrid_status reserve_more(const char *path, uint64_t bytes) {
+    rg_file file;
+    RG_TRY(rg_file_open(&file, path, true));
+    const randgrid_status status = rg_space_reserve_more(&file, bytes);
+    rg_file_close(&file);
+    return status;
 }
 
 // HDF5 has just been flushed, so the file has the length that it has given out.
 randgrid_status rg_host_reserve(const rg_host *host, uint64_t bytes) {
     const bool reserves = rg_leads(host->team) && host->plain.descriptor >= 0;
     return rg_team_broadcast(
-        host->team, reserves ? rg_space_reserve_more(host->plain.path, bytes) : RANDGRID_OK, NULL,
-        0);
+        host->team, reserves ? reserve_more(host->plain.path, bytes) : RANDGRID_OK, NULL, 0);
 }
 
 // This rank's own sync comes first, since only MPI-IO's flush makes one, and tells little of why it

@@ -9,13 +9,8 @@
 
 // Ranks outlive a killed mpirun by a second or so, and a restart should not trip over them.
 enum { TRIES = 60, MICROSECONDS_BETWEEN_TRIES = 50000 };
-enum { KERNELS_ENOTSUPP = 524 }; // which leaks out of Cray's DVS
 enum { HOLDER_BYTES = 320 };
 static const char prefix[] = "randgrid: ";
-
-static bool is_unsupported(int error) {
-    return error == ENOSYS || error == ENOTSUP || error == ENOLCK || error == KERNELS_ENOTSUPP;
-}
 
 static bool is_busy(int error) { return error == EAGAIN || error == EACCES || error == EINTR; }
 
@@ -62,7 +57,7 @@ static randgrid_status name_holder(const rg_lock *lock, const char *data_path) {
 // Succeeds without the lock if it is worth trying again.
 static randgrid_status try_once(rg_lock *lock, const char *data_path, bool is_last) {
     const int outcome = lock_with_fcntl(lock->descriptor);
-    lock->unsupported = is_unsupported(outcome);
+    lock->unsupported = rg_means_unsupported(outcome) || outcome == ENOLCK;
     const int error = lock->unsupported ? 0 : outcome;
     if (error != 0 && !is_busy(error))
         return rg_system_failure("lock", lock->path.text);

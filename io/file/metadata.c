@@ -1,20 +1,21 @@
 #include "io/file/metadata.h"
 
 #include "io/dataset.h"
+#include "io/file/shared_pages.h"
 #include "io/scales.h"
 
-enum { ALIGNED_FROM = 64 << 20, ALIGNMENT = 4 << 20, METADATA_BYTES = 32 << 10 };
+// The values of a large file start on a boundary that also suits Lustre's stripes.
+enum { LARGE_FILE = 64 << 20, STRIPE_BYTES = 4 << 20, METADATA_BYTES = 32 << 10 };
 
-static uint64_t with_alignment(uint64_t bytes) {
-    return bytes + (bytes >= ALIGNED_FROM ? ALIGNMENT : 0);
+static uint64_t alignment_of(const rg_layout *layout) {
+    return rg_dataset_bytes(layout) >= LARGE_FILE ? STRIPE_BYTES : RG_LARGEST_PAGE;
 }
 
 uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
     const uint64_t tiles = rg_tile_count(&layout);
     return METADATA_BYTES + rg_count_numbers(recipe) * sizeof(double) +
-           with_alignment(rg_dataset_bytes(&layout)) + with_alignment(tiles * sizeof(uint64_t)) +
-           with_alignment(tiles);
+           tiles * (sizeof(uint64_t) + 1) + alignment_of(&layout) + rg_dataset_bytes(&layout);
 }
 
 static bool create_contents(hid_t file, const rg_dataset *dataset) {
@@ -22,7 +23,7 @@ static bool create_contents(hid_t file, const rg_dataset *dataset) {
     const uint64_t tiles = rg_tile_count(&layout);
     RG_HANDLE checksums = rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles);
     RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles);
-    RG_HANDLE values = rg_dataset_create(file, "values", dataset);
+    RG_HANDLE values = rg_dataset_create(file, "values", dataset, H5D_ALLOC_TIME_LATE);
     if (checksums < 0 || done < 0 || values < 0 || !rg_dataset_name_axes(file, "values", dataset))
         return false;
     const rg_link_name scale = rg_free_link_name(file, "tile");
@@ -40,18 +41,37 @@ static randgrid_status conclude(rg_hdf5_watch *watch, hid_t file, bool written, 
     return RG_FAILURE("cannot write '%s': %s", path, watch->cause.text);
 }
 
+// HDF5 gives a dataset its place in the file when its first value is written.
+static bool place_values(hid_t file, const rg_dataset *dataset) {
+    const uint64_t zero = 0;
+    RG_HANDLE values = H5Dopen2(file, "values", H5P_DEFAULT);
+    RG_HANDLE in_file = H5Dget_space(values);
+    RG_HANDLE in_memory = H5Screate(H5S_SCALAR);
+    return rg_select_first_box(in_file, H5S_SELECT_SET, dataset, (rg_run){0, 1}) == 1 &&
+           H5Dwrite(values, rg_hdf5_type_of(&dataset->recipe), in_memory, in_file, H5P_DEFAULT,
+                    &zero) >= 0;
+}
+
+// The values must start on a page boundary and come last, so that no tile shares a page with
+// another tile or with the metadata. HDF5's alignment applies to all that an open file allocates,
+// so the file is opened a second time for the values alone.
 randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset) {
+    const rg_layout layout = rg_layout_of(&dataset->recipe);
     RG_HANDLE creation = H5Pcreate(H5P_FILE_CREATE);
     RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
     // The oldest file format stays readable after a kill; the newer ones mark a file as open.
     if (H5Pset_obj_track_times(creation, false) < 0 ||
-        H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST) < 0 ||
-        H5Pset_alignment(access, ALIGNED_FROM, ALIGNMENT) < 0)
+        H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST) < 0)
         return rg_hdf5_failure("create", path);
     rg_hdf5_watch watch;
     rg_hdf5_watch_begin(&watch);
-    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
-    return conclude(&watch, file, file >= 0 && create_contents(file, dataset), path);
+    hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
+    RG_TRY(conclude(&watch, file, file >= 0 && create_contents(file, dataset), path));
+    if (H5Pset_alignment(access, 1, alignment_of(&layout)) < 0)
+        return rg_hdf5_failure("create", path);
+    rg_hdf5_watch_begin(&watch);
+    file = H5Fopen(path, H5F_ACC_RDWR, access);
+    return conclude(&watch, file, file >= 0 && place_values(file, dataset), path);
 }
 
 // Sets the digest or, given none, `complete`.

@@ -1,6 +1,7 @@
 #include "io/file/mpi_file.h"
 
 #include <fcntl.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,22 @@ static bool name_plainly(const char *path, rg_mpi_name *name) {
            !strchr(path, ':');
 }
 
+// Open MPI's component sharedfp/sm takes a named semaphore while it opens a file, and the name
+// comes from the last part of the file's. A job that is killed at that moment leaves it taken for
+// ever.
+static void unlink_semaphore(const rg_mpi_name *name) {
+    char semaphore[NAME_MAX];
+    snprintf(semaphore, sizeof semaphore, "OMPIO_%.200s", rg_name_of(name->text));
+    (void)sem_unlink(semaphore);
+}
+
+void rg_remove_stale_semaphore(const rg_team *team, const rg_mpi_name *name) {
+    if (rg_leads(team))
+        unlink_semaphore(name);
+    // No other rank may open the old semaphore meanwhile.
+    (void)rg_team_agree(team, RANDGRID_OK);
+}
+
 // The last part of `path` is plain, though its folder may not be.
 randgrid_status rg_create_with_hints(const char *path, rg_hints hints) {
     rg_mpi_name name;
@@ -68,6 +85,7 @@ randgrid_status rg_create_with_hints(const char *path, rg_hints hints) {
         snprintf(name.text, sizeof name.text, "/proc/self/fd/%d/%s", name.descriptor,
                  rg_name_of(path));
     }
+    unlink_semaphore(&name);
     MPI_Info info = rg_hints_info(hints);
     MPI_File file;
     int error =

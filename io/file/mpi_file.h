@@ -28,3 +28,6 @@ typedef struct {
 // Collective.
 randgrid_status rg_mpi_name_open(rg_mpi_name *name, const rg_team *team, const rg_file *file);
 void rg_mpi_name_close(rg_mpi_name *name);
+
+// Collective. Removes a semaphore that a killed job may have left, on which opening would hang.
+void rg_remove_stale_semaphore(const rg_team *team, const rg_mpi_name *name);

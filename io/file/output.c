@@ -32,12 +32,37 @@ static rg_file_state probe(const rg_output *output, const char *path, const rg_d
     return RG_FILE_VALID;
 }
 
-static randgrid_status may_replace(const rg_output *output, rg_file_state state) {
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+// Nobody means to destroy a file by reading a recipe or a table from it. The exception is a file
+// that holds only what `generate` wrote, which its recipe can make again.
+static randgrid_status check_is_no_input(const rg_output *output, const char *path,
+                                         rg_file_state state) {
+    const bool is_generated = state == RG_FILE_VALID || state == RG_FILE_OF_OTHER_RECIPE;
+    for (const rg_input_file *input = output->inputs; input < output->inputs + RG_MOST_INPUT_FILES;
+         input++)
+        if (input->path && is_same_file(input->path, path) &&
+            !(is_generated && rg_holds_only_generated(path)))
+            return RG_REFUSAL("'%s' is the file that --%s reads, and all else in it would be lost: "
+                              "choose another name for the new file",
+                              path, input->option);
+    return RANDGRID_OK;
+}
+
+static randgrid_status may_replace(const rg_output *output, const char *path, rg_file_state state) {
     if (state == RG_FILE_INACCESSIBLE)
         return RG_FAILED;
-    if (state == RG_FILE_ABSENT || output->force)
+    if (state == RG_FILE_ABSENT)
         return RANDGRID_OK;
-    return RG_REFUSAL("%s. Choose another name, or add --force to replace it", rg_error_message());
+    RG_TRY(check_is_no_input(output, path, state));
+    return output->force ? RANDGRID_OK
+                         : RG_REFUSAL("%s. Choose another name, or add --force to replace it",
+                                      rg_error_message());
 }
 
 static void add_how_to_resume(const rg_output *output) {
@@ -57,14 +82,14 @@ static randgrid_status inspect(const rg_output *output, const rg_dataset *datase
     if (state == RG_FILE_VALID)
         rg_set_error("'%s' is unfinished, and only resumes under the name '%s'", output->path,
                      output->partial.text);
-    RG_TRY(may_replace(output, state));
+    RG_TRY(may_replace(output, output->path, state));
     state = probe(output, output->partial.text, dataset, &finding->header);
     if (state == RG_FILE_VALID || state == RG_FILE_UNOPENABLE) {
         finding->state = state == RG_FILE_VALID ? RG_OUTPUT_RESUMED : RG_OUTPUT_RESTARTED;
         return RANDGRID_OK;
     }
     finding->state = RG_OUTPUT_NEW;
-    const randgrid_status status = may_replace(output, state);
+    const randgrid_status status = may_replace(output, output->partial.text, state);
     if (status != RANDGRID_OK && state == RG_FILE_OF_OTHER_RECIPE)
         add_how_to_resume(output);
     return status;
@@ -84,6 +109,7 @@ randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
 }
 
 // The file is laid out under a short name of its own, so a kill never leaves half a partial file.
+// If it is to replace a private file, it is private from the start.
 static randgrid_status lay_out(const rg_output *output, const rg_dataset *dataset, rg_hints hints) {
     const char *name = rg_name_of(output->path);
     const rg_path folder = rg_folder_of(output->path);
@@ -97,6 +123,7 @@ static randgrid_status lay_out(const rg_output *output, const rg_dataset *datase
         (hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
         rg_metadata_create(staged.text, dataset) != RANDGRID_OK ||
         rg_file_open(&file, staged.text, false) != RANDGRID_OK ||
+        rg_copy_permissions(output->path, &file, S_IRUSR | S_IWUSR) != RANDGRID_OK ||
         rg_rename_durably(&file, output->partial.text, false) != RANDGRID_OK;
     rg_file_close(&file);
     if (failed) {
@@ -130,6 +157,7 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
 randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial,
                                   const rg_digest *digest) {
     RG_TRY(rg_metadata_seal(partial, digest));
+    RG_TRY(rg_copy_permissions(output->path, partial, 0));
     return rg_rename_durably(partial, output->path, output->force);
 }
 

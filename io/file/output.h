@@ -18,16 +18,23 @@ typedef struct {
     rg_header header; // of a file that matches
 } rg_output_finding;
 
+// A file that the command reads. `path` is NULL if the option was not given.
+typedef struct {
+    const char *option, *path;
+} rg_input_file;
+enum { RG_MOST_INPUT_FILES = 3 };
+
 typedef struct {
     const char *path;
     rg_path partial;
+    const rg_input_file *inputs; // RG_MOST_INPUT_FILES of them
     bool force;
     bool any_sets; // --sets ranks: a file matches whatever number of sets it has
     rg_lock lock;
 } rg_output;
 
-// Takes the lock and decides what is to be done, changing no data. The output, with its first
-// four fields set and the rest zero, is to be released even if this fails.
+// Takes the lock and decides what is to be done, changing no data. The output, whose lock starts
+// zeroed, is to be released even if this fails.
 randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
                                 rg_output_finding *finding);
 

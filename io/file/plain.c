@@ -7,12 +7,18 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/integers.h"
 
 randgrid_status rg_system_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, strerror(errno));
+}
+
+bool rg_means_unsupported(int error) {
+    enum { KERNELS_ENOTSUPP = 524 }; // Linux's internal code, which leaks out of Cray's DVS
+    return error == ENOSYS || error == ENOTSUP || error == KERNELS_ENOTSUPP;
 }
 
 randgrid_status rg_path_with_suffix(const char *path, const char *suffix, rg_path *joined) {
@@ -119,19 +125,41 @@ void rg_file_close(rg_file *file) {
     file->descriptor = -1;
 }
 
+randgrid_status rg_copy_permissions(const char *model, const rg_file *file, mode_t more_mode) {
+    static const char acl_name[] = "system.posix_acl_access";
+    struct stat facts;
+    if (stat(model, &facts) != 0)
+        return errno == ENOENT ? RANDGRID_OK : rg_system_failure("look at", model);
+    mode_t mode = (facts.st_mode & 0777) | more_mode;
+    // If the group cannot be kept, its permissions must not pass to this user's group.
+    if (fchown(file->descriptor, facts.st_uid, facts.st_gid) != 0 &&
+        fchown(file->descriptor, (uid_t)-1, facts.st_gid) != 0)
+        mode = (mode & ~(mode_t)S_IRWXG) | (mode & mode << 3 & S_IRWXG);
+    char acl[4096];
+    const ssize_t length = getxattr(model, acl_name, acl, sizeof acl);
+    if (length > 0)
+        (void)fsetxattr(file->descriptor, acl_name, acl, (size_t)length, 0);
+    else
+        (void)fremovexattr(file->descriptor, acl_name);
+    // Only a file's owner may set its mode, and a colleague may have started the partial file.
+    if (fchmod(file->descriptor, mode) != 0 && errno != EPERM && !rg_means_unsupported(errno))
+        return rg_system_failure("set the permissions of", file->path);
+    return RANDGRID_OK;
+}
+
 // Some file systems cannot sync a folder, and a folder need not be readable.
 static randgrid_status sync_folder(const char *path) {
     rg_file folder;
     const randgrid_status status =
         rg_file_open(&folder, path, false) ? RG_FAILED : rg_file_sync(&folder);
-    const bool impossible = errno == EINVAL || errno == ENOTSUP || errno == EACCES;
+    const bool impossible = errno == EINVAL || rg_means_unsupported(errno) || errno == EACCES;
     rg_file_close(&folder);
     return impossible ? RANDGRID_OK : status;
 }
 
 static int rename_unless_taken(const char *from, const char *to) {
     const int result = renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE);
-    if (result == 0 || (errno != EINVAL && errno != ENOSYS && errno != ENOTSUP))
+    if (result == 0 || (errno != EINVAL && !rg_means_unsupported(errno)))
         return result;
     struct stat taken;
     if (lstat(to, &taken) != 0)

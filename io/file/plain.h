@@ -3,6 +3,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <sys/types.h>
 
 #include "base/status.h"
 
@@ -16,6 +17,9 @@ const char *rg_name_of(const char *path);
 
 // Fails with "cannot ACTION 'PATH': " and errno's meaning.
 randgrid_status rg_system_failure(const char *action, const char *path);
+
+// Whether a value of errno says that the file system does not have the call.
+bool rg_means_unsupported(int error);
 
 typedef struct {
     int descriptor; // -1 when closed
@@ -42,6 +46,10 @@ void rg_file_close(rg_file *file);
 // Lets the disk start now on what was written there, and not at the next sync, which reports any
 // failure.
 void rg_file_start_writeback(const rg_file *file, uint64_t offset, uint64_t bytes);
+
+// Gives `file` the permissions of the file at `model`, if there is one: its mode with `more_mode`
+// added, its access control list and, where this user may set them, its owner and group.
+randgrid_status rg_copy_permissions(const char *model, const rg_file *file, mode_t more_mode);
 
 // Syncs an open file, renames it within its folder, and syncs the folder. No other file that has
 // taken its name meanwhile is left under the new one.

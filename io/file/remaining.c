@@ -13,26 +13,16 @@ static randgrid_status broadcast_list(const rg_team *team, randgrid_status found
     return rg_team_broadcast(team, RANDGRID_OK, list->runs, list->length * sizeof(rg_run));
 }
 
-static randgrid_status take_parts(const rg_team *team, const rg_run_list *missing, uint64_t tiles,
-                                  rg_run_list *to_make, rg_run_list *to_check) {
-    rg_run_list done = {0};
-    randgrid_status status = rg_run_list_add_rest(&done, missing, tiles);
-    if (status == RANDGRID_OK)
-        status = rg_run_list_add_part(to_check, &done, rg_team_part(team, done.total));
-    rg_run_list_free(&done);
-    RG_TRY(status);
-    return rg_run_list_add_part(to_make, missing, rg_team_part(team, missing->total));
-}
-
-randgrid_status rg_share_remaining(const rg_store *store, const rg_team *team, rg_run_list *to_make,
-                                   rg_run_list *to_check, uint64_t *remaining) {
+randgrid_status rg_share_marked_tiles(const rg_store *store, const rg_team *team, rg_tile_mark mark,
+                                      rg_run_list *mine, uint64_t *total) {
     const rg_run all = {0, rg_tile_count(&store->header.layout)};
-    rg_run_list missing = {0};
+    rg_run_list marked = {0};
     randgrid_status status = broadcast_list(
-        team, rg_leads(team) ? rg_store_find_missing(store, all, &missing) : RANDGRID_OK, &missing);
+        team, rg_leads(team) ? rg_store_find(store, all, mark, &marked) : RANDGRID_OK, &marked);
     if (status == RANDGRID_OK)
-        status = rg_team_agree(team, take_parts(team, &missing, all.count, to_make, to_check));
-    *remaining = missing.total;
-    rg_run_list_free(&missing);
+        status = rg_team_agree(
+            team, rg_run_list_add_part(mine, &marked, rg_team_part(team, marked.total)));
+    *total = marked.total;
+    rg_run_list_free(&marked);
     return status;
 }

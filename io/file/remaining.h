@@ -3,7 +3,7 @@
 
 #include "io/file/store.h"
 
-// Collective. Gives this rank its part of the missing tiles and of those that are marked done, and
-// every rank the number that are missing in all.
-randgrid_status rg_share_remaining(const rg_store *store, const rg_team *team, rg_run_list *to_make,
-                                   rg_run_list *to_check, uint64_t *remaining);
+// Collective. Gives this rank its part of the tiles that have the mark, and gives every rank their
+// number.
+randgrid_status rg_share_marked_tiles(const rg_store *store, const rg_team *team, rg_tile_mark mark,
+                                      rg_run_list *mine, uint64_t *total);

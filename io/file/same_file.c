@@ -174,7 +174,7 @@ randgrid_status rg_check_same_file(const rg_team *team, const char *path) {
     const identity mine = identify(path, &folder);
     identity leaders = mine;
     RG_TRY(rg_team_broadcast(team, RANDGRID_OK, &leaders, sizeof leaders));
-    if (!rg_team_largest(team, team->node_size < team->size || !is_same_inode(&mine, &leaders)))
+    if (!rg_team_largest(team, rg_spans_nodes(team) || !is_same_inode(&mine, &leaders)))
         return RANDGRID_OK;
 
     rg_path left;

@@ -19,13 +19,12 @@ static randgrid_status check_limit(const char *path, uint64_t bytes) {
     return RANDGRID_OK;
 }
 
-static randgrid_status check_disk(const char *path, double bytes) {
-    const rg_path folder = rg_folder_of(path);
-    struct statvfs disk;
-    // Some network file systems report no size at all.
-    if (statvfs(folder.text, &disk) != 0 || disk.f_blocks == 0)
+// `is_known` says whether `disk` could be read. Some network file systems report no size at all.
+static randgrid_status check_disk(const char *path, bool is_known, const struct statvfs *disk,
+                                  double bytes) {
+    if (!is_known || disk->f_blocks == 0)
         return RANDGRID_OK;
-    const double available = (double)disk.f_bavail * (double)disk.f_frsize;
+    const double available = (double)disk->f_bavail * (double)disk->f_frsize;
     if (bytes > available)
         return RG_FAILURE("not enough space for '%s': it needs %s, and %s is free", path,
                           rg_size_words(bytes).text, rg_size_words(available).text);
@@ -36,15 +35,20 @@ randgrid_status rg_space_check(const char *path, uint64_t bytes) {
     struct stat file;
     const double held = stat(path, &file) == 0 ? 512 * (double)file.st_blocks : 0;
     RG_TRY(check_limit(path, bytes));
-    return check_disk(path, (double)bytes - held);
+    const rg_path folder = rg_folder_of(path);
+    struct statvfs disk;
+    return check_disk(path, statvfs(folder.text, &disk) == 0, &disk, (double)bytes - held);
 }
 
+// The arguments are always valid, so EINVAL can only mean that the mode is not supported. Some
+// network file systems say the same with EPROTO.
 static randgrid_status allocate(const rg_file *file, int mode, off_t start, off_t bytes) {
     int result;
     do
         result = fallocate(file->descriptor, mode, start, bytes);
     while (result != 0 && errno == EINTR);
-    const bool failed = result != 0 && errno != EOPNOTSUPP && errno != ENOSYS;
+    const bool failed =
+        result != 0 && !rg_means_unsupported(errno) && errno != EPROTO && errno != EINVAL;
     return failed ? rg_system_failure("reserve space for", file->path) : RANDGRID_OK;
 }
 
@@ -56,23 +60,17 @@ randgrid_status rg_space_reserve(const char *path) {
     return status;
 }
 
-static randgrid_status reserve_more(const rg_file *file, uint64_t bytes) {
-    const off_t end = lseek(file->descriptor, 0, SEEK_END);
-    if (end < 0)
+randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes) {
+    struct stat facts;
+    struct statvfs disk;
+    if (fstat(file->descriptor, &facts) != 0)
         return rg_system_failure("measure", file->path);
+    const off_t end = facts.st_size;
     RG_TRY(check_limit(file->path, (uint64_t)end + bytes));
-    RG_TRY(check_disk(file->path, (double)bytes));
+    RG_TRY(check_disk(file->path, fstatvfs(file->descriptor, &disk) == 0, &disk, (double)bytes));
     const randgrid_status status = allocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes);
     // One that fails keeps what it got, until the file is cut to its own length.
     if (status != RANDGRID_OK && ftruncate(file->descriptor, end) != 0)
         return rg_system_failure("give back space in", file->path);
-    return status;
-}
-
-randgrid_status rg_space_reserve_more(const char *path, uint64_t bytes) {
-    rg_file file;
-    RG_TRY(rg_file_open(&file, path, true));
-    const randgrid_status status = reserve_more(&file, bytes);
-    rg_file_close(&file);
     return status;
 }

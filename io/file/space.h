@@ -10,4 +10,4 @@ randgrid_status rg_space_check(const char *path, uint64_t bytes);
 randgrid_status rg_space_reserve(const char *path);
 
 // Allocates `bytes` past the end of a file that is another's to lengthen, or leaves it as it was.
-randgrid_status rg_space_reserve_more(const char *path, uint64_t bytes);
+randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes);

@@ -85,51 +85,63 @@ randgrid_status rg_store_write_checksums(const rg_store *store, rg_run tiles,
                          checksums, tiles.count * sizeof *checksums);
 }
 
-randgrid_status rg_store_mark_done(const rg_store *store, rg_run tiles) {
-    uint8_t ones[PIECE];
-    memset(ones, 1, sizeof ones);
+randgrid_status rg_store_mark(const rg_store *store, rg_run tiles, rg_tile_mark mark) {
+    uint8_t marks[PIECE];
+    memset(marks, (int)mark, sizeof marks);
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE)
-        RG_TRY(rg_file_write(&store->file, store->header.done_at + tile, ones,
+        RG_TRY(rg_file_write(&store->file, store->header.done_at + tile, marks,
                              rg_smaller(PIECE, rg_run_end(tiles) - tile)));
     return RANDGRID_OK;
 }
 
-randgrid_status rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing) {
-    uint8_t done[PIECE];
+randgrid_status rg_store_find(const rg_store *store, rg_run tiles, rg_tile_mark mark,
+                              rg_run_list *found) {
+    const uint8_t last_mark = store->header.about.complete ? RG_TILE_DONE : RG_TILE_CHECKED;
+    uint8_t bytes[PIECE];
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
         const size_t count = rg_smaller(PIECE, rg_run_end(tiles) - tile);
-        RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, done, count));
-        for (size_t k = 0; k < count; k++) {
-            const uint8_t *next_done = memchr(done + k, 1, count - k);
-            const size_t length = next_done ? (size_t)(next_done - done) - k : count - k;
-            RG_TRY(rg_run_list_add(missing, (rg_run){tile + k, length}));
-            k += length;
-        }
+        RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, bytes, count));
+        for (size_t k = 0; k < count; k++)
+            if ((bytes[k] <= last_mark ? (rg_tile_mark)bytes[k] : RG_TILE_MISSING) == mark)
+                RG_TRY(rg_run_list_add(found, (rg_run){tile + k, 1}));
     }
     return RANDGRID_OK;
 }
 
 randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing) {
     rg_run_list list = {0};
-    const randgrid_status status = rg_store_find_missing(store, tiles, &list);
+    const randgrid_status status = rg_store_find(store, tiles, RG_TILE_MISSING, &list);
     *missing = list.total;
     rg_run_list_free(&list);
     return status;
 }
 
-static randgrid_status read_digest(const rg_store *store, rg_digest *digest, uint64_t *sum) {
-    const uint64_t tiles = rg_tile_count(&store->header.layout);
+// `hasher` may be NULL.
+static randgrid_status add_checksums(const rg_store *store, rg_run tiles, rg_hasher *hasher,
+                                     uint64_t *sum) {
     uint64_t checksums[PIECE];
-    rg_hasher hasher;
-    rg_hasher_start(&hasher);
-    rg_file_drop_cache(&store->file);
-    for (uint64_t tile = 0; tile < tiles; tile += PIECE) {
-        const rg_run piece = {tile, rg_smaller(PIECE, tiles - tile)};
+    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
+        const rg_run piece = rg_overlap(tiles, (rg_run){tile, PIECE});
         RG_TRY(rg_store_read_checksums(store, piece, checksums));
-        rg_hasher_add(&hasher, checksums, piece.count * sizeof *checksums);
+        if (hasher)
+            rg_hasher_add(hasher, checksums, piece.count * sizeof *checksums);
         for (size_t k = 0; k < piece.count; k++)
             *sum += rg_tile_term(tile + k, checksums[k]);
     }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_store_add_terms(const rg_store *store, const rg_run_list *tiles, uint64_t *sum) {
+    for (size_t k = 0; k < tiles->length; k++)
+        RG_TRY(add_checksums(store, tiles->runs[k], NULL, sum));
+    return RANDGRID_OK;
+}
+
+static randgrid_status read_digest(const rg_store *store, rg_digest *digest, uint64_t *sum) {
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    rg_file_drop_cache(&store->file);
+    RG_TRY(add_checksums(store, (rg_run){0, rg_tile_count(&store->header.layout)}, &hasher, sum));
     *digest = rg_hasher_digest(&hasher);
     return RANDGRID_OK;
 }

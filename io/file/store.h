@@ -42,11 +42,19 @@ randgrid_status rg_store_read_values(const rg_store *store, rg_run range, void *
 randgrid_status rg_store_read_checksums(const rg_store *store, rg_run tiles, uint64_t *checksums);
 randgrid_status rg_store_write_checksums(const rg_store *store, rg_run tiles,
                                          const uint64_t *checksums);
-randgrid_status rg_store_mark_done(const rg_store *store, rg_run tiles);
 
-// Adds those of `tiles` that are not done to `missing`.
-randgrid_status rg_store_find_missing(const rg_store *store, rg_run tiles, rg_run_list *missing);
+// A tile's byte in /done. The last occurs only in a partial file: a run that resumed the file has
+// read the tile back and found it right, so no later run need do so.
+typedef enum { RG_TILE_MISSING = 0, RG_TILE_DONE = 1, RG_TILE_CHECKED = 2 } rg_tile_mark;
+randgrid_status rg_store_mark(const rg_store *store, rg_run tiles, rg_tile_mark mark);
+
+// Adds those of `tiles` that have the mark to `found`. Any byte that is no mark counts as missing.
+randgrid_status rg_store_find(const rg_store *store, rg_run tiles, rg_tile_mark mark,
+                              rg_run_list *found);
 randgrid_status rg_store_count_missing(const rg_store *store, rg_run tiles, uint64_t *missing);
+
+// Adds the rg_tile_term of each of these tiles' stored checksums to `sum`.
+randgrid_status rg_store_add_terms(const rg_store *store, const rg_run_list *tiles, uint64_t *sum);
 
 // Collective. The digest of the stored checksums, which the leader reads.
 randgrid_status rg_store_digest(const rg_store *store, const rg_team *team, rg_digest *digest);

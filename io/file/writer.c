@@ -19,10 +19,20 @@ static void require(const rg_writer *writer, bool succeeded, const char *action)
     writer->team->end_job(writer->team);
 }
 
+// By default any rank may be the one to write the superblock, whose page also holds the records
+// that the leader writes.
+static bool let_leader_write_metadata(hid_t access) {
+    H5AC_cache_config_t cache = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    if (H5Pget_mdc_config(access, &cache) < 0)
+        return false;
+    cache.metadata_write_strategy = H5AC_METADATA_WRITE_STRATEGY__PROCESS_0_ONLY;
+    return H5Pset_mdc_config(access, &cache) >= 0;
+}
+
 static bool open_together(rg_writer *writer, MPI_Info info) {
     RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
     if (H5Pset_fapl_mpio(access, writer->team->all, info) < 0 ||
-        H5Pset_all_coll_metadata_ops(access, true) < 0)
+        H5Pset_all_coll_metadata_ops(access, true) < 0 || !let_leader_write_metadata(access))
         return false;
     writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
     return writer->file >= 0 &&
@@ -36,6 +46,7 @@ randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_
     *writer = (rg_writer){.team = team, .store = store};
     RG_TRY(rg_team_agree(team, rg_file_check_name(&store->file)));
     RG_TRY(rg_mpi_name_open(&writer->name, team, &store->file));
+    rg_remove_stale_semaphore(team, &writer->name);
     MPI_Info info = rg_hints_info(hints);
     begin(writer);
     require(writer, open_together(writer, info), "open");

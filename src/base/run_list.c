@@ -65,10 +65,3 @@ randgrid_status rg_run_list_add_part(rg_run_list *part, const rg_run_list *list,
         RG_TRY(rg_run_list_add(part, rg_run_walk_next_run(&walk, UINT64_MAX)));
     return RANDGRID_OK;
 }
-
-randgrid_status rg_run_list_add_rest(rg_run_list *rest, const rg_run_list *list, uint64_t end) {
-    uint64_t first = 0;
-    for (size_t k = 0; k < list->length; first = rg_run_end(list->runs[k++]))
-        RG_TRY(rg_run_list_add(rest, (rg_run){first, list->runs[k].first - first}));
-    return rg_run_list_add(rest, (rg_run){first, end - first});
-}

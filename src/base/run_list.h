@@ -33,6 +33,3 @@ rg_run rg_run_walk_next_run(rg_run_walk *walk, uint64_t most);
 
 // Adds the numbers at some positions of `list` to `part`.
 randgrid_status rg_run_list_add_part(rg_run_list *part, const rg_run_list *list, rg_run positions);
-
-// Adds the numbers below `end` that the sorted `list` lacks to `rest`.
-randgrid_status rg_run_list_add_rest(rg_run_list *rest, const rg_run_list *list, uint64_t end);

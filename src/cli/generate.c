@@ -50,6 +50,9 @@ randgrid_status rg_generate(const rg_request *request) {
     const rg_options *options = &request->options;
     const rg_generate_settings settings = {.path = options->file,
                                            .dataset = request->dataset,
+                                           .inputs = {{"like", options->like},
+                                                      {"table", options->table},
+                                                      {"correlation", options->correlation}},
                                            .sets_from_ranks = options->sets_from_ranks,
                                            .force = options->force,
                                            .hints = {options->hints, options->hint_count},

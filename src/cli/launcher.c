@@ -1,6 +1,8 @@
 #include "cli/launcher.h"
 
 #include <fcntl.h>
+#include <ftw.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +82,33 @@ static void forget_slurm_step(void) {
     }
 }
 
+static char session_folder[PATH_MAX];
+
+// Lone processes of Open MPI 4 all work in one session folder, and each removes it as it ends, from
+// under any other that is starting. So each gets a folder of its own, in the place that Open MPI
+// would have used.
+static void make_session_folder(void) {
+    static const char *const variables[] = {"OMPI_MCA_orte_tmpdir_base", "TMPDIR", "TEMP", "TMP"};
+    const char *base = NULL;
+    for (size_t k = 0; k < RG_LENGTH(variables) && !base; k++)
+        base = getenv(variables[k]);
+    snprintf(session_folder, sizeof session_folder, "%s/randgrid-XXXXXX", base ? base : "/tmp");
+    if (mkdtemp(session_folder))
+        setenv("OMPI_MCA_orte_tmpdir_base", session_folder, 1);
+    else
+        session_folder[0] = '\0';
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
+    (void)facts, (void)kind, (void)place;
+    return remove(path);
+}
+
+void rg_launcher_clean_up(void) {
+    if (session_folder[0])
+        (void)nftw(session_folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
 void rg_launcher_prepare(void) {
     // Open MPI's default component sends every byte through one process and, from 3 ranks up,
     // reports success for writes that failed.
@@ -93,6 +122,7 @@ void rg_launcher_prepare(void) {
         setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
         setenv("OMPI_MCA_pml", "ob1", 0);
         setenv("OMPI_MCA_btl", "self", 0);
+        make_session_folder();
     }
 }
 

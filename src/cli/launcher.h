@@ -21,3 +21,6 @@ randgrid_status rg_launcher_check_size(int mpi_size);
 
 // Whether standard error ends on a terminal, if need be through mpirun.
 bool rg_launcher_shows_terminal(void);
+
+// Removes any folder that rg_launcher_prepare() made. Call it just before the process ends.
+void rg_launcher_clean_up(void);

@@ -97,6 +97,7 @@ static int run_under_mpi(const rg_command *command, rg_request request, randgrid
     MPI_Barrier(team.all);
     rg_team_close(&team);
     MPI_Finalize();
+    rg_launcher_clean_up();
     return code;
 }
 
@@ -110,8 +111,13 @@ static void introduce(const rg_command *command, const rg_options *options) {
 }
 
 static void start_hdf5(void) {
-    // randgrid has its own lock, and HDF5's fails on file systems without flock.
-    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 0);
+    // randgrid has its own lock. HDF5's fails on file systems without flock, and would let a
+    // program that only reads the partial file stop it from being finished.
+    setenv("HDF5_USE_FILE_LOCKING", "FALSE", 1);
+    // The values are read and written at their offsets in one plain file, so the environment must
+    // not choose another driver or connector.
+    unsetenv("HDF5_DRIVER");
+    unsetenv("HDF5_VOL_CONNECTOR");
     // HDF5's exit handler crashes on a file whose closing failed.
     H5dont_atexit();
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);

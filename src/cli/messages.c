@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "cli/launcher.h"
 #include "cli/progress.h"
 
 enum { SPOKEN_TAG = 99 };
@@ -99,5 +100,6 @@ void rg_say_and_abort(const rg_team *team) {
         let_launcher_forward();
         MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
     }
+    rg_launcher_clean_up();
     _exit(EXIT_FAILURE);
 }

@@ -8,8 +8,9 @@
 #include "text/parse.h"
 
 // White space is part of a name only if there is such a file.
-static const char *path_in(char *typed) {
-    return access(typed, F_OK) == 0 ? typed : rg_trim(typed);
+static void trim_path(char **typed) {
+    if (*typed && access(*typed, F_OK) != 0)
+        *typed = rg_trim(*typed);
 }
 
 // mpirun can give ranks different arguments, and they would then wait for different steps.
@@ -23,11 +24,11 @@ static randgrid_status check_same_files(const rg_request *request) {
     return RG_REFUSAL("an option that names a file is given to some ranks and not to others");
 }
 
-static randgrid_status read_numbers(rg_request *request, const char *option, char *typed,
+static randgrid_status read_numbers(rg_request *request, const char *option, const char *typed,
                                     const rg_field *field) {
     rg_recipe_request *recipe = &request->options.recipe;
     recipe->given[field - rg_fields] = true;
-    const rg_numbers_source source = {option, path_in(typed), request->options.dataset};
+    const rg_numbers_source source = {option, typed, request->options.dataset};
     return rg_job_read_numbers(&request->job, &source, field, rg_field_in(field, &recipe->typed));
 }
 
@@ -51,10 +52,13 @@ static randgrid_status derive(rg_request *request, const rg_dataset *like) {
 
 randgrid_status rg_settle_dataset(rg_request *request) {
     RG_TRY(check_same_files(request));
+    trim_path(&request->options.like);
+    trim_path(&request->options.table);
+    trim_path(&request->options.correlation);
     if (!request->options.like)
         return derive(request, NULL);
     rg_dataset like;
-    const char *path = path_in(request->options.like);
+    const char *path = request->options.like;
     const randgrid_status found =
         rg_job_read_dataset(&request->job, path, request->options.dataset, &like);
     if (found != RANDGRID_OK)

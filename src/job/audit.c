@@ -39,7 +39,8 @@ static randgrid_status record(rg_audit *audit, const rg_store *store, uint64_t t
     if (!matches || undone)
         return rg_run_list_add(&audit->bad, (rg_run){tile, 1});
     audit->sound += rg_tile_term(tile, checksum);
-    return RANDGRID_OK;
+    return audit->sound_tiles ? rg_run_list_add(audit->sound_tiles, (rg_run){tile, 1})
+                              : RANDGRID_OK;
 }
 
 static randgrid_status compare_piece(void *context, size_t worker, rg_run range,

@@ -6,8 +6,9 @@
 
 // It starts zeroed, and adds up over the calls made with it.
 typedef struct {
-    rg_run_list bad; // in order
-    uint64_t sound;  // the sum of the other tiles' rg_tile_term
+    rg_run_list bad;          // in order
+    rg_run_list *sound_tiles; // If this is not NULL, the other tiles are added to it.
+    uint64_t sound;           // the sum of the other tiles' rg_tile_term
 
     uint64_t regenerated; // tiles
     uint64_t unexplained; // of those, the tiles whose stored checksum is not the recipe's

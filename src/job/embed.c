@@ -70,7 +70,8 @@ static randgrid_status create_and_fill(run *self) {
     rg_open_dataset *target = &self->target;
     rg_digest digest;
     errno = 0;
-    target->values = rg_dataset_create(self->group, self->leaf, target->dataset);
+    target->values =
+        rg_dataset_create(self->group, self->leaf, target->dataset, H5D_ALLOC_TIME_EARLY);
     RG_TRY(agree_on(self, target->values >= 0));
     self->values_at = H5Dget_offset(target->values);
     RG_TRY(rg_host_sync(&self->host));

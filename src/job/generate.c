@@ -9,7 +9,7 @@
 #include "io/file/output.h"
 #include "io/file/remaining.h"
 #include "io/file/same_file.h"
-#include "job/audit.h"
+#include "job/kept_tiles.h"
 #include "job/visit.h"
 #include "recipe/encoding.h"
 #include "recipe/request.h"
@@ -68,8 +68,11 @@ static randgrid_status share_tiles(run *self) {
         return rg_team_agree(self->team, rg_run_list_add(&self->to_make, first_share(self)));
     const uint64_t tiles = rg_tile_count(&self->plan.layout);
     uint64_t remaining = 0;
+    uint64_t unchecked = 0;
+    RG_TRY(rg_share_marked_tiles(&self->store, self->team, RG_TILE_MISSING, &self->to_make,
+                                 &remaining));
     RG_TRY(
-        rg_share_remaining(&self->store, self->team, &self->to_make, &self->to_check, &remaining));
+        rg_share_marked_tiles(&self->store, self->team, RG_TILE_DONE, &self->to_check, &unchecked));
     const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept = tiles - remaining;
     rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
                 self->output.partial.text, kept, tiles, 100 * (double)kept / (double)tiles);
@@ -95,26 +98,13 @@ static randgrid_status open_partial(run *self) {
     return share_tiles(self);
 }
 
-static randgrid_status write_tiles(run *self, const rg_run_list *mine) {
-    const rg_write_settings settings = {
-        self->job,    &self->backend,        &self->plan,
-        &self->store, self->settings->hints, self->settings->checkpoint_seconds};
-    return rg_write_tiles(&settings, mine, &self->tally);
-}
-
 // This comes last so that a job which is stopped many times reads its kept tiles only once. They
 // are compared with the recipe, which is quicker than the disk, and not only with their checksums.
-static randgrid_status check_kept_tiles(run *self) {
+static randgrid_status check_kept_tiles(run *self, const rg_write_settings *settings) {
     rg_generate_result *result = self->result;
     if (result->tiles_kept == 0)
         return RANDGRID_OK;
-    const double bytes = (double)result->tiles_kept * (double)rg_tile_bytes(&self->plan.layout);
-    rg_meter meter = rg_meter_begin(self->job, 0, bytes);
-    rg_file_drop_cache(&self->store.file);
-    const randgrid_status status = rg_audit_by_recipe(&self->audit, &self->store, &self->backend,
-                                                      &self->plan, &self->to_check, &meter);
-    rg_meter_end(&meter);
-    RG_TRY(rg_team_agree(self->team, status));
+    RG_TRY(rg_check_kept_tiles(settings, &self->to_check, &self->audit));
     result->tiles_remade = self->audit.bad.total;
     rg_team_sum(self->team, &result->tiles_remade, 1);
     if (result->tiles_remade == 0)
@@ -123,13 +113,16 @@ static randgrid_status check_kept_tiles(run *self) {
                 result->tiles_remade, rg_plural(result->tiles_remade), self->output.partial.text);
     result->tiles_kept -= result->tiles_remade;
     self->tally.tiles_done -= result->tiles_remade;
-    return write_tiles(self, &self->audit.bad);
+    return rg_write_tiles(settings, &self->audit.bad, &self->tally);
 }
 
 static randgrid_status fill_partial(run *self) {
-    randgrid_status status = write_tiles(self, &self->to_make);
+    const rg_write_settings settings = {
+        self->job,    &self->backend,        &self->plan,
+        &self->store, self->settings->hints, self->settings->checkpoint_seconds};
+    randgrid_status status = rg_write_tiles(&settings, &self->to_make, &self->tally);
     if (status == RANDGRID_OK)
-        status = check_kept_tiles(self);
+        status = check_kept_tiles(self, &settings);
     if (status == RANDGRID_OK)
         return RANDGRID_OK;
     // A file that has lost its name keeps nothing.
@@ -147,6 +140,9 @@ static randgrid_status publish(run *self) {
     const rg_team *team = self->team;
     const double started = rg_now();
     rg_digest digest;
+    if (self->found.state == RG_OUTPUT_RESUMED)
+        RG_TRY(rg_team_broadcast(
+            team, rg_leads(team) ? rg_clear_check_marks(&self->store) : RANDGRID_OK, NULL, 0));
     RG_TRY(rg_store_confirm(&self->store, team, self->tally.written + self->audit.sound, &digest));
     RG_TRY(rg_team_broadcast(
         team,
@@ -206,6 +202,7 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
                 .settings = settings,
                 .result = result,
                 .output = {.path = settings->path,
+                           .inputs = settings->inputs,
                            .force = settings->force,
                            .any_sets = settings->sets_from_ranks},
                 .store = {.file = RG_NO_FILE}};

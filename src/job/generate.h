@@ -1,12 +1,14 @@
 // The job behind `generate`: write a dataset into a file of its own, or resume writing it.
 #pragma once
 
+#include "io/file/output.h"
 #include "job/census.h"
 #include "job/write_tiles.h"
 
 typedef struct {
     const char *path;
     rg_dataset dataset;
+    rg_input_file inputs[RG_MOST_INPUT_FILES]; // which must not be replaced
     bool sets_from_ranks; // a parameter set for each rank, unless the file has its number already
     bool force;
     rg_hints hints;

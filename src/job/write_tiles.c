@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "io/file/checkpoint.h"
+#include "io/file/shared_pages.h"
 
 // What the ranks add up after each round.
 enum { WRITTEN, UNFINISHED, FAILED, STOPPING, CHECKPOINT_DUE, VOTES };
@@ -84,8 +85,8 @@ static randgrid_status open_and_write(rounds *self) {
     return status;
 }
 
-randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                               rg_write_tally *tally) {
+static randgrid_status write_own_tiles(const rg_write_settings *settings, const rg_run_list *mine,
+                                       rg_write_tally *tally) {
     rounds self = {.settings = settings, .tally = tally, .tiles_left = mine->total};
     randgrid_status status = rg_checkpoint_open(&self.checkpoint, settings->job->can_lose_writes);
     if (status == RANDGRID_OK && mine->total > 0)
@@ -96,5 +97,32 @@ randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_l
     if (self.stream)
         self.stream->close(self.stream);
     rg_checkpoint_close(&self.checkpoint);
+    return status;
+}
+
+typedef struct {
+    rg_run_list tiles;
+    randgrid_status status;
+} gathered_tiles;
+
+static void take_runs(void *context, const void *runs, size_t count) {
+    gathered_tiles *self = context;
+    for (size_t k = 0; k < count && self->status == RANDGRID_OK; k++)
+        self->status = rg_run_list_add(&self->tiles, ((const rg_run *)runs)[k]);
+}
+
+// Where tiles share pages, only one node may write them. Such files are small, so the leader takes
+// every rank's tiles.
+randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
+                               rg_write_tally *tally) {
+    const rg_team *team = settings->job->team;
+    if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->store->header))
+        return write_own_tiles(settings, mine, tally);
+    gathered_tiles all = {.status = RANDGRID_OK};
+    rg_team_gather(team, mine->runs, mine->length, sizeof *mine->runs, take_runs, &all);
+    randgrid_status status = rg_team_agree(team, all.status);
+    if (status == RANDGRID_OK)
+        status = write_own_tiles(settings, &all.tiles, tally);
+    rg_run_list_free(&all.tiles);
     return status;
 }

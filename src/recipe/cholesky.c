@@ -3,7 +3,10 @@
 //
 // A pivot that is 0 but for rounding leaves its column 0. What counts as rounding depends on how
 // the matrix was saved, so wider thresholds are tried in turn until the factor gives the matrix
-// back.
+// back. Some matrices are so close to singular that their own rounding makes a pivot negative. For
+// those the correlations are shrunk towards 0, by the least of a few tiny amounts that makes the
+// matrix positive definite. Recorded recipes depend on these numbers and on the order of the
+// trials.
 #include "recipe/cholesky.h"
 
 #include <math.h>
@@ -12,7 +15,9 @@
 
 #include "base/integers.h"
 
-#define SLACK 1e-9 // in symmetry, on the diagonal and past 1
+// In symmetry, on the diagonal and past 1. It allows for a matrix that was computed in float32.
+// Only the entries below the diagonal are used.
+#define SLACK 2e-6
 #define MOST_RESIDUAL 1e-7
 
 typedef struct {
@@ -43,10 +48,13 @@ static pair root_of(pair a) {
 }
 
 // Gives the first row that the factor does not give back, or `size`.
-static size_t factorise(randgrid_numbers given, size_t size, double least_pivot, pair *lower) {
+static size_t factorise(randgrid_numbers given, size_t size, double least_pivot, double shrinkage,
+                        pair *lower) {
     for (size_t row = 0; row < size; row++)
         for (size_t column = 0; column <= row; column++) {
-            pair rest = {row == column ? 1 : rg_correlation_at(given, size, row, column), 0};
+            pair rest = {
+                row == column ? 1 : rg_correlation_at(given, size, row, column) * (1 - shrinkage),
+                0};
             for (size_t k = 0; k < column; k++)
                 rest = less_product(rest, lower[row * size + k], lower[column * size + k]);
             const pair pivot = lower[column * size + column];
@@ -94,13 +102,16 @@ static randgrid_status check_entries(randgrid_numbers given, size_t size) {
 
 randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *lower) {
     static const double least_pivots[] = {0x1p-90, 1e-14, 1e-11, 1e-8};
+    static const double shrinkages[] = {0x1p-40, 0x1p-32, 0x1p-24, 0x1p-21, 0x1p-18};
     RG_TRY(check_entries(given, size));
     pair *factor = calloc(size * size, sizeof *factor);
     if (!factor)
         return RG_NO_MEMORY();
     size_t sound = 0;
     for (size_t k = 0; k < RG_LENGTH(least_pivots) && sound < size; k++)
-        sound = rg_larger(sound, factorise(given, size, least_pivots[k], factor));
+        sound = rg_larger(sound, factorise(given, size, least_pivots[k], 0, factor));
+    for (size_t k = 0; k < RG_LENGTH(shrinkages) && sound < size; k++)
+        sound = rg_larger(sound, factorise(given, size, least_pivots[0], shrinkages[k], factor));
     for (size_t k = 0; k < size * size; k++)
         lower[k] = factor[k].high;
     free(factor);

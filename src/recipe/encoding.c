@@ -108,14 +108,17 @@ static bool take_record(const char **at, const char *end, record *next) {
     return true;
 }
 
+static randgrid_status take_numbers(record given, randgrid_numbers *numbers) {
+    if (given.length == 0 || given.length % sizeof(double) != 0)
+        return RG_BAD_RECIPE("the encoded recipe's %.40s has an impossible length", given.name);
+    double *copy = malloc(given.length);
+    if (!copy)
+        return RG_NO_MEMORY();
+    return rg_keep_numbers(memcpy(copy, given.value, given.length), given.length / sizeof *copy,
+                           numbers);
+}
+
 static bool take_value(const rg_field *field, record given, randgrid_recipe *recipe) {
-    if (field->kind == RG_FIELD_NUMBERS) {
-        const bool fits = given.length > 0 && given.length % sizeof(double) == 0;
-        double *copy = fits ? malloc(given.length) : NULL;
-        return copy &&
-               rg_keep_numbers(memcpy(copy, given.value, given.length), given.length / sizeof *copy,
-                               rg_field_in(field, recipe)) == RANDGRID_OK;
-    }
     if (field->kind != RG_FIELD_CHOICE) {
         const bool may_be_short = field->kind == RG_FIELD_TEXT || field->kind == RG_FIELD_SHAPE;
         const bool fits =
@@ -143,6 +146,8 @@ randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset)
         const rg_field *field = rg_field_of_attribute(next.name);
         if (strcmp(next.name, "count") == 0)
             dataset->flat = true;
+        else if (field && field->kind == RG_FIELD_NUMBERS)
+            RG_TRY(take_numbers(next, rg_field_in(field, recipe)));
         else if (!field || !take_value(field, next, recipe))
             return RG_BAD_RECIPE("the encoded recipe's %.40s is not one that this randgrid knows",
                                  next.name);

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/c_locale.h"
+
 static rg_choice generators(uint32_t number) {
     if (number >= RG_GENERATOR_COUNT)
         return (rg_choice){0};
@@ -216,6 +218,7 @@ size_t rg_count_numbers(const randgrid_recipe *recipe) {
 }
 
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]) {
+    RG_IN_C_LOCALE;
     for (int digits = 15; digits <= 17; digits++) {
         snprintf(text, RG_FIELD_TEXT_BYTES, "%.*g", digits, value);
         if (strtod(text, NULL) == value)

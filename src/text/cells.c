@@ -1,6 +1,7 @@
 #include "text/cells.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -11,14 +12,26 @@
 #define MINUS_SIGN "\342\210\222"
 #define DIGITS "0123456789"
 
-// A spreadsheet's errors start as comments do.
+// A spreadsheet's error value starts with # as a comment does, and its name depends on the
+// language: #N/A, #NV, #DIV/0!, #WERT!, #¡NUM!. Each is one word in capitals. Most have a slash or
+// end in ! or
+// ?, and the others are listed. Any such word also counts if it is a cell with a number beside it.
 static bool is_spreadsheet_error(const char *text) {
-    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
-                                         "#NUM!", "#NAME?",  "#NULL!"};
-    for (size_t k = 0; k < RG_LENGTH(errors); k++)
-        if (strncmp(text, errors[k], strlen(errors[k])) == 0)
+    static const char *const plain[] = {"#NV", "#YOK", "#HI\303\201NYZIK",
+                                        "#NEN\303\215_K_DISPOZICI"};
+    const size_t length = strcspn(text, " \t,;\"");
+    if (text[0] != '#' || length < 3 || !(isupper((unsigned char)text[1]) || text[1] & 0x80))
+        return false;
+    for (size_t k = 0; k < length; k++)
+        if (islower((unsigned char)text[k]))
+            return false;
+    for (size_t k = 0; k < RG_LENGTH(plain); k++)
+        if (length == strlen(plain[k]) && strncmp(text, plain[k], length) == 0)
             return true;
-    return false;
+    const bool precedes_number =
+        text[length] && strchr("\t,;", text[length]) && isdigit((unsigned char)text[length + 1]);
+    return strchr("!?", text[length - 1]) || (length <= 6 && memchr(text, '/', length)) ||
+           precedes_number;
 }
 
 bool rg_strip_comment(char *line) {
@@ -101,14 +114,61 @@ rg_decimal_mark rg_cell_number(const char *cell, double *number) {
     return end == plain || *end ? RG_NO_NUMBER : mark;
 }
 
-bool rg_is_meant_as_number(const char *cell) {
+static const char *after_sign(const char *cell) {
+    return cell + (strncmp(cell, MINUS_SIGN, 3) == 0 ? 3 : *cell == '-' || *cell == '+');
+}
+
+bool rg_is_missing_number(const char *cell) {
     static const char *const missing[] = {"NA",       "N/A",  "NaN",  "inf",
                                           "infinity", "null", "None", "<NA>"};
-    cell += strncmp(cell, MINUS_SIGN, 3) == 0 ? 3 : *cell == '-' || *cell == '+';
+    cell = after_sign(cell);
     for (size_t k = 0; k < RG_LENGTH(missing); k++)
         if (strcasecmp(cell, missing[k]) == 0)
             return true;
-    return isdigit((unsigned char)cell[*cell == '.' || *cell == ',']) || is_spreadsheet_error(cell);
+    return is_spreadsheet_error(cell);
+}
+
+bool rg_is_meant_as_number(const char *cell) {
+    const char *digits = after_sign(cell);
+    return isdigit((unsigned char)digits[*digits == '.' || *digits == ',']) ||
+           rg_is_missing_number(cell);
+}
+
+bool rg_is_number(const char *cell) {
+    double unused;
+    return rg_cell_number(cell, &unused) != RG_NO_NUMBER;
+}
+
+size_t rg_count_numbers_in(const rg_cells *cells, size_t from) {
+    size_t numbers = 0;
+    for (size_t k = from; k < rg_kept_cells(cells); k++)
+        numbers += rg_is_number(cells->of[k]);
+    return numbers;
+}
+
+randgrid_status rg_take_number(const char *cell, size_t line, rg_decimal_marks *marks,
+                               double *number) {
+    const rg_decimal_mark mark = marks->latest = rg_cell_number(cell, number);
+    if (mark == RG_NO_NUMBER || !isfinite(*number))
+        return RG_REFUSAL("'%.60s' is not a finite number", cell);
+    *number += 0; // which turns -0 into 0
+    if (!marks->first_line[mark])
+        marks->first_line[mark] = line;
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_check_decimal_marks(const rg_decimal_marks *marks) {
+    const size_t *first = marks->first_line;
+    const size_t comma = first[RG_COMMA] ? first[RG_COMMA] : first[RG_DOUBTFUL_COMMA];
+    if (comma && first[RG_POINT])
+        return RG_REFUSAL("line %zu has a comma in a number, but line %zu has a decimal point: use "
+                          "one kind of decimal mark, and nothing between thousands",
+                          comma, first[RG_POINT]);
+    if (comma && !first[RG_COMMA])
+        return RG_REFUSAL("line %zu has a comma that could be a decimal one, or stand between "
+                          "thousands: use a decimal point, and nothing between thousands",
+                          comma);
+    return RANDGRID_OK;
 }
 
 bool rg_has_number(const char *text) {

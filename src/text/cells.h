@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/status.h"
+
 // Cuts a comment off the line. False if no more than separators and space is left.
 bool rg_strip_comment(char *line);
 
@@ -13,6 +15,10 @@ typedef struct {
     char *of[RG_MOST_CELLS];
     bool starts_quoted;
 } rg_cells;
+
+static inline size_t rg_kept_cells(const rg_cells *cells) {
+    return cells->count < RG_MOST_CELLS ? cells->count : RG_MOST_CELLS;
+}
 
 // Cuts the line up in place. The separator ' ' is any run of white space. Quotes and the space
 // around a cell are dropped, and so are empty cells at the end.
@@ -29,8 +35,27 @@ typedef enum {
 // A number that is too large is infinite.
 rg_decimal_mark rg_cell_number(const char *cell, double *number);
 
-// Whether it starts as a number does, or is one of the words for a missing one.
+bool rg_is_number(const char *cell);
+size_t rg_count_numbers_in(const rg_cells *cells, size_t from);
+
+// The decimal marks of the numbers that have been read from one file. It starts zeroed.
+typedef struct {
+    size_t first_line[RG_DOUBTFUL_COMMA + 1]; // with each kind of mark, or 0
+    rg_decimal_mark latest;
+} rg_decimal_marks;
+
+// Reads a cell that must be a finite number, and notes its mark.
+randgrid_status rg_take_number(const char *cell, size_t line, rg_decimal_marks *marks,
+                               double *number);
+
+// Refuses a file whose commas could be read in two ways.
+randgrid_status rg_check_decimal_marks(const rg_decimal_marks *marks);
+
+// Whether the cell is a word for a missing number, such as NA, or a spreadsheet's error value.
+bool rg_is_missing_number(const char *cell);
+
+// Whether the cell is one of those, or starts as a number does.
 bool rg_is_meant_as_number(const char *cell);
 
-// Whether some word of it is one, in ASCII or in full-width digits.
+// Whether some word of the text starts with a digit, in ASCII or in full-width digits.
 bool rg_has_number(const char *text);

@@ -1,4 +1,4 @@
-// The lines of a text file, whatever their ends, with a byte-order mark, and in UTF-8 or UTF-16.
+// The lines of a UTF-8 text file, whatever their ends, with or without a byte-order mark.
 #pragma once
 
 #include <stdbool.h>
@@ -12,13 +12,16 @@ typedef struct {
     FILE *file;
     size_t number; // of the latest line, from 1
     uint64_t bytes;
-    int held[3], held_count; // bytes that were read too soon
-    int unit_bytes;
-    bool is_big_endian, follows_return;
+    bool follows_return; // The latest line ended in a carriage return, which a newline may follow.
 } rg_line_reader;
 
-rg_line_reader rg_line_reader_of(FILE *file);
+// Gives the next line that is not empty or a comment, without its end and its comment. `*found` is
+// false after the last line. A refusal names the line.
+randgrid_status rg_read_filled_line(rg_line_reader *reader, char line[RG_LONGEST_TEXT_LINE],
+                                    bool *found);
 
-// Gives the line in UTF-8 without its end, and `*found` is false after the last. A refusal gives
-// only the cause.
-randgrid_status rg_read_line(rg_line_reader *reader, char line[RG_LONGEST_TEXT_LINE], bool *found);
+// Puts the line's number before the message of a refusal.
+static inline randgrid_status rg_at_line(randgrid_status status, size_t number) {
+    return status == RANDGRID_OK ? status
+                                 : RG_FAIL(status, "line %zu: %s", number, rg_error_message());
+}

@@ -1,5 +1,6 @@
 #include "text/parse_field.h"
 
+#include "base/c_locale.h"
 #include "recipe/names.h"
 #include "text/parse.h"
 #include "text/parse_shape.h"
@@ -14,6 +15,7 @@ static rg_choice answers(uint32_t number) {
 
 randgrid_status rg_parse_field(const rg_field *field, const char *text,
                                rg_recipe_request *request) {
+    RG_IN_C_LOCALE;
     void *value = rg_field_in(field, &request->typed);
     uint64_t number = 0;
     request->given[field - rg_fields] = true;

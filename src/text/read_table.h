@@ -2,17 +2,8 @@
 #pragma once
 
 #include <stdbool.h>
-#include <stdio.h>
 
-#include "recipe/numbers.h"
-
-typedef struct {
-    double *values; // from malloc(), for the caller to free even after a failure
-    size_t count;
-    size_t header_lines, last_header_line; // that were passed over as a title or a header
-    char last_header[64];                  // the start of the last of them
-    size_t gap_line; // in one column, where lines between two rows were first passed over
-} rg_read_table;
+#include "text/table_contents.h"
 
 // A refusal gives the line and the cause.
 randgrid_status rg_table_read(FILE *file, const rg_numbers_form *form, rg_read_table *table);

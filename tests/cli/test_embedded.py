@@ -102,7 +102,7 @@ def test_one_rank_needs_no_mpi_io():
         ("EIO", "write", 1, 1, "Input/output error"),
         ("short", "write", 2, 1, "cannot write"),
         ("EDQUOT", "reserve", 0, 0, "quota"),
-        ("EIO", "sync", 3, 1, "cannot sync"),
+        ("EIO", "sync", 4, 1, "cannot sync"),
     ],
 )
 def test_a_fault_on_one_rank_reaches_all(what, call, after, rank, words, layer):

@@ -114,6 +114,15 @@ def test_the_bridge_sets_the_end_first_and_seven_steps_go_in_their_order():
         '"","S","v","r"\n"S",1,0.5,-0.25\n"v",0.5,1,0\n"r",-0.25,0,1\n',
         '"V1" "V2" "V3"\n"1" 1 0.5 -0.25\n"2" 0.5 1 0\n"3" -0.25 0 1\n',
         '"";"S";"v";"r"\r\n"S";1;0,5;-0,25\r\n"v";0,5;1;0\r\n"r";-0,25;0;1\r\n',
+        "3M,1Y,10Y\n1,0.5,-0.25\n0.5,1,0\n-0.25,0,1\n",
+        "Correlations in 2024\n1 2 5\n1 0.5 -0.25\n0.5 1 0\n-0.25 0 1\n",
+        "years,1,2,5\n1,1,0.5,-0.25\n2,0.5,1,0\n5,-0.25,0,1\n",
+        ",S,v,r\nS,1,,\nv,0.5,1,\nr,-0.25,0,1\n",
+        ",S,v,r\nS,1,0.5,-0.25\nv,,1,0\nr,,,1\n",
+        "1\n0,5 1\n-0,25 0 1\n",
+        "1 0.5 -0.25\n  1 0\n    1\n",
+        "1;0,5;-0,25\n;1;0\n;;1\n",
+        "0.99999988 0.50000006 -0.25\n0.5 1.0000001 0\n-0.25 0 1\n",
         "ticker,S,v,r\nS,1,0.5,-0.25\nv,0.5,1,0\nr,-0.25,0,1\n",
     ],
 )
@@ -135,6 +144,11 @@ def test_a_matrix_as_people_save_it(text):
         ("1 0.5 0\n0.5 1\n0 0 1\n", "line 2"),
         ("1 0.5 0\n0.5 1 0\n", "square"),
         ("1 nan\nnan 1\n", "line 1"),
+        ("1 0.5\n0.5 1\n0.5 1\n", "square"),
+        ("l,0.5,0.2\n0.5,1,0\n0.2,0,1\n", "line 1: 'l' is not"),
+        ("1,0.5,0\n0.5,1,0\n,0,1\n", "line 3: '' is not"),
+        ("1;0,5\n#NV;1\n", "line 2: '#NV' is not"),
+        (",a,b\nb,1,\na,0.5,1\n", "row 1 is named 'b', but column 1 is named 'a'"),
     ],
 )
 def test_a_bad_matrix_is_refused_saying_where(text, words):
@@ -142,14 +156,31 @@ def test_a_bad_matrix_is_refused_saying_where(text, words):
     assert words in messages(run(f"print {NORMAL} --nb 2 --np 12 --correlation m", code=2))[-1]
 
 
-@pytest.mark.parametrize("rank", [1, 2, 5])
-def test_a_singular_matrix_works(rank):
-    matrix = np.corrcoef(np.random.default_rng(rank).normal(size=(12, rank + 1)))
-    np.savetxt("m", matrix)
-    z = printed(f"{NORMAL} --shape 40,12").reshape(-1, 12)
-    found = printed(f"{NORMAL} --shape 40,12 --correlation m").reshape(-1, 12)
+def of_rank(rank, size):
+    return np.corrcoef(np.random.default_rng(rank).normal(size=(size, rank + 1)))
+
+
+def smooth(size, width):
+    return np.exp(-(np.subtract.outer(range(size), range(size)) ** 2) / width)
+
+
+@pytest.mark.parametrize(
+    "matrix, error",
+    [
+        *((of_rank(rank, 12), 1e-7) for rank in (1, 2, 5)),
+        *((smooth(size, width), 1e-7) for size, width in [(24, 40), (60, 300), (256, 90)]),
+        (of_rank(20, 100).astype(np.float32), 5e-6),
+        (np.tril(smooth(70, 3)), 1e-12),
+    ],
+)
+def test_a_matrix_that_is_singular_up_to_rounding_or_a_long_triangle_works(matrix, error):
+    size = len(matrix)
+    rows = [row if matrix[0, 1] else row[: k + 1] for k, row in enumerate(matrix.tolist())]
+    Path("m").write_text("\n".join(",".join(map(repr, row)) for row in rows))
+    z = printed(f"{NORMAL} --shape 400,{size}").reshape(-1, size)
+    found = printed(f"{NORMAL} --shape 400,{size} --correlation m").reshape(-1, size)
     factor = np.linalg.lstsq(z, found, rcond=None)[0].T
-    assert factor @ factor.T == pytest.approx(matrix, abs=1e-7)
+    assert np.abs(np.tril(factor @ factor.T - matrix)).max() < error
 
 
 @pytest.mark.parametrize("factors", [3, 70])

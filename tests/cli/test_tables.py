@@ -1,5 +1,6 @@
 """Reading a user's table, and keeping it in the file."""
 
+import itertools
 import os
 import shlex
 from pathlib import Path
@@ -11,6 +12,7 @@ import xarray
 
 from harness import (
     command,
+    execute,
     fault,
     fingerprint,
     messages,
@@ -42,7 +44,8 @@ def save(text):
         ",0,1\n0,-1.5,0.0\n1,0.25,2.5\n2,1200.0,1.0\n",
         '"-1,5","0"\n"0,25","2,500"\n"1200","1"\n',
         "\u22121,5 -0\n0,25\u00a02,5\n1200 1\n",
-        "x,d\r\n\u22121.5, 0\r\n0.25, 2.5\r\n1200, 1\r\n".encode("utf-16"),
+        "2theta,counts\n-1.5,0\n0.25,2.5\n1200,1",
+        "#X;Y\n#NPOINTS 3\n-1.5;0\n#7;7\n0.25;2.5\n1200;1\n#END",
         "énergie;densité\n-1,5;0\n0,25;2,5\n1200;1\n".encode("cp1252"),
     ],
 )
@@ -52,7 +55,18 @@ def test_a_table_as_people_save_it(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["0.5\n0\n2\n", "weight\n0,5\n\n0\n2", ",w\na,0.5\nb,0\nc,2", "0,5;\n0,0;\n2,0;"]
+    "text",
+    [
+        "0.5\n0\n2\n",
+        "weight\n0,5\n\n0\n2",
+        ",w\na,0.5\nb,0\nc,2",
+        "0,5;\n0,0;\n2,0;",
+        "0,5\n0,0\n2,0",
+        "fruit,share\napple,0.5\npear,0\nplum,2",
+        "Fruit\nname share\nfig 0.5\nlime 0\ndate 2",
+        ",0\n0,0.5\n1,0\n2,2",
+        '"","x"\n"1",0.5\n"2",0\n"3",2',
+    ],
 )
 def test_weights_as_people_save_them(text):
     save(text)
@@ -71,16 +85,16 @@ def test_a_header_is_not_passed_over_in_silence():
 @pytest.mark.parametrize(
     "recipe, text, words",
     [
-        (TABULATED, "0,1\n1,-2\n", "line 2: the density is negative"),
+        (TABULATED, "0,2\n1,-2\n", "line 2: the density is negative"),
         (TABULATED, "x,d\n0,1\n2,1\n\n1,1\n", "line 5: x is out of order"),
-        (TABULATED, "0,1\n1,nan\n2,1\n", "line 2: 'nan' is not a finite number"),
-        (TABULATED, "0,1\n1,1e999\n", "line 2: '1e999' is not a finite"),
+        (TABULATED, "0,2\n1,nan\n2,1\n", "line 2: 'nan' is not a finite number"),
+        (TABULATED, "0,2\n1,1e999\n", "line 2: '1e999' is not a finite"),
         (TABULATED, "O,1\n1,1\n2,1\n", "line 1: 'O' is not"),
         (TABULATED, ",1\n1,1\n2,1\n", "line 1: '' is not"),
-        (TABULATED, "0,1\n1\n2,1\n", "line 2: it has 1 column, where 2 are wanted"),
+        (TABULATED, "0,2\n1\n2,1\n", "line 2: it has 1 column, where 2 are wanted"),
         (TABULATED, "0,1,5\n1,1,5\n", "line 1: it has 3 columns"),
-        (TABULATED, "0,1\n1,1\nTotal,2\n", "line 3: 'Total' is not"),
-        (TABULATED, "0;1\n1,500;1\n", "line 2 has a comma that could be a decimal one"),
+        (TABULATED, "0,2\n1,1\nTotal,2\n", "line 3: 'Total' is not"),
+        (TABULATED, "0;2\n1,500;1\n", "line 2 has a comma that could be a decimal one"),
         (TABULATED, "0,5;1\n1.500;1\n", "line 1 has a comma in a number, but line 2"),
         (TABULATED, "0,0\n1,0\n", "no area"),
         (TABULATED, "3,1\n", "no area"),
@@ -94,8 +108,24 @@ def test_a_header_is_not_passed_over_in_silence():
         (CATEGORICAL, "1\n#N/A\n2\n", "line 2: '#N/A' is not"),
         (CATEGORICAL, '1\n""\n2\n', "line 2: '' is not"),
         (CATEGORICAL, "0,5\n1,3\n2,2\n", "a decimal comma, or two columns"),
+        (CATEGORICAL, "goals,count\n2,41\n0,25\n1,9\n", "such as 2.41, write them"),
+        (CATEGORICAL, "2,410\n0,25\n1,9\n", "give only the counts"),
+        (CATEGORICAL, ",count\n1,41\n0,25\n", "line 3: this row is named 0"),
+        (CATEGORICAL, "goals,share\n1,0.6\n0,0.4\n", "line 2: it has 2 columns"),
+        (CATEGORICAL, "fruit,n\nfig,1\nlime,2\nTotal,3\n", "line 4: 'Total' would be"),
+        (CATEGORICAL, "fruit,n\nfig,\nlime,2\n", "line 2: it has 1 column"),
+        (CATEGORICAL, "0\n0.6\n0.4\n", "line 1: '0' could be a row, or the header"),
+        (TABULATED, "0,1\n1.0,2.0\n3.0,0.5\n", "put a header above it"),
+        (TABULATED, "0\t1\n1.0\t2.0\n3.0\t0.5\n", "put a header above it"),
+        (CATEGORICAL, 'w\n""\n1.5\n2\n', "line 2: '' is not"),
+        *(
+            (TABULATED, f"x;d\n1;0\n{error};1\n3;1\n", f"line 3: '{error}' is not")
+            for error in ["#NV", "#N/A", "#DIV/0!", "#WERT!", "#¡VALOR!", "#Н/Д", "#NIEZNANY"]
+        ),
+        (CATEGORICAL, "1\n#NV\n2\n", "line 2: '#NV' is not"),
+        (TABULATED, "x,d\r\n1,0\r\n2,1\r\n".encode("utf-16"), "Save it as CSV"),
         (CATEGORICAL, "1,2,3\n", "line 1: it has 3 columns"),
-        (CATEGORICAL, "0\n0\n", "all zero"),
+        (CATEGORICAL, "w\n0\n0\n", "all zero"),
     ],
     ids=lambda value: repr(value)[-24:],
 )
@@ -117,7 +147,7 @@ def test_the_largest_table_lives_in_the_file(law, name):
         numbers = np.column_stack([np.arange(2**20), np.arange(2**20) % 7])
     else:
         numbers = np.arange(2**22)[:, None] % 7
-    save("\n".join(" ".join(map(str, row)) for row in numbers.tolist()))
+    save("# numbers\n" + "\n".join(" ".join(map(str, row)) for row in numbers.tolist()))
     recipe = f"--generator philox --seed 1 --count 2^22 --distribution {law}"
     run(f"generate whole.h5 {recipe} --table t")
     # Only rank 0 is given a file that exists.
@@ -144,3 +174,32 @@ def test_a_file_given_to_only_some_ranks_is_refused():
     second = [":", "-n", "1", *command("digest --seed 1 --count 9")]
     result = run([*shlex.split(f"digest {CATEGORICAL}"), *second], 1, code=2)
     assert "some ranks" in only_message(result)
+
+
+NO_MEMORY = """
+#include <errno.h>
+#include <stdlib.h>
+void *__libc_malloc(size_t);
+void *malloc(size_t bytes) {
+    static int large;
+    if (bytes != 8 << 18 || large++ != atoi(getenv("PASSING")))
+        return __libc_malloc(bytes);
+    return errno = ENOMEM, NULL;
+}
+"""
+
+
+def test_running_out_of_memory_is_called_that_and_discards_nothing():
+    save("1\n" * 2**18)
+    run(f"generate x.h5 {CATEGORICAL}")
+    Path("fail.c").write_text(NO_MEMORY)
+    execute(["cc", "-shared", "-fPIC", "fail.c", "-o", "fail.so"])
+    made = os.stat("x.h5").st_ino
+    for passing in itertools.count():
+        settings = {"LD_PRELOAD": "./fail.so", "PASSING": str(passing)}
+        result = run("generate x.h5 --like x.h5 --force", code=None, env=settings)
+        assert os.stat("x.h5").st_ino == made
+        if result.returncode:
+            assert result.returncode == 1 and "out of memory" in only_message(result)
+        elif passing > 12:
+            break

@@ -1,0 +1,299 @@
+// The first lines are held back until their layout is known, which is taken from the last of them
+// that makes sense as a row: its separator, and whether it starts with a row's name. Lines before
+// the first row are a title or a header only if they could not be a row with a mistake in it.
+// After that every line must be a row.
+#include "text/read_columns.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/integers.h"
+#include "text/cells.h"
+#include "text/line_reader.h"
+
+enum { HELD_LINES = 48 };
+
+typedef struct {
+    size_t number;
+    char text[RG_LONGEST_TEXT_LINE];
+} line;
+
+typedef struct {
+    const rg_numbers_form *form;
+    rg_read_table *table;
+    size_t capacity, last_row_line;
+    char separator;
+    size_t names;          // 1 if the rows start with names, and otherwise 0
+    bool has_named_header; // The header above named rows has been passed.
+    double row_number;     // the latest row's name if that is a number, and otherwise NAN
+
+    rg_decimal_marks marks;
+    bool has_comma_in_every_row;
+
+    rg_line_reader reader;
+    size_t held_count;
+    line held[HELD_LINES];
+    char scratch[RG_LONGEST_TEXT_LINE];
+} parser;
+
+static void split(parser *self, const line *given, char separator, rg_cells *cells) {
+    memcpy(self->scratch, given->text, strlen(given->text) + 1);
+    rg_split(self->scratch, separator, cells);
+}
+
+// Whether some line is a header above rows that start with names. pandas and R leave the corner
+// above the names empty, or leave it out. A corner that has a name of its own counts only above
+// names that are text, since numbers there would be a column of data.
+static bool has_corner(parser *self, char separator, size_t cells_in_row, bool are_names_text) {
+    for (const line *each = self->held; each < self->held + self->held_count; each++) {
+        rg_cells cells;
+        split(self, each, separator, &cells);
+        const bool is_text = rg_count_numbers_in(&cells, 0) == 0;
+        if (cells.count == cells_in_row && (!*cells.of[0] || (is_text && are_names_text)))
+            return true;
+        if (cells.count + 1 == cells_in_row && cells.starts_quoted && is_text)
+            return true;
+    }
+    return false;
+}
+
+// With `must_fit`, only a layout with the columns that the form wants is taken.
+static bool take_layout(parser *self, const line *row, char separator, bool must_fit) {
+    const size_t wanted = self->form->columns;
+    rg_cells cells;
+    split(self, row, separator, &cells);
+    if (cells.count == 0 || (separator != ' ' && !strchr(row->text, separator)) ||
+        rg_count_numbers_in(&cells, 1) < rg_kept_cells(&cells) - 1)
+        return false;
+    const bool starts_with_text = !rg_is_number(cells.of[0]);
+    const size_t count = cells.count;
+    const bool has_names =
+        count == wanted + 1 && has_corner(self, separator, count, starts_with_text);
+    if ((starts_with_text && !has_names) || (must_fit && count - has_names != wanted))
+        return false;
+    self->separator = separator;
+    self->names = has_names;
+    return true;
+}
+
+static randgrid_status find_layout(parser *self) {
+    for (int must_fit = 1; must_fit >= 0; must_fit--)
+        for (size_t k = self->held_count; k-- > 0;)
+            for (const char *separator = ";\t, "; *separator; separator++)
+                if (take_layout(self, &self->held[k], *separator, must_fit))
+                    return RANDGRID_OK;
+    if (self->held_count == 0)
+        return RG_REFUSAL("it has no rows");
+    const line *last = &self->held[self->held_count - 1];
+    const char *separator = strpbrk(last->text, ";\t,");
+    rg_cells cells;
+    split(self, last, (char)(separator ? *separator : ' '), &cells);
+    return RG_REFUSAL("line %zu, '%.60s', has %zu column%s, and neither it nor any line before is "
+                      "a row of just %s",
+                      last->number, last->text, cells.count, cells.count == 1 ? "" : "s",
+                      self->form->row_words);
+}
+
+// A name may start with a digit, as 2theta does, if it has a letter too.
+static bool has_only_names(const rg_cells *cells) {
+    for (size_t k = 0; k < rg_kept_cells(cells); k++) {
+        const char *letter = cells->of[k];
+        while (*letter && !isalpha((unsigned char)*letter))
+            letter++;
+        if (!*letter || rg_is_number(cells->of[k]) || rg_is_missing_number(cells->of[k]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_header(parser *self, const line *given) {
+    const size_t row_cells = self->names + self->form->columns;
+    rg_cells cells;
+    split(self, given, self->separator, &cells);
+    if (cells.count == 0)
+        return true;
+    if (self->has_named_header || (cells.count == 1 && !*cells.of[0]))
+        return false;
+    size_t meant = 0;
+    for (size_t k = 0; k < rg_kept_cells(&cells); k++)
+        meant += rg_is_meant_as_number(cells.of[k]);
+    if (cells.count != row_cells)
+        return !rg_is_meant_as_number(cells.of[0]);
+    const bool is_names = meant == 0 || (row_cells > 1 && has_only_names(&cells));
+    self->has_named_header = self->names && (is_names || !*cells.of[0]);
+    return is_names || self->has_named_header;
+}
+
+// pandas writes the header 0, or 0,1, above columns that have no names.
+static randgrid_status check_is_no_default_header(parser *self, const line *given) {
+    rg_cells cells;
+    split(self, given, self->separator, &cells);
+    const bool has_two = self->form->columns == 2;
+    if (given->number > 1 || cells.count != self->form->columns || strcmp(cells.of[0], "0") != 0 ||
+        (has_two && (self->separator == ' ' || strcmp(cells.of[1], "1") != 0)))
+        return RANDGRID_OK;
+    return RG_REFUSAL(
+        "'%.60s' could be a row, or the header that pandas gives columns with no names. "
+        "If it is that header, delete it. If it is a row, put a header above it",
+        given->text);
+}
+
+// A category is numbered by its row. So names that are numbers must count the rows, and the last
+// row must not be a sum of the others.
+static randgrid_status check_name_of_weight(parser *self, const char *name) {
+    const double before = self->row_number;
+    if (strcasecmp(name, "total") == 0 || strcasecmp(name, "sum") == 0)
+        return RG_REFUSAL("'%s' would be one more category: delete that row, or rename it", name);
+    if (rg_cell_number(name, &self->row_number) == RG_NO_NUMBER) {
+        self->row_number = NAN;
+        return RANDGRID_OK;
+    }
+    const double number = self->row_number;
+    if (self->table->count == 0 ? number == 0 || number == 1
+                                : isnan(before) || number == before + 1)
+        return RANDGRID_OK;
+    return RG_REFUSAL("this row is named %.60s, but it would be category %zu, since categories are "
+                      "numbered by their rows. Sort the rows and give every number a row, or leave "
+                      "the names out",
+                      name, self->table->count);
+}
+
+static randgrid_status make_room(parser *self) {
+    rg_read_table *table = self->table;
+    const size_t columns = self->form->columns;
+    if (table->count / columns == self->form->most_rows)
+        return RG_REFUSAL("there are more than %zu rows", self->form->most_rows);
+    if (table->count + columns <= self->capacity)
+        return RANDGRID_OK;
+    self->capacity = 2 * self->capacity + 2 * columns;
+    double *grown = realloc(table->values, self->capacity * sizeof *grown);
+    if (!grown)
+        return RG_NO_MEMORY();
+    table->values = grown;
+    return RANDGRID_OK;
+}
+
+static randgrid_status take_row(parser *self, line *given) {
+    rg_read_table *table = self->table;
+    const size_t columns = self->form->columns;
+    const size_t wanted = self->names + columns;
+    rg_cells cells;
+    if (table->count == 0)
+        RG_TRY(check_is_no_default_header(self, given));
+    rg_split(given->text, self->separator, &cells);
+    RG_TRY(make_room(self));
+    if (cells.count != wanted)
+        return RG_REFUSAL("it has %zu column%s, where %zu %s wanted: %s%s", cells.count,
+                          cells.count == 1 ? "" : "s", wanted, wanted == 1 ? "is" : "are",
+                          self->names ? "a name, and " : "", self->form->row_words);
+    if (self->names && columns == 1)
+        RG_TRY(check_name_of_weight(self, cells.of[0]));
+    double *row = table->values + table->count;
+    for (size_t k = 0; k < columns; k++)
+        RG_TRY(rg_take_number(cells.of[self->names + k], given->number, &self->marks, &row[k]));
+    self->has_comma_in_every_row &= self->marks.latest >= RG_COMMA;
+    const char *fault = self->form->fault(row, table->count ? row - columns : NULL);
+    table->count += columns;
+    return fault ? RG_REFUSAL("%s", fault) : RANDGRID_OK;
+}
+
+// With no second column to tell by, a spoilt first row looks like a header, and a missing number
+// like an empty row. Either would shift all the rest.
+static randgrid_status watch_one_column(parser *self, const line *row) {
+    rg_read_table *table = self->table;
+    if (table->count == 0 && rg_has_number(table->last_header))
+        return RG_REFUSAL("line %zu: '%s' is not a number. If it is a title, start it with #",
+                          table->last_header_line, table->last_header);
+    if (table->count > 0 && row->number > self->last_row_line + 1 && !table->gap_line)
+        table->gap_line = self->last_row_line + 1;
+    self->last_row_line = row->number;
+    return RANDGRID_OK;
+}
+
+static randgrid_status take_line(parser *self, line *given) {
+    if (self->table->count == 0 && is_header(self, given)) {
+        rg_note_header_line(self->table, given->number, given->text);
+        return RANDGRID_OK;
+    }
+    if (self->names + self->form->columns == 1)
+        RG_TRY(watch_one_column(self, given));
+    return rg_at_line(take_row(self, given), given->number);
+}
+
+static randgrid_status next_line(parser *self, line *next, bool *found) {
+    RG_TRY(rg_read_filled_line(&self->reader, next->text, found));
+    next->number = self->reader.number;
+    return RANDGRID_OK;
+}
+
+static int by_value(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static randgrid_status has_repeated_whole_part(const rg_read_table *table, bool *is_repeated) {
+    double *parts = malloc(table->count * sizeof *parts);
+    if (!parts)
+        return RG_NO_MEMORY();
+    for (size_t k = 0; k < table->count; k++)
+        parts[k] = floor(table->values[k]);
+    qsort(parts, table->count, sizeof *parts, by_value);
+    for (size_t k = 1; k < table->count; k++)
+        *is_repeated |= parts[k] == parts[k - 1];
+    free(parts);
+    return RANDGRID_OK;
+}
+
+// Rows such as 1,50 are one column with decimal commas, or else categories and their counts. They
+// can only be the former if a category would occur twice, and the header has no comma either.
+static randgrid_status check_is_one_column(const parser *self) {
+    const rg_read_table *table = self->table;
+    bool is_one_column = false;
+    if (self->names + self->form->columns > 1 || self->separator != ' ' ||
+        !self->has_comma_in_every_row)
+        return RANDGRID_OK;
+    if (!strchr(table->last_header, ','))
+        RG_TRY(has_repeated_whole_part(table, &is_one_column));
+    if (is_one_column)
+        return RANDGRID_OK;
+    return RG_REFUSAL(
+        "each row could have a decimal comma, or two columns. If the rows are weights "
+        "such as %.6g, write them with decimal points. If they are categories and their "
+        "counts, give only the counts, in the order of the categories",
+        table->values[0]);
+}
+
+static randgrid_status read_all(parser *self) {
+    bool found = true;
+    while (found && self->held_count < HELD_LINES) {
+        RG_TRY(next_line(self, &self->held[self->held_count], &found));
+        self->held_count += found;
+    }
+    RG_TRY(find_layout(self));
+    for (size_t k = 0; k < self->held_count; k++)
+        RG_TRY(take_line(self, &self->held[k]));
+    while (found) {
+        RG_TRY(next_line(self, self->held, &found));
+        RG_TRY(found ? take_line(self, self->held) : RANDGRID_OK);
+    }
+    if (self->table->count == 0)
+        return RG_REFUSAL("it has no rows");
+    RG_TRY(check_is_one_column(self));
+    return rg_check_decimal_marks(&self->marks);
+}
+
+randgrid_status rg_read_columns(FILE *file, const rg_numbers_form *form, rg_read_table *table) {
+    parser *self = malloc(sizeof *self);
+    if (!self)
+        return RG_NO_MEMORY();
+    memset(self, 0, offsetof(parser, held));
+    self->form = form;
+    self->table = table;
+    self->has_comma_in_every_row = true;
+    self->reader.file = file;
+    const randgrid_status status = read_all(self);
+    free(self);
+    return status;
+}
