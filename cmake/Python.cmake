@@ -1,5 +1,6 @@
 # The Python package. Its library is loaded by ctypes, so that it needs none of Python's headers.
-add_library(randgrid_python MODULE python/fills.c python/recipes.c)
+add_library(randgrid_python MODULE python/fills.c python/recipes.c
+  io/file/plain.c io/file/space.c)
 # The first makes randgrid_last_error() part of it.
 target_link_options(randgrid_python PRIVATE LINKER:--undefined=randgrid_last_error
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)

@@ -11,7 +11,8 @@ randgrid_status rg_gpu_count(int *count) {
     return absent();
 }
 
-int rg_gpu_current(void) { return -1; }
+rg_gpu_context rg_gpu_save_context(void) { return (rg_gpu_context){0}; }
+void rg_gpu_restore_context(rg_gpu_context saved) { (void)saved; }
 void rg_gpu_make_current(int ordinal) { (void)ordinal; }
 
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {

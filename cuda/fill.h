@@ -18,6 +18,8 @@ typedef struct {
 
 typedef struct {
     randgrid_status (*fill)(const rg_gpu_order *order);
+    // Loads every kernel that `fill` and `fill_lines` could launch for the plan.
+    randgrid_status (*load_kernels)(const rg_plan *plan);
     // These may be NULL. The first queues all that later fills within the order's range will need.
     // Whatever it has stored is released even if it fails.
     randgrid_status (*prepare)(const rg_gpu_order *order, void **prepared);
@@ -42,6 +44,9 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
 // The same for a plan that has a stage.
 randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box);
 
+// Loads the kernels that any family's boxes and stages use.
+randgrid_status rg_gpu_load_shared_kernels(const rg_plan *plan);
+
 // Halves a box, along its outermost axis first, until no part measures more than `most`.
 typedef randgrid_status rg_box_filler(const rg_gpu_order *order, const rg_box *box);
 randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
@@ -60,4 +65,4 @@ randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size
                                          rg_gpu_plan *prepared);
 
 // A kernel that met plain host memory would ruin the caller's whole CUDA context.
-randgrid_status rg_gpu_check_pointer(const void *values);
+randgrid_status rg_gpu_check_pointer(const void *values, cudaStream_t stream);

@@ -1,5 +1,6 @@
 #include "cuda/gpu.h"
 
+#include <cuda.h>
 #include <stdio.h>
 
 #include "cuda/mrg_kernels.h"
@@ -21,17 +22,28 @@ static void write_uuid(const cudaUUID_t *uuid, char *text) {
     }
 }
 
-int rg_gpu_current(void) {
-    int ordinal;
-    return cudaGetDevice(&ordinal) == cudaSuccess ? ordinal : -1;
-}
-
 void rg_gpu_make_current(int ordinal) {
-    if (rg_gpu_current() != ordinal)
+    int current;
+    if (cudaGetDevice(&current) == cudaSuccess && current != ordinal)
         (void)cudaSetDevice(ordinal);
 }
 
+rg_gpu_context rg_gpu_save_context(void) {
+    CUresult (*get_current)(CUcontext *) = rg_driver_function("cuCtxGetCurrent");
+    CUcontext context = NULL;
+    const bool is_known = get_current && get_current(&context) == CUDA_SUCCESS;
+    return (rg_gpu_context){is_known, context};
+}
+
+void rg_gpu_restore_context(rg_gpu_context saved) {
+    CUresult (*set_current)(CUcontext) =
+        saved.is_known ? rg_driver_function("cuCtxSetCurrent") : NULL;
+    if (set_current)
+        (void)set_current(saved.context);
+}
+
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
+    RG_BESIDE_CAPTURES;
     struct cudaDeviceProp properties;
     *gpu = (rg_gpu){.ordinal = ordinal};
     RG_CUDA(cudaSetDevice(ordinal));

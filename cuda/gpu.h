@@ -1,5 +1,5 @@
 // What the rest of randgrid asks of a GPU. It needs no CUDA header: without the toolkit, absent.c
-// stands behind it. All but the first four work on the thread's current device.
+// stands behind it. Fills and streams work on the thread's current device.
 #pragma once
 
 #include "base/box.h"
@@ -18,9 +18,17 @@ randgrid_status rg_gpu_count(int *count);
 // Makes a device current, and checks that it can run this build's kernels.
 randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu);
 
-// The thread's current device, or -1 if there is none; and a change of it that checks nothing.
-int rg_gpu_current(void);
+// Makes a device current, and checks nothing.
 void rg_gpu_make_current(int ordinal);
+
+// The thread's current CUDA context, which may be none. Going back to it creates no context,
+// whereas cudaSetDevice() would create one on GPU 0 for a caller that has never used that GPU.
+typedef struct {
+    bool is_known; // false if there is no driver
+    void *context;
+} rg_gpu_context;
+rg_gpu_context rg_gpu_save_context(void);
+void rg_gpu_restore_context(rg_gpu_context saved);
 
 // Queues a box that is not empty. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);

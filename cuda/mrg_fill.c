@@ -135,4 +135,13 @@ static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) 
     return RG_CUDA_STATUS(rg_mrg_launch_box(&launch, &jumps, order->stream));
 }
 
-const rg_gpu_family rg_mrg_gpu = {.fill = fill, .fill_lines = fill_lines};
+static randgrid_status load_kernels(const rg_plan *plan) {
+    rg_mrg_launch launch = {.mapping = plan->mapping};
+    RG_CUDA(rg_mrg_launch_kernel(&launch, false, 0, NULL));
+    RG_CUDA(rg_mrg_launch_kernel(&launch, true, 0, NULL));
+    return RG_CUDA_STATUS(
+        rg_mrg_launch_box(&(rg_box_launch){.mapping = plan->mapping}, NULL, NULL));
+}
+
+const rg_gpu_family rg_mrg_gpu = {
+    .fill = fill, .load_kernels = load_kernels, .fill_lines = fill_lines};

@@ -4,10 +4,16 @@
 #include "maths/mapped.h"
 #include "maths/search.h"
 
-// Up to CUDA 12.4, cudaLaunchKernel cannot work out a kernel's type for itself.
+// A grid of no blocks only loads the kernel. CUDA would otherwise load it at its first launch, and
+// wait there for the work in every other stream. Up to CUDA 12.4, cudaLaunchKernel cannot work out
+// a kernel's type for itself.
 template <class Kernel>
 static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **arguments,
                              cudaStream_t stream) {
+    cudaFuncAttributes attributes;
+    if (grid.x == 0)
+        return kernel ? cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(kernel))
+                      : cudaSuccess;
     return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
 }
 

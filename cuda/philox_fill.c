@@ -112,4 +112,16 @@ static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) 
     return RG_CUDA_STATUS(rg_philox_launch_box(&launch, &order->plan->grid.philox, order->stream));
 }
 
-const rg_gpu_family rg_philox_gpu = {.fill = fill, .fill_lines = fill_lines};
+static randgrid_status load_kernels(const rg_plan *plan) {
+    rg_philox_launch launch = {.mapping = plan->mapping};
+    for (launch.method = RG_PHILOX_COLUMNS; launch.method <= RG_PHILOX_FIRSTS; launch.method++)
+        for (int shares_table = 0; shares_table < 2; shares_table++) {
+            launch.shares_table = shares_table;
+            RG_CUDA(rg_philox_launch_kernel(&launch, 0, NULL));
+        }
+    return RG_CUDA_STATUS(
+        rg_philox_launch_box(&(rg_box_launch){.mapping = plan->mapping}, &plan->grid.philox, NULL));
+}
+
+const rg_gpu_family rg_philox_gpu = {
+    .fill = fill, .load_kernels = load_kernels, .fill_lines = fill_lines};

@@ -12,12 +12,15 @@ static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
         table->cells = self->cells[k];
     }
     const rg_gpu_family *family = rg_gpu_family_of(&self->plan);
+    RG_TRY(family->load_kernels(&self->plan));
+    RG_TRY(rg_gpu_load_shared_kernels(&self->plan));
     if (family->prepare)
         RG_TRY(family->prepare(order, &self->of_family));
     return RG_CUDA_STATUS(cudaStreamSynchronize(order->stream));
 }
 
 static randgrid_status prepare(rg_gpu_order order, rg_gpu_plan *prepared) {
+    RG_BESIDE_CAPTURES;
     *prepared = (rg_gpu_plan){.plan = *order.plan};
     RG_CUDA(cudaGetDevice(&prepared->device));
     RG_TRY(rg_cuda_multiprocessors(&prepared->multiprocessors));
@@ -46,13 +49,14 @@ randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size
 
 randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream) {
+    RG_BESIDE_CAPTURES;
     int device = 0;
     RG_CUDA(cudaGetDevice(&device));
     if (device != prepared->device)
         return RG_FAIL(RANDGRID_BAD_ARGUMENT,
                        "the recipe was prepared on GPU %d, but GPU %d is current", prepared->device,
                        device);
-    RG_TRY(rg_gpu_check_pointer(array));
+    RG_TRY(rg_gpu_check_pointer(array, stream));
     const rg_gpu_order order = {.plan = &prepared->plan,
                                 .values = array,
                                 .stream = stream,
@@ -62,6 +66,12 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *
 }
 
 void rg_gpu_release(rg_gpu_plan *prepared) {
+    if (prepared->multiprocessors == 0) // Nothing was set up.
+        return;
+    RG_BESIDE_CAPTURES;
+    // Freeing would create a context on whichever device is current.
+    const rg_gpu_context callers = rg_gpu_save_context();
+    rg_gpu_make_current(prepared->device);
     if (prepared->of_family)
         rg_gpu_family_of(&prepared->plan)->release(prepared->of_family);
     prepared->of_family = NULL;
@@ -70,4 +80,5 @@ void rg_gpu_release(rg_gpu_plan *prepared) {
             (void)cudaFree(prepared->cells[k]);
         prepared->cells[k] = NULL;
     }
+    rg_gpu_restore_context(callers);
 }

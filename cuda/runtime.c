@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/integers.h"
+
 static randgrid_status status_of(cudaError_t error) {
     switch (error) {
     case cudaErrorMemoryAllocation:
@@ -54,4 +56,36 @@ randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what) {
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream) {
     const cudaError_t freed = cudaFreeAsync(memory, stream);
     return status != RANDGRID_OK ? status : rg_cuda_status(freed, "cudaFreeAsync");
+}
+
+// From pageable memory CUDA queues a copy of up to 64 KiB at once, but for a longer one it first
+// waits for the stream.
+randgrid_status rg_copy_to_device(void *to, const void *from, size_t bytes, cudaStream_t stream) {
+    enum { LONGEST_QUEUED = 64 << 10 };
+    for (size_t done = 0; done < bytes; done += LONGEST_QUEUED)
+        RG_CUDA(cudaMemcpyAsync((char *)to + done, (const char *)from + done,
+                                rg_smaller(LONGEST_QUEUED, bytes - done), cudaMemcpyHostToDevice,
+                                stream));
+    return RANDGRID_OK;
+}
+
+enum cudaStreamCaptureMode rg_relax_capture_mode(void) {
+    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+    return mode;
+}
+
+void rg_restore_capture_mode(const enum cudaStreamCaptureMode *earlier) {
+    enum cudaStreamCaptureMode mode = *earlier;
+    (void)cudaThreadExchangeStreamCaptureMode(&mode);
+}
+
+void *rg_driver_function(const char *name) {
+    void *function = NULL;
+#if CUDART_VERSION >= 12050
+    (void)cudaGetDriverEntryPointByVersion(name, &function, 12000, cudaEnableDefault, NULL);
+#else
+    (void)cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, NULL);
+#endif
+    return function;
 }

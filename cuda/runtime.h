@@ -18,3 +18,21 @@ randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what);
 
 // Gives memory back to the stream's pool, and gives the first failure of `status` and that.
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream);
+
+// Queues a copy from pageable memory, which the caller may free at once, without waiting for the
+// stream.
+randgrid_status rg_copy_to_device(void *to, const void *from, size_t bytes, cudaStream_t stream);
+
+// While any thread captures a graph in CUDA's default mode, allocating, freeing or waiting in
+// another thread spoils that capture. This declaration lifts the rule for the calling thread, until
+// the end of its scope. That is safe because randgrid's own streams and memory are never part of a
+// capture.
+#define RG_BESIDE_CAPTURES                                                                         \
+    __attribute__((cleanup(rg_restore_capture_mode), unused))                                      \
+    const enum cudaStreamCaptureMode rg_earlier_capture_mode = rg_relax_capture_mode()
+enum cudaStreamCaptureMode rg_relax_capture_mode(void);
+void rg_restore_capture_mode(const enum cudaStreamCaptureMode *earlier);
+
+// Returns one of the driver's functions, or NULL. They are found through the runtime, so that the
+// library can start on a machine without a driver.
+void *rg_driver_function(const char *name);

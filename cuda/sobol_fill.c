@@ -57,4 +57,15 @@ static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) 
     return RG_CUDA_STATUS(rg_sobol_launch_box(&launch, source_of(order->plan), order->stream));
 }
 
-const rg_gpu_family rg_sobol_gpu = {.fill = fill, .fill_lines = fill_lines};
+static randgrid_status load_kernels(const rg_plan *plan) {
+    for (int variant = 0; variant < 4; variant++) {
+        rg_sobol_launch launch = {
+            .mapping = plan->mapping, .is_by_vectors = variant & 1, .shares_table = variant & 2};
+        RG_CUDA(rg_sobol_launch_kernel(&launch, 0, NULL));
+    }
+    return RG_CUDA_STATUS(
+        rg_sobol_launch_box(&(rg_box_launch){.mapping = plan->mapping}, source_of(plan), NULL));
+}
+
+const rg_gpu_family rg_sobol_gpu = {
+    .fill = fill, .load_kernels = load_kernels, .fill_lines = fill_lines};

@@ -131,3 +131,12 @@ randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *bo
     return runs.axes == 0 ? fill_run(order, (rg_run){runs.first, runs.line.count}, runs.offset)
                           : rg_gpu_in_parts(order, box, slab_size, LARGEST_SLAB, fill_by_slab);
 }
+
+randgrid_status rg_gpu_load_shared_kernels(const rg_plan *plan) {
+    const size_t bytes = plan->layout.value_bytes;
+    RG_CUDA(rg_launch_box_copy(&(rg_box_launch){.threads = 0}, bytes, NULL, NULL));
+    if (plan->stage.factors == 0)
+        return RANDGRID_OK;
+    rg_stage_launch launch = {.factors = rg_divisor_of(plan->stage.factors)};
+    return RG_CUDA_STATUS(rg_stage_launch_kernel(&launch, bytes == sizeof(float), 0, NULL));
+}

@@ -11,15 +11,12 @@ __device__ slot slots[SLOTS];
 
 } // namespace
 
-cudaError_t rg_move_table_to_slot(rg_table *moved, cudaStream_t stream) {
-    const rg_table table = *moved;
-    if (table.slot > SLOTS || table.bytes > SLOT_BYTES)
+cudaError_t rg_find_table_slot(const rg_table *table, void **address) {
+    if (table->slot > SLOTS || table->bytes > SLOT_BYTES)
         return cudaErrorMemoryAllocation;
     void *first = nullptr;
     const cudaError_t error = cudaGetSymbolAddress(&first, slots);
-    if (error != cudaSuccess)
-        return error;
-    slot *own = static_cast<slot *>(first) + (table.slot - 1);
-    moved->cells = own;
-    return cudaMemcpyAsync(own, table.cells, table.bytes, cudaMemcpyHostToDevice, stream);
+    if (error == cudaSuccess)
+        *address = static_cast<slot *>(first) + (table->slot - 1);
+    return error;
 }

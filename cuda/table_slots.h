@@ -13,7 +13,7 @@
 extern "C" {
 #endif
 
-cudaError_t rg_move_table_to_slot(rg_table *moved, cudaStream_t stream);
+cudaError_t rg_find_table_slot(const rg_table *table, void **address);
 
 #ifdef __cplusplus
 }

@@ -77,6 +77,7 @@ static randgrid_status find_checksum(void *context, size_t k) {
 static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
     gpu_stream *self = (gpu_stream *)stream;
     if (self->taken == self->current->count) {
+        RG_BESIDE_CAPTURES;
         RG_TRY(rg_check_stop());
         batch *other = &self->slots[self->current == self->slots];
         if (other->count == 0) { // the first call
@@ -96,8 +97,10 @@ static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
 // A failure here changes no result, and would hide the error that led here.
 static void close_stream(rg_tile_stream *stream) {
     gpu_stream *self = (gpu_stream *)stream;
-    (void)cudaDeviceSynchronize();
+    RG_BESIDE_CAPTURES;
     for (batch *slot = self->slots; slot < self->slots + 2; slot++) {
+        if (slot->stream)
+            (void)cudaStreamSynchronize(slot->stream);
         if (slot->copied)
             (void)cudaEventDestroy(slot->copied);
         if (slot->stream)
@@ -111,6 +114,7 @@ static void close_stream(rg_tile_stream *stream) {
 }
 
 static randgrid_status allocate(gpu_stream *self) {
+    RG_BESIDE_CAPTURES;
     const size_t bytes = self->most_tiles * rg_tile_bytes(&self->plan->layout);
     for (batch *slot = self->slots; slot < self->slots + 2; slot++) {
         slot->tiles = calloc(self->most_tiles, sizeof *slot->tiles);

@@ -102,10 +102,8 @@ static randgrid_status send_first_checkpoints(chart *self, const rg_gpu_order *o
         return RG_NO_MEMORY();
     randgrid_status status =
         rg_parallel(order->host_threads, self->map.sequence_count, describe_sequence, self);
-    // The image is pageable, so the runtime has taken its own copy by the time this returns.
     if (status == RANDGRID_OK)
-        status = RG_CUDA_STATUS(cudaMemcpyAsync(self->on_device, self->image, bytes,
-                                                cudaMemcpyHostToDevice, order->stream));
+        status = rg_copy_to_device(self->on_device, self->image, bytes, order->stream);
     free(self->image);
     return status;
 }
@@ -200,4 +198,11 @@ static void release(void *prepared) {
     free(prepared);
 }
 
-const rg_gpu_family rg_twister_gpu = {.fill = fill, .prepare = prepare, .release = release};
+static randgrid_status load_kernels(const rg_plan *plan) {
+    const rg_twister twister = rg_twister_of(plan->grid.twister.generator, 0);
+    return RG_CUDA_STATUS(rg_twister_launch_fill(&(rg_twister_launch){.mapping = plan->mapping},
+                                                 &twister, 0, 1, NULL));
+}
+
+const rg_gpu_family rg_twister_gpu = {
+    .fill = fill, .load_kernels = load_kernels, .prepare = prepare, .release = release};

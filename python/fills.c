@@ -1,8 +1,10 @@
 // Fills what NumPy's indexing selects: the same box, with steps, from each of some corners.
 #include <stdlib.h>
 
+#include "base/cgroup.h"
 #include "cpu/cursor.h"
 #include "cuda/gpu.h"
+#include "io/file/space.h"
 #include "python/binding.h"
 #include "recipe/shape.h"
 
@@ -77,11 +79,10 @@ RANDGRID_API randgrid_status randgrid_py_fill_device(const py_array *array,
                                                      const py_selection *selection, void *values,
                                                      int device, void *stream) {
     const rg_box box = first_box(selection, 0, (rg_run){0, size_of(selection)});
-    const int earlier = rg_gpu_current();
+    const rg_gpu_context callers = rg_gpu_save_context();
     rg_gpu_make_current(device);
     const randgrid_status status = rg_gpu_fill(&array->plan, &box, values, stream);
-    if (earlier >= 0)
-        rg_gpu_make_current(earlier);
+    rg_gpu_restore_context(callers);
     return status;
 }
 
@@ -94,4 +95,13 @@ RANDGRID_API void randgrid_py_first_box(const py_array *array, uint64_t first, u
         starts[k] = box.start[k];
         counts[k] = box.count[k];
     }
+}
+
+// These two check that there is room for the values, in memory or in a file.
+RANDGRID_API void randgrid_py_memory_limit(double *bytes) {
+    *bytes = rg_cgroup_memory_bytes().amount;
+}
+
+RANDGRID_API randgrid_status randgrid_py_reserve(int descriptor, const char *name, uint64_t bytes) {
+    return rg_space_reserve_more(&(rg_file){descriptor, name}, bytes);
 }

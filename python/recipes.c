@@ -8,6 +8,7 @@
 #include "recipe/attributes.h"
 #include "recipe/encoding.h"
 #include "recipe/names.h"
+#include "recipe/overlap.h"
 #include "recipe/shape.h"
 #include "text/command.h"
 #include "text/parse.h"
@@ -20,11 +21,12 @@ typedef void take_row(const char *kind, const char *owner, const char *name, con
 typedef void take_field(const char *name, const char *attribute, int format_version, bool is_common,
                         int columns, const char *help);
 
-RANDGRID_API void randgrid_py_limits(uint64_t limits[4]) {
+RANDGRID_API void randgrid_py_limits(uint64_t limits[5]) {
     limits[0] = sizeof(rg_recipe_request);
     limits[1] = RG_TILE_VALUES;
     limits[2] = RG_FORMAT_VERSION;
     limits[3] = RG_MOST_IN_ATTRIBUTE;
+    limits[4] = RG_MOST_ATTACHMENTS;
 }
 
 static void give_parameters(rg_choice owner, take_row *take) {
@@ -132,6 +134,16 @@ RANDGRID_API randgrid_status randgrid_py_open(const rg_recipe_request *request,
     if (warning)
         advise(NULL, warning);
     return RANDGRID_OK;
+}
+
+RANDGRID_API randgrid_status randgrid_py_overlap(const py_array *a, const py_array *b,
+                                                 uint64_t *draws) {
+    const rg_common_draws common = rg_draws_in_common(&a->dataset.recipe, &b->dataset.recipe);
+    *draws = common.draws;
+    return common.is_known
+               ? RANDGRID_OK
+               : RG_REFUSAL("the draws in common cannot be counted, since the two start "
+                            "from different base states (--state)");
 }
 
 RANDGRID_API void randgrid_py_axes(const py_array *array, void (*take)(const char *, uint64_t)) {

@@ -81,8 +81,9 @@ foreach(folder cli product python)
 endforeach()
 # `tests/run.sh --quick` leaves these out. They build the project again, start a cluster, or repeat
 # one job under many faults.
-set_property(TEST cli_disk_faults cli_io_errors cli_standin_gpu product_cluster product_compilers
-                  product_install product_site product_slurm python_pip APPEND PROPERTY LABELS slow)
+set_property(TEST cli_disk_faults cli_embedded cli_io_errors cli_standin_gpu product_cluster
+                  product_compilers product_install product_site product_slurm python_pip
+             APPEND PROPERTY LABELS slow)
 set_tests_properties(cli_real_gpu python_gpu_arrays PROPERTIES LABELS gpu)
 # The longest start first, so that no core is idle at the end.
 set_tests_properties(product_cluster product_compilers product_install product_site product_slurm

@@ -16,7 +16,7 @@ source "$root/jobs/packages.sh"
 
 packages=(
     "${build_packages[@]}" gfortran git pkg-config python3-venv dpkg-dev file
-    libcmocka-dev libmd-dev libmpfr-dev hdf5-tools netcdf-bin
+    libcmocka-dev libmd-dev libmpfr-dev locales hdf5-tools netcdf-bin
     clang clang-tidy libclang-rt-dev shellcheck
     slurmctld slurmd slurm-client munge iproute2 procps glusterfs-server qemu-user
 )

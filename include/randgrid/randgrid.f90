@@ -283,13 +283,7 @@ contains
         type(randgrid_recipe), intent(in) :: recipe
         integer(c_int64_t), intent(in) :: first
         integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, short_type(recipe), first, size(values, kind=c_int64_t), c_loc(values))
-    end function
-
-    ! Fortran's 32-bit integers serve for raw bits too.
-    integer(c_int) function short_type(recipe)
-        type(randgrid_recipe), intent(in) :: recipe
-        short_type = merge(RANDGRID_UINT32, RANDGRID_INT32, recipe%type == RANDGRID_UINT32)
+        status = c_fill(recipe, RANDGRID_INT32, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
     ! The array needs the TARGET attribute, and must outlive the recipe's use. A table is (2, rows).
@@ -387,7 +381,7 @@ contains
         type(randgrid_recipe), intent(in) :: recipe
         type(randgrid_box), intent(in) :: box
         integer(c_int32_t), contiguous, target, intent(inout) :: array(..)
-        status = c_fill_box(recipe, short_type(recipe), box, c_loc(array), size(array, kind=c_int64_t))
+        status = c_fill_box(recipe, RANDGRID_INT32, box, c_loc(array), size(array, kind=c_int64_t))
     end function
 
     integer(c_int) function randgrid_cursor_open(recipe, cursor) result(status)

@@ -189,7 +189,8 @@ RANDGRID_API randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe,
                                                   uint64_t array_size);
 
 /* A cursor fills like randgrid_fill(), but keeps the generator's state, so that a call which goes
- * on from the last needs no skip-ahead. Use each cursor from one thread at a time. */
+ * on from the last needs no skip-ahead. Use each cursor from one thread at a time: a call that
+ * finds another in progress fills nothing, and returns RANDGRID_BAD_ARGUMENT. */
 typedef struct randgrid_cursor randgrid_cursor;
 RANDGRID_API randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe,
                                                   randgrid_cursor **cursor);
@@ -231,6 +232,15 @@ RANDGRID_API randgrid_status randgrid_philox_plan_init(randgrid_philox_plan *pla
 RANDGRID_API randgrid_status randgrid_device_plan_init(randgrid_device_plan *plan,
                                                        const randgrid_prepared *prepared);
 
+/* These refuse an array of elements of `type` unless it can hold the recipe's values. The fills
+ * call them for you when they are given a typed pointer: see <randgrid/typed_fills.h>. */
+RANDGRID_API randgrid_status randgrid_recipe_check_array(const randgrid_recipe *recipe,
+                                                         randgrid_type type);
+RANDGRID_API randgrid_status randgrid_cursor_check_array(const randgrid_cursor *cursor,
+                                                         randgrid_type type);
+RANDGRID_API randgrid_status randgrid_prepared_check_array(const randgrid_prepared *prepared,
+                                                           randgrid_type type);
+
 /* Moves an MRG32k3a state `draws` draws on. */
 RANDGRID_API randgrid_status randgrid_mrg32k3a_skip(uint32_t state[6], uint64_t draws);
 
@@ -248,4 +258,6 @@ RANDGRID_API const char *randgrid_version(void);
 #ifdef __cplusplus
 }
 #endif
+
+#include <randgrid/typed_fills.h>
 #endif

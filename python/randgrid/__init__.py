@@ -12,11 +12,14 @@ from typing import TYPE_CHECKING, Any
 
 from . import _hdf5
 from . import _native as native
-from ._array import Array
+from ._array import Array, overlap
+from ._hdf5 import Mismatch
 from ._recipe import Recipe, RecipeNote
+from ._verify import verify
 
 __version__ = native.VERSION
-__all__ = ["Array", "RecipeNote", "array"]  # a star must not hide Python's own open
+# `open` is left out, since a star import must not hide Python's own.
+__all__ = ["Array", "Mismatch", "RecipeNote", "array", "overlap", "verify"]
 
 
 def array(*, threads: int = 1, **keywords: Any) -> Array:

@@ -1,5 +1,6 @@
 """The lazy array."""
 
+import ctypes
 import hashlib
 import math
 import operator
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import DTypeLike, NDArray
 
 from . import _cpu, _hdf5, _targets
@@ -30,9 +32,10 @@ def _unpickle(keywords: dict[str, Any], threads: int) -> "Array":
     return Array(Recipe(as_complete(keywords)), threads)
 
 
-class Array:
+class Array(NDArrayOperatorsMixin):
     """A dataset that takes no space. Indexing it makes just those values, as a NumPy array.
 
+    Comparisons, arithmetic and NumPy's functions make all the values, and give NumPy arrays too.
     Get one from a distribution's function, such as `randgrid.normal`, or from `randgrid.open`.
     """
 
@@ -113,6 +116,27 @@ class Array:
             raise ValueError("a lazy array holds no values that could be shared without a copy")
         return np.asarray(self[...], dtype)
 
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **keywords: Any) -> Any:
+        targets = inputs[:1] if method == "at" else keywords.get("out", ())
+        if any(isinstance(target, Array) for target in targets):
+            raise ValueError("a lazy array is read-only: change np.asarray(z), which is a copy")
+
+        def values_of(given: Any) -> Any:
+            return given[...] if isinstance(given, Array) else given
+
+        options = {name: values_of(value) for name, value in keywords.items()}
+        return getattr(ufunc, method)(*map(values_of, inputs), **options)
+
+    def __bool__(self) -> bool:
+        if self.size > 1:
+            raise ValueError(
+                "an array of several values is neither true nor false: use np.any or np.all"
+            )
+        return bool(self[...])
+
+    def __contains__(self, value: Any) -> bool:
+        return value in self[...]
+
     def fill(self, out: Out, index: Any = ..., *, threads: int | None = None) -> Out:
         """Writes `self[index]` into a NumPy, CuPy or PyTorch array of that shape and type.
 
@@ -162,3 +186,16 @@ class Array:
     def to_hdf5(self, group: Any, name: str) -> Any:
         """Writes a new dataset in an h5py File or Group, a tile at a time, and gives it."""
         return _hdf5.write(self._recipe, self.dtype, group, name)
+
+
+def overlap(a: Array, b: Array) -> int:
+    """The number of draws that two arrays have in common. Independent inputs have none.
+
+    It is worked out from the recipes alone. For MRG32k3a from two different states that cannot be
+    done, and ValueError is raised. For a file, give `randgrid.open(file)`.
+    """
+    if not (isinstance(a, Array) and isinstance(b, Array)):
+        raise TypeError("overlap compares two lazy arrays: for a file, give randgrid.open(file)")
+    draws = ctypes.c_uint64()
+    native.overlap(a._recipe.handle, b._recipe.handle, ctypes.byref(draws))
+    return draws.value

@@ -5,7 +5,6 @@ import os
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -73,15 +72,9 @@ def fill(recipe: Recipe, selection: Selection, out: NDArray[Any], threads: int) 
 
 def _memory_bytes() -> int:
     """The machine's, or a job's or container's share of it."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-    try:
-        own = Path(Path("/proc/self/cgroup").read_text().rpartition("::/")[2].strip())
-        files = [Path("/sys/fs/cgroup", group, "memory.max") for group in (own, *own.parents)]
-        texts = [file.read_text().strip() for file in files if file.exists()]
-        limits += [int(text) for text in texts if text.isdigit()]
-    except OSError:
-        pass
-    return min(limits)
+    limit = ctypes.c_double()
+    native.memory_limit(ctypes.byref(limit))
+    return int(min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), limit.value))
 
 
 def allocate(selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:

@@ -1,9 +1,10 @@
 """A dataset and its recipe, to and from an HDF5 file, through h5py."""
 
+import contextlib
 import ctypes
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,11 @@ from ._recipe import Recipe, keywords_of
 from ._selection import Selection, steps_of
 
 _NETCDF_LABEL = "This is a netCDF dimension but not a netCDF variable.{:10d}"
+_METADATA_BYTES = 2**16  # more than a dataset's attributes and scales take
+
+
+class Mismatch(ValueError):
+    """A stored dataset is not what its recipe gives: it is damaged, or it is not complete."""
 
 
 def digest_of_tiles(
@@ -37,15 +43,34 @@ def digest_of_tiles(
     return str(digest.hexdigest())
 
 
-def _write_run(recipe: Recipe, dataset: Any, first: int, values: NDArray[Any]) -> None:
+def boxes_of_run(
+    recipe: Recipe, first: int, values: NDArray[Any]
+) -> Iterator[tuple[tuple[slice, ...], NDArray[Any]]]:
+    """Cuts consecutive values into boxes of the dataset, and gives each box's index and values."""
     starts, counts = (ctypes.c_uint64 * 8)(), (ctypes.c_uint64 * 8)()
+    axes = len(recipe.axes())
     while values.size:
         native.first_box(recipe.handle, first, values.size, starts, counts)
-        shape = counts[: dataset.ndim]
+        shape = counts[:axes]
         size = math.prod(shape)
-        box = tuple(slice(starts[k], starts[k] + shape[k]) for k in range(dataset.ndim))
-        dataset[box] = values[:size].reshape(shape)
+        box = tuple(slice(starts[k], starts[k] + shape[k]) for k in range(axes))
+        yield box, values[:size].reshape(shape)
         first, values = first + size, values[size:]
+
+
+def _reserve_space(file: Any, wanted: int) -> None:
+    """HDF5 cannot recover from a full disk: it would leave the user's other datasets unreadable."""
+    if file.driver == "sec2":
+        descriptor = os.dup(file.id.get_vfd_handle())
+    elif os.path.isfile(file.filename):
+        descriptor = os.open(file.filename, os.O_RDWR)
+    else:  # The file is in memory, or behind a Python object.
+        return
+    try:
+        unwritten = max(0, file.id.get_filesize() - os.fstat(descriptor).st_size)
+        native.reserve(descriptor, os.fsencode(file.filename), unwritten + wanted)
+    finally:
+        os.close(descriptor)
 
 
 def _free_name(group: Any, name: str, will_do: Callable[[Any], bool] = lambda _: False) -> str:
@@ -54,7 +79,7 @@ def _free_name(group: Any, name: str, will_do: Callable[[Any], bool] = lambda _:
     return name
 
 
-def _attach_scale(dataset: Any, axis: int, wanted: str) -> None:
+def _scale_for(dataset: Any, axis: int, wanted: str) -> Any:
     group, length = dataset.parent, dataset.shape[axis]
     label = _NETCDF_LABEL.format(length)
 
@@ -66,15 +91,30 @@ def _attach_scale(dataset: Any, axis: int, wanted: str) -> None:
     name = _free_name(group, wanted, can_share)
     if name not in group:
         group.create_dataset(name, (length,), ">f4", track_times=False).make_scale(label)
-    dataset.dims[axis].attach_scale(group[name])
+    return group[name]
 
 
-def _put_attributes(recipe: Recipe, dataset: Any) -> None:
+def _attach_scales(dataset: Any, names: list[str]) -> list[Any]:
+    """A scale's own list of its datasets is not lengthened once it is full."""
+    h5py = needed("h5py", "hdf5")
+    scales = [_scale_for(dataset, axis, name) for axis, name in enumerate(names)]
+    references = np.empty(len(scales), object)
+    for axis, scale in enumerate(scales):
+        if len(scale.attrs.get("REFERENCE_LIST", ())) < native.MOST_ATTACHMENTS:
+            dataset.dims[axis].attach_scale(scale)
+        references[axis] = np.array([scale.ref], h5py.ref_dtype)
+    dataset.attrs.create("DIMENSION_LIST", references, dtype=h5py.vlen_dtype(h5py.ref_dtype))
+    return scales
+
+
+def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any]) -> None:
+    """Any dataset that a long table needs is added to `made`."""
     h5py = needed("h5py", "hdf5")
     for name, value in recipe.attributes().items():
         if np.size(value) > native.MOST_IN_ATTRIBUTE:
             beside = _free_name(dataset.parent, f"{dataset.name.rpartition('/')[2]}_{name}")
-            _attach_scale(dataset.parent.create_dataset(beside, data=value), 0, f"{beside}_index")
+            made.append(dataset.parent.create_dataset(beside, data=value))
+            made += _attach_scales(made[-1], [_free_name(dataset.parent, f"{beside}_index")])
             value = beside.encode()
         if isinstance(value, bytes):
             value = np.array(value, h5py.string_dtype("utf-8", len(value) + 1))
@@ -90,48 +130,76 @@ def write(recipe: Recipe, dtype: np.dtype[Any], group: Any, name: str) -> Any:
         raise TypeError(f"the group must be an open h5py File or Group, not {type(group).__name__}")
     if name in group:
         raise ValueError(f"{name!r} already exists in {group.file.filename!r}")
+    if group.file.mode == "r":
+        raise ValueError(f"{group.file.filename!r} is open only for reading")
     axes = recipe.axes()
+    value_bytes = math.prod(axes.values()) * dtype.itemsize
+    _reserve_space(group.file, value_bytes + len(recipe.encoding()) + _METADATA_BYTES)
     dataset = group.create_dataset(name, tuple(axes.values()), dtype, track_times=False)
-    parent, others = dataset.parent, set(dataset.parent)
+    made = [dataset]
+
+    def write_tile(first: int, values: NDArray[Any]) -> None:
+        for box, part in boxes_of_run(recipe, first, values):
+            dataset[box] = part
+
     try:
-        _put_attributes(recipe, dataset)
-        digest = digest_of_tiles(recipe, dtype, lambda *tile: _write_run(recipe, dataset, *tile))
-        dataset.attrs.modify("digest", np.array(digest, "S33"))
+        _put_attributes(recipe, dataset, made)
+        dataset.attrs.modify("digest", np.array(digest_of_tiles(recipe, dtype, write_tile), "S33"))
         group.file.flush()
     except BaseException:
-        for made in set(parent) - others:  # a long table, and its scale
-            del parent[made]
-        del group[name]
+        for each in made:
+            del group.file[each.name]
         raise
+    _attach_scales(dataset, list(axes))
     for axis, label in enumerate(axes):
-        _attach_scale(dataset, axis, label)
         dataset.dims[axis].label = label
     dataset.attrs.modify("complete", np.uint32(1))
     group.file.flush()
     return dataset
 
 
-def _choose(file: Any, wanted: str | None) -> Any:
+@contextlib.contextmanager
+def opened(source: Any) -> Iterator[Any]:
+    """Gives an h5py object as it is, and opens a path for reading."""
+    if isinstance(source, str | os.PathLike):
+        with needed("h5py", "hdf5").File(source, "r") as file:
+            yield file
+    else:
+        yield source
+
+
+def find_datasets(location: Any, wanted: str | None) -> list[Any]:
+    """The datasets at an h5py location that have a recipe, or the one of them that is wanted."""
+    if isinstance(location, needed("h5py", "hdf5").Dataset):
+        return [location]
     names = []
 
     def take(name: str, found: Any) -> None:
         if hasattr(found, "dtype") and {"storage_index", "draw_index"} & set(found.attrs):
             names.append(name)
 
-    file.visititems(take)
-    if wanted is None and (len(names) == 1 or ("values" in names and "checksums" in file)):
-        return file[names[0] if len(names) == 1 else "values"]
-    if wanted is not None and wanted.lstrip("/") in names:
-        return file[wanted.lstrip("/")]
-    choice = f"give dataset as one of {names}" if names else "no dataset in it has a recipe"
-    raise ValueError(f"{file.file.filename!r}: {choice}")
+    location.visititems(take)
+    chosen = [name for name in names if wanted is None or name == wanted.lstrip("/")]
+    if not chosen:
+        choice = f"give dataset as one of {names}" if names else "no dataset in it has a recipe"
+        raise ValueError(f"{location.file.filename!r}: {choice}")
+    return [location[name] for name in chosen]
+
+
+def _choose(location: Any, wanted: str | None) -> Any:
+    """In a file that `randgrid generate` wrote, /values comes before whatever has been added."""
+    found = find_datasets(location, wanted)
+    names = [each.name.removeprefix(location.name).lstrip("/") for each in found]
+    if len(found) == 1:
+        return found[0]
+    if "values" in names and "checksums" in location:
+        return location["values"]
+    raise ValueError(f"{location.file.filename!r}: give dataset as one of {names}")
 
 
 def _stored_fields(dataset: Any) -> dict[str, Any]:
     """A user's own attribute may have the name of a field that this recipe cannot have."""
     stored = dataset.attrs
-    if stored["format_version"] > native.FORMAT_VERSION:
-        raise ValueError(f"its format_version is {stored['format_version']}: use a newer randgrid")
     owners = [native.PARAMETERS[stored[each].decode()] for each in ("generator", "distribution")]
     fields = {name: stored[name] for name in ("count", "axis_names") if name in stored}
     for keyword, field in native.FIELDS.items():
@@ -155,18 +223,20 @@ def _recipe_of(dataset: Any) -> Recipe:
             raise ValueError(f"its attributes are damaged: the recipe does not agree with {name}")
     if dataset.shape != tuple(recipe.axes().values()):
         raise ValueError("it does not have the shape that the recipe gives")
+    if dataset.dtype != np.dtype(wanted["type"].decode()):
+        raise ValueError("it does not have the type that the recipe gives")
     recipe.table_file, recipe.table_dataset = dataset.file.filename, dataset.name
     return recipe
 
 
 def read(source: Any, wanted: str | None) -> Recipe:
-    h5py = needed("h5py", "hdf5")
-    if isinstance(source, str | os.PathLike):
-        with h5py.File(source, "r") as file:
-            return read(file, wanted)
-    dataset = source if isinstance(source, h5py.Dataset) else _choose(source, wanted)
-    try:
-        return _recipe_of(dataset)
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        where = f"{dataset.name!r} in {dataset.file.filename!r}"
-        raise ValueError(f"the recipe of {where} cannot be read: {error}") from error
+    with opened(source) as location:
+        dataset = _choose(location, wanted)
+        where = f"the recipe of {dataset.name!r} in {dataset.file.filename!r} cannot be read"
+        version = dataset.attrs.get("format_version")
+        if isinstance(version, np.integer) and version > native.FORMAT_VERSION:
+            raise ValueError(f"{where}: its format_version is {version}: use a newer randgrid")
+        try:
+            return _recipe_of(dataset)
+        except (AttributeError, KeyError, TypeError, ValueError) as error:
+            raise Mismatch(f"{where}: {error}") from error

@@ -12,7 +12,7 @@ _library = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "librandgrid_pyth
 _library.randgrid_last_error.restype = _library.randgrid_version.restype = c_char_p
 VERSION: str = _library.randgrid_version().decode()
 
-_ERRORS = {1: ValueError, 2: ValueError, 3: MemoryError}
+_ERRORS = {1: ValueError, 2: ValueError, 3: MemoryError, 7: OSError}
 
 
 def in_pythons_names(message: bytes) -> str:
@@ -64,15 +64,18 @@ axes = _bind("axes", c_void_p, TakeAxis, can_fail=False)
 attributes = _bind("attributes", c_void_p, TakeAttribute, can_fail=False)
 encode = _bind("encode", c_void_p, TakeBytes, can_fail=False)
 command = _bind("command", c_void_p, c_char_p, c_char_p, c_char_p, TakeText)
+overlap = _bind("overlap", c_void_p, c_void_p, c_void_p)
+memory_limit = _bind("memory_limit", c_void_p, can_fail=False)
+reserve = _bind("reserve", c_int, c_char_p, c_uint64)
 cursor_open = _bind("cursor_open", c_void_p, c_void_p)
 cursor_close = _bind("cursor_close", c_void_p, can_fail=False)
 fill = _bind("fill", c_void_p, c_void_p, c_uint64, c_uint64, c_void_p)
 fill_device = _bind("fill_device", c_void_p, c_void_p, c_void_p, c_int, c_void_p)
 first_box = _bind("first_box", c_void_p, c_uint64, c_uint64, c_void_p, c_void_p, can_fail=False)
 
-_limits = (c_uint64 * 4)()
+_limits = (c_uint64 * 5)()
 _library.randgrid_py_limits(_limits)
-REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MOST_IN_ATTRIBUTE = map(int, _limits)
+REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MOST_IN_ATTRIBUTE, MOST_ATTACHMENTS = map(int, _limits)
 
 
 class Field(NamedTuple):

@@ -87,7 +87,11 @@ def fill(
         raise TypeError(f"out must be a NumPy, CuPy or PyTorch array, not {type(out).__name__}")
     elif out.requires_grad:
         raise ValueError("out requires a gradient: fill out.detach()")
-    elif out.device.type == "cpu":
-        _on_host(recipe, selection, dtype, out.numpy(), threads)
     else:
-        _in_torch(recipe, selection, dtype, out)
+        if out.device.type == "cpu":
+            _on_host(recipe, selection, dtype, out.numpy(), threads)
+        else:
+            _in_torch(recipe, selection, dtype, out)
+        # Autograd goes by a tensor's version to tell that a value which it saved has changed.
+        if not out.is_inference():
+            sys.modules["torch"].autograd.graph.increment_version(out)

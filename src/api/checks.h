@@ -4,7 +4,19 @@
 #include <inttypes.h>
 
 #include "base/box.h"
+#include "base/types.h"
 #include "recipe/plan.h"
+
+// Signed and unsigned integers of one size serve for each other, as they must in Fortran.
+static inline randgrid_status rg_check_array_type(uint32_t of_recipe, uint32_t of_array) {
+    if (of_array >= RG_TYPE_COUNT)
+        return RG_REFUSAL("the array's type has the unknown value %u", of_array);
+    const rg_type *array = &rg_types[of_array];
+    const rg_type *values = &rg_types[of_recipe];
+    if (array->bytes == values->bytes && (array->kind == RG_REALS) == (values->kind == RG_REALS))
+        return RANDGRID_OK;
+    return RG_REFUSAL("the array is of %s, but the recipe's type is %s", array->name, values->name);
+}
 
 static inline randgrid_status rg_check_pointer(const rg_plan *plan, uint64_t count,
                                                const void *values) {

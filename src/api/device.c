@@ -1,4 +1,5 @@
 // The public functions for the GPU. Each checks its arguments and hands over.
+// A fill's name is in parentheses because the public header also has a macro of that name.
 #include <randgrid/randgrid.h>
 
 #include <stdlib.h>
@@ -9,10 +10,11 @@
 
 struct randgrid_prepared {
     rg_gpu_plan on_gpu;
+    uint32_t type;
 };
 
-randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
-                                     void *device_values, void *stream) {
+randgrid_status(randgrid_fill_device)(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
+                                      void *device_values, void *stream) {
     RG_PLAN(plan);
     RG_TRY(rg_plan_make(recipe, &plan));
     RG_TRY(rg_check_range(&plan, (rg_run){first, count}, device_values));
@@ -20,8 +22,8 @@ randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t fir
     return count == 0 ? RANDGRID_OK : rg_gpu_fill(&plan, &box, device_values, stream);
 }
 
-randgrid_status randgrid_fill_box_device(const randgrid_recipe *recipe, const randgrid_box *box,
-                                         void *device_array, void *stream) {
+randgrid_status(randgrid_fill_box_device)(const randgrid_recipe *recipe, const randgrid_box *box,
+                                          void *device_array, void *stream) {
     RG_PLAN(plan);
     rg_box checked;
     RG_TRY(rg_plan_make(recipe, &plan));
@@ -39,15 +41,23 @@ randgrid_status randgrid_prepare_device(const randgrid_recipe *recipe,
     RG_TRY(rg_plan_make(recipe, &plan));
     randgrid_prepared *made = malloc(sizeof *made);
     const randgrid_status status = made ? rg_gpu_prepare(&plan, &made->on_gpu) : RG_NO_MEMORY();
-    if (status == RANDGRID_OK)
-        *prepared = made;
-    else
+    if (status != RANDGRID_OK) {
         free(made);
-    return status;
+        return status;
+    }
+    made->type = recipe->type;
+    *prepared = made;
+    return RANDGRID_OK;
 }
 
-randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared, uint64_t first,
-                                       uint64_t count, void *device_values, void *stream) {
+randgrid_status randgrid_prepared_check_array(const randgrid_prepared *prepared,
+                                              randgrid_type type) {
+    return prepared ? rg_check_array_type(prepared->type, type)
+                    : RG_REFUSAL("the prepared recipe is NULL");
+}
+
+randgrid_status(randgrid_prepared_fill)(const randgrid_prepared *prepared, uint64_t first,
+                                        uint64_t count, void *device_values, void *stream) {
     if (!prepared)
         return RG_REFUSAL("the prepared recipe is NULL");
     const rg_run range = {first, count};
@@ -57,9 +67,9 @@ randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared, uint64
                       : rg_gpu_prepared_fill(&prepared->on_gpu, &box, device_values, stream);
 }
 
-randgrid_status randgrid_prepared_fill_box(const randgrid_prepared *prepared,
-                                           const randgrid_box *box, void *device_array,
-                                           void *stream) {
+randgrid_status(randgrid_prepared_fill_box)(const randgrid_prepared *prepared,
+                                            const randgrid_box *box, void *device_array,
+                                            void *stream) {
     if (!prepared)
         return RG_REFUSAL("the prepared recipe is NULL");
     rg_box checked;

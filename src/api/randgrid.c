@@ -1,5 +1,8 @@
 // The public functions for recipes and for the CPU. Each checks its arguments and hands over.
+// A fill's name is in parentheses because the public header also has a macro of that name.
 #include <randgrid/randgrid.h>
+
+#include <stdatomic.h>
 
 #include "api/checks.h"
 #include "cpu/cursor.h"
@@ -9,6 +12,8 @@
 struct randgrid_cursor {
     rg_plan plan;
     rg_cursor cursor;
+    uint32_t type;
+    atomic_bool is_in_use;
 };
 
 void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
@@ -76,8 +81,8 @@ randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_uni
     return RANDGRID_OK;
 }
 
-randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
-                              void *values) {
+randgrid_status(randgrid_fill)(const randgrid_recipe *recipe, uint64_t first, uint64_t count,
+                               void *values) {
     RG_PLAN(plan);
     const rg_kernels *kernels;
     RG_TRY(rg_plan_make(recipe, &plan));
@@ -86,16 +91,15 @@ randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first, uin
     return rg_cpu_fill(&plan, kernels, (rg_run){first, count}, values);
 }
 
-static randgrid_status check_type(const randgrid_recipe *recipe, randgrid_type type) {
-    RG_TRY(randgrid_recipe_check(recipe));
-    if (recipe->type != type)
-        return RG_REFUSAL("the array is not of the recipe's type, %s", rg_type_of(recipe)->name);
-    return RANDGRID_OK;
+randgrid_status randgrid_recipe_check_array(const randgrid_recipe *recipe, randgrid_type type) {
+    RG_TRY(rg_recipe_check_initialised(recipe));
+    return recipe->type < RG_TYPE_COUNT ? rg_check_array_type(recipe->type, type)
+                                        : randgrid_recipe_check(recipe);
 }
 
 randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type, uint64_t first,
                                  uint64_t count, void *values) {
-    RG_TRY(check_type(recipe, type));
+    RG_TRY(randgrid_recipe_check_array(recipe, type));
     return randgrid_fill(recipe, first, count, values);
 }
 
@@ -104,6 +108,8 @@ static randgrid_status open_cursor(randgrid_cursor *opened, const randgrid_recip
     RG_TRY(rg_kernels_choose(&kernels));
     RG_TRY(rg_plan_make(recipe, &opened->plan));
     opened->cursor = rg_cursor_of(&opened->plan, kernels);
+    opened->type = recipe->type;
+    atomic_init(&opened->is_in_use, false);
     return RANDGRID_OK;
 }
 
@@ -112,8 +118,8 @@ static void close_cursor(randgrid_cursor *cursor) {
     rg_plan_release(&cursor->plan);
 }
 
-randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_box *box,
-                                  void *array) {
+randgrid_status(randgrid_fill_box)(const randgrid_recipe *recipe, const randgrid_box *box,
+                                   void *array) {
     randgrid_cursor cursor;
     RG_TRY(open_cursor(&cursor, recipe));
     const randgrid_status status = randgrid_cursor_fill_box(&cursor, box, array);
@@ -123,7 +129,7 @@ randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_
 
 randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe, randgrid_type type,
                                      const randgrid_box *box, void *array, uint64_t array_size) {
-    RG_TRY(check_type(recipe, type));
+    RG_TRY(randgrid_recipe_check_array(recipe, type));
     uint64_t sizes[2] = {1, 1}; // of the box, and of its array
     for (size_t axis = 0; box && axis < rg_smaller(box->axes, RANDGRID_MOST_AXES); axis++) {
         sizes[0] *= box->count[axis];
@@ -149,21 +155,38 @@ randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe, randgrid_cur
     return status;
 }
 
-randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first, uint64_t count,
-                                     void *values) {
+randgrid_status randgrid_cursor_check_array(const randgrid_cursor *cursor, randgrid_type type) {
+    return cursor ? rg_check_array_type(cursor->type, type) : RG_REFUSAL("the cursor is NULL");
+}
+
+static randgrid_status begin_using(randgrid_cursor *cursor) {
+    if (atomic_exchange_explicit(&cursor->is_in_use, true, memory_order_acquire))
+        return RG_REFUSAL("the cursor is in use by another thread: open one for each thread");
+    return RANDGRID_OK;
+}
+
+static randgrid_status end_using(randgrid_cursor *cursor, randgrid_status status) {
+    atomic_store_explicit(&cursor->is_in_use, false, memory_order_release);
+    return status;
+}
+
+randgrid_status(randgrid_cursor_fill)(randgrid_cursor *cursor, uint64_t first, uint64_t count,
+                                      void *values) {
     if (!cursor)
         return RG_REFUSAL("the cursor is NULL");
     RG_TRY(rg_check_range(&cursor->plan, (rg_run){first, count}, values));
-    return rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values);
+    RG_TRY(begin_using(cursor));
+    return end_using(cursor, rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values));
 }
 
-randgrid_status randgrid_cursor_fill_box(randgrid_cursor *cursor, const randgrid_box *box,
-                                         void *array) {
+randgrid_status(randgrid_cursor_fill_box)(randgrid_cursor *cursor, const randgrid_box *box,
+                                          void *array) {
     if (!cursor)
         return RG_REFUSAL("the cursor is NULL");
     rg_box checked;
     RG_TRY(rg_check_box(&cursor->plan, box, array, &checked));
-    return rg_cursor_fill_box(&cursor->cursor, &checked, array);
+    RG_TRY(begin_using(cursor));
+    return end_using(cursor, rg_cursor_fill_box(&cursor->cursor, &checked, array));
 }
 
 void randgrid_cursor_close(randgrid_cursor *cursor) {

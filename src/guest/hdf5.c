@@ -60,10 +60,10 @@ static randgrid_status run_in_team(call *self, work *run) {
     RG_TRY(rg_team_agree(team, take_arguments(self)));
     if (!rg_team_all_same(team, rg_checksum(self->name, strlen(self->name))))
         return RG_REFUSAL("the dataset's name is not the same on every rank");
-    const int device = self->job.backend == RG_BACKEND_CPU ? -1 : rg_gpu_current();
+    const bool may_use_gpu = self->job.backend != RG_BACKEND_CPU;
+    const rg_gpu_context callers = may_use_gpu ? rg_gpu_save_context() : (rg_gpu_context){0};
     const randgrid_status status = run(self);
-    if (device >= 0)
-        rg_gpu_make_current(device);
+    rg_gpu_restore_context(callers);
     return status;
 }
 

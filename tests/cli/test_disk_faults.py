@@ -75,8 +75,9 @@ def test_a_failed_reservation_is_given_back():
     assert CAUSES["EDQUOT"] in only_message(result) and os.listdir() == []
 
 
-def test_a_file_system_that_cannot_reserve_is_no_obstacle():
-    assert_resumes(env=fault("ENOSYS", "reserve"))
+@pytest.mark.parametrize("error", ["ENOSYS", "524", "EPROTO", "EINVAL"])
+def test_a_file_system_that_cannot_reserve_is_no_obstacle(error):
+    assert_resumes(env=fault(error, "reserve"))
 
 
 def test_a_file_larger_than_the_disk_is_refused_at_once():

@@ -1,6 +1,7 @@
 """librandgrid_hdf5 in another's program, and the commands on datasets in others' files."""
 
 import shlex
+import tempfile
 from pathlib import Path
 
 import h5py
@@ -193,3 +194,11 @@ def test_a_whole_file_that_was_repacked():
     execute(["h5repack", "-f", "GZIP=1", "own.h5", "x.h5"])
     assert report("verify x.h5")["datasets"][0]["digest"] == report("info own.h5")["digest"]
     run("stats x.h5")
+
+
+def test_thousands_of_datasets_share_their_axes():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:  # Each dataset is synced.
+        run(f"many {folder}/x.h5", 1, program=GUEST)
+        run(f"verify {folder}/x.h5 --dataset z5499")
+        with h5py.File(f"{folder}/x.h5") as file:
+            assert file["z5499"].dims[1][0].name == "/step" and len(file) == 5500 + 3

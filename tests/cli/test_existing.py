@@ -5,6 +5,7 @@ import os
 import socket
 from pathlib import Path
 
+import h5py
 import pytest
 
 from harness import (
@@ -15,6 +16,7 @@ from harness import (
     fault,
     fingerprint,
     finish,
+    fixture,
     make_partial,
     only_message,
     pause,
@@ -69,6 +71,37 @@ def test_with_force_the_old_file_stays_until_the_new_is_whole():
     assert fingerprint("x.h5") == unbroken(SMALL)
     assert report(f"generate x.h5 {RECIPE} --force")["tiles_kept"] == 3
     assert fingerprint("x.h5") == unbroken()
+
+
+@pytest.mark.parametrize("force", ["", "--force"])
+def test_a_file_that_the_command_reads_is_never_replaced(force):
+    users = fixture("format-2/host.h5.gz")
+    dataset = report(f"info {users}")["datasets"][0]["dataset"]
+    Path("t.csv").write_text("1\n2\n")
+    os.link("t.csv", "x.h5.partial")
+    run(f"generate added.h5 {SMALL}")
+    with h5py.File("added.h5", "r+") as file:
+        file["results"] = [1.5]
+    before = {name: fingerprint(name) for name in os.listdir()}
+    weights = f"{SMALL} --distribution categorical --table t.csv"
+    for arguments in [
+        f"{users} --like ./{users} --dataset {dataset} --stream b",
+        f"t.csv {weights}",
+        f"x.h5 {weights}",
+        "added.h5 --like added.h5 --stream b",
+    ]:
+        message = only_message(run(f"generate {arguments} {force}", code=2))
+        assert "choose another name" in message and "--force" not in message
+    assert {name: fingerprint(name) for name in os.listdir()} == before
+
+
+def test_a_generated_file_can_replace_itself_and_keeps_its_permissions():
+    run(f"generate x.h5 {RECIPE} --replicate 1")
+    os.chmod("x.h5", 0o440)
+    make_partial("--like x.h5 --replicate 0 --force")
+    assert os.stat("x.h5.partial").st_mode & 0o777 == 0o640
+    run("generate x.h5 --like x.h5 --replicate 0 --force")
+    assert os.stat("x.h5").st_mode & 0o777 == 0o440 and fingerprint("x.h5") == unbroken()
 
 
 def test_folders_and_special_files_are_never_replaced():

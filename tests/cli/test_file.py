@@ -115,6 +115,14 @@ def test_a_large_file_is_aligned_and_memory_stays_bounded():
     assert report("info x.h5")["values_offset"] == 4 * 2**20
 
 
+@pytest.mark.parametrize("count", [1, 5000, 2**20 + 1])
+def test_the_values_of_any_file_start_on_a_page_and_come_last(count):
+    weights = "1," * 5000 + "1"
+    run(f"generate x.h5 --seed 1 --count {count} --distribution categorical --weights {weights}")
+    start = report("info x.h5")["values_offset"]
+    assert start % 2**16 == 0 and os.path.getsize("x.h5") == start + 8 * count
+
+
 LONG_PATH = "/".join(["d" * 199] * 4) + "/" + "n" * 200
 
 

@@ -1,5 +1,8 @@
 """What launchers do to a job, and what it does about them."""
 
+import ctypes
+import fcntl
+import json
 import os
 import re
 import signal
@@ -10,14 +13,21 @@ import pytest
 
 from harness import (
     BUILD,
+    IO_LAYERS,
+    PROGRAM,
     RECIPE,
+    assert_resumes,
     command,
+    execute,
     fault,
     finish,
+    make_partial,
     only_message,
     pause,
     paused,
+    report,
     run,
+    run_in_control_group,
     wait_until,
 )
 
@@ -55,3 +65,50 @@ def test_the_jobs_run_as_a_library_on_halves_of_a_communicator():
     for half in (0, 1):
         digest = run(f"digest --seed {half} --count 2e6").stdout.strip()
         assert digest in run(f"verify {half}.h5").stdout
+
+
+def test_many_lone_jobs_at_once_do_not_disturb_each_other():
+    os.mkdir("tmp")
+    job = f"{PROGRAM} generate {{}}.h5 --seed 1 --replicate {{}} --count 1000 --quiet"
+    script = f"unset OMPI_MCA_orte_tmpdir_base; seq 100 | xargs -P4 -I{{}} {job}"
+    assert execute(["sh", "-c", script], env={"TMPDIR": os.path.abspath("tmp")}).stderr == ""
+    assert len(os.listdir()) == 101 and os.listdir("tmp") == []
+
+
+def test_a_semaphore_that_a_killed_job_left_taken_does_not_hang_the_next():
+    name = f"taken-{os.getpid()}.h5"
+    libc = ctypes.CDLL(None)
+    libc.sem_open.restype = ctypes.c_void_p
+    semaphore = f"OMPIO_{name}.partial".encode()
+    assert libc.sem_open(semaphore, os.O_CREAT, 0o644, 0)
+    try:
+        run(f"generate {name} {RECIPE}", 2, env=IO_LAYERS["ompio"])
+    finally:
+        libc.sem_unlink(semaphore)
+
+
+def test_hdf5s_settings_in_the_environment_change_nothing():
+    make_partial()
+    with open("x.h5.partial") as reader:  # which holds the lock that h5py would
+        fcntl.flock(reader, fcntl.LOCK_SH)
+        assert_resumes(env={"HDF5_USE_FILE_LOCKING": "TRUE", "HDF5_DRIVER": "split"})
+
+
+@pytest.mark.parametrize(
+    "membership, limits",
+    [
+        ("0::/job/step", {"job/cpu.max": "50000 100000", "job/step/cpu.max": "max 100000"}),
+        (
+            "4:cpu,cpuacct:/job",
+            {
+                "cpu,cpuacct/job/cpu.cfs_quota_us": 100000,
+                "cpu,cpuacct/job/cpu.cfs_period_us": 100000,
+            },
+        ),
+    ],
+)
+def test_threads_keep_to_a_control_groups_quota(membership, limits):
+    if report("devices --backend cpu")["devices"][0]["threads"] < 2:
+        pytest.skip("needs two cores")
+    result = run_in_control_group(command("devices --backend cpu --json"), membership, limits)
+    assert json.loads(result.stdout)["devices"][0]["threads"] == 1

@@ -102,6 +102,21 @@ def test_a_checksum_that_changes_under_the_job_is_not_sealed():
     assert_resumes()
 
 
+@pytest.mark.parametrize("signal_name, code", [("SIGUSR1", 75), ("SIGKILL", -signal.SIGKILL)])
+def test_a_job_that_never_has_time_to_read_all_its_kept_tiles_still_finishes(signal_name, code):
+    """Each run is ended after 450 reads, which is about 25 of the 60 tiles."""
+    recipe = RECIPE.replace("--nb 23", "--nb 120")
+    make_partial(recipe, after=58)
+    flip_bit("x.h5.partial", "values", 0)
+    arguments = f"generate x.h5 {recipe} --threads 1"
+    arguments += " --checkpoint-every 0" if signal_name == "SIGKILL" else ""
+    codes = []
+    while 0 not in codes:
+        assert len(codes) < 6
+        codes.append(run(arguments, code=None, env=fault(signal_name, "read", 450)).returncode)
+    assert codes[:2] == [code, code] and fingerprint("x.h5") == unbroken(recipe)
+
+
 def test_sets_ranks_takes_tiles_by_set_and_resumes_on_other_ranks():
     recipe = "--generator mtgp32 --seed 1 --distribution bits --nb 4 --np 1400000"
     make_partial(f"{recipe} --sets ranks", ranks=3, after=0)

@@ -125,7 +125,7 @@ def test_a_header_is_not_passed_over_in_silence():
         (CATEGORICAL, "1\n#NV\n2\n", "line 2: '#NV' is not"),
         (TABULATED, "x,d\r\n1,0\r\n2,1\r\n".encode("utf-16"), "Save it as CSV"),
         (CATEGORICAL, "1,2,3\n", "line 1: it has 3 columns"),
-        (CATEGORICAL, "w\n0\n0\n", "all zero"),
+        (CATEGORICAL, "0.0\n0.0\n", "all zero"),
     ],
     ids=lambda value: repr(value)[-24:],
 )

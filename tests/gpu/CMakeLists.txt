@@ -40,6 +40,16 @@ target_link_libraries(gpu_graphs PRIVATE test_support randgrid_static CUDA::cuda
 randgrid_test(gpu_graphs gpu_graphs)
 set_tests_properties(gpu_graphs PROPERTIES LABELS gpu)
 
+add_executable(gpu_programs test_programs.c per_thread.c)
+target_link_libraries(gpu_programs PRIVATE test_support randgrid_static CUDA::cudart_static)
+randgrid_test(gpu_programs gpu_programs)
+set_tests_properties(gpu_programs PROPERTIES LABELS gpu)
+# Only under the late schedule does a stream stay busy.
+add_executable(standin_programs test_programs.c per_thread.c)
+target_link_libraries(standin_programs PRIVATE test_support randgrid_standin)
+randgrid_test(standin_programs standin_programs)
+set_tests_properties(standin_programs PROPERTIES LABELS standin ENVIRONMENT STANDIN_DEVICES=2)
+
 add_executable(standin_headers)
 standin_sources(standin_headers ${CMAKE_CURRENT_SOURCE_DIR}/test_headers.cu)
 target_link_libraries(standin_headers PRIVATE test_support randgrid_standin)

@@ -98,7 +98,7 @@ void assert_walks(seeded_dice &dice, randgrid_recipe recipe,
         const uint64_t row = path / recipe.nt * recipe.np + first_point + k % points;
         const rg_run one = {row * recipe.nt + path % recipe.nt, 1};
         double wanted = 0;
-        assert_ok(randgrid_fill(&recipe, one.first, 1, &wanted));
+        assert_ok(randgrid_fill(&recipe, one.first, 1, (void *)&wanted));
         assert_same_values(&recipe, one, &found[k], &wanted);
     }
 }

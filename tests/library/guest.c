@@ -165,6 +165,19 @@ static void write_alone(const char *path) {
     CHECK(!randgrid_hdf5_verify(MPI_COMM_SELF, file, "values", NULL) && !H5Fclose(file));
 }
 
+// More datasets on the same axes than one attribute could list.
+static void write_many(const char *path) {
+    const randgrid_recipe recipe = paths(1);
+    const hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
+    const randgrid_hdf5_settings settings = {.backend = RANDGRID_CPU, .device = -1, .threads = 1};
+    for (int number = 0; number < 5500; number++) {
+        char name[16];
+        snprintf(name, sizeof name, "z%d", number);
+        CHECK(!randgrid_hdf5_write(MPI_COMM_SELF, file, name, &recipe, &settings));
+    }
+    CHECK(H5Fclose(file) >= 0);
+}
+
 int main(int argc, char **argv) {
     if (argc < 3 || !randgrid_hdf5_verify(MPI_COMM_WORLD, 0, "too early", NULL))
         return 2;
@@ -175,6 +188,8 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(team, &rank);
     if (strcmp(argv[1], "alone") == 0) {
         write_alone(argv[2]);
+    } else if (strcmp(argv[1], "many") == 0) {
+        write_many(argv[2]);
     } else {
         const hid_t file = create_file(argv[2 + half]);
         (strcmp(argv[1], "write") == 0 ? write_paths : check_manners)(file);

@@ -76,6 +76,7 @@ int main(void) {
     CHECK(!rg_recipe_resolve(&dataset.recipe, &dataset.recipe));
     call_the_jobs(&team, &dataset, rank % 2 ? "1.h5" : "0.h5");
     check_hints();
+    CHECK(rg_team_largest(&team, rg_leads(&team) ? UINT64_MAX - 1 : 5) == UINT64_MAX - 1);
     rg_team_close(&team);
     MPI_Comm_free(&half);
     MPI_Finalize();

@@ -74,6 +74,34 @@ TEST(an_offset_or_a_state_needs_the_resolution) {
     assert_true(first == 545508589 * 0x1.000000d00000bp-32); // L'Ecuyer's first draw
 }
 
+TEST(a_typed_pointer_must_suit_the_recipe) {
+    randgrid_recipe recipe = small(RANDGRID_PHILOX, RANDGRID_NORMAL);
+    const randgrid_box box = {.axes = 3, .count = {2, 2, 2}};
+    randgrid_cursor *cursor;
+    float floats[2][2][2] = {{{0}}};
+    double doubles[2][2][2];
+    int64_t integers[8];
+    assert_ok(randgrid_cursor_open(&recipe, &cursor));
+    assert_refused(randgrid_fill(&recipe, 0, 8, floats[0][0]), RANDGRID_BAD_ARGUMENT, "of float32");
+    assert_refused(randgrid_fill(&recipe, 0, 8, integers), RANDGRID_BAD_ARGUMENT, "of int64");
+    assert_refused(randgrid_fill_box(&recipe, &box, floats), RANDGRID_BAD_ARGUMENT, "of float32");
+    assert_refused(randgrid_cursor_fill(cursor, 0, 8, &floats), RANDGRID_BAD_ARGUMENT,
+                   "of float32");
+    assert_refused(randgrid_cursor_fill_box(cursor, &box, floats), RANDGRID_BAD_ARGUMENT,
+                   "float32");
+    assert_true(floats[0][0][0] == 0);
+    assert_ok(randgrid_cursor_fill_box(cursor, &box, doubles));
+    assert_ok(randgrid_cursor_fill_box(cursor, &box, (void *)integers));
+    assert_memory_equal(doubles, integers, sizeof doubles);
+    randgrid_cursor_close(cursor);
+
+    int signed_words[2] = {0};
+    int *next = signed_words;
+    recipe = small(RANDGRID_PHILOX, RANDGRID_BITS);
+    assert_ok(randgrid_fill(&recipe, 0, 1, next++));
+    assert_true(next == signed_words + 1 && signed_words[0] != 0);
+}
+
 TEST(shares_are_contiguous_complete_and_even) {
     const uint64_t shapes[][2] = {{1, 1}, {5, 7}, {3, 1000003}, {UINT64_C(1) << 58, 1}};
     for (int round = 0; round < 4 * 2 * 3; round++) {
@@ -134,6 +162,7 @@ int main(void) {
         cmocka_unit_test(bad_arguments_are_refused_with_their_cause),
         cmocka_unit_test(the_defaults_follow_fields_that_are_set_after_init),
         cmocka_unit_test(an_offset_or_a_state_needs_the_resolution),
+        cmocka_unit_test(a_typed_pointer_must_suit_the_recipe),
         cmocka_unit_test(shares_are_contiguous_complete_and_even),
         cmocka_unit_test(the_callers_floating_point_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(skipping_a_state_gives_lecuyers_next_substream),

@@ -61,7 +61,8 @@ TEST(a_bad_box_is_refused_and_an_empty_one_does_nothing) {
     assert_refused(randgrid_fill_box_as(&recipe, RANDGRID_FLOAT64, &good, array, 3),
                    RANDGRID_BAD_ARGUMENT, "has 3 values");
     assert_ok(randgrid_fill_box_as(&recipe, RANDGRID_FLOAT64, &good, array, 4));
-    assert_ok(randgrid_fill_box(&recipe, &(randgrid_box){.axes = 2, .count = {0, 3}}, NULL));
+    const randgrid_box empty = {.axes = 2, .count = {0, 3}};
+    assert_ok(randgrid_fill_box(&recipe, &empty, NULL));
 }
 
 TEST(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it) {

@@ -63,7 +63,7 @@ static void fill_path(const randgrid_recipe *recipe, uint64_t path, long double 
     static double values[LONGEST];
     const randgrid_box box = {
         .axes = 3, .start = {path / recipe->nt, 0, path % recipe->nt}, .count = {1, recipe->np, 1}};
-    assert_ok(randgrid_fill_box(recipe, &box, values));
+    assert_ok(randgrid_fill_box(recipe, &box, (void *)values));
     for (size_t n = 0; n < recipe->np; n++)
         x[n] = recipe->type == RANDGRID_FLOAT32 ? ((float *)values)[n] : values[n];
 }
@@ -99,7 +99,7 @@ TEST(any_slice_on_any_instruction_set_equals_a_longer_fills) {
         const randgrid_recipe recipe = random_paths(&dice);
         const rg_plan plan = plan_of(&recipe);
         const rg_run outer = random_slice(&dice, &recipe, RG_LENGTH(whole));
-        assert_ok(randgrid_fill(&recipe, outer.first, outer.count, whole));
+        assert_ok(randgrid_fill(&recipe, outer.first, outer.count, (void *)whole));
         for (size_t isa = 0; rg_kernels_available(isa); isa++) {
             const uint64_t skipped = roll_below(&dice, outer.count);
             const uint64_t longest = rg_smaller(outer.count - skipped, round % 2 ? 40 : LONGEST);

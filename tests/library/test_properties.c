@@ -59,7 +59,7 @@ static void assert_maps_reference_draws(const randgrid_recipe *recipe, rg_run sl
         rg_kernels_available(0)->transform(&plan.mapping, first, second, 1,
                                            (char *)wanted + k * value_bytes(recipe));
     }
-    assert_ok(randgrid_fill(recipe, slice.first, slice.count, found));
+    assert_ok(randgrid_fill(recipe, slice.first, slice.count, (void *)found));
     assert_same_values(recipe, slice, found, wanted);
 }
 
@@ -75,8 +75,8 @@ static void assert_matches_reference(const randgrid_recipe *recipe, rg_run slice
     standard.mean = defaults.mean;
     standard.stddev = defaults.stddev;
     reference_draws(recipe, slice, draws);
-    assert_ok(randgrid_fill(&standard, slice.first, slice.count, wanted));
-    assert_ok(randgrid_fill(recipe, slice.first, slice.count, found));
+    assert_ok(randgrid_fill(&standard, slice.first, slice.count, (void *)wanted));
+    assert_ok(randgrid_fill(recipe, slice.first, slice.count, (void *)found));
     for (size_t k = 0; k < slice.count; k++) {
         const double x = value_at(recipe, wanted, k);
         const double y =
@@ -128,7 +128,7 @@ TEST(far_blocks_map_to_the_right_set_and_draw) {
         const uint64_t set = 1 + roll_below(&dice, recipe.sets - 1);
         const uint64_t border = (uint64_t)((rg_u128)recipe.nb * set / recipe.sets) * recipe.np;
         const rg_run slice = {border - 2, 3 + recipe.np};
-        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, found));
+        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, (void *)found));
         for (size_t k = 0; k < slice.count; k++) {
             randgrid_recipe one = rg_recipe_default(recipe.generator, RANDGRID_BITS);
             reference_twister_place(&recipe, slice.first + k, &one.first_set, &one.offset);
@@ -163,7 +163,7 @@ TEST(any_split_on_any_instruction_set_equals_the_whole) {
         const randgrid_recipe recipe = random_recipe(&dice, generator, vast);
         const rg_run slice = random_slice(&dice, &recipe, LONGEST);
         const size_t bytes = slice.count * value_bytes(&recipe);
-        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, wanted));
+        assert_ok(randgrid_fill(&recipe, slice.first, slice.count, (void *)wanted));
         for (size_t isa = 0; rg_kernels_available(isa); isa++) {
             memset(found, 0x77, bytes + 4);
             fill_in_random_pieces(&dice, &recipe, rg_kernels_available(isa), slice, round % 5 == 1);

@@ -19,9 +19,10 @@ static void *fill_and_fail(void *argument) {
     static double values[1000];
     call *self = argument;
     self->top = (uintptr_t)__builtin_frame_address(0);
-    self->filled = randgrid_fill(&self->recipe, 0, rg_smaller(1000, self->recipe.np), values);
+    self->filled =
+        randgrid_fill(&self->recipe, 0, rg_smaller(1000, self->recipe.np), (void *)values);
     self->recipe.sets = 999;
-    self->refused = randgrid_fill(&self->recipe, 0, 1, values);
+    self->refused = randgrid_fill(&self->recipe, 0, 1, (void *)values);
     return NULL;
 }
 

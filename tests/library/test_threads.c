@@ -109,8 +109,47 @@ TEST(callers_may_race_to_open_any_generator) {
     }
 }
 
+enum { SHARED_VALUES = 1 << 14 };
+
+typedef struct {
+    randgrid_cursor *cursor;
+    const double *wanted;
+    atomic_bool has_been_refused, has_gone_wrong;
+} shared_cursor;
+
+static void *fill_until_refused(void *context) {
+    shared_cursor *self = context;
+    double *values = malloc(SHARED_VALUES * sizeof *values);
+    for (int round = 0; round < 1000000 && !self->has_been_refused; round++) {
+        if (randgrid_cursor_fill(self->cursor, 0, SHARED_VALUES, values) != RANDGRID_OK)
+            self->has_been_refused = strstr(randgrid_last_error(), "another thread") != NULL;
+        else if (memcmp((void *)values, (const void *)self->wanted,
+                        SHARED_VALUES * sizeof *values) != 0)
+            self->has_gone_wrong = true;
+    }
+    free(values);
+    return NULL;
+}
+
+TEST(a_second_thread_on_one_cursor_gets_an_error_and_spoils_nothing) {
+    static double wanted[SHARED_VALUES];
+    randgrid_recipe recipe;
+    randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_NORMAL);
+    recipe.np = SHARED_VALUES;
+    shared_cursor shared = {.wanted = wanted};
+    pthread_t other;
+    assert_ok(randgrid_fill(&recipe, 0, SHARED_VALUES, wanted));
+    assert_ok(randgrid_cursor_open(&recipe, &shared.cursor));
+    assert_int_equal(pthread_create(&other, NULL, fill_until_refused, &shared), 0);
+    fill_until_refused(&shared);
+    pthread_join(other, NULL);
+    randgrid_cursor_close(shared.cursor);
+    assert_true(shared.has_been_refused && !shared.has_gone_wrong);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_second_thread_on_one_cursor_gets_an_error_and_spoils_nothing),
         cmocka_unit_test(callers_may_race_to_open_any_generator),
         cmocka_unit_test(a_stream_gives_each_tile_once_for_every_generator),
         cmocka_unit_test(a_stream_can_be_closed_or_stopped_at_any_point),

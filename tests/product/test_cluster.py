@@ -8,9 +8,10 @@ import shutil
 import tempfile
 from pathlib import Path
 
+import h5py
 import pytest
 
-from cluster import LOCAL, NODES, SHARED, Cluster, why_there_can_be_no_cluster
+from cluster import LOCAL, NODES, SHARED, WRITE_BACK, Cluster, why_there_can_be_no_cluster
 from harness import (
     GUEST,
     IO_LAYERS,
@@ -21,6 +22,7 @@ from harness import (
     fault,
     fingerprint,
     finish,
+    fixture,
     flip_bit,
     make_partial,
     only_message,
@@ -130,6 +132,49 @@ def test_damage_is_seen_through_warm_caches_and_repaired(cluster):
     cluster.run(f"verify {FILE} --repair")
     assert fingerprint(on_server(cluster)) == unbroken()
     cluster.run(f"verify {FILE}", NODES[::-1])
+
+
+@pytest.mark.parametrize("layer", IO_LAYERS)
+def test_nodes_that_write_back_whole_pages_make_resume_and_repair_a_file(cluster, layer):
+    recipe, name = "--seed 1 --count 1500000", f"pages-{layer}.h5"
+    settings = IO_LAYERS[layer]
+    cluster.run(f"generate {WRITE_BACK}/{name} {recipe}", env=settings)
+    assert fingerprint(on_server(cluster, name)) == unbroken(recipe)
+    for tile in range(3):
+        flip_bit(on_server(cluster, name), "values", 8 * TILE * tile)
+    cluster.run(f"verify {WRITE_BACK}/{name} --repair", env=settings)
+    assert fingerprint(on_server(cluster, name)) == unbroken(recipe)
+    resumed = f"generate {WRITE_BACK}/resumed-{name} {RECIPE}"
+    cluster.run(resumed, env={**settings, **fault("SIGUSR1", "write", 0)}, code=75)
+    cluster.run(resumed, NODES[::-1], env=settings)
+    assert fingerprint(on_server(cluster, f"resumed-{name}")) == unbroken()
+
+
+def test_such_nodes_resume_and_repair_an_older_file_whose_tiles_share_pages(cluster):
+    partial = fixture("format-2/two-tiles.h5.partial.gz")
+    with h5py.File(partial, "r+") as file:
+        file["done"][:] = 0
+        file["values"][...] = 0
+        tile_bytes = TILE * file["values"].dtype.itemsize
+        assert file["values"].id.get_offset() % 4096
+    cluster.on("n1", "cp", partial.resolve(), f"{WRITE_BACK}/old.h5.partial")
+    cluster.run(f"generate {WRITE_BACK}/old.h5 --like {WRITE_BACK}/old.h5.partial")
+    run(f"verify {on_server(cluster, 'old.h5')}")
+    for byte in (tile_bytes - 1, tile_bytes):
+        flip_bit(on_server(cluster, "old.h5"), "values", byte)
+    cluster.run(f"verify {WRITE_BACK}/old.h5 --repair")
+    run(f"verify {on_server(cluster, 'old.h5')}")
+
+
+def test_the_library_refuses_to_write_from_such_nodes_but_writes_from_one(cluster):
+    result = cluster.run(f"write {WRITE_BACK}/three.h5", program=GUEST)
+    (outcome,) = set(result.stdout.splitlines())
+    assert "loses data" in outcome and "from one node, or use 'randgrid generate'" in outcome
+    assert on_server(cluster, "three.h5").stat().st_size < 2**16
+    result = cluster.run(f"write {WRITE_BACK}/one.h5", ["n2", "n2"], program=GUEST)
+    assert set(result.stdout.splitlines()) == {"0 "}
+    run(f"verify {on_server(cluster, 'one.h5')}")
+    assert sorted(listing(cluster)) == ["one.h5", "three.h5"]
 
 
 def stage(cluster, source, name):

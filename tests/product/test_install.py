@@ -30,7 +30,12 @@ int main(void) {
     randgrid_recipe recipe;
     uint32_t draw = 0;
     randgrid_recipe_init(&recipe, RANDGRID_MRG32K3A, RANDGRID_BITS);
-    return randgrid_fill(&recipe, 0, 1, &draw) != RANDGRID_OK || draw != 545508589;
+    float wrong[2][2];
+    return randgrid_fill(&recipe, 0, 1, &draw) != RANDGRID_OK || draw != 545508589 ||
+           randgrid_fill(&recipe, 0, 1, wrong) != RANDGRID_BAD_ARGUMENT ||
+           randgrid_fill_device(&recipe, 0, 1, wrong, NULL) != RANDGRID_BAD_ARGUMENT ||
+           randgrid_fill_device(&recipe, 0, 0, NULL, 0) != RANDGRID_OK ||
+           randgrid_fill(&recipe, 0, 1, (void *)wrong) != RANDGRID_OK;
 }
 """
 
@@ -84,13 +89,51 @@ def test_the_library_needs_no_mpi(prefix):
     assert "[librandgrid.so.2]" in dynamic and not re.search("mpi|hdf5|cuda|stdc|gomp", dynamic)
 
 
-@pytest.mark.parametrize("compiler", ["gcc -std=c99", "g++ -std=c++11 -x c++"])
+@pytest.mark.parametrize(
+    "compiler", ["gcc -std=c99", "g++ -std=c++11 -x c++", "clang -std=c11", "clang++ -x c++"]
+)
 def test_pkg_config_and_a_strict_compiler(prefix, compiler):
     (settings,) = prefix.glob("lib*/**/randgrid.pc")
     Path("main.c").write_text(FIRST_DRAW)
     strict = "-pedantic -Wall -Wextra -Wconversion -Werror"
     script = f"{compiler} {strict} main.c $(pkg-config --cflags --libs randgrid) && ./a.out"
     execute(["sh", "-c", script], env={"PKG_CONFIG_PATH": str(settings.parent)})
+
+
+def test_nvcc_takes_pkg_configs_flags_and_the_threads_own_default_stream(prefix):
+    if not (nvcc := os.environ.get("RANDGRID_NVCC")):
+        pytest.skip("built without the CUDA Toolkit")
+    Path("main.cu").write_text(
+        f"{FIRST_DRAW}\n#ifndef CUDA_API_PER_THREAD_DEFAULT_STREAM\n#error\n#endif\n"
+    )
+    execute(
+        [built_by_pkg_config(prefix, f"{nvcc} --default-stream per-thread", "main.cu", "randgrid")]
+    )
+
+
+@pytest.mark.parametrize(
+    "language, name, source, target",
+    [
+        ("CXX", "main.cpp", "#include <randgrid/hdf5.h>\nint main() { return !H5open(); }", "hdf5"),
+        ("Fortran", "main.f90", "use randgrid_hdf5\nend", "hdf5_fortran"),
+    ],
+)
+def test_a_project_without_c_finds_the_hdf5_component(prefix, language, name, source, target):
+    if (
+        language == "Fortran"
+        and not (prefix / "include/randgrid/fortran/randgrid_hdf5.mod").exists()
+    ):
+        pytest.skip("built without MPI for Fortran")
+    Path(name).write_text(source)
+    Path("CMakeLists.txt").write_text(
+        f"""cmake_minimum_required(VERSION 3.21)
+        project(user {language})
+        find_package(randgrid 2 REQUIRED COMPONENTS hdf5)
+        add_executable(user {name})
+        target_link_libraries(user randgrid::{target})"""
+    )
+    execute(["cmake", "-B", "b", f"-DCMAKE_PREFIX_PATH={prefix}"])
+    execute(["cmake", "--build", "b"])
 
 
 def test_find_package_gives_the_static_library(prefix):

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import randgrid
-from harness import execute, printed, report, run
+from harness import execute, printed, report, run, run_in_control_group
 
 PHILOX = dict(generator="philox", seed=1)
 RECIPES = [
@@ -245,3 +245,69 @@ def test_fill_refuses_an_array_that_does_not_suit(out, error, words):
     with pytest.raises(error, match=words):
         randgrid.normal(seed=1, count=4).fill(out)
     assert not np.any(out)
+
+
+def test_comparisons_arithmetic_and_numpys_functions_work_on_the_values():
+    z = randgrid.normal(seed=1, shape=(5, 3))
+    x = printed("--seed 1 --distribution normal --shape 5,3").reshape(5, 3)
+    assert (z == x).all() and (x == z).all() and (z == z.like()).all() and not (z != x).any()
+    for found, wanted in [
+        (2 * z - x / 3, 2 * x - x / 3),
+        (abs(-z) ** 0.5, abs(x) ** 0.5),
+        (z > 0, x > 0),
+        (z @ x.T, x @ x.T),
+        (np.exp(z), np.exp(x)),
+        (np.cumsum(z, axis=1), x.cumsum(axis=1)),
+        (np.sum(x, where=z > 0), x.sum(where=x > 0)),
+        (np.mean(z), x.mean()),
+        (np.concatenate([z, z]), np.concatenate([x, x])),
+    ]:
+        assert type(found) is type(wanted) and np.array_equal(found, wanted)
+    assert x[2, 1] in z and 7 not in z
+    with pytest.raises(ValueError, match="read-only"):
+        z += 1
+    with pytest.raises(ValueError, match="np.any"):
+        bool(z)
+    with pytest.raises(MemoryError, match="take a slice"):
+        _ = z.like(shape=(2**50, 3)) == 0
+
+
+def test_overlap_counts_the_draws_in_common():
+    z = randgrid.normal(**PHILOX, shape=(100, 7))
+    assert randgrid.overlap(z, z.like(shape=(30, 9))) == 30 * 7 * 2
+    assert randgrid.overlap(z, z.like(distribution="exponential")) == 0
+    states = [randgrid.bits(state=[k] * 6, count=5) for k in (1, 2)]
+    with pytest.raises(ValueError, match="cannot be counted"):
+        randgrid.overlap(*states)
+
+
+def test_a_locale_with_a_decimal_comma_changes_nothing():
+    if execute(["localedef", "-i", "de_DE", "-f", "UTF-8", "./de_DE"], code=None).returncode:
+        pytest.skip("needs the sources of the locales")
+    Path("t").write_text("1.5 0\n2.5 7.5\n")
+    script = """
+import locale, randgrid
+locale.setlocale(locale.LC_ALL, "de_DE")
+assert locale.str(0.5) == "0,5"
+z = randgrid.normal(seed=1, count=1, mean=0.25)
+print(z.command(), z[0], randgrid.tabulated(seed=1, count=1, table="t")[0], locale.str(0.5))
+"""
+    *words, normal, tabulated, half = execute(
+        [sys.executable, "-c", script], env={"LOCPATH": str(Path.cwd())}
+    ).stdout.split()
+    assert "--mean 0.25" in " ".join(words) and half == "0,5"
+    assert float(normal) == printed("--seed 1 --count 1 --distribution normal --mean 0.25")[0]
+    assert float(tabulated) == printed("--seed 1 --count 1 --distribution tabulated --table t")[0]
+
+
+@pytest.mark.parametrize(
+    "membership, name",
+    [
+        ("0::/job/step", "job/memory.max"),
+        ("9:memory:/job/step", "memory/job/memory.limit_in_bytes"),
+    ],
+)
+def test_a_control_groups_memory_limit_counts(membership, name):
+    words = [sys.executable, "-c", "import randgrid; randgrid.uniform(seed=1, count=2**28)[:]"]
+    result = run_in_control_group(words, membership, {name: 2**30}, code=1)
+    assert "only 1.0 GiB of memory" in result.stderr

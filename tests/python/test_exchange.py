@@ -5,6 +5,7 @@ import pickle
 import shlex
 import sys
 import tracemalloc
+from pathlib import Path
 
 import h5py
 import numpy as np
@@ -12,7 +13,7 @@ import pytest
 import xarray
 
 import randgrid
-from harness import ROOT, fixture, make_partial, report, run
+from harness import ROOT, fixture, flip_bit, make_partial, report, run, run_on_a_small_disk
 
 Z = randgrid.normal(generator="philox", seed=1, stream="é", shape=dict(path=2000, step=90, f=3))
 DATA = ROOT / "tests/data"
@@ -77,6 +78,75 @@ def test_a_pickle_of_release_1_1_0_keeps_its_values():
     assert z.digest() == "3fb266a94a1582d77d24ffc59fed9df2"
 
 
+def test_to_hdf5_on_a_disk_that_is_too_small_harms_nothing():
+    Path("fill.py").write_text(
+        """
+import h5py, numpy as np, randgrid
+for count in range(100_000, 135_000, 700):
+    with h5py.File("disk/x.h5", "w") as file:
+        file["mine"] = np.arange(9999)
+        try:
+            randgrid.normal(seed=1, count=count).to_hdf5(file, "z")
+            print("written")
+        except OSError as error:
+            assert "not enough space" in str(error) and "z" not in file
+            print("refused")
+    with h5py.File("disk/x.h5") as file:
+        assert np.array_equal(file["mine"], np.arange(9999))
+        if "z" in file:
+            randgrid.verify(file)
+"""
+    )
+    result = run_on_a_small_disk(f"LD_PRELOAD= {sys.executable} fill.py", 1)
+    assert set(result.stdout.split()) == {"written", "refused"}
+
+
+def test_hundreds_of_datasets_share_one_axis_whose_list_stays_short():
+    with h5py.File("x.h5", "w") as file:
+        for number in range(300):
+            Z.like(shape={"path": 2, f"own{number // 290}": 3}).to_hdf5(file, f"z{number}")
+        assert len(file["path"].attrs["REFERENCE_LIST"]) == 256
+    run("verify x.h5 --dataset z299")
+    for engine in ("netcdf4", "h5netcdf"):
+        with xarray.open_dataset("x.h5", engine=engine) as found:
+            assert (found["z280"].dims, found["z299"].dims) == (("path", "own0"), ("path", "own1"))
+
+
+@pytest.mark.parametrize(
+    "damage, words",
+    [
+        (lambda: flip_bit("x.h5", "values", 8 * 2**19), "tile 1 is not"),
+        (lambda: flip_bit("x.h5", "checksums", 9), "/checksums is damaged"),
+        (lambda: flip_bit("x.h5", "done", 1), "/done is damaged"),
+        (lambda: set_attribute("offset", 1), "attributes are damaged"),
+        (lambda: set_attribute("digest", b"0" * 32), "digest is damaged"),
+        (lambda: set_attribute("complete", 0), "not complete"),
+    ],
+)
+def test_verify_passes_a_sound_file_and_finds_any_damage(damage, words):
+    run(shlex.split(Z.command())[1:])
+    with h5py.File("x.h5", "r+") as file:
+        Z.like(shape=(2, 2)).to_hdf5(file, "added/z")
+    randgrid.verify("x.h5")
+    damage()
+    randgrid.verify("x.h5", dataset="/added/z")
+    with pytest.raises(randgrid.Mismatch, match=words):
+        randgrid.verify("x.h5")
+
+
+def set_attribute(name, value):
+    with h5py.File("x.h5", "r+") as file:
+        file["values"].attrs.modify(name, value)
+
+
+def test_verify_covers_every_dataset_of_an_older_users_file():
+    path = fixture("format-2/host.h5.gz")
+    randgrid.verify(path)
+    flip_bit(path, report(f"info {path}")["datasets"][-1]["dataset"], 0)
+    with pytest.raises(randgrid.Mismatch):
+        randgrid.verify(path)
+
+
 def test_open_takes_a_partial_file_and_a_choice_of_dataset():
     make_partial()
     assert randgrid.open("x.h5.partial").shape == (23, 2601, 100)
@@ -130,6 +200,28 @@ def test_xarray_has_the_axes_and_the_recipe_and_stays_lazy(chunks):
         assert np.array_equal(named.isel(path=-1, f=[2, 0]), z[-1][:, [2, 0]])
         assert np.array_equal(named[[9, 2], [4, 1], 0], z[np.ix_([9, 2], [4, 1], [0])][..., 0])
         named[:2].to_netcdf("x.nc")
+
+
+def test_xarray_makes_only_the_points_that_are_picked():
+    cube = Z.like(shape=dict(x=2**20, y=2**20, w=2, z=2**18))
+    x, y, z = np.arange(30) * 33333, np.arange(30)[::-1] * 30011, np.arange(30) * 8191
+    named = cube.to_xarray()
+    points = {name: xarray.DataArray(at, dims="site") for name, at in dict(x=x, y=y, z=z).items()}
+    assert np.array_equal(named.isel(points).transpose("site", "w"), cube[x, y, :, z])
+    assert np.array_equal(named.isel(x=x, y=y, z=z), cube[np.ix_(x, y, [0, 1], z)])
+    assert np.array_equal(named.isel(x=7, y=y, z=z), cube[np.ix_([7], y, [0, 1], z)][0])
+
+
+@pytest.mark.parametrize(
+    "stream, name", [("rates/dW", "rates_dW"), ("-x ", "_x_"), ("path", "path_"), (None, None)]
+)
+def test_any_stream_goes_through_netcdf(stream, name):
+    z = Z.like(shape=dict(path=3), stream=stream, no_stream=stream is None)
+    z.to_xarray().to_netcdf("x.nc")
+    with xarray.open_dataarray("x.nc") as found:
+        assert (found.name, found.attrs.get("stream")) == (name, stream) and np.array_equal(
+            found, z
+        )
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,12 @@
 """`fill` into CuPy's and PyTorch's arrays, where those and a GPU are there."""
 
+import sys
+
 import numpy as np
 import pytest
 
 import randgrid
+from harness import execute
 
 PHILOX = dict(generator="philox", seed=1)
 ARRAYS = [
@@ -73,6 +76,34 @@ def test_a_fill_waits_its_turn_in_cupys_current_stream(cupy):
         assert np.array_equal(z.fill(out).get(), z[...])
 
 
+@pytest.mark.parametrize("device", ["cpu", "cuda"])
+def test_autograd_notices_that_a_saved_tensor_was_filled_again(torch, device):
+    z = ARRAYS[0]
+    noise = z.fill(torch.empty(z.shape, device=device))
+    loss = (torch.ones_like(noise, requires_grad=True) * noise).sum()
+    z.like(replicate=1).fill(noise)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with torch.inference_mode():
+        assert np.array_equal(z.fill(torch.empty(z.shape, device=device)).cpu().numpy(), z)
+
+
+@pytest.mark.parametrize("allocator", ["native", "cudaMallocAsync"])
+def test_a_fill_can_be_captured_in_pytorchs_graph_and_made_in_a_new_thread(torch, allocator):
+    script = """
+import concurrent.futures, randgrid, torch
+z = randgrid.normal(generator="philox", seed=1, shape=(300, 50))
+first = torch.empty(z.shape, dtype=torch.float64, device="cuda")
+concurrent.futures.ThreadPoolExecutor().submit(z.fill, first).result()
+graph = torch.cuda.CUDAGraph()
+with torch.cuda.graph(graph):
+    out = z.fill(torch.empty_like(first))
+graph.replay()
+assert (z == out.cpu().numpy()).all() and (z == first.cpu().numpy()).all()
+"""
+    execute([sys.executable, "-c", script], env={"PYTORCH_CUDA_ALLOC_CONF": f"backend:{allocator}"})
+
+
 def test_what_cannot_be_filled_is_refused(torch):
     z = randgrid.normal(**PHILOX, count=4, type="float32")
     with pytest.raises(TypeError, match="out is float16"):
@@ -88,5 +119,7 @@ def test_what_cannot_be_filled_is_refused(torch):
 def test_torchs_first_uniforms_are_the_first_of_philoxs_substreams(torch):
     torch.manual_seed(42)
     theirs = torch.rand(1000, device="cuda")[:2].cpu().numpy()
-    ours = randgrid.uniform(generator="philox", seed=42, type="float32", shape=(2, 1))
+    ours = randgrid.uniform(
+        generator="philox", seed=42, no_stream=True, type="float32", shape=(2, 1)
+    )
     assert np.array_equal(ours[:, 0], theirs)

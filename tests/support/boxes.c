@@ -81,7 +81,7 @@ void assert_box_is_right(const box_case *given, const char *array) {
         }
         uint64_t wanted = UINT64_MAX / 255 * GHOST_BYTE;
         if (is_inside)
-            assert_ok(randgrid_cursor_fill(cursor, index, 1, &wanted));
+            assert_ok(randgrid_cursor_fill(cursor, index, 1, (void *)&wanted));
         if (memcmp(array + place * bytes, &wanted, bytes) != 0)
             fail_at(&given->recipe, (rg_run){index, is_inside}, place);
     }

@@ -3,6 +3,7 @@
 The hosts n1 to n3 and `head` each have their own network, name, mounts and processes. `head` holds
 the bridge, the GlusterFS server and Slurm's controller, and no route leads out. On each node
 SHARED is GlusterFS, with a client cache of its own, and LOCAL is the node's own disk.
+WRITE_BACK is the same volume behind a cache that writes back whole pages, as an NFS client's does.
 """
 
 import os
@@ -17,6 +18,7 @@ NODES = ["n1", "n2", "n3"]
 ADDRESSES = {name: f"10.77.0.{k}" for k, name in enumerate([*NODES, "head"], start=1)}
 SHARED = "/run/shared"
 LOCAL = "/run/local"
+WRITE_BACK = "/run/write-back"
 TOOLS = ["glusterd", "ip", "nsenter", "slurmctld", "slurmd", "munged"]
 SPACES = ["--net", "--uts", "--ipc", "--mount", "--pid"]
 
@@ -109,7 +111,7 @@ class Cluster:
             for place in /run /dev/shm /var/lib/glusterd /var/log; do
                 mount -t tmpfs none $place
             done
-            mkdir {SHARED} {LOCAL} /run/gluster /var/log/glusterfs /var/log/munge
+            mkdir {SHARED} {LOCAL} {WRITE_BACK} /run/gluster /var/log/glusterfs /var/log/munge
             mount --bind {self.disk(name)} {LOCAL}
             {self.private_names()}
             echo ready
@@ -139,7 +141,9 @@ class Cluster:
             node,
             f"""ip address add {ADDRESSES[node]}/24 dev eth0
             ip link set eth0 up
-            mount -t glusterfs {ADDRESSES["head"]}:/shared {SHARED}""",
+            mount -t glusterfs {ADDRESSES["head"]}:/shared {SHARED}
+            mount -t glusterfs -o kernel-writeback-cache=on \\
+                {ADDRESSES["head"]}:/shared {WRITE_BACK}""",
         )
         self.start_slurm(node, "slurmd")
 

@@ -80,7 +80,8 @@ static int strike(const char *call, bool applies) {
         int error, signal;
     } faults[] = {{"ENOSPC", ENOSPC, 0},   {"EIO", EIO, 0},         {"EDQUOT", EDQUOT, 0},
                   {"ENOSYS", ENOSYS, 0},   {"SIGKILL", 0, SIGKILL}, {"SIGUSR1", 0, SIGUSR1},
-                  {"SIGTERM", 0, SIGTERM}, {"SIGINT", 0, SIGINT},   {"524", 524, 0}};
+                  {"SIGTERM", 0, SIGTERM}, {"SIGINT", 0, SIGINT},   {"524", 524, 0},
+                  {"EPROTO", EPROTO, 0},   {"EINVAL", EINVAL, 0}};
     static long passed;
     static bool struck, signalled;
     const char *after = getenv("FAULT_AFTER");

@@ -174,14 +174,28 @@ def finish(job):
     return job.wait(120)
 
 
+def run_with_own_mounts(script, **more):
+    if os.geteuid() != 0 or execute(["unshare", "--mount", "true"], code=None).returncode:
+        pytest.skip("cannot make a mount namespace")
+    return execute(["unshare", "--mount", "sh", "-ec", script], **more)
+
+
+def run_in_control_group(words, membership, limits, **more):
+    """Runs a command that sees `membership` in /proc/self/cgroup and `limits` in /sys/fs/cgroup."""
+    Path("membership").write_text(f"{membership}\n")
+    for name, text in limits.items():
+        Path("groups", name).parent.mkdir(parents=True, exist_ok=True)
+        Path("groups", name).write_text(f"{text}\n")
+    mounts = "mount --bind groups /sys/fs/cgroup; mount --bind membership /proc/$$/cgroup"
+    return run_with_own_mounts(f"{mounts}; exec {shlex.join(map(str, words))}", **more)
+
+
 def run_on_a_small_disk(script, megabytes, fill_megabytes=0, env=None):
     """Runs a shell script that has a file system of its own in the folder `disk`.
 
     The disk takes no reservations. With `fill_megabytes`, another program takes that much space
     just before the first values are written.
     """
-    if os.geteuid() != 0 or execute(["unshare", "--mount", "true"], code=None).returncode:
-        pytest.skip("cannot make a mount namespace")
     os.mkdir("disk")
     fill = f"""(until [ -e $FAULT_LOG ]; do sleep 0.01; done
         LD_PRELOAD= fallocate -l {fill_megabytes}m disk/hog; rm $FAULT_LOG) &"""
@@ -192,7 +206,7 @@ def run_on_a_small_disk(script, megabytes, fill_megabytes=0, env=None):
     ]
     waiting = pause("write", rank=0) if fill_megabytes else fault("none", "none")
     settings = {**waiting, "FAULT_NO_RESERVATIONS": "1", **(env or {})}
-    return execute(["unshare", "--mount", "sh", "-ec", "\n".join(lines)], env=settings)
+    return run_with_own_mounts("\n".join(lines), env=settings)
 
 
 def make_partial(recipe=RECIPE, ranks=None, after=2):

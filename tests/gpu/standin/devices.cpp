@@ -2,7 +2,11 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <cuda.h>
+#include <map>
+#include <set>
 #include <sstream>
+#include <string>
 #include <vector>
 
 #include "standin.h"
@@ -24,7 +28,27 @@ std::vector<long> visible_devices() {
     return visible;
 }
 
-int current_device = 0;
+// A context is the address of its device's entry in `is_active`.
+bool is_active[8];
+thread_local bool *current_context = nullptr;
+
+int current_device() { return current_context ? static_cast<int>(current_context - is_active) : 0; }
+
+CUresult get_context(CUcontext *context) {
+    *context = reinterpret_cast<CUcontext>(current_context);
+    return CUDA_SUCCESS;
+}
+
+CUresult set_context(CUcontext context) {
+    current_context = reinterpret_cast<bool *>(context);
+    return CUDA_SUCCESS;
+}
+
+CUresult get_context_state(CUdevice device, unsigned *, int *active) {
+    *active = is_active[device];
+    return CUDA_SUCCESS;
+}
+
 cudaError_t last_error = cudaSuccess;
 
 struct leak_check {
@@ -60,6 +84,42 @@ cudaError_t standin::enter(const char *name) {
     return last_error = strstr(name, "Malloc") ? cudaErrorMemoryAllocation : cudaErrorLaunchFailure;
 }
 
+void standin::need_context() {
+    current_context = &is_active[current_device()];
+    *current_context = true;
+}
+
+bool standin::has_context() { return current_context != nullptr; }
+
+void standin::load(const void *kernel) {
+    static std::set<const void *> loaded;
+    need_context();
+    if (loaded.insert(kernel).second)
+        drain_all();
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, const void *func) {
+    STANDIN_ENTER();
+    standin::load(func);
+    return cudaSuccess;
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned,
+                                             unsigned long long,
+                                             cudaDriverEntryPointQueryResult *) {
+#else
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr, unsigned long long,
+                                    cudaDriverEntryPointQueryResult *) {
+#endif
+    const std::map<std::string, void *> functions = {
+        {"cuCtxGetCurrent", reinterpret_cast<void *>(get_context)},
+        {"cuCtxSetCurrent", reinterpret_cast<void *>(set_context)},
+        {"cuDevicePrimaryCtxGetState", reinterpret_cast<void *>(get_context_state)}};
+    *funcPtr = functions.at(symbol);
+    return cudaSuccess;
+}
+
 cudaError_t cudaGetLastError() { return std::exchange(last_error, cudaSuccess); }
 
 const char *cudaGetErrorString(cudaError_t error) {
@@ -85,13 +145,14 @@ cudaError_t cudaSetDevice(int device) {
     STANDIN_ENTER();
     if (static_cast<size_t>(device) >= visible_devices().size())
         return cudaErrorInvalidDevice;
-    current_device = device;
+    current_context = &is_active[device];
+    standin::need_context();
     return cudaSuccess;
 }
 
 cudaError_t cudaGetDevice(int *device) {
     STANDIN_ENTER();
-    *device = current_device;
+    *device = current_device();
     return cudaSuccess;
 }
 
@@ -111,9 +172,10 @@ cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int) {
     return cudaSuccess;
 }
 
-cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *,
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
                                                                    int, size_t, unsigned) {
     STANDIN_ENTER();
+    standin::load(func);
     *numBlocks = 2;
     return cudaSuccess;
 }

@@ -35,6 +35,7 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 
 namespace standin {
 
+void load(const void *kernel);
 cudaError_t launch(std::function<void()> thread, dim3 grid, dim3 block, cudaStream_t stream);
 
 template <class... Parameters, size_t... Places>
@@ -52,6 +53,7 @@ std::function<void()> bind(void (*kernel)(Parameters...), void **arguments) {
 template <class Kernel>
 cudaError_t launch_kernel(Kernel *kernel, dim3 grid, dim3 block, void **arguments, size_t,
                           cudaStream_t stream) {
+    load(reinterpret_cast<const void *>(kernel));
     return launch(standin::bind(kernel, arguments), grid, block, stream);
 }
 

@@ -14,6 +14,7 @@ struct allocation {
     char *pages;
     size_t page_bytes, bytes;
     cudaMemoryType type;
+    bool is_graphs = false; // allocated in a capture, so that CUDA cannot yet say where it is
 };
 
 std::map<const char *, allocation> allocations;
@@ -36,6 +37,7 @@ void protect(cudaMemoryType type, int protection) {
 }
 
 cudaError_t allocate(void **pointer, size_t bytes, cudaMemoryType type) {
+    standin::need_context();
     const size_t page_bytes = (bytes + PAGE - 1) / PAGE * PAGE;
     char *pages = static_cast<char *>(
         mmap(nullptr, page_bytes + PAGE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
@@ -78,12 +80,18 @@ cudaError_t standin::find_symbol(void **pointer, void *symbol, size_t bytes) {
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
     STANDIN_ENTER();
+    standin::make_unsafe_call();
     return allocate(devPtr, size, cudaMemoryTypeDevice);
 }
 
-cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t) {
+cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
     STANDIN_ENTER();
-    return allocate(devPtr, size, cudaMemoryTypeDevice);
+    if (!standin::is_capturing(hStream))
+        standin::make_unsafe_call();
+    const cudaError_t error = allocate(devPtr, size, cudaMemoryTypeDevice);
+    if (error == cudaSuccess)
+        allocations[static_cast<char *>(*devPtr)].is_graphs = standin::is_capturing(hStream);
+    return error;
 }
 
 cudaError_t cudaMallocHost(void **ptr, size_t size) {
@@ -92,6 +100,8 @@ cudaError_t cudaMallocHost(void **ptr, size_t size) {
 }
 
 cudaError_t cudaFree(void *devPtr) {
+    standin::need_context();
+    standin::make_unsafe_call();
     standin::drain_all();
     release(devPtr, cudaMemoryTypeDevice);
     return standin::enter(__func__);
@@ -111,8 +121,10 @@ cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *ptr) {
     STANDIN_ENTER();
     *attributes = {};
-    attributes->type = type_of(ptr, 1);
-    if (attributes->type != cudaMemoryTypeUnregistered)
+    const auto found = allocations.find(static_cast<const char *>(ptr));
+    if (found == allocations.end() || !found->second.is_graphs)
+        attributes->type = type_of(ptr, 1);
+    if (attributes->type != cudaMemoryTypeUnregistered && standin::has_context())
         attributes->devicePointer = const_cast<void *>(ptr);
     return cudaSuccess;
 }
@@ -133,6 +145,8 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, cudaMemcpy
         host_type == cudaMemoryTypeDevice)
         standin::misuse("a copy's pointers do not match its direction");
     if (!to_host && host_type == cudaMemoryTypeUnregistered) {
+        if (count > 64 << 10 && !standin::is_capturing(stream))
+            standin::drain(stream);
         const std::vector<char> staged(static_cast<const char *>(src),
                                        static_cast<const char *>(src) + count);
         standin::enqueue(stream, false, [=] { memcpy(dst, staged.data(), count); });

@@ -6,6 +6,11 @@
 //   STANDIN_FAIL_CALL  N: the Nth call fails, and its name goes to the file STANDIN_LOG
 //   STANDIN_LOSE_AT_WAIT  N: every call fails from the Nth wait for an event on
 //   STANDIN_CORRUPT    if set, each copy to the host has a wrong bit
+//
+// It also keeps some of CUDA's rules that a library can break without a wrong value. A thread has
+// no context until it makes a call that needs one. A kernel is loaded at its first use, which waits
+// for all streams, and so does a long copy from pageable memory for its own. Allocating, freeing
+// and waiting spoil a capture unless the calling thread's mode is relaxed.
 #pragma once
 
 #include "language.h"
@@ -29,6 +34,12 @@ struct device_access {
 void enqueue(cudaStream_t stream, bool is_kernel, std::function<void()> work);
 void drain(cudaStream_t stream);
 void drain_all();
+
+bool is_capturing(cudaStream_t stream);
+void make_unsafe_call(); // which spoils any capture, unless this thread's mode is relaxed
+
+void need_context(); // gives the calling thread one, on its current device
+bool has_context();
 
 // Whatever is still allocated at exit is a leak.
 void count_resource(int change);

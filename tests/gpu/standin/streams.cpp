@@ -31,6 +31,13 @@ struct operation {
 
 struct CUstream_st {
     std::deque<operation> queue;
+    cudaGraph_t capture = nullptr;
+};
+
+// A graph is its own executable form.
+struct CUgraph_st {
+    std::deque<operation> operations;
+    bool is_spoiled = false;
 };
 
 struct CUevent_st {
@@ -39,10 +46,15 @@ struct CUevent_st {
 
 namespace {
 
-// The newest first, and the default stream last.
-std::list<CUstream_st> streams(1);
+// The newest first, then one that stands for every thread's own default stream, and the legacy one.
+std::list<CUstream_st> streams(2);
+thread_local cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
 
-CUstream_st &stream_of(cudaStream_t stream) { return stream ? *stream : streams.back(); }
+CUstream_st &stream_of(cudaStream_t stream) {
+    if (stream == cudaStreamPerThread)
+        return *std::next(streams.rbegin());
+    return stream ? *stream : streams.back();
+}
 
 bool schedule_is(const std::string &name) {
     const char *schedule = getenv("STANDIN_SCHEDULE");
@@ -65,7 +77,8 @@ void run_next(CUstream_st &stream) {
 }
 
 void push(cudaStream_t stream, operation next) {
-    stream_of(stream).queue.push_back(std::move(next));
+    const cudaGraph_t capture = stream_of(stream).capture;
+    (capture ? capture->operations : stream_of(stream).queue).push_back(std::move(next));
     if (schedule_is("eager"))
         standin::drain(stream);
 }
@@ -110,14 +123,69 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream) {
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
     STANDIN_ENTER();
+    standin::make_unsafe_call();
     let_other_kernels_overtake(stream);
     standin::drain(stream);
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus *pCaptureStatus) {
+bool standin::is_capturing(cudaStream_t stream) { return stream_of(stream).capture != nullptr; }
+
+void standin::make_unsafe_call() {
+    for (const CUstream_st &stream : streams)
+        if (stream.capture && capture_mode != cudaStreamCaptureModeRelaxed)
+            stream.capture->is_spoiled = true;
+}
+
+cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode *mode) {
+    std::swap(*mode, capture_mode);
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus *pCaptureStatus) {
     STANDIN_ENTER();
-    *pCaptureStatus = cudaStreamCaptureStatusNone;
+    standin::need_context();
+    *pCaptureStatus =
+        standin::is_capturing(stream) ? cudaStreamCaptureStatusActive : cudaStreamCaptureStatusNone;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode) {
+    stream_of(stream).capture = new CUgraph_st;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *pGraph) {
+    *pGraph = std::exchange(stream_of(stream).capture, nullptr);
+    return (*pGraph)->is_spoiled ? cudaErrorStreamCaptureInvalidated : cudaSuccess;
+}
+
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t *pGraphExec, cudaGraph_t graph,
+                                 unsigned long long) {
+    *pGraphExec = reinterpret_cast<cudaGraphExec_t>(graph);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphLaunch(cudaGraphExec_t graphExec, cudaStream_t stream) {
+    for (const operation &each : reinterpret_cast<cudaGraph_t>(graphExec)->operations)
+        push(stream, each);
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphGetNodes(cudaGraph_t graph, cudaGraphNode_t *, size_t *numNodes) {
+    *numNodes = graph->operations.size();
+    return cudaSuccess;
+}
+
+cudaError_t cudaGraphExecDestroy(cudaGraphExec_t) { return cudaSuccess; }
+
+cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
+    delete graph;
+    return cudaSuccess;
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t fn, void *userData) {
+    standin::enqueue(stream, false, [=] { fn(userData); });
     return cudaSuccess;
 }
 
