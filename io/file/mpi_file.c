@@ -61,8 +61,8 @@ static bool name_plainly(const char *path, rg_mpi_name *name) {
 }
 
 // Open MPI's component sharedfp/sm takes a named semaphore while it opens a file, and the name
-// comes from the last part of the file's. A job that is killed at that moment leaves it taken for
-// ever.
+// comes from the last part of the file's. A job that is killed at that moment never
+// releases it.
 static void unlink_semaphore(const rg_mpi_name *name) {
     char semaphore[NAME_MAX];
     snprintf(semaphore, sizeof semaphore, "OMPIO_%.200s", rg_name_of(name->text));

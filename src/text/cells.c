@@ -14,8 +14,8 @@
 
 // A spreadsheet's error value starts with # as a comment does, and its name depends on the
 // language: #N/A, #NV, #DIV/0!, #WERT!, #¡NUM!. Each is one word in capitals. Most have a slash or
-// end in ! or
-// ?, and the others are listed. Any such word also counts if it is a cell with a number beside it.
+// end in an exclamation or a question mark, and the others are listed. Any such word also counts if
+// it is a cell with a number beside it.
 static bool is_spreadsheet_error(const char *text) {
     static const char *const plain[] = {"#NV", "#YOK", "#HI\303\201NYZIK",
                                         "#NEN\303\215_K_DISPOZICI"};
