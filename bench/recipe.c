@@ -40,19 +40,19 @@ static void read_table(rg_options *options) {
 
 int main(int argc, char **argv) {
     rg_options options;
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     CHECK(argc < 2 || rg_options_parse(argc - 1, argv + 1, RG_TAKES_RECIPE, &options));
     if (options.table)
         read_table(&options);
     const double started = rg_now();
-    CHECK(rg_dataset_of_request(&options.recipe, NULL, &dataset));
+    CHECK(rg_recipe_of_request(&options.recipe, NULL, &recipe));
     const double opening = rg_now() - started;
-    const rg_layout layout = rg_layout_of(&dataset.recipe);
+    const rg_layout layout = rg_layout_of(&recipe);
     const bool on_gpu = strcmp(argv[1], "gpu") == 0;
     contest self = {.count = rg_value_count(&layout)};
-    if (on_gpu && randgrid_prepare_device(&dataset.recipe, &self.prepared) == RANDGRID_NO_DEVICE)
+    if (on_gpu && randgrid_prepare_device(&recipe, &self.prepared) == RANDGRID_NO_DEVICE)
         return EXIT_NO_GPU;
-    CHECK(randgrid_cursor_open(&dataset.recipe, &self.cursor));
+    CHECK(randgrid_cursor_open(&recipe, &self.cursor));
     self.values = allocate(on_gpu, (on_gpu ? self.count : AT_ONCE) * layout.value_bytes);
     printf("{\"opening\": %.4g, \"rate\": %.4g}\n", opening,
            (double)self.count / median_seconds(on_gpu, fill, &self, on_gpu ? 3 : 1));

@@ -6,7 +6,7 @@
 #include "recipe/attributes.h"
 
 typedef struct {
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     uint32_t format_version;
     bool complete;
     rg_digest digest;         // empty until the values are whole
@@ -15,7 +15,7 @@ typedef struct {
 
 // These leave the cause of a failure on HDF5's error stack. The values are `name` at `location`.
 bool rg_attributes_create(hid_t location, const char *name, hid_t values,
-                          const rg_dataset *dataset);
+                          const randgrid_recipe *recipe);
 bool rg_attributes_set_digest(hid_t values, const rg_digest *digest);
 bool rg_attributes_set_complete(hid_t values);
 

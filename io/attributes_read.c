@@ -171,28 +171,15 @@ static randgrid_status get_recipe(hid_t values, uint32_t format_version,
     return RANDGRID_OK;
 }
 
-static randgrid_status get_dataset(hid_t values, uint32_t format_version, rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    char ordering[TEXT_BYTES];
-    RG_TRY(get_recipe(values, format_version, &dataset->recipe));
-    RG_TRY(get_text(values, "ordering", ordering));
-    if (strcmp(ordering, rg_ordering(recipe)) != 0)
-        return absurd("ordering");
-    dataset->flat = H5Aexists(values, "count") > 0;
-    if (!dataset->flat)
-        return RANDGRID_OK;
-    uint64_t count = 0;
-    RG_TRY(get_numbers(values, "count", RG_MAX_VALUES, 1, &count));
-    return count == recipe->np && recipe->nb == 1 && recipe->nt == 1 && !rg_shape_axes(recipe)
-               ? RANDGRID_OK
-               : absurd("count");
-}
-
 randgrid_status rg_attributes_read(hid_t values, rg_description *about) {
     uint64_t complete = 0;
+    char ordering[TEXT_BYTES];
     char digest[TEXT_BYTES];
     RG_TRY(get_version(values, "format_version", RG_FORMAT_VERSION, &about->format_version));
-    RG_TRY(get_dataset(values, about->format_version, &about->dataset));
+    RG_TRY(get_recipe(values, about->format_version, &about->recipe));
+    RG_TRY(get_text(values, "ordering", ordering));
+    if (strcmp(ordering, rg_ordering(&about->recipe)) != 0)
+        return absurd("ordering");
     RG_TRY(get_numbers(values, "complete", 1, 1, &complete));
     RG_TRY(get_text(values, "digest", digest));
     about->complete = complete;
@@ -225,9 +212,9 @@ static randgrid_status check_numbers(hid_t values, const char *name, size_t coun
 }
 
 randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
-    const randgrid_recipe *recipe = &about->dataset.recipe;
+    const randgrid_recipe *recipe = &about->recipe;
     const rg_generator *generator = rg_generator_of(recipe);
-    const uint64_t checksum = rg_recipe_checksum(&about->dataset);
+    const uint64_t checksum = rg_recipe_checksum(&about->recipe);
     if (about->format_version == 1 && recipe->sequence_version > 1)
         return contradicts("format_version");
     about->has_recipe_checksum =

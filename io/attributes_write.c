@@ -38,24 +38,24 @@ static bool put(void *context, const char *attribute, rg_stored_type type, size_
 }
 
 // HDF5's dimension-scale convention, which h5py follows, wants strings of variable length.
-static bool put_axis_labels(hid_t values, const rg_dataset *dataset) {
-    const int axes = rg_dataset_axes(dataset).count;
+static bool put_axis_labels(hid_t values, const randgrid_recipe *recipe) {
+    const int axes = rg_recipe_axes(recipe).count;
     const char *labels[RANDGRID_MOST_AXES];
     for (int axis = 0; axis < axes; axis++)
-        labels[axis] = rg_axis_name(dataset, axis);
+        labels[axis] = rg_axis_name(recipe, axis);
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     return H5Tset_size(type, H5T_VARIABLE) >= 0 &&
            rg_attribute_put(values, "DIMENSION_LABELS", type, (hsize_t)axes, labels);
 }
 
 bool rg_attributes_create(hid_t location, const char *name, hid_t values,
-                          const rg_dataset *dataset) {
+                          const randgrid_recipe *recipe) {
     const uint32_t complete = 0;
     const rg_digest no_digest = {""};
-    const uint64_t checksum = rg_recipe_checksum(dataset);
-    return rg_each_attribute(dataset, put, &(target){location, name, values}) &&
+    const uint64_t checksum = rg_recipe_checksum(recipe);
+    return rg_each_attribute(recipe, put, &(target){location, name, values}) &&
            rg_attribute_put(values, "recipe_checksum", H5T_STD_U64LE, 0, &checksum) &&
-           put_axis_labels(values, dataset) &&
+           put_axis_labels(values, recipe) &&
            rg_attribute_put_text(values, "digest", no_digest.hex, RG_DIGEST_LENGTH) &&
            rg_attribute_put(values, "complete", H5T_STD_U32LE, 0, &complete);
 }

@@ -53,9 +53,9 @@ static void add_bytes(void *hasher, const void *bytes, size_t length) {
     rg_hasher_add(hasher, bytes, length);
 }
 
-uint64_t rg_recipe_checksum(const rg_dataset *dataset) {
+uint64_t rg_recipe_checksum(const randgrid_recipe *recipe) {
     rg_hasher hasher;
     rg_hasher_start(&hasher);
-    rg_encode(dataset, add_bytes, &hasher);
+    rg_encode(recipe, add_bytes, &hasher);
     return rg_hasher_checksum(&hasher);
 }

@@ -19,7 +19,7 @@ typedef struct {
 randgrid_status rg_checksum_check_library(void);
 
 uint64_t rg_checksum(const void *values, size_t bytes);
-uint64_t rg_recipe_checksum(const rg_dataset *dataset);
+uint64_t rg_recipe_checksum(const randgrid_recipe *recipe);
 
 // A tile's term in a sum that stands for a set of tiles and their checksums, whatever their order.
 static inline uint64_t rg_tile_term(uint64_t tile, uint64_t checksum) {

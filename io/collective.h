@@ -5,12 +5,12 @@
 #include "io/dataset.h"
 
 typedef struct {
-    const rg_dataset *dataset;
+    const randgrid_recipe *recipe;
     hid_t values, transfer;
 } rg_collective;
 
 bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
-                        const rg_dataset *dataset);
+                        const randgrid_recipe *recipe);
 
 // At most a tile. A rank with nothing to write joins with an empty range.
 bool rg_collective_write(const rg_collective *collective, rg_run range, const void *values);

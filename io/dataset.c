@@ -45,28 +45,28 @@ bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
     return fits;
 }
 
-hid_t rg_dataset_create(hid_t location, const char *name, const rg_dataset *dataset,
+hid_t rg_dataset_create(hid_t location, const char *name, const randgrid_recipe *recipe,
                         H5D_alloc_time_t allocation) {
-    const rg_axes axes = rg_dataset_axes(dataset);
-    const hid_t values = create_array(location, name, rg_hdf5_type_of(&dataset->recipe), axes.count,
-                                      axes.lengths, allocation);
-    if (values < 0 || rg_attributes_create(location, name, values, dataset))
+    const rg_axes axes = rg_recipe_axes(recipe);
+    const hid_t values =
+        create_array(location, name, rg_hdf5_type_of(recipe), axes.count, axes.lengths, allocation);
+    if (values < 0 || rg_attributes_create(location, name, values, recipe))
         return values;
     rg_hdf5_release(&values);
     return H5I_INVALID_HID;
 }
 
-bool rg_dataset_name_axes(hid_t location, const char *name, const rg_dataset *dataset) {
-    const rg_axes axes = rg_dataset_axes(dataset);
+bool rg_dataset_name_axes(hid_t location, const char *name, const randgrid_recipe *recipe) {
+    const rg_axes axes = rg_recipe_axes(recipe);
     const char *axis_names[RANDGRID_MOST_AXES];
     for (int axis = 0; axis < axes.count; axis++)
-        axis_names[axis] = rg_axis_name(dataset, axis);
+        axis_names[axis] = rg_axis_name(recipe, axis);
     return rg_scales_attach(location, name, &axes, axis_names);
 }
 
-uint64_t rg_select_first_box(hid_t space, H5S_seloper_t how, const rg_dataset *dataset,
+uint64_t rg_select_first_box(hid_t space, H5S_seloper_t how, const randgrid_recipe *recipe,
                              rg_run run) {
-    const rg_axes axes = rg_dataset_axes(dataset);
+    const rg_axes axes = rg_recipe_axes(recipe);
     const randgrid_box box = rg_first_box_of_run(&axes, run);
     hsize_t start[RANDGRID_MOST_AXES];
     hsize_t count[RANDGRID_MOST_AXES];
@@ -81,8 +81,8 @@ uint64_t rg_select_first_box(hid_t space, H5S_seloper_t how, const rg_dataset *d
 
 randgrid_status rg_dataset_describe(hid_t values, const char *name, rg_description *about) {
     RG_TRY(rg_attributes_read(values, about));
-    const rg_axes axes = rg_dataset_axes(&about->dataset);
-    if (!rg_array_is(values, rg_hdf5_type_of(&about->dataset.recipe), axes.count, axes.lengths))
+    const rg_axes axes = rg_recipe_axes(&about->recipe);
+    if (!rg_array_is(values, rg_hdf5_type_of(&about->recipe), axes.count, axes.lengths))
         return RG_FAILURE("%s does not have the type and shape that the recipe gives", name);
     return rg_attributes_cross_check(values, about);
 }

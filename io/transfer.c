@@ -5,11 +5,11 @@
 // A box at a time, since HDF5 sees that a single one is contiguous without walking its rows.
 static randgrid_status transfer(const rg_open_dataset *file, rg_run range, char *in,
                                 const char *out) {
-    const hid_t type = rg_hdf5_type_of(&file->dataset->recipe);
+    const hid_t type = rg_hdf5_type_of(file->recipe);
     RG_HANDLE in_file = H5Dget_space(file->values);
     for (uint64_t done = 0; done < range.count;) {
-        const size_t at = done * rg_type_of(&file->dataset->recipe)->bytes;
-        const hsize_t count = rg_select_first_box(in_file, H5S_SELECT_SET, file->dataset,
+        const size_t at = done * rg_type_of(file->recipe)->bytes;
+        const hsize_t count = rg_select_first_box(in_file, H5S_SELECT_SET, file->recipe,
                                                   (rg_run){range.first + done, range.count - done});
         RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
         errno = 0;

@@ -5,7 +5,7 @@
 
 typedef struct {
     hid_t values;
-    const rg_dataset *dataset;
+    const randgrid_recipe *recipe;
     const char *name; // for messages
 } rg_open_dataset;
 

@@ -6,6 +6,6 @@
 #include "recipe/recipe.h"
 
 typedef struct {
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     rg_plan plan;
 } py_array;

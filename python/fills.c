@@ -89,7 +89,7 @@ RANDGRID_API randgrid_status randgrid_py_fill_device(const py_array *array,
 RANDGRID_API void randgrid_py_first_box(const py_array *array, uint64_t first, uint64_t count,
                                         uint64_t starts[RANDGRID_MOST_AXES],
                                         uint64_t counts[RANDGRID_MOST_AXES]) {
-    const rg_axes axes = rg_dataset_axes(&array->dataset);
+    const rg_axes axes = rg_recipe_axes(&array->recipe);
     const randgrid_box box = rg_first_box_of_run(&axes, (rg_run){first, count});
     for (int k = 0; k < axes.count; k++) {
         starts[k] = box.start[k];

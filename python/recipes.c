@@ -62,9 +62,7 @@ RANDGRID_API randgrid_status randgrid_py_set_text(rg_recipe_request *request, co
                                                   const char *text) {
     if (strcmp(name, "substream") == 0)
         return RG_REFUSAL(RG_SUBSTREAM_REFUSAL);
-    return strcmp(name, "count") == 0
-               ? rg_parse_whole(name, text, 1, RG_MAX_VALUES, &request->count)
-               : rg_parse_field(rg_field_named(name), text, request);
+    return rg_parse_field(rg_field_named(name), text, request);
 }
 
 RANDGRID_API randgrid_status randgrid_py_set_axis(rg_recipe_request *request, int axis,
@@ -89,7 +87,7 @@ RANDGRID_API void randgrid_py_set_numbers(rg_recipe_request *request, const char
 RANDGRID_API randgrid_status randgrid_py_table_field(const rg_recipe_request *request,
                                                      const py_array *like, take_text *take) {
     const rg_field *field;
-    RG_TRY(rg_request_table_field(request, like ? &like->dataset : NULL, &field));
+    RG_TRY(rg_request_table_field(request, like ? &like->recipe : NULL, &field));
     take(field->name);
     return RANDGRID_OK;
 }
@@ -118,19 +116,19 @@ RANDGRID_API void randgrid_py_close(py_array *array) {
 RANDGRID_API randgrid_status randgrid_py_open(const rg_recipe_request *request,
                                               const py_array *like, rg_take_advice *advise,
                                               py_array **array) {
-    const rg_dataset *earlier = like ? &like->dataset : NULL;
-    rg_dataset dataset;
+    const randgrid_recipe *earlier = like ? &like->recipe : NULL;
+    randgrid_recipe recipe;
     rg_plan plan;
-    RG_TRY(rg_dataset_of_request(request, earlier, &dataset));
-    RG_TRY(rg_plan_make(&dataset.recipe, &plan));
+    RG_TRY(rg_recipe_of_request(request, earlier, &recipe));
+    RG_TRY(rg_plan_make(&recipe, &plan));
     *array = malloc(sizeof **array);
     if (!*array) {
         rg_plan_release(&plan);
         return RG_NO_MEMORY();
     }
-    **array = (py_array){dataset, plan};
-    rg_advise(request, earlier, &dataset, advise, NULL);
-    const char *warning = earlier ? rg_like_warning(earlier, &dataset) : NULL;
+    **array = (py_array){recipe, plan};
+    rg_advise(request, earlier, &recipe, advise, NULL);
+    const char *warning = earlier ? rg_like_warning(earlier, &recipe) : NULL;
     if (warning)
         advise(NULL, warning);
     return RANDGRID_OK;
@@ -138,7 +136,7 @@ RANDGRID_API randgrid_status randgrid_py_open(const rg_recipe_request *request,
 
 RANDGRID_API randgrid_status randgrid_py_overlap(const py_array *a, const py_array *b,
                                                  uint64_t *draws) {
-    const rg_common_draws common = rg_draws_in_common(&a->dataset.recipe, &b->dataset.recipe);
+    const rg_common_draws common = rg_draws_in_common(&a->recipe, &b->recipe);
     *draws = common.draws;
     return common.is_known
                ? RANDGRID_OK
@@ -147,28 +145,28 @@ RANDGRID_API randgrid_status randgrid_py_overlap(const py_array *a, const py_arr
 }
 
 RANDGRID_API void randgrid_py_axes(const py_array *array, void (*take)(const char *, uint64_t)) {
-    const rg_axes axes = rg_dataset_axes(&array->dataset);
+    const rg_axes axes = rg_recipe_axes(&array->recipe);
     for (int axis = 0; axis < axes.count; axis++)
-        take(rg_axis_name(&array->dataset, axis), axes.lengths[axis]);
+        take(rg_axis_name(&array->recipe, axis), axes.lengths[axis]);
 }
 
 RANDGRID_API void randgrid_py_attributes(const py_array *array, rg_take_attribute *take) {
-    (void)rg_each_attribute(&array->dataset, take, NULL);
+    (void)rg_each_attribute(&array->recipe, take, NULL);
 }
 
 RANDGRID_API void randgrid_py_encode(const py_array *array, rg_byte_sink *take) {
-    rg_encode(&array->dataset, take, NULL);
+    rg_encode(&array->recipe, take, NULL);
 }
 
 RANDGRID_API randgrid_status randgrid_py_command(const py_array *array, const char *path,
                                                  const char *source, const char *within,
                                                  take_text *take) {
     RG_EACH_FIELD (field)
-        if (!source && !rg_field_can_be_typed(field, &array->dataset.recipe))
+        if (!source && !rg_field_can_be_typed(field, &array->recipe))
             return RG_REFUSAL("the command must read its %s from a file: save it, and give that "
                               "file as table",
                               field->name);
-    char *command = rg_generate_command(path, source, within, &array->dataset);
+    char *command = rg_generate_command(path, source, within, &array->recipe);
     if (!command)
         return RG_NO_MEMORY();
     take(command);

@@ -59,7 +59,7 @@ module randgrid
         integer(c_int32_t) :: sequence_version = 0
         integer(c_int64_t) :: nb = 0, nt = 0, np = 0
         type(randgrid_axis) :: shape(RANDGRID_MOST_AXES) = randgrid_axis()
-        integer(c_int64_t) :: seed = 0
+        integer(c_int64_t) :: count = 0, seed = 0
         character(kind=c_char) :: stream(RANDGRID_NAME_BYTES) = c_null_char
         integer(c_int32_t) :: no_stream = 0, replicate = 0
         integer(c_int64_t) :: epoch = 0, offset = 0, first_substream = 0

@@ -105,6 +105,7 @@ typedef struct {
     /* The size. */
     uint64_t nb, nt, np; /* point n of thread t in block b is value t + nt*n + nt*np*b */
     randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
+    uint64_t count; /* 0, or the number of values on one axis, in place of those four */
 
     /* Which draws are used. */
     uint64_t seed;

@@ -8,7 +8,7 @@
 
 #include "io/dataset.h"
 #include "io/file/plain.h"
-#include "mpi/datasets.h"
+#include "mpi/recipes.h"
 
 static randgrid_status locate(hid_t array, const char *name, uint64_t bytes, rg_run *place) {
     *place = (rg_run){H5Dget_offset(array), bytes};
@@ -27,7 +27,7 @@ static randgrid_status locate_record(hid_t file, const char *name, hid_t type, u
 }
 
 static randgrid_status read_layout(hid_t file, hid_t values, rg_header *header) {
-    header->layout = rg_layout_of(&header->about.dataset.recipe);
+    header->layout = rg_layout_of(&header->about.recipe);
     const uint64_t tiles = rg_tile_count(&header->layout);
     rg_run parts[3];
     RG_TRY(locate(values, "values", rg_dataset_bytes(&header->layout), &parts[0]));
@@ -147,5 +147,5 @@ bool rg_holds_only_generated(const char *path) {
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header) {
     RG_TRY(rg_team_broadcast(team, leaders, header, sizeof *header));
-    return rg_team_broadcast_dataset(team, &header->about.dataset);
+    return rg_team_broadcast_recipe(team, &header->about.recipe);
 }

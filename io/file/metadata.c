@@ -18,13 +18,13 @@ uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe) {
            tiles * (sizeof(uint64_t) + 1) + alignment_of(&layout) + rg_dataset_bytes(&layout);
 }
 
-static bool create_contents(hid_t file, const rg_dataset *dataset) {
-    const rg_layout layout = rg_layout_of(&dataset->recipe);
+static bool create_contents(hid_t file, const randgrid_recipe *recipe) {
+    const rg_layout layout = rg_layout_of(recipe);
     const uint64_t tiles = rg_tile_count(&layout);
     RG_HANDLE checksums = rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles);
     RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles);
-    RG_HANDLE values = rg_dataset_create(file, "values", dataset, H5D_ALLOC_TIME_LATE);
-    if (checksums < 0 || done < 0 || values < 0 || !rg_dataset_name_axes(file, "values", dataset))
+    RG_HANDLE values = rg_dataset_create(file, "values", recipe, H5D_ALLOC_TIME_LATE);
+    if (checksums < 0 || done < 0 || values < 0 || !rg_dataset_name_axes(file, "values", recipe))
         return false;
     const rg_link_name scale = rg_free_link_name(file, "tile");
     const rg_axes axes = {1, {tiles}};
@@ -42,21 +42,20 @@ static randgrid_status conclude(rg_hdf5_watch *watch, hid_t file, bool written, 
 }
 
 // HDF5 gives a dataset its place in the file when its first value is written.
-static bool place_values(hid_t file, const rg_dataset *dataset) {
+static bool place_values(hid_t file, const randgrid_recipe *recipe) {
     const uint64_t zero = 0;
     RG_HANDLE values = H5Dopen2(file, "values", H5P_DEFAULT);
     RG_HANDLE in_file = H5Dget_space(values);
     RG_HANDLE in_memory = H5Screate(H5S_SCALAR);
-    return rg_select_first_box(in_file, H5S_SELECT_SET, dataset, (rg_run){0, 1}) == 1 &&
-           H5Dwrite(values, rg_hdf5_type_of(&dataset->recipe), in_memory, in_file, H5P_DEFAULT,
-                    &zero) >= 0;
+    return rg_select_first_box(in_file, H5S_SELECT_SET, recipe, (rg_run){0, 1}) == 1 &&
+           H5Dwrite(values, rg_hdf5_type_of(recipe), in_memory, in_file, H5P_DEFAULT, &zero) >= 0;
 }
 
 // The values must start on a page boundary and come last, so that no tile shares a page with
 // another tile or with the metadata. HDF5's alignment applies to all that an open file allocates,
 // so the file is opened a second time for the values alone.
-randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset) {
-    const rg_layout layout = rg_layout_of(&dataset->recipe);
+randgrid_status rg_metadata_create(const char *path, const randgrid_recipe *recipe) {
+    const rg_layout layout = rg_layout_of(recipe);
     RG_HANDLE creation = H5Pcreate(H5P_FILE_CREATE);
     RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
     // The oldest file format stays readable after a kill; the newer ones mark a file as open.
@@ -66,12 +65,12 @@ randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset) 
     rg_hdf5_watch watch;
     rg_hdf5_watch_begin(&watch);
     hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
-    RG_TRY(conclude(&watch, file, file >= 0 && create_contents(file, dataset), path));
+    RG_TRY(conclude(&watch, file, file >= 0 && create_contents(file, recipe), path));
     if (H5Pset_alignment(access, 1, alignment_of(&layout)) < 0)
         return rg_hdf5_failure("create", path);
     rg_hdf5_watch_begin(&watch);
     file = H5Fopen(path, H5F_ACC_RDWR, access);
-    return conclude(&watch, file, file >= 0 && place_values(file, dataset), path);
+    return conclude(&watch, file, file >= 0 && place_values(file, recipe), path);
 }
 
 // Sets the digest or, given none, `complete`.

@@ -9,7 +9,7 @@
 uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe);
 
 // Makes a file of full length in which no tile is done.
-randgrid_status rg_metadata_create(const char *path, const rg_dataset *dataset);
+randgrid_status rg_metadata_create(const char *path, const randgrid_recipe *recipe);
 
 // Sets the digest and then `complete`, and syncs each.
 randgrid_status rg_metadata_seal(const rg_file *file, const rg_digest *digest);

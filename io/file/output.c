@@ -14,7 +14,7 @@
 #include "text/command.h"
 
 // What is under `path`. Only a file of this very recipe counts as valid.
-static rg_file_state probe(const rg_output *output, const char *path, const rg_dataset *dataset,
+static rg_file_state probe(const rg_output *output, const char *path, const randgrid_recipe *recipe,
                            rg_header *header) {
     const rg_file_state state = rg_header_probe(path, header);
     struct stat link;
@@ -22,10 +22,10 @@ static rg_file_state probe(const rg_output *output, const char *path, const rg_d
         return RG_FAIL(RG_FILE_FOREIGN, "'%s' is a link that leads nowhere", path);
     if (state != RG_FILE_VALID)
         return state;
-    rg_dataset wanted = *dataset;
+    randgrid_recipe wanted = *recipe;
     if (output->any_sets)
-        wanted.recipe.sets = header->about.dataset.recipe.sets;
-    const rg_differences found = rg_dataset_differences(&wanted, &header->about.dataset);
+        wanted.sets = header->about.recipe.sets;
+    const rg_differences found = rg_recipe_differences(&wanted, &header->about.recipe);
     if (found.count > 0)
         return RG_FAIL(RG_FILE_OF_OTHER_RECIPE, "'%s' holds another recipe, which differs in %s",
                        path, found.options);
@@ -72,9 +72,9 @@ static void add_how_to_resume(const rg_output *output) {
     free(command);
 }
 
-static randgrid_status inspect(const rg_output *output, const rg_dataset *dataset,
+static randgrid_status inspect(const rg_output *output, const randgrid_recipe *recipe,
                                rg_output_finding *finding) {
-    rg_file_state state = probe(output, output->path, dataset, &finding->header);
+    rg_file_state state = probe(output, output->path, recipe, &finding->header);
     if (state == RG_FILE_VALID && finding->header.about.complete) {
         finding->state = RG_OUTPUT_COMPLETE;
         return RANDGRID_OK;
@@ -83,7 +83,7 @@ static randgrid_status inspect(const rg_output *output, const rg_dataset *datase
         rg_set_error("'%s' is unfinished, and only resumes under the name '%s'", output->path,
                      output->partial.text);
     RG_TRY(may_replace(output, output->path, state));
-    state = probe(output, output->partial.text, dataset, &finding->header);
+    state = probe(output, output->partial.text, recipe, &finding->header);
     if (state == RG_FILE_VALID || state == RG_FILE_UNOPENABLE) {
         finding->state = state == RG_FILE_VALID ? RG_OUTPUT_RESUMED : RG_OUTPUT_RESTARTED;
         return RANDGRID_OK;
@@ -95,22 +95,23 @@ static randgrid_status inspect(const rg_output *output, const rg_dataset *datase
     return status;
 }
 
-randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
+randgrid_status rg_output_claim(rg_output *output, const randgrid_recipe *recipe,
                                 rg_output_finding *finding) {
     // A finished file needs no lock, and may be in a folder that can no longer be written.
     finding->state = RG_OUTPUT_COMPLETE;
-    const rg_file_state state = probe(output, output->path, dataset, &finding->header);
+    const rg_file_state state = probe(output, output->path, recipe, &finding->header);
     if (state == RG_FILE_VALID && finding->header.about.complete)
         return RANDGRID_OK;
     if (state == RG_FILE_INACCESSIBLE)
         return RG_FAILED;
     RG_TRY(rg_lock_take(&output->lock, output->path));
-    return inspect(output, dataset, finding);
+    return inspect(output, recipe, finding);
 }
 
 // The file is laid out under a short name of its own, so a kill never leaves half a partial file.
 // If it is to replace a private file, it is private from the start.
-static randgrid_status lay_out(const rg_output *output, const rg_dataset *dataset, rg_hints hints) {
+static randgrid_status lay_out(const rg_output *output, const randgrid_recipe *recipe,
+                               rg_hints hints) {
     const char *name = rg_name_of(output->path);
     const rg_path folder = rg_folder_of(output->path);
     char ending[32];
@@ -121,7 +122,7 @@ static randgrid_status lay_out(const rg_output *output, const rg_dataset *datase
     rg_file file = RG_NO_FILE;
     const bool failed =
         (hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
-        rg_metadata_create(staged.text, dataset) != RANDGRID_OK ||
+        rg_metadata_create(staged.text, recipe) != RANDGRID_OK ||
         rg_file_open(&file, staged.text, false) != RANDGRID_OK ||
         rg_copy_permissions(output->path, &file, S_IRUSR | S_IWUSR) != RANDGRID_OK ||
         rg_rename_durably(&file, output->partial.text, false) != RANDGRID_OK;
@@ -133,7 +134,7 @@ static randgrid_status lay_out(const rg_output *output, const rg_dataset *datase
     return RANDGRID_OK;
 }
 
-randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dataset,
+randgrid_status rg_output_prepare(const rg_output *output, const randgrid_recipe *recipe,
                                   rg_output_state state, rg_hints hints) {
     const char *partial = output->partial.text;
     struct stat facts;
@@ -143,10 +144,10 @@ randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dat
         RG_TRY(rg_space_check(partial, (uint64_t)facts.st_size));
         return rg_space_reserve(partial);
     }
-    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(&dataset->recipe)));
+    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(recipe)));
     if (unlink(partial) != 0 && errno != ENOENT)
         return rg_system_failure("remove", partial);
-    RG_TRY(lay_out(output, dataset, hints));
+    RG_TRY(lay_out(output, recipe, hints));
     const randgrid_status status = rg_space_reserve(partial);
     // A reservation that fails keeps what it got, and the new file holds no work.
     if (status != RANDGRID_OK)

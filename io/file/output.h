@@ -35,11 +35,11 @@ typedef struct {
 
 // Takes the lock and decides what is to be done, changing no data. The output, whose lock starts
 // zeroed, is to be released even if this fails.
-randgrid_status rg_output_claim(rg_output *output, const rg_dataset *dataset,
+randgrid_status rg_output_claim(rg_output *output, const randgrid_recipe *recipe,
                                 rg_output_finding *finding);
 
 // Makes or checks the partial file, with its space reserved.
-randgrid_status rg_output_prepare(const rg_output *output, const rg_dataset *dataset,
+randgrid_status rg_output_prepare(const rg_output *output, const randgrid_recipe *recipe,
                                   rg_output_state state, rg_hints hints);
 
 // Once every tile is done.

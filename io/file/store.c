@@ -5,7 +5,7 @@
 
 #include "io/catalogue.h"
 #include "io/file/same_file.h"
-#include "mpi/datasets.h"
+#include "mpi/recipes.h"
 #include "recipe/encoding.h"
 
 enum { PIECE = 8192 }; // tiles
@@ -47,7 +47,7 @@ static randgrid_status open_embedded(rg_store *store, const char *path) {
     if (file < 0)
         return rg_hdf5_failure("open", path);
     RG_TRY(rg_catalogue_open(file, store->embedded.name, &store->embedded.values, about));
-    store->header.layout = rg_layout_of(&about->dataset.recipe);
+    store->header.layout = rg_layout_of(&about->recipe);
     return about->complete ? RANDGRID_OK
                            : RG_FAILURE("'%s' in '%s' is not complete", store->embedded.name, path);
 }
@@ -55,10 +55,10 @@ static randgrid_status open_embedded(rg_store *store, const char *path) {
 randgrid_status rg_store_open_embedded(rg_store *store, const rg_team *team, const char *path,
                                        const char *name) {
     *store = (rg_store){.file = RG_NO_FILE,
-                        .embedded = {H5I_INVALID_HID, &store->header.about.dataset, name}};
+                        .embedded = {H5I_INVALID_HID, &store->header.about.recipe, name}};
     RG_TRY(rg_check_same_file(team, path));
     RG_TRY(rg_team_agree(team, open_embedded(store, path)));
-    return rg_team_check_same_dataset(team, &store->header.about.dataset);
+    return rg_team_check_same_recipe(team, &store->header.about.recipe);
 }
 
 void rg_store_close(rg_store *store) {
@@ -163,7 +163,7 @@ static randgrid_status confirm(const rg_store *store, uint64_t known, rg_digest 
     RG_TRY(
         rg_store_count_missing(store, (rg_run){0, rg_tile_count(&store->header.layout)}, &missing));
     if (stored == known && missing == 0 && again.values_at == store->header.values_at &&
-        rg_dataset_differences(&again.about.dataset, &store->header.about.dataset).count == 0)
+        rg_recipe_differences(&again.about.recipe, &store->header.about.recipe).count == 0)
         return RANDGRID_OK;
     return RG_FAILURE("the records in '%s' are not what the ranks wrote or read: another "
                       "program changed it, or the file system lost a write. Run the command again",

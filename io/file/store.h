@@ -31,7 +31,7 @@ randgrid_status rg_store_open_embedded(rg_store *store, const rg_team *team, con
 void rg_store_close(rg_store *store);
 
 static inline const randgrid_recipe *rg_store_recipe(const rg_store *store) {
-    return &store->header.about.dataset.recipe;
+    return &store->header.about.recipe;
 }
 
 static inline uint64_t rg_store_offset(const rg_store *store, uint64_t value) {

@@ -37,7 +37,7 @@ static bool open_together(rg_writer *writer, MPI_Info info) {
     writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
     return writer->file >= 0 &&
            rg_collective_open(&writer->collective, writer->file, "values",
-                              &writer->store->header.about.dataset) &&
+                              &writer->store->header.about.recipe) &&
            H5Dget_offset(writer->collective.values) == writer->store->header.values_at;
 }
 

@@ -52,7 +52,6 @@ def _docstring(distribution: str) -> str:
     for name, field in native.FIELDS.items():
         if field.is_common and name != "distribution":
             lines += [f"  {name:<18}{field.help}", *_lines_for(native.CHOICES[name], 6)]
-    lines += [f"  {'count':<18}in place of a shape: so many values, on one axis"]
     lines += [f"  {'threads':<18}for long fills, which changes no value (1)"]
     for generator in native.CHOICES["generator"]:
         if parameters := _lines_for(native.PARAMETERS[generator], 2):

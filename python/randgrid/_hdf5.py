@@ -201,7 +201,7 @@ def _stored_fields(dataset: Any) -> dict[str, Any]:
     """A user's own attribute may have the name of a field that this recipe cannot have."""
     stored = dataset.attrs
     owners = [native.PARAMETERS[stored[each].decode()] for each in ("generator", "distribution")]
-    fields = {name: stored[name] for name in ("count", "axis_names") if name in stored}
+    fields = {name: stored[name] for name in ["axis_names"] if name in stored}
     for keyword, field in native.FIELDS.items():
         applies = field.is_common or any(keyword in owner for owner in owners)
         name = field.attribute

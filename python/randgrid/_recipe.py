@@ -95,7 +95,7 @@ def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
             keywords[name] = dict(zip(names, value.tolist(), strict=True))
         elif name in native.FIELDS and native.FIELDS[name].columns is not None:
             keywords[name] = shaped(name, value)
-        elif name in _KEYWORD_OF or name == "count":
+        elif name in _KEYWORD_OF:
             keywords[name] = value.decode() if isinstance(value, bytes) else value.tolist()
     if "shape" in keywords or "count" in keywords:
         del keywords["nb"], keywords["nt"], keywords["np"]
@@ -124,7 +124,7 @@ class Recipe:
         weakref.finalize(self, native.close_array, self.handle).atexit = False
 
     def _set(self, request: Any, name: str, value: Any, like: ctypes.c_void_p | None) -> None:
-        if name not in native.FIELDS and name not in ("count", "substream"):
+        if name not in native.FIELDS and name != "substream":
             hint = ": give type" if name == "dtype" else ": give shape" if name == "size" else ""
             raise TypeError(f"a recipe has no keyword {name!r}{hint}")
         if name == "table":

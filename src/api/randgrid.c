@@ -49,6 +49,7 @@ randgrid_status randgrid_recipe_set_shape(randgrid_recipe *recipe, int axes,
         if (field->is_of_layout || field->kind == RG_FIELD_SHAPE)
             rg_field_copy(field, recipe, &shaped);
     recipe->spacing = shaped.spacing;
+    recipe->count = 0;
     return RANDGRID_OK;
 }
 

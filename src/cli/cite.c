@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 char *rg_citation(const rg_description *about, const char *command) {
-    const randgrid_recipe *recipe = &about->dataset.recipe;
+    const randgrid_recipe *recipe = &about->recipe;
     const rg_generator *generator = rg_generator_of(recipe);
     char *text = NULL;
     size_t length;

@@ -7,7 +7,7 @@
 
 typedef struct {
     rg_options options;
-    rg_dataset dataset; // for commands that take a recipe
+    randgrid_recipe recipe; // for commands that take a recipe
     rg_job job;
 } rg_request;
 

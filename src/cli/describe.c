@@ -30,8 +30,7 @@ void rg_report_line(const char *label, const char *format, ...) {
     va_end(arguments);
 }
 
-void rg_report_size(const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
+void rg_report_size(const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
     const uint64_t values = rg_value_count(&layout);
     const uint64_t tiles = rg_tile_count(&layout);
@@ -40,15 +39,15 @@ void rg_report_size(const rg_dataset *dataset) {
                    rg_type_of(recipe)->name, rg_plural(values), tiles, rg_plural(tiles));
 }
 
-static void json_axes(rg_json *json, const rg_dataset *dataset) {
-    const rg_axes axes = rg_dataset_axes(dataset);
+static void json_axes(rg_json *json, const randgrid_recipe *recipe) {
+    const rg_axes axes = rg_recipe_axes(recipe);
     rg_json_list(json, "shape");
     for (int axis = 0; axis < axes.count; axis++)
         rg_json_whole(json, NULL, axes.lengths[axis]);
     rg_json_end(json);
     rg_json_list(json, "axis_names");
     for (int axis = 0; axis < axes.count; axis++)
-        rg_json_text(json, NULL, rg_axis_name(dataset, axis));
+        rg_json_text(json, NULL, rg_axis_name(recipe, axis));
     rg_json_end(json);
 }
 
@@ -95,7 +94,7 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
         rg_json_text(json, field->attribute, value);
         break;
     case RG_FIELD_SHAPE:
-        json_axes(json, &(rg_dataset){*recipe, false});
+        json_axes(json, recipe);
         break;
     case RG_FIELD_I64:
         rg_json_signed(json, field->attribute, *(const int64_t *)value);
@@ -106,8 +105,7 @@ static void json_field(rg_json *json, const rg_field *field, const randgrid_reci
     }
 }
 
-void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
+void rg_json_dataset(rg_json *json, const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
     rg_json_object(json, "recipe");
     RG_EACH_FIELD (field)
@@ -115,10 +113,8 @@ void rg_json_dataset(rg_json *json, const rg_dataset *dataset) {
             json_field(json, field, recipe);
     if (recipe->no_stream)
         rg_json_flag(json, "no_stream", true);
-    if (dataset->flat)
-        rg_json_whole(json, "count", recipe->np);
     rg_json_end(json);
-    json_axes(json, dataset);
+    json_axes(json, recipe);
     rg_json_whole(json, "working_seed", rg_working_seed(recipe));
     rg_json_text(json, "ordering", rg_ordering(recipe));
     rg_json_whole(json, "values", rg_value_count(&layout));
@@ -147,10 +143,10 @@ void rg_json_census(rg_json *json, const rg_census *census) {
     rg_json_end(json);
 }
 
-rg_run rg_first_axis_of_tiles(const rg_dataset *dataset, rg_run tiles) {
-    const rg_layout layout = rg_layout_of(&dataset->recipe);
+rg_run rg_first_axis_of_tiles(const randgrid_recipe *recipe, rg_run tiles) {
+    const rg_layout layout = rg_layout_of(recipe);
     const rg_run values = rg_values_of_tiles(&layout, tiles);
-    return rg_shape_axes(&dataset->recipe) == 1 ? values : rg_blocks_of_values(&layout, values);
+    return rg_shape_axes(recipe) == 1 ? values : rg_blocks_of_values(&layout, values);
 }
 
 static int put_run(char *text, size_t room, const char *noun, const char *plural, rg_run run) {
@@ -160,15 +156,15 @@ static int put_run(char *text, size_t room, const char *noun, const char *plural
                     rg_run_end(run) - 1);
 }
 
-rg_tile_words rg_describe_tiles(const rg_dataset *dataset, rg_run tiles) {
-    const bool has_shape = rg_shape_axes(&dataset->recipe) > 0;
+rg_tile_words rg_describe_tiles(const randgrid_recipe *recipe, rg_run tiles) {
+    const bool has_shape = rg_shape_axes(recipe) > 0;
     rg_tile_words words = {"no tiles"};
     if (tiles.count > 0) {
         char *end = words.text + put_run(words.text, sizeof words.text, "tile", "s", tiles);
         end = stpcpy(end, ", ");
         put_run(end, sizeof words.text - (size_t)(end - words.text),
-                has_shape ? rg_axis_name(dataset, 0) : "block", has_shape ? "" : "s",
-                rg_first_axis_of_tiles(dataset, tiles));
+                has_shape ? rg_axis_name(recipe, 0) : "block", has_shape ? "" : "s",
+                rg_first_axis_of_tiles(recipe, tiles));
     }
     return words;
 }

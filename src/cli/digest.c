@@ -9,12 +9,12 @@
 
 randgrid_status rg_digest_command(const rg_request *request) {
     const double started = rg_now();
-    rg_dataset dataset = request->dataset;
+    randgrid_recipe recipe = request->recipe;
     rg_digest digest;
     rg_census census;
     if (request->options.sets_from_ranks)
-        RG_TRY(rg_take_sets_from_ranks(&dataset, (uint64_t)request->job.team->size));
-    RG_TRY(rg_job_digest(&request->job, &dataset.recipe, &digest, &census));
+        RG_TRY(rg_take_sets_from_ranks(&recipe, (uint64_t)request->job.team->size));
+    RG_TRY(rg_job_digest(&request->job, &recipe, &digest, &census));
     if (!rg_speaks(request))
         return RANDGRID_OK;
     if (!request->options.json) {
@@ -24,7 +24,7 @@ randgrid_status rg_digest_command(const rg_request *request) {
     rg_json json = {0};
     rg_json_object(&json, NULL);
     rg_json_text(&json, "digest", digest.hex);
-    rg_json_dataset(&json, &dataset);
+    rg_json_dataset(&json, &recipe);
     rg_json_census(&json, &census);
     rg_json_object(&json, "seconds");
     rg_json_real(&json, "total", rg_now() - started);

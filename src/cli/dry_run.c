@@ -23,7 +23,7 @@ static void report_json(const forecast *self) {
     rg_json json = {0};
     rg_json_object(&json, NULL);
     rg_json_text(&json, "file", self->settings->path);
-    rg_json_dataset(&json, &self->needs.dataset);
+    rg_json_dataset(&json, &self->needs.recipe);
     rg_json_whole(&json, "file_bytes", self->needs.file_bytes);
     rg_json_whole(&json, "memory_bytes_per_rank", self->needs.memory_bytes);
     rg_json_whole(&json, "ranks", self->ranks);
@@ -45,7 +45,7 @@ static void report_json(const forecast *self) {
 static void report_text(const forecast *self) {
     rg_report_title(self->settings->path, ": a plan for %" PRIu64 " rank%s; nothing is written",
                     self->ranks, rg_plural(self->ranks));
-    rg_report_size(&self->needs.dataset);
+    rg_report_size(&self->needs.recipe);
     rg_report_line("disk", "%s", rg_size_words((double)self->needs.file_bytes).text);
     rg_report_line("memory", "about %s per rank, with %s",
                    rg_size_words((double)self->needs.memory_bytes).text,
@@ -60,7 +60,7 @@ static void report_text(const forecast *self) {
             rg_values_of_tiles(&self->layout, tiles).count * self->layout.value_bytes;
         char label[32];
         snprintf(label, sizeof label, "rank %" PRIu64, rank);
-        rg_report_line(label, "%s (%s)", rg_describe_tiles(&self->needs.dataset, tiles).text,
+        rg_report_line(label, "%s (%s)", rg_describe_tiles(&self->needs.recipe, tiles).text,
                        rg_size_words((double)bytes).text);
     }
 }
@@ -69,7 +69,7 @@ randgrid_status rg_dry_run(const rg_request *request, const rg_generate_settings
     const rg_options *options = &request->options;
     forecast self = {.settings = settings,
                      .ranks = options->ranks ? options->ranks : (uint64_t)request->job.team->size,
-                     .layout = rg_layout_of(&settings->dataset.recipe)};
+                     .layout = rg_layout_of(&settings->recipe)};
     RG_TRY(rg_job_estimate(&request->job, settings, self.ranks, &self.needs));
     if (rg_speaks(request))
         (options->json ? report_json : report_text)(&self);

@@ -16,7 +16,7 @@ static void report_json(const char *path, const rg_generate_result *result, doub
     rg_json_text(&json, "status", complete ? ending : "stopped");
     rg_json_flag(&json, "complete", complete);
     rg_json_text(&json, "digest", complete ? result->digest.hex : NULL);
-    rg_json_dataset(&json, &result->dataset);
+    rg_json_dataset(&json, &result->recipe);
     rg_json_whole(&json, "tiles_kept", result->tiles_kept);
     rg_json_whole(&json, "tiles_remade", result->tiles_remade);
     rg_json_whole(&json, "tiles_done", result->tiles_done);
@@ -31,11 +31,11 @@ static void report_json(const char *path, const rg_generate_result *result, doub
 
 static void report_text(const char *path, const rg_generate_result *result, double seconds) {
     rg_report_title(path, " is %s", result->was_complete ? "already complete" : "complete");
-    rg_report_size(&result->dataset);
+    rg_report_size(&result->recipe);
     rg_report_line("digest", "%s", result->digest.hex);
     if (result->was_complete)
         return;
-    const rg_layout layout = rg_layout_of(&result->dataset.recipe);
+    const rg_layout layout = rg_layout_of(&result->recipe);
     const double *phases = result->seconds;
     const double part = 1 - (double)result->tiles_kept / (double)rg_tile_count(&layout);
     const double bytes = part * (double)rg_dataset_bytes(&layout);
@@ -49,7 +49,7 @@ static void report_text(const char *path, const rg_generate_result *result, doub
 randgrid_status rg_generate(const rg_request *request) {
     const rg_options *options = &request->options;
     const rg_generate_settings settings = {.path = options->file,
-                                           .dataset = request->dataset,
+                                           .recipe = request->recipe,
                                            .inputs = {{"like", options->like},
                                                       {"table", options->table},
                                                       {"correlation", options->correlation}},

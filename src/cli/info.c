@@ -21,7 +21,7 @@ static void report_json(rg_json *json, const rg_inspection *self, rg_subject sub
     rg_json_subject(json, subject);
     rg_json_flag(json, "complete", self->complete);
     rg_json_text(json, "digest", self->complete ? header->about.digest.hex : NULL);
-    rg_json_dataset(json, &header->about.dataset);
+    rg_json_dataset(json, &header->about.recipe);
     rg_json_whole(json, "tiles_done", self->tiles_done);
     rg_json_whole(json, "format_version", header->about.format_version);
     if (header->values_at != HADDR_UNDEF)
@@ -30,26 +30,27 @@ static void report_json(rg_json *json, const rg_inspection *self, rg_subject sub
     rg_json_end(json);
 }
 
-static void report_layout(const rg_dataset *dataset, const char *embedded) {
-    const rg_axes axes = rg_dataset_axes(dataset);
-    const bool has_shape = rg_shape_axes(&dataset->recipe) > 0;
+static void report_layout(const randgrid_recipe *recipe, const char *embedded) {
+    const rg_axes axes = rg_recipe_axes(recipe);
+    const bool has_shape = rg_shape_axes(recipe) > 0;
     char shape[2 * RG_FIELD_TEXT_BYTES];
     char *end = shape;
     for (int axis = 0; has_shape && axis < axes.count; axis++)
-        end += sprintf(end, "%s%s", axis ? ", " : "(", rg_axis_name(dataset, axis));
-    if (!dataset->flat)
+        end += sprintf(end, "%s%s", axis ? ", " : "(", rg_axis_name(recipe, axis));
+    if (recipe->count == 0)
         end = stpcpy(end, has_shape ? ") = " : "(nb, np, nt) = ");
     for (int axis = 0; axis < axes.count; axis++)
         end += sprintf(end, "%s%" PRIu64, axis ? ", " : "(", axes.lengths[axis]);
     rg_report_line("layout", "%s has the shape %s), %s", embedded ? "it" : "/values", shape,
-                   rg_ordering(&dataset->recipe));
+                   rg_ordering(recipe));
 }
 
 static void report_recipe(const randgrid_recipe *recipe) {
     RG_EACH_FIELD (field) {
         char text[RG_FIELD_TEXT_BYTES];
         rg_field_text(field, recipe, text);
-        if (rg_field_is_recorded(field, recipe) && !(field->is_of_layout && rg_shape_axes(recipe)))
+        if (rg_field_is_recorded(field, recipe) &&
+            (!field->is_of_layout || rg_is_sized_by_layout(recipe)))
             rg_report_line(field->option, "%s", text);
     }
     if (recipe->no_stream)
@@ -60,7 +61,7 @@ static void report_recipe(const randgrid_recipe *recipe) {
 
 static void report_text(const rg_inspection *self, rg_subject subject, const char *command) {
     const rg_header *header = &self->header;
-    const randgrid_recipe *recipe = &header->about.dataset.recipe;
+    const randgrid_recipe *recipe = &header->about.recipe;
     const uint64_t tiles = rg_tile_count(&header->layout);
     if (self->complete)
         rg_report_title(rg_title_of(subject).text, " is complete");
@@ -68,8 +69,8 @@ static void report_text(const rg_inspection *self, rg_subject subject, const cha
         rg_report_title(rg_title_of(subject).text,
                         " is NOT complete: %" PRIu64 " of %" PRIu64 " tiles are done (%.1f%%)",
                         self->tiles_done, tiles, 100 * (double)self->tiles_done / (double)tiles);
-    rg_report_size(&header->about.dataset);
-    report_layout(&header->about.dataset, subject.embedded);
+    rg_report_size(&header->about.recipe);
+    report_layout(&header->about.recipe, subject.embedded);
     if (self->complete)
         rg_report_line("digest", "%s", header->about.digest.hex);
     report_recipe(recipe);
@@ -116,7 +117,7 @@ static randgrid_status describe(const rg_request *request, rg_subject subject, r
     RG_TRY(rg_job_inspect(subject.file, subject.embedded, &found));
     subject.file = found.path.text;
     char *command = rg_generate_command(target_of(&found, subject.embedded).text, subject.file,
-                                        subject.embedded, &found.header.about.dataset);
+                                        subject.embedded, &found.header.about.recipe);
     if (!command)
         return RG_NO_MEMORY();
     randgrid_status status = RANDGRID_OK;

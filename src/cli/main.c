@@ -14,7 +14,7 @@
 #include "cli/stop_signal.h"
 #include "io/checksum.h"
 #include "io/hdf5_calls.h"
-#include "mpi/datasets.h"
+#include "mpi/recipes.h"
 #include "text/parse.h"
 
 static randgrid_status parse(int argc, char **argv, const rg_command **command,
@@ -37,7 +37,7 @@ static randgrid_status parse(int argc, char **argv, const rg_command **command,
 
 static randgrid_status run_alone(const rg_command *command, rg_request *request) {
     if (command->groups & RG_TAKES_RECIPE)
-        RG_TRY(rg_settle_dataset(request));
+        RG_TRY(rg_resolve_request(request));
     return command->run(request);
 }
 
@@ -46,9 +46,9 @@ static randgrid_status run_in_team(const rg_command *command, rg_request *reques
     const rg_team *team = request->job.team;
     RG_TRY(rg_team_agree(team, parsed));
     if (command->groups & RG_TAKES_RECIPE) {
-        RG_TRY(rg_team_agree(team, rg_settle_dataset(request)));
+        RG_TRY(rg_team_agree(team, rg_resolve_request(request)));
         // mpirun can give ranks different arguments, which is meant for their back ends alone.
-        RG_TRY(rg_team_check_same_dataset(team, &request->dataset));
+        RG_TRY(rg_team_check_same_recipe(team, &request->recipe));
     }
     return command->run(request);
 }

@@ -28,8 +28,6 @@ static rg_choice formats(uint32_t number) {
 #define FLAG(spelling, member, group) OPTION(spelling, member, group, FLAG, NULL)
 
 const rg_option rg_option_table[RG_OPTION_COUNT] = {
-    {OPTION("count", recipe.count, RECIPE, WHOLE, "N"), .least = 1, .most = RG_MAX_VALUES,
-     .help = "in place of nb, nt and np: N values, stored with one axis"},
     {OPTION("like", like, RECIPE, TEXT, "FILE"),
      .help = "FILE's recipe, which other options then change"},
     {OPTION("dataset", dataset, DATASET, TEXT, "PATH"),

@@ -69,7 +69,7 @@ typedef struct {
     rg_choices *choices;
 } rg_option;
 
-enum { RG_OPTION_COUNT = 23 };
+enum { RG_OPTION_COUNT = 22 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. The names of options are turned to lower case, and their values

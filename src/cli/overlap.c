@@ -110,7 +110,7 @@ static randgrid_status read_all(const rg_options *options, const rg_contents *fi
             const rg_subject subject = {options->files[k], rg_embedded_name(&files[k], name)};
             rg_inspection found;
             RG_TRY(rg_job_find_header(subject.file, subject.embedded, &found));
-            *entries++ = (entry){subject, found.header.about.dataset.recipe};
+            *entries++ = (entry){subject, found.header.about.recipe};
         }
     return RANDGRID_OK;
 }

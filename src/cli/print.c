@@ -34,16 +34,16 @@ static randgrid_status box_of_path(const randgrid_recipe *recipe, uint64_t path,
     return rg_box_of(&(rg_axes){3, {recipe->nb, recipe->np, recipe->nt}}, &column, box);
 }
 
-static randgrid_status choose_box(const rg_options *options, const rg_dataset *dataset,
+static randgrid_status choose_box(const rg_options *options, const randgrid_recipe *recipe,
                                   rg_box *box) {
-    const rg_layout layout = rg_layout_of(&dataset->recipe);
+    const rg_layout layout = rg_layout_of(recipe);
     const uint64_t total = rg_value_count(&layout);
     if (options->path != UINT64_MAX)
-        return box_of_path(&dataset->recipe, options->path, box);
+        return box_of_path(recipe, options->path, box);
     if (options->select) {
-        const rg_axes axes = rg_dataset_axes(dataset);
+        const rg_axes axes = rg_recipe_axes(recipe);
         randgrid_box selected;
-        RG_TRY(rg_parse_selection(options->select, dataset, &selected));
+        RG_TRY(rg_parse_selection(options->select, recipe, &selected));
         return rg_box_of(&axes, &selected, box);
     }
     if (options->first >= total)
@@ -55,12 +55,12 @@ static randgrid_status choose_box(const rg_options *options, const rg_dataset *d
 
 randgrid_status rg_print(const rg_request *request) {
     const rg_options *options = &request->options;
-    const randgrid_recipe *recipe = &request->dataset.recipe;
+    const randgrid_recipe *recipe = &request->recipe;
     if (options->sets_from_ranks)
         return RG_REFUSAL(
             "--sets ranks does not apply to print, which has no ranks: give a number");
     rg_box box;
-    RG_TRY(choose_box(options, &request->dataset, &box));
+    RG_TRY(choose_box(options, &request->recipe, &box));
     printer self = {rg_type_of(recipe), options->format};
     if (self.format == RG_FORMAT_RAW)
         setvbuf(stdout, NULL, _IONBF, 0);

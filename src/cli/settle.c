@@ -34,7 +34,7 @@ static randgrid_status read_numbers(rg_request *request, const char *option, con
 
 static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
 
-static randgrid_status derive(rg_request *request, const rg_dataset *like) {
+static randgrid_status derive(rg_request *request, const randgrid_recipe *like) {
     const rg_options *options = &request->options;
     if (options->table) {
         const rg_field *field;
@@ -45,26 +45,26 @@ static randgrid_status derive(rg_request *request, const rg_dataset *like) {
     if (options->correlation)
         RG_TRY(read_numbers(request, "correlation", options->correlation,
                             rg_field_named("correlation")));
-    RG_TRY(rg_dataset_of_request(&options->recipe, like, &request->dataset));
-    rg_advise(&options->recipe, like, &request->dataset, note_advice, &request->job);
+    RG_TRY(rg_recipe_of_request(&options->recipe, like, &request->recipe));
+    rg_advise(&options->recipe, like, &request->recipe, note_advice, &request->job);
     return RANDGRID_OK;
 }
 
-randgrid_status rg_settle_dataset(rg_request *request) {
+randgrid_status rg_resolve_request(rg_request *request) {
     RG_TRY(check_same_files(request));
     trim_path(&request->options.like);
     trim_path(&request->options.table);
     trim_path(&request->options.correlation);
     if (!request->options.like)
         return derive(request, NULL);
-    rg_dataset like;
+    randgrid_recipe like;
     const char *path = request->options.like;
     const randgrid_status found =
-        rg_job_read_dataset(&request->job, path, request->options.dataset, &like);
+        rg_job_read_recipe(&request->job, path, request->options.dataset, &like);
     if (found != RANDGRID_OK)
         return RG_FAIL(found, "--like: %s", rg_error_message());
     RG_TRY(derive(request, &like));
-    const char *warning = rg_like_warning(&like, &request->dataset);
+    const char *warning = rg_like_warning(&like, &request->recipe);
     if (warning)
         rg_job_note(&request->job, RG_WARNING, "--like '%s': %s", path, warning);
     return RANDGRID_OK;

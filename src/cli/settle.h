@@ -4,4 +4,4 @@
 #include "cli/commands.h"
 
 // Collective, if the request has a team.
-randgrid_status rg_settle_dataset(rg_request *request);
+randgrid_status rg_resolve_request(rg_request *request);

@@ -41,7 +41,7 @@ static void json_axis_correlations(rg_json *json, const rg_stats_result *self) {
     rg_json_list(json, "axis_correlations");
     for (int axis = 0; axis < self->verdict.direction_count; axis++) {
         rg_json_object(json, NULL);
-        rg_json_text(json, "axis", rg_axis_name(&self->dataset, axis));
+        rg_json_text(json, "axis", rg_axis_name(&self->recipe, axis));
         json_estimate(json, &self->verdict.correlations[axis]);
         rg_json_end(json);
     }
@@ -50,11 +50,11 @@ static void json_axis_correlations(rg_json *json, const rg_stats_result *self) {
 
 // With a shape, its axes' correlations stand in place of the rest.
 static int rows_of(const rg_stats_result *self) {
-    return rg_shape_axes(&self->dataset.recipe) > 0 ? MOMENTS : ESTIMATES;
+    return rg_shape_axes(&self->recipe) > 0 ? MOMENTS : ESTIMATES;
 }
 
 static void report_json(rg_subject subject, const rg_stats_result *self) {
-    const rg_layout layout = rg_layout_of(&self->dataset.recipe);
+    const rg_layout layout = rg_layout_of(&self->recipe);
     const rg_verdict *verdict = &self->verdict;
     rg_json json = {0};
     rg_json_object(&json, NULL);
@@ -134,15 +134,15 @@ static void put_row(const char *label, const rg_estimate *estimate) {
 static void report_text(rg_subject subject, const rg_stats_result *self) {
     const rg_verdict *verdict = &self->verdict;
     rg_report_title(rg_title_of(subject).text, "%s", "");
-    rg_report_size(&self->dataset);
+    rg_report_size(&self->recipe);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
     put_row("min", &(rg_estimate){self->survey.lowest, self->yardstick.theory.lowest, NAN});
     put_row("max", &(rg_estimate){self->survey.highest, self->yardstick.theory.highest, NAN});
     for (int k = 0; k < rows_of(self); k++)
         put_row(row_of(verdict, k).label, row_of(verdict, k).estimate);
-    for (int axis = 0; axis < rg_shape_axes(&self->dataset.recipe); axis++) {
+    for (int axis = 0; axis < rg_shape_axes(&self->recipe); axis++) {
         char label[2 * RANDGRID_NAME_BYTES];
-        snprintf(label, sizeof label, "corr. along %s", rg_axis_name(&self->dataset, axis));
+        snprintf(label, sizeof label, "corr. along %s", rg_axis_name(&self->recipe, axis));
         put_row(label, &verdict->correlations[axis]);
     }
     put_row("fit (chi-square)", &verdict->fit);

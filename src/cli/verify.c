@@ -13,7 +13,7 @@ enum { MOST_PRINTED = 50 };
 
 static void report_json(rg_json *json, const rg_options *options, rg_subject subject,
                         const rg_verify_result *self, bool sound) {
-    const rg_layout layout = rg_layout_of(&self->dataset.recipe);
+    const rg_layout layout = rg_layout_of(&self->recipe);
     rg_json_object(json, NULL);
     rg_json_subject(json, subject);
     rg_json_flag(json, "ok", sound);
@@ -32,10 +32,10 @@ static void report_json(rg_json *json, const rg_options *options, rg_subject sub
         rg_json_whole(json, "tile", self->named[k]);
         rg_json_whole(json, "first_block", blocks.first);
         rg_json_whole(json, "last_block", rg_run_end(blocks) - 1);
-        if (rg_shape_axes(&self->dataset.recipe) > 0) {
+        if (rg_shape_axes(&self->recipe) > 0) {
             const rg_run indices =
-                rg_first_axis_of_tiles(&self->dataset, (rg_run){self->named[k], 1});
-            rg_json_text(json, "axis", rg_axis_name(&self->dataset, 0));
+                rg_first_axis_of_tiles(&self->recipe, (rg_run){self->named[k], 1});
+            rg_json_text(json, "axis", rg_axis_name(&self->recipe, 0));
             rg_json_whole(json, "first_index", indices.first);
             rg_json_whole(json, "last_index", rg_run_end(indices) - 1);
         }
@@ -49,7 +49,7 @@ static void report_text(const rg_options *options, rg_subject subject, const rg_
                         bool sound) {
     for (size_t k = 0; k < rg_smaller(self->named_count, MOST_PRINTED); k++)
         printf("%s: %s\n", self->repaired ? "repaired" : "bad",
-               rg_describe_tiles(&self->dataset, (rg_run){self->named[k], 1}).text);
+               rg_describe_tiles(&self->recipe, (rg_run){self->named[k], 1}).text);
     if (self->bad_count > MOST_PRINTED)
         printf("and %" PRIu64 " more\n", self->bad_count - MOST_PRINTED);
     if (!sound || options->quiet)
@@ -59,7 +59,7 @@ static void report_text(const rg_options *options, rg_subject subject, const rg_
                     !options->quick    ? "value matches its recipe"
                     : subject.embedded ? "value agrees with its digest"
                                        : "tile matches its checksum");
-    rg_report_size(&self->dataset);
+    rg_report_size(&self->recipe);
     rg_report_line("digest", "%s", self->digest.hex);
 }
 

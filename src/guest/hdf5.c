@@ -7,7 +7,7 @@
 #include "io/file/host.h"
 #include "job/embed.h"
 #include "job/verify_embedded.h"
-#include "mpi/datasets.h"
+#include "mpi/recipes.h"
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,
                "a backend is passed on as it is");
@@ -100,10 +100,10 @@ static randgrid_status as_guest(MPI_Comm communicator, call self, work *run) {
 }
 
 static randgrid_status write_dataset(call *self) {
-    rg_dataset dataset = {.flat = false};
-    RG_TRY(rg_team_agree(self->job.team, rg_recipe_resolve(self->recipe, &dataset.recipe)));
-    RG_TRY(rg_team_check_same_dataset(self->job.team, &dataset));
-    return rg_job_embed(&self->job, self->location, self->name, &dataset);
+    randgrid_recipe recipe;
+    RG_TRY(rg_team_agree(self->job.team, rg_recipe_resolve(self->recipe, &recipe)));
+    RG_TRY(rg_team_check_same_recipe(self->job.team, &recipe));
+    return rg_job_embed(&self->job, self->location, self->name, &recipe);
 }
 
 static randgrid_status compare(call *self, hid_t *values) {
@@ -111,14 +111,13 @@ static randgrid_status compare(call *self, hid_t *values) {
     rg_description about;
     rg_verify_result result;
     RG_TRY(rg_team_agree(team, rg_catalogue_open(self->location, self->name, values, &about)));
-    RG_TRY(rg_team_check_same_dataset(team, &about.dataset));
+    RG_TRY(rg_team_check_same_recipe(team, &about.recipe));
     RG_TRY(rg_team_agree(
         team, about.complete ? RANDGRID_OK
                              : RG_FAIL(RANDGRID_MISMATCH, "'%s' is not complete", self->name)));
-    return rg_team_agree(team,
-                         rg_verify_embedded(&self->job,
-                                            &(rg_open_dataset){*values, &about.dataset, self->name},
-                                            &about.digest, false, &result));
+    return rg_team_agree(
+        team, rg_verify_embedded(&self->job, &(rg_open_dataset){*values, &about.recipe, self->name},
+                                 &about.digest, false, &result));
 }
 
 static randgrid_status verify_dataset(call *self) {
@@ -168,7 +167,7 @@ static randgrid_status read_recipe(hid_t location, const char *name, randgrid_re
     const randgrid_status status = rg_catalogue_open(location, name, &values, &about);
     rg_hdf5_release(&values);
     RG_TRY(status);
-    *recipe = about.dataset.recipe;
+    *recipe = about.recipe;
     return RANDGRID_OK;
 }
 

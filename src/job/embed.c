@@ -71,7 +71,7 @@ static randgrid_status create_and_fill(run *self) {
     rg_digest digest;
     errno = 0;
     target->values =
-        rg_dataset_create(self->group, self->leaf, target->dataset, H5D_ALLOC_TIME_EARLY);
+        rg_dataset_create(self->group, self->leaf, target->recipe, H5D_ALLOC_TIME_EARLY);
     RG_TRY(agree_on(self, target->values >= 0));
     self->values_at = H5Dget_offset(target->values);
     RG_TRY(rg_host_sync(&self->host));
@@ -80,14 +80,14 @@ static randgrid_status create_and_fill(run *self) {
                           &digest));
     RG_TRY(agree_on(self, rg_attributes_set_digest(target->values, &digest)));
     RG_TRY(rg_host_sync(&self->host));
-    RG_TRY(agree_on(self, rg_dataset_name_axes(self->group, self->leaf, target->dataset) &&
+    RG_TRY(agree_on(self, rg_dataset_name_axes(self->group, self->leaf, target->recipe) &&
                               rg_attributes_set_complete(target->values)));
     return rg_host_sync(&self->host);
 }
 
 static randgrid_status embed(run *self, hid_t location) {
     const rg_team *team = self->job->team;
-    const randgrid_recipe *recipe = &self->target.dataset->recipe;
+    const randgrid_recipe *recipe = self->target.recipe;
     RG_TRY(rg_host_open(&self->host, team, location, true));
     RG_TRY(rg_team_agree(team, find_place(self, location)));
     RG_TRY(rg_backend_choose(self->job, &self->backend));
@@ -104,8 +104,8 @@ static randgrid_status embed(run *self, hid_t location) {
 }
 
 randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
-                             const rg_dataset *dataset) {
-    run self = {.job = job, .group = H5I_INVALID_HID, .target = {H5I_INVALID_HID, dataset, name}};
+                             const randgrid_recipe *recipe) {
+    run self = {.job = job, .group = H5I_INVALID_HID, .target = {H5I_INVALID_HID, recipe, name}};
     const randgrid_status status = embed(&self, location);
     rg_hdf5_release(&self.group);
     rg_host_close(&self.host);

@@ -6,4 +6,4 @@
 
 // `name` may lead through groups that exist. After a failure nothing has that name.
 randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
-                             const rg_dataset *dataset);
+                             const randgrid_recipe *recipe);

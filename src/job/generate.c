@@ -39,10 +39,10 @@ rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uin
 static randgrid_status claim(run *self) {
     const rg_team *team = self->team;
     rg_output_finding *found = &self->found;
-    rg_dataset *dataset = &self->result->dataset;
+    randgrid_recipe *recipe = &self->result->recipe;
     RG_TRY(rg_check_same_file(team, self->output.path));
     RG_TRY(rg_team_broadcast(
-        team, rg_leads(team) ? rg_output_claim(&self->output, dataset, found) : RANDGRID_OK,
+        team, rg_leads(team) ? rg_output_claim(&self->output, recipe, found) : RANDGRID_OK,
         &found->state, sizeof found->state));
     if (self->output.lock.unsupported)
         rg_job_note(self->job, RG_WARNING,
@@ -50,11 +50,11 @@ static randgrid_status claim(run *self) {
                     "same file");
     if (found->state == RG_OUTPUT_RESUMED || found->state == RG_OUTPUT_COMPLETE) {
         RG_TRY(rg_header_broadcast(team, RANDGRID_OK, &found->header));
-        *dataset = found->header.about.dataset;
+        *recipe = found->header.about.recipe;
     } else if (self->settings->sets_from_ranks) {
-        RG_TRY(rg_take_sets_from_ranks(dataset, (uint64_t)team->size));
+        RG_TRY(rg_take_sets_from_ranks(recipe, (uint64_t)team->size));
     }
-    return rg_team_agree(team, rg_plan_make(&dataset->recipe, &self->plan));
+    return rg_team_agree(team, rg_plan_make(recipe, &self->plan));
 }
 
 static rg_run first_share(const run *self) {
@@ -81,7 +81,7 @@ static randgrid_status share_tiles(run *self) {
 
 static randgrid_status open_partial(run *self) {
     const rg_team *team = self->team;
-    const rg_dataset *dataset = &self->result->dataset;
+    const randgrid_recipe *recipe = &self->result->recipe;
     const char *partial = self->output.partial.text;
     if (self->found.state == RG_OUTPUT_RESTARTED)
         rg_job_note(self->job, RG_NOTE,
@@ -89,11 +89,11 @@ static randgrid_status open_partial(run *self) {
     RG_TRY(rg_team_broadcast(
         team,
         rg_leads(team)
-            ? rg_output_prepare(&self->output, dataset, self->found.state, self->settings->hints)
+            ? rg_output_prepare(&self->output, recipe, self->found.state, self->settings->hints)
             : RANDGRID_OK,
         NULL, 0));
     RG_TRY(rg_store_open(&self->store, team, partial, true));
-    if (rg_dataset_differences(dataset, &self->store.header.about.dataset).count > 0)
+    if (rg_recipe_differences(recipe, &self->store.header.about.recipe).count > 0)
         return RG_FAILURE("'%s' was replaced while it was being opened", partial);
     return share_tiles(self);
 }
@@ -183,7 +183,7 @@ static randgrid_status check_settings(const rg_generate_settings *settings, rg_p
 
 static randgrid_status begin(const rg_job *job, const rg_generate_settings *settings,
                              rg_path *partial) {
-    const randgrid_recipe *recipe = &settings->dataset.recipe;
+    const randgrid_recipe *recipe = &settings->recipe;
     const rg_layout layout = rg_layout_of(recipe);
     RG_TRY(rg_team_agree(job->team, check_settings(settings, partial)));
     if (recipe->type == RANDGRID_FLOAT64 && recipe->resolution == 32 &&
@@ -196,7 +196,7 @@ static randgrid_status begin(const rg_job *job, const rg_generate_settings *sett
 
 randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *settings,
                                 rg_generate_result *result) {
-    *result = (rg_generate_result){.dataset = settings->dataset};
+    *result = (rg_generate_result){.recipe = settings->recipe};
     run self = {.job = job,
                 .team = job->team,
                 .settings = settings,
@@ -227,19 +227,19 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
     rg_backend backend;
     RG_PLAN(plan);
     rg_census census;
-    *needs = (rg_job_needs){.dataset = settings->dataset};
+    *needs = (rg_job_needs){.recipe = settings->recipe};
     RG_TRY(begin(job, settings, &partial));
     if (settings->sets_from_ranks)
-        RG_TRY(rg_take_sets_from_ranks(&needs->dataset, ranks));
+        RG_TRY(rg_take_sets_from_ranks(&needs->recipe, ranks));
     RG_TRY(rg_backend_choose(job, &backend));
-    RG_TRY(rg_team_agree(job->team, rg_plan_make(&needs->dataset.recipe, &plan)));
+    RG_TRY(rg_team_agree(job->team, rg_plan_make(&needs->recipe, &plan)));
     rg_census_take(job, &backend, &plan, &census);
     const uint64_t tiles =
         rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
-    needs->file_bytes = rg_file_bytes_needed(&needs->dataset.recipe);
+    needs->file_bytes = rg_file_bytes_needed(&needs->recipe);
     needs->memory_bytes =
         BASE_MEMORY + plan.mapping.table.bytes +
-        3 * sizeof(double) * rg_count_numbers(&needs->dataset.recipe) +
+        3 * sizeof(double) * rg_count_numbers(&needs->recipe) +
         rg_backend_buffered_tiles(&backend, &plan, tiles) * rg_tile_bytes(&plan.layout);
     needs->is_on_gpu = backend.is_gpu;
     return RANDGRID_OK;

@@ -7,7 +7,7 @@
 
 typedef struct {
     const char *path;
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     rg_input_file inputs[RG_MOST_INPUT_FILES]; // which must not be replaced
     bool sets_from_ranks; // a parameter set for each rank, unless the file has its number already
     bool force;
@@ -17,7 +17,7 @@ typedef struct {
 
 // Set when the job succeeds or is stopped.
 typedef struct {
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     bool was_complete; // so that there was nothing to do
     rg_digest digest;  // empty unless the file is whole
     uint64_t tiles_kept, tiles_done;
@@ -31,7 +31,7 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
                                 rg_generate_result *result);
 
 typedef struct {
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     uint64_t file_bytes, memory_bytes; // the memory is one rank's
     bool is_on_gpu;
 } rg_job_needs;

@@ -2,7 +2,7 @@
 
 #include "io/file/store.h"
 #include "job/contents.h"
-#include "mpi/datasets.h"
+#include "mpi/recipes.h"
 
 static randgrid_status read_embedded(const char *path, const char *name, rg_header *header) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
@@ -14,7 +14,7 @@ static randgrid_status read_embedded(const char *path, const char *name, rg_head
     rg_hdf5_release(&values);
     if (status != RANDGRID_OK)
         return RG_FAIL(status, "'%s': %s", path, rg_error_message());
-    header->layout = rg_layout_of(&header->about.dataset.recipe);
+    header->layout = rg_layout_of(&header->about.recipe);
     return RANDGRID_OK;
 }
 
@@ -48,7 +48,7 @@ randgrid_status rg_job_inspect(const char *path, const char *embedded, rg_inspec
     return status;
 }
 
-static randgrid_status read_dataset(const char *path, const char *wanted, rg_dataset *dataset) {
+static randgrid_status read_dataset(const char *path, const char *wanted, randgrid_recipe *recipe) {
     rg_header header;
     RG_CONTENTS(contents);
     RG_TRY(rg_job_choose(&(rg_job){0}, path, wanted, &contents));
@@ -58,16 +58,16 @@ static randgrid_status read_dataset(const char *path, const char *wanted, rg_dat
     const rg_file_state state = embedded ? RG_FILE_VALID : rg_header_probe(path, &header);
     if (state != RG_FILE_VALID)
         return state == RG_FILE_INACCESSIBLE ? RG_FAILED : RANDGRID_BAD_ARGUMENT;
-    *dataset = header.about.dataset;
+    *recipe = header.about.recipe;
     return RANDGRID_OK;
 }
 
-randgrid_status rg_job_read_dataset(const rg_job *job, const char *path, const char *wanted,
-                                    rg_dataset *dataset) {
+randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
+                                   randgrid_recipe *recipe) {
     const randgrid_status status =
-        rg_job_leads(job) ? read_dataset(path, wanted, dataset) : RANDGRID_OK;
+        rg_job_leads(job) ? read_dataset(path, wanted, recipe) : RANDGRID_OK;
     if (!job->team)
         return status;
     RG_TRY(rg_team_broadcast(job->team, status, NULL, 0));
-    return rg_team_broadcast_dataset(job->team, dataset);
+    return rg_team_broadcast_recipe(job->team, recipe);
 }

@@ -19,5 +19,5 @@ randgrid_status rg_job_inspect(const char *path, const char *embedded, rg_inspec
 
 // The recipe of a file's dataset, which only the leader reads. `wanted` may be NULL if there is no
 // doubt which. A file that is absent or foreign is a refusal.
-randgrid_status rg_job_read_dataset(const rg_job *job, const char *path, const char *wanted,
-                                    rg_dataset *dataset);
+randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
+                                   randgrid_recipe *recipe);

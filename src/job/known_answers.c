@@ -46,9 +46,9 @@ static rg_known_answer from_reference(size_t number) {
     recipe.seed = reference_draws[number].seed;
     recipe.first_substream = reference_draws[number].substream;
     recipe.offset = reference_draws[number].offset;
+    recipe.count = 1;
     const uint32_t draw = reference_draws[number].draw;
-    return (rg_known_answer){{recipe, true},
-                             rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
+    return (rg_known_answer){recipe, rg_digest_of_one_tile(rg_checksum(&draw, sizeof draw))};
 }
 
 static rg_known_answer from_pinned(size_t number) {
@@ -60,15 +60,15 @@ static rg_known_answer from_pinned(size_t number) {
                                          [BRIDGED_AND_CORRELATED] = {2, 1, 15000}};
     const form shape = pinned[number].form;
     rg_known_answer answer = {
-        .dataset = {rg_recipe_default(pinned[number].generator, pinned[number].distribution),
-                    shape == FLAT_AND_SCALED}};
-    randgrid_recipe *recipe = &answer.dataset.recipe;
+        .recipe = rg_recipe_default(pinned[number].generator, pinned[number].distribution)};
+    randgrid_recipe *recipe = &answer.recipe;
     recipe->sequence_version = pinned[number].version;
     recipe->type = pinned[number].type;
     recipe->resolution = pinned[number].resolution;
     recipe->nb = shapes[shape][0];
     recipe->nt = shapes[shape][1];
     recipe->np = shapes[shape][2];
+    recipe->count = shape == FLAT_AND_SCALED ? recipe->np : 0;
     recipe->seed = 2026;
     recipe->no_stream = !pinned[number].has_stream;
     if (pinned[number].has_stream && rg_field_applies(rg_field_named("epoch"), recipe))
@@ -95,6 +95,6 @@ rg_known_answer rg_known_answer_number(size_t number) {
     rg_known_answer answer = number < RG_LENGTH(reference_draws)
                                  ? from_reference(number)
                                  : from_pinned(number - RG_LENGTH(reference_draws));
-    (void)rg_recipe_resolve(&answer.dataset.recipe, &answer.dataset.recipe);
+    (void)rg_recipe_resolve(&answer.recipe, &answer.recipe);
     return answer;
 }

@@ -5,7 +5,7 @@
 
 // Each dataset is one tile.
 typedef struct {
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     rg_digest digest;
 } rg_known_answer;
 

@@ -11,9 +11,9 @@
 
 static randgrid_status from_recipe(const rg_numbers_source *source, const rg_field *field,
                                    randgrid_numbers *numbers) {
-    rg_dataset dataset;
-    RG_TRY(rg_job_read_dataset(&(rg_job){0}, source->path, source->dataset, &dataset));
-    *numbers = *(const randgrid_numbers *)rg_field_in(field, &dataset.recipe);
+    randgrid_recipe recipe;
+    RG_TRY(rg_job_read_recipe(&(rg_job){0}, source->path, source->dataset, &recipe));
+    *numbers = *(const randgrid_numbers *)rg_field_in(field, &recipe);
     return numbers->count ? RANDGRID_OK : RG_REFUSAL("its recipe has no %s", field->name);
 }
 

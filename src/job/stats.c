@@ -1,8 +1,7 @@
 #include "job/stats.h"
 
 static randgrid_status judge(const char *path, rg_stats_result *result) {
-    rg_verdict_judge(&result->dataset.recipe, &result->yardstick, &result->survey,
-                     &result->verdict);
+    rg_verdict_judge(&result->recipe, &result->yardstick, &result->survey, &result->verdict);
     result->examined = true;
     if (result->verdict.flag_count == 0)
         return RANDGRID_OK;
@@ -12,9 +11,9 @@ static randgrid_status judge(const char *path, rg_stats_result *result) {
 static randgrid_status examine(const rg_job *job, const rg_store *store, rg_stats_result *result) {
     const rg_team *team = job->team;
     RG_PLAN(plan);
-    result->dataset = store->header.about.dataset;
-    RG_TRY(rg_team_agree(team, rg_plan_make(&result->dataset.recipe, &plan)));
-    rg_yardstick_of(&result->dataset.recipe, &plan, &result->yardstick);
+    result->recipe = store->header.about.recipe;
+    RG_TRY(rg_team_agree(team, rg_plan_make(&result->recipe, &plan)));
+    rg_yardstick_of(&result->recipe, &plan, &result->yardstick);
     RG_TRY(rg_survey_take(job, store, &result->yardstick, &result->survey));
     return rg_team_broadcast(team, rg_leads(team) ? judge(store->file.path, result) : RANDGRID_OK,
                              NULL, 0);

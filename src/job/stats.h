@@ -5,7 +5,7 @@
 
 typedef struct {
     bool examined; // on the leader: the rest is set, whatever the status
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     rg_yardstick yardstick;
     rg_survey survey;
     rg_verdict verdict;

@@ -50,7 +50,7 @@ static randgrid_status open_file(run *self) {
     if (settings->repair)
         RG_TRY(rg_team_broadcast(team, rg_leads(team) ? take_lock(self) : RANDGRID_OK, NULL, 0));
     RG_TRY(rg_store_open_whole(&self->store, team, settings->path, settings->repair));
-    self->result->dataset = self->store.header.about.dataset;
+    self->result->recipe = self->store.header.about.recipe;
     self->result->digest = self->store.header.about.digest;
     RG_TRY(rg_team_agree(team, rg_plan_make(rg_store_recipe(&self->store), &self->plan)));
     if (settings->quick && !settings->repair) { // at most a sample is made

@@ -17,7 +17,7 @@ enum { RG_MOST_NAMED_TILES = 1000 };
 
 typedef struct {
     bool examined; // the rest is set, whatever the status
-    rg_dataset dataset;
+    randgrid_recipe recipe;
     rg_digest digest;
     bool digest_agrees;   // with the stored checksums
     bool recipe_in_doubt; // it does not give values that the checksums vouch for

@@ -28,7 +28,7 @@ static randgrid_status compare_with_recipe(const rg_job *job, run *self, rg_dige
     rg_census census;
     RG_PLAN(plan);
     RG_TRY(rg_backend_choose(job, &backend));
-    RG_TRY(rg_team_agree(job->team, rg_plan_make(&self->stored->dataset->recipe, &plan)));
+    RG_TRY(rg_team_agree(job->team, rg_plan_make(self->stored->recipe, &plan)));
     rg_census_take(job, &backend, &plan, &census);
     return rg_sweep_tiles(&(rg_sweep){job, &backend, &plan, compare_tile, self}, digest);
 }
@@ -64,8 +64,8 @@ static randgrid_status examine(const rg_job *job, run *self, bool quick, rg_veri
 
 randgrid_status rg_verify_embedded(const rg_job *job, const rg_open_dataset *stored,
                                    const rg_digest *digest, bool quick, rg_verify_result *result) {
-    run self = {.stored = stored, .layout = rg_layout_of(&stored->dataset->recipe)};
-    *result = (rg_verify_result){.dataset = *stored->dataset, .digest = *digest};
+    run self = {.stored = stored, .layout = rg_layout_of(stored->recipe)};
+    *result = (rg_verify_result){.recipe = *stored->recipe, .digest = *digest};
     self.values = malloc(rg_tile_bytes(&self.layout));
     const randgrid_status status = examine(job, &self, quick, result);
     free(self.values);

@@ -36,44 +36,42 @@ static void advise_on_balance(const randgrid_recipe *recipe, rg_take_advice *tak
         take(context, text);
 }
 
-void rg_advise(const rg_recipe_request *request, const rg_dataset *like, const rg_dataset *dataset,
-               rg_take_advice *take, void *context) {
-    const randgrid_recipe *recipe = &dataset->recipe;
+void rg_advise(const rg_recipe_request *request, const randgrid_recipe *like,
+               const randgrid_recipe *recipe, rg_take_advice *take, void *context) {
     const char *another_input = rg_another_input(recipe);
     const uint64_t paths = recipe->nb * recipe->nt;
     char text[400];
     if (rg_generator_of(recipe)->is_quasi)
         advise_on_balance(recipe, take, context);
-    if (like && like->recipe.epoch && !recipe->epoch && !rg_is_given(request, "epoch"))
+    if (like && like->epoch && !recipe->epoch && !rg_is_given(request, "epoch"))
         take(context, "note: the other dataset's --epoch does not apply to this generator or "
                       "scramble, and is left out. Number these datasets with --replicate K");
-    if (like && recipe->distribution != like->recipe.distribution &&
-        rg_draws_in_common(recipe, &like->recipe).draws > 0) {
+    if (like && recipe->distribution != like->distribution &&
+        rg_draws_in_common(recipe, like).draws > 0) {
         snprintf(text, sizeof text,
                  "note: --like keeps the draws, so these %s values depend on the other's %s "
                  "ones. " INSTEAD,
-                 rg_distribution_of(recipe)->name, rg_distribution_of(&like->recipe)->name,
-                 another_input);
+                 rg_distribution_of(recipe)->name, rg_distribution_of(like)->name, another_input);
         take(context, text);
     }
     randgrid_recipe unshifted = *recipe;
     unshifted.first_substream = 0;
     const uint64_t kept = rg_is_given(request, "first_substream")
-                              ? shifted_paths(recipe, like ? &like->recipe : &unshifted)
+                              ? shifted_paths(recipe, like ? like : &unshifted)
                               : 0;
     if (kept > 0) {
         snprintf(text, sizeof text,
                  "note: with substream spacing, --first-substream only shifts the paths: %" PRIu64
                  " of these %" PRIu64 " are also in the dataset with --first-substream %" PRIu64
                  ". " INSTEAD ". Fresh draws for each time step take --epoch E",
-                 kept, paths, like ? like->recipe.first_substream : 0, another_input);
+                 kept, paths, like ? like->first_substream : 0, another_input);
         take(context, text);
     }
 }
 
-const char *rg_like_warning(const rg_dataset *like, const rg_dataset *dataset) {
-    const rg_generator *generator = rg_generator_of(&dataset->recipe);
-    return generator->warning && generator == rg_generator_of(&like->recipe)
-               ? generator->warning(&dataset->recipe, &like->recipe)
+const char *rg_like_warning(const randgrid_recipe *like, const randgrid_recipe *recipe) {
+    const rg_generator *generator = rg_generator_of(recipe);
+    return generator->warning && generator == rg_generator_of(like)
+               ? generator->warning(recipe, like)
                : NULL;
 }

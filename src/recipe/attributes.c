@@ -54,15 +54,13 @@ static bool give_indexes(const randgrid_recipe *recipe, rg_take_attribute *take,
     return true;
 }
 
-bool rg_each_attribute(const rg_dataset *dataset, rg_take_attribute *take, void *context) {
-    const randgrid_recipe *recipe = &dataset->recipe;
+bool rg_each_attribute(const randgrid_recipe *recipe, rg_take_attribute *take, void *context) {
     const uint32_t format_version = RG_FORMAT_VERSION;
     const uint64_t working_seed = rg_working_seed(recipe);
     RG_EACH_FIELD (field)
         if (rg_field_is_recorded(field, recipe) && !give_field(field, recipe, take, context))
             return false;
-    return (!dataset->flat || take(context, "count", RG_STORED_U64, 0, &recipe->np)) &&
-           (!rg_has_working_seed(recipe) ||
+    return (!rg_has_working_seed(recipe) ||
             take(context, "working_seed", RG_STORED_U64, 0, &working_seed)) &&
            give_indexes(recipe, take, context) &&
            take(context, "ordering", RG_STORED_TEXT, 0, rg_ordering(recipe)) &&

@@ -27,4 +27,4 @@ typedef enum {
 // A `count` of 0 is a scalar. False stops the walk, and is its result.
 typedef bool rg_take_attribute(void *context, const char *name, rg_stored_type type, size_t count,
                                const void *data);
-bool rg_each_attribute(const rg_dataset *dataset, rg_take_attribute *take, void *context);
+bool rg_each_attribute(const randgrid_recipe *recipe, rg_take_attribute *take, void *context);

@@ -12,8 +12,6 @@ typedef struct {
     uint64_t length;
 } record;
 
-enum { COUNT_RECORD = RG_FIELD_COUNT, RECORDS };
-
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) {
     if (!field->attribute || !rg_field_applies(field, recipe))
         return false;
@@ -24,11 +22,7 @@ bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) 
     return !rg_field_equal(field, recipe, &usual);
 }
 
-static record record_of(const rg_dataset *dataset, size_t number) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    if (number == COUNT_RECORD)
-        return (record){"count", dataset->flat ? &recipe->np : NULL, sizeof recipe->np};
-    const rg_field *field = &rg_fields[number];
+static record record_of(const randgrid_recipe *recipe, const rg_field *field) {
     if (!rg_field_is_recorded(field, recipe))
         return (record){.name = field->attribute};
     const void *value = rg_field_in(field, recipe);
@@ -54,13 +48,13 @@ static void put_record(record next, rg_byte_sink *sink, void *context) {
     sink(context, next.value, next.length);
 }
 
-void rg_encode(const rg_dataset *dataset, rg_byte_sink *sink, void *context) {
-    for (size_t number = 0; number < RECORDS; number++)
-        if (number == COUNT_RECORD || rg_fields[number].format_version < 3)
-            put_record(record_of(dataset, number), sink, context);
-    for (size_t number = 0; number < RG_FIELD_COUNT; number++)
-        if (rg_fields[number].format_version >= 3)
-            put_record(record_of(dataset, number), sink, context);
+void rg_encode(const randgrid_recipe *recipe, rg_byte_sink *sink, void *context) {
+    RG_EACH_FIELD (field)
+        if (field->format_version < 3)
+            put_record(record_of(recipe, field), sink, context);
+    RG_EACH_FIELD (field)
+        if (field->format_version >= 3)
+            put_record(record_of(recipe, field), sink, context);
 }
 
 static bool is_same(record a, record b) {
@@ -69,29 +63,21 @@ static bool is_same(record a, record b) {
     return a.length == b.length && memcmp(a.value, b.value, a.length) == 0;
 }
 
-static bool has_typed_layout(const rg_dataset *dataset) {
-    return !dataset->flat && rg_shape_axes(&dataset->recipe) == 0;
-}
-
 // A difference is left out where it only follows from another: nb, nt and np follow from a shape or
 // a count, and whether a field applies follows from the generator or the distribution.
-static bool is_named_as_different(const rg_dataset *a, const rg_dataset *b, size_t number) {
-    if (is_same(record_of(a, number), record_of(b, number)))
-        return false;
-    if (number == COUNT_RECORD)
-        return true;
-    const rg_field *field = &rg_fields[number];
-    return rg_field_applies(field, &a->recipe) && rg_field_applies(field, &b->recipe) &&
-           (!field->is_of_layout || (has_typed_layout(a) && has_typed_layout(b)));
+static bool is_named_as_different(const randgrid_recipe *a, const randgrid_recipe *b,
+                                  const rg_field *field) {
+    return !is_same(record_of(a, field), record_of(b, field)) && rg_field_applies(field, a) &&
+           rg_field_applies(field, b) &&
+           (!field->is_of_layout || (rg_is_sized_by_layout(a) && rg_is_sized_by_layout(b)));
 }
 
-rg_differences rg_dataset_differences(const rg_dataset *a, const rg_dataset *b) {
+rg_differences rg_recipe_differences(const randgrid_recipe *a, const randgrid_recipe *b) {
     rg_differences found = {0};
     char *end = found.options;
-    for (size_t number = 0; number < RECORDS; number++)
-        if (is_named_as_different(a, b, number))
-            end += sprintf(end, "%s--%s", found.count++ ? ", " : "",
-                           number == COUNT_RECORD ? "count" : rg_fields[number].option);
+    RG_EACH_FIELD (field)
+        if (is_named_as_different(a, b, field))
+            end += sprintf(end, "%s--%s", found.count++ ? ", " : "", field->option);
     return found;
 }
 
@@ -136,17 +122,14 @@ static bool take_value(const rg_field *field, record given, randgrid_recipe *rec
     return false;
 }
 
-randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset) {
-    randgrid_recipe *recipe = &dataset->recipe;
-    *dataset = (rg_dataset){rg_recipe_default(0, 0), false};
+randgrid_status rg_decode(const char *bytes, size_t length, randgrid_recipe *recipe) {
+    *recipe = rg_recipe_default(0, 0);
     for (const char *at = bytes; at < bytes + length;) {
         record next;
         if (!take_record(&at, bytes + length, &next))
             return RG_BAD_RECIPE("the encoded recipe is cut short");
         const rg_field *field = rg_field_of_attribute(next.name);
-        if (strcmp(next.name, "count") == 0)
-            dataset->flat = true;
-        else if (field && field->kind == RG_FIELD_NUMBERS)
+        if (field && field->kind == RG_FIELD_NUMBERS)
             RG_TRY(take_numbers(next, rg_field_in(field, recipe)));
         else if (!field || !take_value(field, next, recipe))
             return RG_BAD_RECIPE("the encoded recipe's %.40s is not one that this randgrid knows",

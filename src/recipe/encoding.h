@@ -1,26 +1,27 @@
-// The canonical encoding of a resolved dataset, which serves equality, broadcast and its checksum.
+// The canonical encoding of a resolved recipe. It is what recipes are compared by, what is sent
+// between ranks, and what a file's recipe_checksum is computed from.
 //
-// It is a record for each field of formats 1 and 2, in the table's order; then one for `count` if
-// the dataset is flat; and then one for each later field. A record is the attribute's name, a zero
-// byte, the value's length as a little-endian uint64, and the value's bytes. A field is left out
-// where it does not apply, and an optional one where it has its default. So adding a field changes
-// no earlier recipe's encoding.
+// The encoding has a record for each field of formats 1 and 2, in the order of the field table, and
+// then one for each later field. A record is the attribute's name, a zero byte, the value's length
+// as a little-endian uint64, and the value's bytes. A field is left out where it does not apply,
+// and an optional field where it has its default. So a new field changes no older recipe's
+// encoding.
 #pragma once
 
 #include "recipe/recipe.h"
 
 typedef void rg_byte_sink(void *context, const void *bytes, size_t length);
-void rg_encode(const rg_dataset *dataset, rg_byte_sink *sink, void *context);
+void rg_encode(const randgrid_recipe *recipe, rg_byte_sink *sink, void *context);
 
 // Checks the bytes, and the recipe in them.
-randgrid_status rg_decode(const char *bytes, size_t length, rg_dataset *dataset);
+randgrid_status rg_decode(const char *bytes, size_t length, randgrid_recipe *recipe);
 
 // The options in which two datasets differ. There are none just when the encodings are the same.
 typedef struct {
     size_t count;
     char options[24 * RG_FIELD_COUNT]; // "--seed, --stream"
 } rg_differences;
-rg_differences rg_dataset_differences(const rg_dataset *a, const rg_dataset *b);
+rg_differences rg_recipe_differences(const randgrid_recipe *a, const randgrid_recipe *b);
 
 // Whether the encoding, and so a file, holds this field.
 bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe);

@@ -106,6 +106,8 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(correlation, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true,
      .form = &rg_matrix_form},
     {FIELD(factors, U32, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true},
+    {FIELD(count, U64, 1), .is_optional = true, .zero_is_unset = true,
+     .help = "in place of a shape: the number of values, stored with one axis"},
 };
 
 const rg_field *rg_field_named(const char *name) {

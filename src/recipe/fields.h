@@ -49,7 +49,7 @@ typedef struct {
 } rg_field;
 
 enum { RG_SEQUENCE_VERSION = 2 }; // the newest, which is the default
-enum { RG_FIELD_COUNT = 41, RG_FIELD_TEXT_BYTES = 704 };
+enum { RG_FIELD_COUNT = 42, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \

@@ -153,7 +153,21 @@ static randgrid_status resolve_resolution(randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
+// A count is laid out as one path. A recipe that has been resolved before already has that np.
+static randgrid_status lay_out_count(randgrid_recipe *recipe) {
+    if (recipe->count > RG_MAX_VALUES)
+        return RG_BAD_RECIPE("--count must be at most 2^60");
+    if (rg_shape_axes(recipe) > 0 || recipe->nb != 1 || recipe->nt != 1 ||
+        (recipe->np != 1 && recipe->np != recipe->count))
+        return RG_BAD_RECIPE("--count does not agree with the shape, or with nb, nt and np: set it "
+                             "to 0 to use those");
+    recipe->np = recipe->count;
+    return RANDGRID_OK;
+}
+
 static randgrid_status check_shape(randgrid_recipe *recipe) {
+    if (recipe->count > 0)
+        RG_TRY(lay_out_count(recipe));
     const rg_layout given = rg_layout_of(recipe);
     RG_TRY(rg_shape_lay_out(recipe));
     if (recipe->nb != given.nb || recipe->nt != given.nt || recipe->np != given.np)
@@ -221,7 +235,7 @@ randgrid_status rg_recipe_resolve_stored(randgrid_recipe *recipe) {
         if ((field->zero_is_unset || field->kind == RG_FIELD_STATE) &&
             !rg_field_equal(field, &stored, recipe))
             return RG_BAD_RECIPE("--%s is 0", field->option);
-    return RANDGRID_OK;
+    return recipe->np == stored.np ? RANDGRID_OK : RG_BAD_RECIPE("--count does not agree with np");
 }
 
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all) {

@@ -3,12 +3,6 @@
 
 #include "recipe/fields.h"
 
-// A recipe and the way that its values are indexed in a file.
-typedef struct {
-    randgrid_recipe recipe;
-    bool flat; // made with --count: one axis, and no shape
-} rg_dataset;
-
 // The generator and the distribution need not be known ones.
 randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 

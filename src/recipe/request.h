@@ -6,7 +6,6 @@
 typedef struct {
     randgrid_recipe typed; // only the fields in `given` count
     bool given[RG_FIELD_COUNT];
-    uint64_t count; // 0 if not given
 } rg_recipe_request;
 
 static inline bool rg_is_given(const rg_recipe_request *request, const char *field) {
@@ -14,15 +13,15 @@ static inline bool rg_is_given(const rg_recipe_request *request, const char *fie
 }
 
 // The field that --table's numbers are for, which is `weights` where the distribution has those.
-randgrid_status rg_request_table_field(const rg_recipe_request *request, const rg_dataset *like,
-                                       const rg_field **field);
+randgrid_status rg_request_table_field(const rg_recipe_request *request,
+                                       const randgrid_recipe *like, const rg_field **field);
 
 // `like` is the dataset in --like's file, or NULL. With --sets ranks, `sets` is left at the most
 // allowed until rg_take_sets_from_ranks.
-randgrid_status rg_dataset_of_request(const rg_recipe_request *request, const rg_dataset *like,
-                                      rg_dataset *dataset);
+randgrid_status rg_recipe_of_request(const rg_recipe_request *request, const randgrid_recipe *like,
+                                     randgrid_recipe *recipe);
 
-randgrid_status rg_take_sets_from_ranks(rg_dataset *dataset, uint64_t ranks);
+randgrid_status rg_take_sets_from_ranks(randgrid_recipe *recipe, uint64_t ranks);
 
 // `substream = step` in a time loop gives the same paths shifted by one, so that name is refused.
 #define RG_SUBSTREAM_REFUSAL                                                                       \

@@ -69,18 +69,17 @@ void rg_shape_choose_spacing(randgrid_recipe *recipe) {
 }
 
 rg_axes rg_recipe_axes(const randgrid_recipe *recipe) {
+    if (recipe->count > 0)
+        return (rg_axes){1, {recipe->count}};
     rg_axes axes = {.count = rg_shape_axes(recipe)};
     for (int axis = 0; axis < axes.count; axis++)
         axes.lengths[axis] = recipe->shape[axis].length;
     return axes.count ? axes : (rg_axes){3, {recipe->nb, recipe->np, recipe->nt}};
 }
 
-rg_axes rg_dataset_axes(const rg_dataset *dataset) {
-    return dataset->flat ? (rg_axes){1, {dataset->recipe.np}} : rg_recipe_axes(&dataset->recipe);
-}
-
-const char *rg_axis_name(const rg_dataset *dataset, int axis) {
-    static const char *const usual[] = {"block", "point", "thread"};
-    return rg_shape_axes(&dataset->recipe) ? dataset->recipe.shape[axis].name
-                                           : usual[axis + dataset->flat];
+const char *rg_axis_name(const randgrid_recipe *recipe, int axis) {
+    static const char *const layout_names[] = {"block", "point", "thread"};
+    if (recipe->count > 0)
+        return "point";
+    return rg_shape_axes(recipe) ? recipe->shape[axis].name : layout_names[axis];
 }

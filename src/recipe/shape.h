@@ -12,9 +12,11 @@ randgrid_status rg_shape_lay_out(randgrid_recipe *recipe);
 // Gives the recipe the spacing that goes with its shape, if its generator has a choice.
 void rg_shape_choose_spacing(randgrid_recipe *recipe);
 
-// Those of its shape, or else (nb, np, nt).
-rg_axes rg_recipe_axes(const randgrid_recipe *recipe);
+// Whether the size was given as nb, nt and np, and not as a shape or a count.
+static inline bool rg_is_sized_by_layout(const randgrid_recipe *recipe) {
+    return recipe->count == 0 && rg_shape_axes(recipe) == 0;
+}
 
-// As its file has them.
-rg_axes rg_dataset_axes(const rg_dataset *dataset);
-const char *rg_axis_name(const rg_dataset *dataset, int axis);
+// The axes of the dataset: those of the shape, the one axis of a count, or else (nb, np, nt).
+rg_axes rg_recipe_axes(const randgrid_recipe *recipe);
+const char *rg_axis_name(const randgrid_recipe *recipe, int axis);

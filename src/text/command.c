@@ -1,6 +1,5 @@
 #include "text/command.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "recipe/encoding.h"
@@ -27,13 +26,12 @@ static void put_path(FILE *out, const char *path) {
 
 // A command spells out the defaults too, so that it gives the same bits whatever they become. It
 // leaves out only what cannot be typed for this recipe, such as an empty stream.
-static bool is_spelled_out(const rg_field *field, const rg_dataset *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
+static bool is_spelled_out(const rg_field *field, const randgrid_recipe *recipe) {
     const void *value = rg_field_in(field, recipe);
     if (!rg_field_applies(field, recipe))
         return false;
     if (field->is_of_layout)
-        return !dataset->flat && rg_shape_axes(recipe) == 0;
+        return rg_is_sized_by_layout(recipe);
     if (value == &recipe->seed || value == &recipe->replicate)
         return recipe->scramble != RANDGRID_UNSCRAMBLED;
     if (value == &recipe->epoch)
@@ -73,17 +71,15 @@ static FILE *begin_command(const char *path, char **command, size_t *length) {
 }
 
 char *rg_generate_command(const char *path, const char *source, const char *within,
-                          const rg_dataset *dataset) {
+                          const randgrid_recipe *recipe) {
     char *command = NULL;
     size_t length;
     FILE *out = begin_command(path, &command, &length);
     if (!out)
         return NULL;
     RG_EACH_FIELD (field)
-        if (is_spelled_out(field, dataset))
-            put_field(out, field, &dataset->recipe, source, within);
-    if (dataset->flat)
-        fprintf(out, " --count %" PRIu64, dataset->recipe.np);
+        if (is_spelled_out(field, recipe))
+            put_field(out, field, recipe, source, within);
     fclose(out);
     return command;
 }

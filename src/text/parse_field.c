@@ -27,7 +27,7 @@ randgrid_status rg_parse_field(const rg_field *field, const char *text,
         *(uint32_t *)value = (uint32_t)number;
         return RANDGRID_OK;
     case RG_FIELD_U64:
-        return rg_parse_whole(field->option, text, 0, UINT64_MAX, value);
+        return rg_parse_whole(field->option, text, field->zero_is_unset, UINT64_MAX, value);
     case RG_FIELD_REAL:
         return rg_parse_real(field->option, text, value);
     case RG_FIELD_STATE:

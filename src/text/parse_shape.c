@@ -134,20 +134,21 @@ static randgrid_status take_range(char *text, chosen_axis axis, uint64_t *start,
     return RANDGRID_OK;
 }
 
-static randgrid_status find_axis(const rg_dataset *dataset, const char *name, int *axis) {
+static randgrid_status find_axis(const randgrid_recipe *recipe, const char *name, int *axis) {
     char names[RANDGRID_MOST_AXES * (RANDGRID_NAME_BYTES + 2)] = "";
-    for (*axis = 0; *axis < rg_dataset_axes(dataset).count; ++*axis) {
-        if (strcmp(name, rg_axis_name(dataset, *axis)) == 0)
+    for (*axis = 0; *axis < rg_recipe_axes(recipe).count; ++*axis) {
+        if (strcmp(name, rg_axis_name(recipe, *axis)) == 0)
             return RANDGRID_OK;
         const size_t used = strlen(names);
         snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "",
-                 rg_axis_name(dataset, *axis));
+                 rg_axis_name(recipe, *axis));
     }
     return RG_REFUSAL("--select: there is no axis '%.80s', only %s", name, names);
 }
 
-randgrid_status rg_parse_selection(const char *text, const rg_dataset *dataset, randgrid_box *box) {
-    const rg_axes axes = rg_dataset_axes(dataset);
+randgrid_status rg_parse_selection(const char *text, const randgrid_recipe *recipe,
+                                   randgrid_box *box) {
+    const rg_axes axes = rg_recipe_axes(recipe);
     char copy[LONGEST_TEXT];
     char *rest = unwrapped(text, copy);
     if (!rest || !*rest)
@@ -156,11 +157,11 @@ randgrid_status rg_parse_selection(const char *text, const rg_dataset *dataset, 
     for (int axis = 0; rest && *after_spaces(rest); axis++) {
         char *range = strsep(&rest, ",");
         if (strchr(range, '='))
-            RG_TRY(find_axis(dataset, rg_trim(strsep(&range, "=")), &axis));
+            RG_TRY(find_axis(recipe, rg_trim(strsep(&range, "=")), &axis));
         if (axis == axes.count)
             return RG_REFUSAL("--select '%.200s' goes past the last of the dataset's %d axes", text,
                               axes.count);
-        const chosen_axis chosen = {rg_axis_name(dataset, axis), axes.lengths[axis]};
+        const chosen_axis chosen = {rg_axis_name(recipe, axis), axes.lengths[axis]};
         if (box->count[axis] > 0)
             return RG_REFUSAL("--select has '%s' twice", chosen.name);
         RG_TRY(take_range(range, chosen, &box->start[axis], &box->count[axis]));

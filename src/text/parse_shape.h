@@ -7,4 +7,5 @@
 randgrid_status rg_parse_shape(const char *text, randgrid_axis shape[RANDGRID_MOST_AXES]);
 
 // 1000,0:64,: or path=1000,step=-1, with Python's meanings. Axes that are left out are whole.
-randgrid_status rg_parse_selection(const char *text, const rg_dataset *dataset, randgrid_box *box);
+randgrid_status rg_parse_selection(const char *text, const randgrid_recipe *recipe,
+                                   randgrid_box *box);

@@ -17,28 +17,27 @@ enum { MOST_ARGUMENTS = 64 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_round_trip(const rg_dataset *dataset) {
+static void check_round_trip(const randgrid_recipe *recipe) {
     static char texts[RG_FIELD_COUNT][2 * RG_FIELD_TEXT_BYTES];
     char *argv[RG_FIELD_COUNT + 2] = {"digest"};
     int argc = 1;
     for (size_t k = 0; k < RG_FIELD_COUNT; k++) {
-        if (!rg_field_can_be_typed(&rg_fields[k], &dataset->recipe))
+        if (!rg_field_can_be_typed(&rg_fields[k], recipe))
             return;
         char value[RG_FIELD_TEXT_BYTES];
-        rg_field_text(&rg_fields[k], &dataset->recipe, value);
+        rg_field_text(&rg_fields[k], recipe, value);
         snprintf(texts[k], sizeof texts[k], "--%s=%s", rg_fields[k].option, value);
         const bool is_needed = !rg_fields[k].attribute || // --no-stream=yes or no
-                               rg_field_is_recorded(&rg_fields[k], &dataset->recipe);
-        if (is_needed && !(rg_fields[k].is_of_layout && rg_shape_axes(&dataset->recipe)))
+                               rg_field_is_recorded(&rg_fields[k], recipe);
+        if (is_needed && (!rg_fields[k].is_of_layout || rg_is_sized_by_layout(recipe)))
             argv[argc++] = texts[k];
     }
     rg_options options;
-    rg_dataset again;
+    randgrid_recipe again;
     if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RANDGRID_OK ||
-        rg_dataset_of_request(&options.recipe, NULL, &again) != RANDGRID_OK)
+        rg_recipe_of_request(&options.recipe, NULL, &again) != RANDGRID_OK)
         abort();
-    again.flat = dataset->flat;
-    if (rg_dataset_differences(dataset, &again).count > 0)
+    if (rg_recipe_differences(recipe, &again).count > 0)
         abort();
 }
 
@@ -56,10 +55,10 @@ static void check_table(const uint8_t *data, size_t size, const rg_numbers_form 
     fclose(file);
 }
 
-static void check_selection(const char *text, const rg_dataset *dataset) {
-    const rg_axes axes = rg_dataset_axes(dataset);
+static void check_selection(const char *text, const randgrid_recipe *recipe) {
+    const rg_axes axes = rg_recipe_axes(recipe);
     randgrid_box box;
-    if (rg_parse_selection(text, dataset, &box) != RANDGRID_OK)
+    if (rg_parse_selection(text, recipe, &box) != RANDGRID_OK)
         return;
     for (int axis = 0; axis < axes.count; axis++)
         if (box.start[axis] >= axes.lengths[axis] || box.count[axis] == 0 ||
@@ -80,8 +79,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     uint64_t whole;
     double real;
     uint32_t state[6];
-    rg_dataset dataset;
-    (void)rg_decode((const char *)data, size, &dataset);
+    randgrid_recipe recipe;
+    (void)rg_decode((const char *)data, size, &recipe);
     (void)rg_parse_state(text, state);
     RG_EACH_FIELD (field)
         if (field->form)
@@ -91,15 +90,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
 
     rg_options options;
-    rg_dataset like = {rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL), true};
-    if (rg_recipe_resolve(&like.recipe, &like.recipe) != RANDGRID_OK)
+    randgrid_recipe like = rg_recipe_default(RANDGRID_MTGP32_23209, RANDGRID_NORMAL);
+    like.count = 1;
+    if (rg_recipe_resolve(&like, &like) != RANDGRID_OK)
         abort();
     if (rg_options_parse(argc, argv, ~(unsigned)(RG_TAKES_FILE | RG_TAKES_FILES), &options) ==
             RANDGRID_OK &&
-        rg_dataset_of_request(&options.recipe, options.like ? &like : NULL, &dataset) ==
+        rg_recipe_of_request(&options.recipe, options.like ? &like : NULL, &recipe) ==
             RANDGRID_OK) {
-        check_round_trip(&dataset);
-        check_selection(options.select ? options.select : text, &dataset);
+        check_round_trip(&recipe);
+        check_selection(options.select ? options.select : text, &recipe);
     }
     free(text);
     return 0;

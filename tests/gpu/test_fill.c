@@ -45,7 +45,7 @@ static void assert_equals_cpu(const randgrid_recipe *recipe, rg_run slice) {
 
 TEST(every_kind_of_output) {
     for (size_t number = 0; number < rg_known_answer_count(); number++) {
-        const randgrid_recipe recipe = rg_known_answer_number(number).dataset.recipe;
+        const randgrid_recipe recipe = rg_known_answer_number(number).recipe;
         assert_equals_cpu(&recipe, (rg_run){0, value_count(&recipe)});
     }
     randgrid_recipe kind;

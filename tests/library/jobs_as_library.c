@@ -24,7 +24,7 @@ static void keep_progress(void *latest, rg_progress_event event, double done, do
         *(double *)latest = done / total;
 }
 
-static void call_the_jobs(const rg_team *team, const rg_dataset *dataset, const char *path) {
+static void call_the_jobs(const rg_team *team, const randgrid_recipe *recipe, const char *path) {
     double progress = 0;
     const rg_job job = {.team = team,
                         .backend = RG_BACKEND_CPU,
@@ -33,11 +33,10 @@ static void call_the_jobs(const rg_team *team, const rg_dataset *dataset, const 
     static rg_generate_result made;
     static rg_verify_result verified;
     rg_digest digest;
-    CHECK(
-        !rg_job_generate(&job, &(rg_generate_settings){.path = path, .dataset = *dataset}, &made));
+    CHECK(!rg_job_generate(&job, &(rg_generate_settings){.path = path, .recipe = *recipe}, &made));
     CHECK(progress == rg_leads(team) && made.tiles_done == 4);
     CHECK(!rg_job_verify(&job, &(rg_verify_settings){.path = path}, &verified));
-    CHECK(!rg_job_digest(&job, &dataset->recipe, &digest, &made.census));
+    CHECK(!rg_job_digest(&job, recipe, &digest, &made.census));
     CHECK(!rg_leads(team) || strcmp(digest.hex, verified.digest.hex) == 0);
     CHECK(rg_job_verify(&job, &(rg_verify_settings){.path = "absent"}, &verified) == RG_FAILED);
 }
@@ -70,11 +69,11 @@ int main(void) {
     MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
     rg_team_open(&team, half);
     team.end_job = end_job;
-    rg_dataset dataset = {rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM), true};
-    dataset.recipe.np = 2000000;
-    dataset.recipe.seed = (uint64_t)rank % 2;
-    CHECK(!rg_recipe_resolve(&dataset.recipe, &dataset.recipe));
-    call_the_jobs(&team, &dataset, rank % 2 ? "1.h5" : "0.h5");
+    randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
+    recipe.count = 2000000;
+    recipe.seed = (uint64_t)rank % 2;
+    CHECK(!rg_recipe_resolve(&recipe, &recipe));
+    call_the_jobs(&team, &recipe, rank % 2 ? "1.h5" : "0.h5");
     check_hints();
     CHECK(rg_team_largest(&team, rg_leads(&team) ? UINT64_MAX - 1 : 5) == UINT64_MAX - 1);
     rg_team_close(&team);

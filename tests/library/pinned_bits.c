@@ -14,7 +14,7 @@ int main(void) {
         for (size_t number = 0; number < rg_known_answer_count(); number++) {
             const rg_known_answer answer = rg_known_answer_number(number);
             rg_plan plan = {0};
-            randgrid_status status = rg_plan_make(&answer.dataset.recipe, &plan);
+            randgrid_status status = rg_plan_make(&answer.recipe, &plan);
             if (status == RANDGRID_OK)
                 status = rg_cpu_fill(&plan, kernels, rg_values_of_tile(&plan.layout, 0), values);
             const rg_digest found =

@@ -65,6 +65,22 @@ TEST(a_bad_box_is_refused_and_an_empty_one_does_nothing) {
     assert_ok(randgrid_fill_box(&recipe, &empty, NULL));
 }
 
+TEST(a_count_gives_one_axis_with_the_values_of_one_path) {
+    randgrid_recipe counted, laid_out;
+    randgrid_recipe_init(&counted, RANDGRID_PHILOX, RANDGRID_UNIFORM);
+    laid_out = counted;
+    counted.count = laid_out.np = 100;
+    double wanted[10], found[10];
+    const randgrid_box last_ten = {.axes = 1, .start = {90}, .count = {10}};
+    assert_ok(randgrid_fill(&laid_out, 90, 10, wanted));
+    assert_ok(randgrid_fill_box(&counted, &last_ten, found));
+    assert_memory_equal(found, wanted, sizeof found);
+    counted.nb = 2;
+    assert_refused(randgrid_recipe_check(&counted), RANDGRID_BAD_RECIPE, "count does not agree");
+    assert_ok(randgrid_recipe_set_shape(&counted, 2, (uint64_t[]){4, 5}, NULL));
+    assert_ok(randgrid_recipe_check(&counted));
+}
+
 TEST(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it) {
     randgrid_recipe recipe = field();
     assert_true(recipe.nb == 4 && recipe.nt == 1 && recipe.np == 6);
@@ -89,6 +105,7 @@ int main(void) {
         cmocka_unit_test(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest),
         cmocka_unit_test(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills),
         cmocka_unit_test(a_bad_box_is_refused_and_an_empty_one_does_nothing),
+        cmocka_unit_test(a_count_gives_one_axis_with_the_values_of_one_path),
         cmocka_unit_test(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

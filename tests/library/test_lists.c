@@ -33,7 +33,7 @@ TEST(every_generator_and_every_transform_has_a_pinned_digest) {
     uint32_t generators = 0;
     uint32_t transforms[RG_SEQUENCE_VERSION + 1][RG_TYPE_COUNT][2] = {{{0}}};
     for (size_t number = 0; number < rg_known_answer_count(); number++) {
-        const randgrid_recipe pinned = rg_known_answer_number(number).dataset.recipe;
+        const randgrid_recipe pinned = rg_known_answer_number(number).recipe;
         generators |= 1U << pinned.generator;
         transforms[pinned.sequence_version][pinned.type][pinned.resolution == 53] |=
             1U << pinned.distribution;
@@ -62,15 +62,15 @@ static void append(void *context, const void *bytes, size_t length) {
 TEST(an_encoding_gives_its_recipe_back_and_is_checked) {
     seeded_dice dice = {10};
     for (unsigned round = 0; round < 400; round++) {
-        const rg_dataset dataset = {
-            random_recipe(&dice, round % RG_GENERATOR_COUNT, round % 3 == 0), false};
+        const randgrid_recipe recipe =
+            random_recipe(&dice, round % RG_GENERATOR_COUNT, round % 3 == 0);
         encoding encoded = {.length = 0};
-        rg_dataset decoded;
-        rg_encode(&dataset, append, &encoded);
+        randgrid_recipe decoded;
+        rg_encode(&recipe, append, &encoded);
         assert_ok(rg_decode(encoded.bytes, encoded.length, &decoded));
-        assert_int_equal(rg_dataset_differences(&decoded, &dataset).count, 0);
+        assert_int_equal(rg_recipe_differences(&decoded, &recipe).count, 0);
         RG_EACH_FIELD (field)
-            assert_true(field->form || rg_field_equal(field, &decoded.recipe, &dataset.recipe));
+            assert_true(field->form || rg_field_equal(field, &decoded, &recipe));
         assert_refused(rg_decode(encoded.bytes, encoded.length - 1, &decoded), RANDGRID_BAD_RECIPE,
                        "cut short");
     }
@@ -78,17 +78,17 @@ TEST(an_encoding_gives_its_recipe_back_and_is_checked) {
 
 TEST(a_change_to_any_field_that_applies_is_a_difference) {
     static const double one = 1;
-    rg_dataset kind = {.flat = false};
-    for (size_t number = 0; next_kind_of_recipe(&number, &kind.recipe);)
+    randgrid_recipe kind;
+    for (size_t number = 0; next_kind_of_recipe(&number, &kind);)
         RG_EACH_FIELD (field) {
-            rg_dataset changed = kind;
-            uint32_t *word = rg_field_in(field, &changed.recipe);
+            randgrid_recipe changed = kind;
+            uint32_t *word = rg_field_in(field, &changed);
             if (field->form && ((randgrid_numbers *)word)->count == 0)
                 ((randgrid_numbers *)word)->values = &one;
             word += field->form ? 2 : 0; // the count
             *word = field->form && *word ? *word - 1 : field->choices ? !*word : *word ^ 1;
-            const rg_differences found = rg_dataset_differences(&kind, &changed);
-            if (field->attribute && rg_field_applies(field, &kind.recipe))
+            const rg_differences found = rg_recipe_differences(&kind, &changed);
+            if (field->attribute && rg_field_applies(field, &kind))
                 assert_non_null(strstr(found.options, field->option));
             else
                 assert_int_equal(found.count, 0);
