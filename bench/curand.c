@@ -99,10 +99,10 @@ static void compete(contest *self, uint64_t nt, uint64_t np, uint64_t count) {
     if (self->only && strcmp(self->only, rg_generators[recipe->generator]->name) != 0)
         return;
     const bool is_usual = nt == 256 && np == 4096;
-    recipe->nb = rg_larger(1, count / (nt * np));
+    recipe->nb = rg_max_u64(1, count / (nt * np));
     recipe->nt = nt;
     recipe->np = np;
-    self->count = rg_smaller(count, recipe->nb * nt * np);
+    self->count = rg_min_u64(count, recipe->nb * nt * np);
     printf("{\"gpu\": \"%s\", \"is_short\": %d", self->gpu, count == SHORT_VALUES);
     static const char *const fields[] = {
         "generator", "sequence_version", "distribution", "type", "nt", "np"};

@@ -23,7 +23,7 @@ static void fill(void *context) {
     if (self->prepared)
         CHECK(randgrid_prepared_fill(self->prepared, 0, self->count, self->values, NULL));
     for (uint64_t first = 0; !self->prepared && first < self->count; first += AT_ONCE)
-        CHECK(randgrid_cursor_fill(self->cursor, first, rg_smaller(AT_ONCE, self->count - first),
+        CHECK(randgrid_cursor_fill(self->cursor, first, rg_min_u64(AT_ONCE, self->count - first),
                                    self->values));
 }
 

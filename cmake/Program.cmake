@@ -2,8 +2,9 @@
 include(${CMAKE_CURRENT_LIST_DIR}/Dependencies.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/Rpath.cmake)
 
-# The jobs, with the rooms that only they need.
-file(GLOB job_sources CONFIGURE_DEPENDS mpi/*.c io/*.c io/file/*.c src/job/*.c)
+# The jobs, with the modules that only they need.
+file(GLOB job_sources CONFIGURE_DEPENDS mpi/*.c io/*.c io/file/*.c src/job/*.c
+  src/stats/*.c)
 add_library(randgrid_jobs STATIC ${job_sources})
 target_include_directories(randgrid_jobs SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(randgrid_jobs PRIVATE
@@ -22,7 +23,7 @@ randgrid_set_rpath(randgrid_program)
 
 # librandgrid exports none of its parts, so this has its own copy of them. The shared one comes first,
 # for the messages to reach the caller's randgrid_last_error().
-add_library(randgrid_hdf5 SHARED src/guest/hdf5.c)
+add_library(randgrid_hdf5 SHARED src/hdf5_api/hdf5.c)
 add_library(randgrid::hdf5 ALIAS randgrid_hdf5)
 target_link_libraries(randgrid_hdf5 PUBLIC randgrid PRIVATE randgrid_jobs randgrid_static)
 target_link_libraries(randgrid_hdf5 INTERFACE

@@ -19,7 +19,7 @@ uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t sho
                       uint32_t longest) {
     const uint64_t each = rg_box_size(box) / order->multiprocessors / THREADS_EACH;
     uint32_t piece = shortest;
-    while (piece < longest && piece < rg_smaller(each, box->line.count))
+    while (piece < longest && piece < rg_min_u64(each, box->line.count))
         piece *= 2;
     return piece;
 }

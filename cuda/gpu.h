@@ -53,5 +53,5 @@ randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings
 // Tiles in each of a stream's two pinned buffers.
 static inline size_t rg_gpu_batch_tiles(const rg_layout *layout, uint64_t tiles) {
     const size_t batch_bytes = (size_t)256 << 20;
-    return rg_larger(1, rg_smaller(tiles, batch_bytes / rg_tile_bytes(layout)));
+    return rg_max_u64(1, rg_min_u64(tiles, batch_bytes / rg_tile_bytes(layout)));
 }

@@ -6,9 +6,9 @@ enum {
     NARROWEST_DIRECT = 32, // nt
     FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
     SHORT_FILL = 1 << 17,  // values: but so few leave most of the GPU idle even at half those rows
-    MOST_ROWS = 192,
+    MAX_ROWS = 192,
     WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
-    MOST_THREADS = 1 << 20,
+    MAX_THREADS = 1 << 20,
     SHORTEST_PIECE = 8, // of a box's line
     LONGEST_PIECE = 128,
 };
@@ -29,23 +29,23 @@ static rg_mrg_place place_of_segment(const rg_mrg_launch *launch, uint64_t segme
 
 static uint32_t rows_per_segment(uint64_t np, bool staged, uint64_t values, uint64_t threads) {
     if (staged)
-        return (uint32_t)rg_smaller(np, RG_MRG_STAGED_ROWS);
+        return (uint32_t)rg_min_u64(np, RG_MRG_STAGED_ROWS);
     const uint64_t fewest = values <= SHORT_FILL ? FEWEST_ROWS / 2 : FEWEST_ROWS;
-    const uint64_t most = rg_smaller(MOST_ROWS, rg_larger(fewest, rg_divide_up(values, threads)));
+    const uint64_t most = rg_min_u64(MAX_ROWS, rg_max_u64(fewest, rg_divide_up(values, threads)));
     return (uint32_t)rg_divide_up(np, rg_divide_up(np, most));
 }
 
 // As many of `items` as fit in `room`, or fewer if that makes the rounds even.
 static uint64_t even_round(uint64_t items, uint64_t room) {
-    return rg_divide_up(items, rg_divide_up(items, rg_larger(1, room)));
+    return rg_divide_up(items, rg_divide_up(items, rg_max_u64(1, room)));
 }
 
 // Gives the number of thread blocks.
-static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_blocks) {
+static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t max_blocks) {
     const uint64_t segments =
         segment_of_value(launch, launch->end - 1) - segment_of_value(launch, launch->first) + 1;
     if (!staged) {
-        const uint64_t room = most_blocks * RG_MRG_THREADS / launch->nt;
+        const uint64_t room = max_blocks * RG_MRG_THREADS / launch->nt;
         launch->segments_at_once = (uint32_t)even_round(segments, room);
         launch->is_one_round = launch->segments_at_once >= segments;
         return (unsigned)rg_divide_up((uint64_t)launch->segments_at_once * launch->nt,
@@ -53,7 +53,7 @@ static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_bl
     }
     launch->segments_per_panel = RG_MRG_THREADS / launch->nt;
     const unsigned blocks =
-        (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), most_blocks);
+        (unsigned)even_round(rg_divide_up(segments, launch->segments_per_panel), max_blocks);
     launch->segments_at_once = blocks * launch->segments_per_panel;
     launch->is_one_round = launch->segments_at_once >= segments;
     return blocks;
@@ -61,15 +61,15 @@ static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t most_bl
 
 // How many powers of two it takes to add up to any number to `most`.
 static size_t powers_for(uint64_t most) {
-    return rg_smaller(RG_MRG_LAUNCH_POWERS, 64 - (size_t)__builtin_clzll(most | 1));
+    return rg_min_u64(RG_MRG_LAUNCH_POWERS, 64 - (size_t)__builtin_clzll(most | 1));
 }
 
 static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
     const uint64_t per_block = segments_per_block(launch);
     const uint64_t first_segment = segment_of_value(launch, launch->first);
     const uint64_t cap = (uint64_t)launch->segments_at_once + RG_MRG_THREADS;
-    launch->segments_per_block = (uint32_t)rg_smaller(per_block, cap);
-    launch->segments_left = (uint32_t)rg_smaller(per_block - first_segment % per_block, cap);
+    launch->segments_per_block = (uint32_t)rg_min_u64(per_block, cap);
+    launch->segments_left = (uint32_t)rg_min_u64(per_block - first_segment % per_block, cap);
     launch->start = place_of_segment(launch, first_segment);
     launch->panel_step = place_of_segment(launch, launch->segments_per_panel);
     launch->grid_step = place_of_segment(launch, launch->segments_at_once);
@@ -107,12 +107,12 @@ static randgrid_status fill(const rg_gpu_order *order) {
                             .nt = (uint32_t)grid.nt};
     int blocks_each = 0;
     RG_CUDA(rg_mrg_resident_blocks(&plan->mapping.transform, staged, &blocks_each));
-    const uint64_t most_blocks =
-        rg_smaller(rg_larger(1, WAVES * (uint64_t)blocks_each * order->multiprocessors),
-                   MOST_THREADS / RG_MRG_THREADS);
-    launch.rows = rows_per_segment(grid.np, staged, range.count, most_blocks * RG_MRG_THREADS);
+    const uint64_t max_blocks =
+        rg_min_u64(rg_max_u64(1, WAVES * (uint64_t)blocks_each * order->multiprocessors),
+                   MAX_THREADS / RG_MRG_THREADS);
+    launch.rows = rows_per_segment(grid.np, staged, range.count, max_blocks * RG_MRG_THREADS);
     launch.padded_np = rg_round_up(grid.np, launch.rows);
-    const unsigned blocks = choose_grid(&launch, staged, most_blocks);
+    const unsigned blocks = choose_grid(&launch, staged, max_blocks);
     prepare_jumps(&launch, &grid);
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }

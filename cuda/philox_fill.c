@@ -4,11 +4,11 @@
 
 enum {
     NARROWEST_DIRECT = 32, // nt
-    MOST_ROWS = 64,
+    MAX_ROWS = 64,
     BLOCK_VALUES = 1 << 16, // for a thread block, in a long fill
     // These repay the copying of a table, and each further row in a segment.
     VALUES_PER_MULTIPROCESSOR = 1 << 14,
-    MOST_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
+    MAX_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
 };
 
 // 0 for a short fill, which is quickest with the least work for each thread.
@@ -53,7 +53,7 @@ static uint32_t rows_for(rg_philox_method method, const rg_gpu_order *order) {
         return width_of(order);
     if (method == RG_PHILOX_STAGED)
         return RG_PHILOX_STAGED_DRAWS / order->plan->grid.philox.draws_per_value;
-    return (uint32_t)rg_smaller(MOST_ROWS, length_of(order) / 4 * 4 + 4);
+    return (uint32_t)rg_min_u64(MAX_ROWS, length_of(order) / 4 * 4 + 4);
 }
 
 static void number_items(rg_philox_launch *launch, rg_run range, uint32_t width) {
@@ -65,15 +65,15 @@ static void number_items(rg_philox_launch *launch, rg_run range, uint32_t width)
     const uint64_t first = first_row % grid->np / launch->rows;
     const uint64_t last =
         (last_row / grid->np - block) * per_block + last_row % grid->np / launch->rows;
-    const uint64_t numbered = rg_smaller(per_block, MOST_SEGMENTS);
-    launch->first_segment = (uint32_t)(numbered - rg_smaller(per_block - first, numbered));
+    const uint64_t numbered = rg_min_u64(per_block, MAX_SEGMENTS);
+    launch->first_segment = (uint32_t)(numbered - rg_min_u64(per_block - first, numbered));
     launch->points_cut = (first - launch->first_segment) * launch->rows;
     launch->segments_per_block = rg_divisor_of((uint32_t)numbered);
     launch->items_per_segment =
         rg_divisor_of((uint32_t)grid->nt / (launch->method == RG_PHILOX_ROW_VECTORS ? width : 1));
     launch->items = (uint32_t)((last - first + 1) * launch->items_per_segment.d);
     launch->count = (uint32_t)range.count;
-    launch->whole_vectors_below = (uint32_t)(range.count - rg_smaller(range.count, width - 1));
+    launch->whole_vectors_below = (uint32_t)(range.count - rg_min_u64(range.count, width - 1));
     launch->origin = (uint32_t)(block * grid->np * grid->nt - range.first);
     const rg_philox_place place = rg_philox_locate(grid, block * grid->nt, 0);
     grid->first_substream = place.substream;
@@ -90,9 +90,9 @@ static randgrid_status launch_once(const rg_gpu_order *order) {
     launch.rows = rows_for(launch.method, order);
     number_items(&launch, order->range, width_of(order));
     // Many short thread blocks store more quickly than a few long ones, but each may copy a table.
-    const uint64_t blocks = rg_smaller(
+    const uint64_t blocks = rg_min_u64(
         rg_divide_up(launch.items, rg_philox_threads(launch.method)),
-        rg_larger(order->range.count / BLOCK_VALUES, 4 * (uint64_t)order->multiprocessors));
+        rg_max_u64(order->range.count / BLOCK_VALUES, 4 * (uint64_t)order->multiprocessors));
     return RG_CUDA_STATUS(rg_philox_launch_kernel(&launch, (unsigned)blocks, order->stream));
 }
 
@@ -100,7 +100,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     for (uint64_t done = 0; done < order->range.count; done += RG_PHILOX_LONGEST_LAUNCH) {
         rg_gpu_order part = *order;
         part.range = (rg_run){order->range.first + done,
-                              rg_smaller(order->range.count - done, RG_PHILOX_LONGEST_LAUNCH)};
+                              rg_min_u64(order->range.count - done, RG_PHILOX_LONGEST_LAUNCH)};
         part.values = (char *)order->values + done * order->plan->layout.value_bytes;
         RG_TRY(launch_once(&part));
     }

@@ -64,7 +64,7 @@ randgrid_status rg_copy_to_device(void *to, const void *from, size_t bytes, cuda
     enum { LONGEST_QUEUED = 64 << 10 };
     for (size_t done = 0; done < bytes; done += LONGEST_QUEUED)
         RG_CUDA(cudaMemcpyAsync((char *)to + done, (const char *)from + done,
-                                rg_smaller(LONGEST_QUEUED, bytes - done), cudaMemcpyHostToDevice,
+                                rg_min_u64(LONGEST_QUEUED, bytes - done), cudaMemcpyHostToDevice,
                                 stream));
     return RANDGRID_OK;
 }

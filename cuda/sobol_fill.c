@@ -3,7 +3,7 @@
 
 enum {
     LONGEST_LAUNCH = 1 << 30,
-    MOST_STEPS = 64, // of a thread, which repay the finding of its first point and a table's copy
+    MAX_STEPS = 64, // of a thread, which repay the finding of its first point and a table's copy
     THREADS_EACH = 2048, // for a multiprocessor, before any takes more than one step
     FEWEST_STEPS_TO_SHARE = 8,
 };
@@ -19,12 +19,12 @@ static randgrid_status launch_once(const rg_gpu_order *order, rg_run range, void
     const bool is_by_vectors = layout->nt == 1 && (uintptr_t)values % RG_SOBOL_VECTOR_BYTES == 0 &&
                                (layout->np | range.first | range.count) % full == 0;
     const uint64_t width = is_by_vectors ? full : 1;
-    const uint64_t least_span = rg_larger(
-        range.count / MOST_STEPS / 2, (uint64_t)order->multiprocessors * THREADS_EACH * width / 2);
+    const uint64_t min_span = rg_max_u64(
+        range.count / MAX_STEPS / 2, (uint64_t)order->multiprocessors * THREADS_EACH * width / 2);
     uint64_t blocks = 1;
-    while (blocks * block < least_span)
+    while (blocks * block < min_span)
         blocks *= 2;
-    const uint64_t span = rg_smaller(blocks * block, range.count);
+    const uint64_t span = rg_min_u64(blocks * block, range.count);
     const uint32_t span_paths = (uint32_t)(blocks * layout->nt);
     rg_sobol_launch launch = {.mapping = order->plan->mapping,
                               .source = source_of(order->plan),
@@ -47,7 +47,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     for (uint64_t done = 0; done < order->range.count; done += LONGEST_LAUNCH)
         RG_TRY(launch_once(order,
                            (rg_run){order->range.first + done,
-                                    rg_smaller(order->range.count - done, LONGEST_LAUNCH)},
+                                    rg_min_u64(order->range.count - done, LONGEST_LAUNCH)},
                            (char *)order->values + done * order->plan->layout.value_bytes));
     return RANDGRID_OK;
 }

@@ -27,7 +27,7 @@ static randgrid_status run_stage(const rg_gpu_order *order, const void *normals,
     const uint32_t level = level_of(plan);
     const uint64_t fitting = RG_STAGE_BYTES / plan->layout.value_bytes / (unit | 1);
     const uint64_t part_paths = level > 0                ? 1
-                                : plan->stage.has_bridge ? rg_smaller(fitting, RG_STAGE_THREADS)
+                                : plan->stage.has_bridge ? rg_min_u64(fitting, RG_STAGE_THREADS)
                                                          : fitting;
     rg_stage_launch launch = {plan->stage,
                               normals,
@@ -107,7 +107,7 @@ static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_
     const uint64_t unit = unit_of(&order->plan->stage);
     const bool can_stay = layout->nt == 1 && level_of(order->plan) == 0;
     for (uint64_t done = 0; done < range.count;) {
-        rg_run next = {range.first + done, rg_smaller(range.count - done, LONGEST_LAUNCH)};
+        rg_run next = {range.first + done, rg_min_u64(range.count - done, LONGEST_LAUNCH)};
         if (can_stay && next.first % unit == 0 && next.count >= unit) {
             char *values = (char *)order->values + (offset + done) * layout->value_bytes;
             next.count -= next.count % unit;
@@ -117,7 +117,7 @@ static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_
             done += next.count;
             continue;
         }
-        next.count = can_stay ? rg_smaller(next.count, unit - next.first % unit) : next.count;
+        next.count = can_stay ? rg_min_u64(next.count, unit - next.first % unit) : next.count;
         rg_box box = rg_first_rows_of_run(layout, next);
         box.offset = offset + done;
         RG_TRY(rg_gpu_in_parts(order, &box, slab_size, LARGEST_SLAB, fill_by_slab));

@@ -17,7 +17,7 @@ typedef struct {
     rg_tile_stream stream;
     const rg_plan *plan;
     rg_stream_settings settings;
-    size_t most_tiles; // in a batch
+    size_t max_tiles; // in a batch
     rg_run_walk unstarted;
     rg_gpu_plan prepared;
     bool is_prepared;
@@ -32,8 +32,8 @@ static randgrid_status prepare_unless_scattered(gpu_stream *self) {
     uint64_t first = UINT64_MAX;
     uint64_t end = 0;
     for (size_t k = 0; k < tiles->length; k++) {
-        first = rg_smaller(first, tiles->runs[k].first);
-        end = rg_larger(end, rg_run_end(tiles->runs[k]));
+        first = rg_min_u64(first, tiles->runs[k].first);
+        end = rg_max_u64(end, rg_run_end(tiles->runs[k]));
     }
     if (tiles->total < (end - first) / 8)
         return RANDGRID_OK;
@@ -47,8 +47,8 @@ static randgrid_status prepare_unless_scattered(gpu_stream *self) {
 static randgrid_status start(gpu_stream *self, batch *slot) {
     const rg_layout *layout = &self->plan->layout;
     const size_t bytes = rg_tile_bytes(layout);
-    for (slot->count = 0; slot->count < self->most_tiles && self->unstarted.left > 0;) {
-        const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->most_tiles - slot->count);
+    for (slot->count = 0; slot->count < self->max_tiles && self->unstarted.left > 0;) {
+        const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->max_tiles - slot->count);
         const rg_box box = rg_box_of_run(rg_values_of_tiles(layout, tiles));
         char *values = slot->on_device + slot->count * bytes;
         RG_TRY(self->is_prepared
@@ -115,9 +115,9 @@ static void close_stream(rg_tile_stream *stream) {
 
 static randgrid_status allocate(gpu_stream *self) {
     RG_BESIDE_CAPTURES;
-    const size_t bytes = self->most_tiles * rg_tile_bytes(&self->plan->layout);
+    const size_t bytes = self->max_tiles * rg_tile_bytes(&self->plan->layout);
     for (batch *slot = self->slots; slot < self->slots + 2; slot++) {
-        slot->tiles = calloc(self->most_tiles, sizeof *slot->tiles);
+        slot->tiles = calloc(self->max_tiles, sizeof *slot->tiles);
         if (!slot->tiles)
             return RG_NO_MEMORY();
         RG_CUDA(cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking));
@@ -137,7 +137,7 @@ randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings
     *self = (gpu_stream){.stream = {next, close_stream},
                          .plan = plan,
                          .settings = *settings,
-                         .most_tiles = rg_gpu_batch_tiles(&plan->layout, tiles->total),
+                         .max_tiles = rg_gpu_batch_tiles(&plan->layout, tiles->total),
                          .unstarted = rg_run_list_walk(tiles, (rg_run){0, tiles->total}),
                          .current = self->slots};
     const randgrid_status status = allocate(self);

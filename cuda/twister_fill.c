@@ -17,7 +17,7 @@ enum {
     CLOSEST_TILE_BITS = 21,
     PREPARED_CHECKPOINTS = 32, // for each multiprocessor
     BLOCKS_PER_MULTIPROCESSOR = 4,
-    MOST_SLICES = 64,
+    MAX_SLICES = 64,
     STEPPED_BITS = 19, // stepping so many draws takes a thread block about as long as a jump
 };
 
@@ -51,7 +51,7 @@ static chart chart_of(const rg_gpu_order *order) {
 static void space_checkpoints(chart *self, uint32_t closest_bits, uint64_t most) {
     uint64_t longest = 0;
     for (uint32_t sequence = 0; sequence < self->map.sequence_count; sequence++)
-        longest = rg_larger(longest, part_in_sequence(self, self->range, sequence).count);
+        longest = rg_max_u64(longest, part_in_sequence(self, self->range, sequence).count);
     uint32_t bits = closest_bits;
     while ((rg_u128)(((longest - 1) >> bits) + 1) * self->map.sequence_count > most)
         bits++;
@@ -120,12 +120,12 @@ static randgrid_status draw_map(chart *self, const rg_gpu_order *order) {
     for (uint32_t level = 0; level < self->levels; level++) {
         const uint32_t known = 1U << level;
         const unsigned jumps =
-            (unsigned)rg_smaller(known, self->checkpoints_each - known) * map->sequence_count;
+            (unsigned)rg_min_u64(known, self->checkpoints_each - known) * map->sequence_count;
         const uint64_t slices = rg_divide_up(
-            (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors, rg_larger(jumps, 1));
+            (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors, rg_max_u64(jumps, 1));
         RG_CUDA(rg_twister_launch_jump(*map, &self->twister, known,
                                        self->end_power - self->levels + level, jumps,
-                                       (unsigned)rg_smaller(slices, MOST_SLICES), order->stream));
+                                       (unsigned)rg_min_u64(slices, MAX_SLICES), order->stream));
     }
     return RANDGRID_OK;
 }
@@ -155,8 +155,8 @@ static randgrid_status fill_from(const chart *self, const rg_gpu_order *order) {
     for (uint32_t sequence = launch.first_sequence; sequence <= last; sequence++) {
         const rg_run part = part_in_sequence(self, range, sequence);
         const uint64_t start = part.first - part_in_sequence(self, self->range, sequence).first;
-        pieces_each = rg_larger(pieces_each, ((start + part.count - 1) >> launch.piece_bits) -
-                                                 (start >> launch.piece_bits) + 1);
+        pieces_each = rg_max_u64(pieces_each, ((start + part.count - 1) >> launch.piece_bits) -
+                                                  (start >> launch.piece_bits) + 1);
     }
     return RG_CUDA_STATUS(rg_twister_launch_fill(&launch, &self->twister, (unsigned)pieces_each,
                                                  last - launch.first_sequence + 1, order->stream));
@@ -184,11 +184,11 @@ static randgrid_status prepare(const rg_gpu_order *order, void **prepared) {
         return RG_NO_MEMORY();
     *self = chart_of(order);
     space_checkpoints(self, order->is_for_tiles ? CLOSEST_TILE_BITS : CLOSEST_PREPARED_BITS,
-                      rg_larger(2 * (uint64_t)self->map.sequence_count,
-                                (uint64_t)PREPARED_CHECKPOINTS * order->multiprocessors));
+                      rg_max_u64(2 * (uint64_t)self->map.sequence_count,
+                                 (uint64_t)PREPARED_CHECKPOINTS * order->multiprocessors));
     // Sequences that are too short to cut need no polynomials at all.
     if (self->levels > 0)
-        self->map.lowest_power = (uint32_t)rg_smaller(self->map.lowest_power, STEPPED_BITS);
+        self->map.lowest_power = (uint32_t)rg_min_u64(self->map.lowest_power, STEPPED_BITS);
     RG_CUDA(cudaMalloc((void **)&self->on_device, bytes_of(self)));
     return draw_map(self, order);
 }

@@ -8,7 +8,7 @@
 
 #include <randgrid/randgrid.h>
 
-enum { DATES = 64, REPLICATES = 64, FEWEST_BITS = 6, MOST_BITS = 14 };
+enum { DATES = 64, REPLICATES = 64, FEWEST_BITS = 6, MAX_BITS = 14 };
 static const double spot = 100, strike = 100, rate = 0.05, volatility = 0.2, years = 1;
 
 static void check(randgrid_status status) {
@@ -31,12 +31,12 @@ static double discounted_payoff(const double normals[DATES]) {
 }
 
 // prices[bits] is from the first 2^bits paths.
-static void price(const randgrid_recipe *recipe, double prices[MOST_BITS + 1]) {
+static void price(const randgrid_recipe *recipe, double prices[MAX_BITS + 1]) {
     randgrid_cursor *cursor;
     check(randgrid_cursor_open(recipe, &cursor));
     double sum = 0;
     uint64_t path = 0;
-    for (int bits = FEWEST_BITS; bits <= MOST_BITS; bits++) {
+    for (int bits = FEWEST_BITS; bits <= MAX_BITS; bits++) {
         for (; path >> bits == 0; path++) {
             double normals[DATES];
             check(randgrid_cursor_fill(cursor, path * DATES, DATES, normals));
@@ -50,14 +50,14 @@ static void price(const randgrid_recipe *recipe, double prices[MOST_BITS + 1]) {
 static void study(const char *method, randgrid_generator generator, uint32_t bridge) {
     randgrid_recipe recipe;
     randgrid_recipe_init(&recipe, generator, RANDGRID_NORMAL);
-    check(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){1 << MOST_BITS, DATES}, NULL));
+    check(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){1 << MAX_BITS, DATES}, NULL));
     recipe.seed = 1;
     recipe.bridge = bridge;
-    double prices[REPLICATES][MOST_BITS + 1];
+    double prices[REPLICATES][MAX_BITS + 1];
     for (recipe.replicate = 0; recipe.replicate < REPLICATES; recipe.replicate++)
         price(&recipe, prices[recipe.replicate]);
 
-    for (int bits = FEWEST_BITS; bits <= MOST_BITS; bits++) {
+    for (int bits = FEWEST_BITS; bits <= MAX_BITS; bits++) {
         double mean = 0;
         double variance = 0;
         for (int k = 0; k < REPLICATES; k++)

@@ -130,7 +130,7 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
     case RG_FIELD_I64:
         return get(values, field->attribute, H5T_NATIVE_INT64, 1, value, NULL);
     case RG_FIELD_NUMBERS:
-        return rg_numbers_read(values, field->attribute, rg_most_numbers(field->form), value);
+        return rg_numbers_read(values, field->attribute, rg_max_numbers(field->form), value);
     }
     return mistyped(field->attribute);
 }
@@ -204,7 +204,7 @@ static randgrid_status check_text(hid_t values, const char *name, const char *wa
 
 static randgrid_status check_numbers(hid_t values, const char *name, size_t count,
                                      const uint64_t *wanted) {
-    uint64_t found[RG_LONGEST_INDEX];
+    uint64_t found[RG_MAX_INDEX_LENGTH];
     const bool agrees =
         get_numbers(values, name, UINT64_MAX, (hssize_t)count, found) == RANDGRID_OK &&
         memcmp(found, wanted, count * sizeof *found) == 0;
@@ -223,7 +223,7 @@ randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about) {
         RG_TRY(check_numbers(values, "recipe_checksum", 1, &checksum));
     if (rg_has_working_seed(recipe))
         RG_TRY(check_numbers(values, "working_seed", 1, &(uint64_t){rg_working_seed(recipe)}));
-    rg_index indexes[RG_MOST_INDEXES];
+    rg_index indexes[RG_MAX_INDEXES];
     const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
     for (const rg_index *index = indexes; index < indexes + count; index++)
         RG_TRY(check_numbers(values, index->name, index->count, index->numbers));

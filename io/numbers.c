@@ -24,14 +24,14 @@ rg_numbers_names rg_numbers_names_of(hid_t location, const char *name,
                                      const randgrid_recipe *recipe) {
     RG_EACH_FIELD (field)
         if (field->kind == RG_FIELD_NUMBERS &&
-            ((const randgrid_numbers *)rg_field_in(field, recipe))->count > RG_MOST_IN_ATTRIBUTE)
+            ((const randgrid_numbers *)rg_field_in(field, recipe))->count > RG_MAX_IN_ATTRIBUTE)
             return names_for(location, name, field->name);
     return (rg_numbers_names){0};
 }
 
 bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
                       randgrid_numbers numbers) {
-    if (numbers.count <= RG_MOST_IN_ATTRIBUTE)
+    if (numbers.count <= RG_MAX_IN_ATTRIBUTE)
         return rg_attribute_put(values, attribute, H5T_IEEE_F64LE, numbers.count, numbers.values);
     const rg_numbers_names names = names_for(location, name, attribute);
     const char *own = names.array.text;

@@ -88,7 +88,7 @@ static bool add_attachment(hid_t scale, attachment added) {
     attachment *list;
     hsize_t count;
     bool done = read_attachments(scale, type, &list, &count);
-    if (done && count < RG_MOST_ATTACHMENTS) {
+    if (done && count < RG_MAX_ATTACHMENTS) {
         list[count] = added;
         done = H5Adelete(scale, "REFERENCE_LIST") >= 0 &&
                rg_attribute_put(scale, "REFERENCE_LIST", type, count + 1, list);

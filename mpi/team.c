@@ -103,7 +103,7 @@ void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t
         WAIT(team, MPI_Recv(NULL, 0, MPI_BYTE, 0, ITEMS_TAG, team->all, MPI_STATUS_IGNORE));
         for (size_t sent = 0; sent <= count; sent += full)
             WAIT(team, MPI_Send(count ? (const char *)items + sent * item_bytes : NULL,
-                                (int)(rg_smaller(full, count - sent) * item_bytes), MPI_BYTE, 0,
+                                (int)(rg_min_u64(full, count - sent) * item_bytes), MPI_BYTE, 0,
                                 ITEMS_TAG, team->all));
         return;
     }

@@ -66,7 +66,7 @@ RANDGRID_API randgrid_status randgrid_py_fill(rg_cursor *cursor, const py_select
     for (uint64_t next = first; next < end;) {
         const rg_box box =
             first_box(selection, selection->corners ? selection->corners[next / size] : 0,
-                      (rg_run){next % size, rg_smaller(end - next, size - next % size)});
+                      (rg_run){next % size, rg_min_u64(end - next, size - next % size)});
         RG_TRY(rg_cursor_fill_box(cursor, &box,
                                   values + (next - first) * cursor->plan->layout.value_bytes));
         next += rg_box_size(&box);

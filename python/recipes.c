@@ -16,8 +16,8 @@
 #include "text/read_table.h"
 
 typedef void take_text(const char *text);
-typedef void take_row(const char *kind, const char *owner, const char *name, const char *usual,
-                      const char *help);
+typedef void take_row(const char *kind, const char *owner, const char *name,
+                      const char *default_value, const char *help);
 typedef void take_field(const char *name, const char *attribute, int format_version, bool is_common,
                         int columns, const char *help);
 
@@ -25,19 +25,19 @@ RANDGRID_API void randgrid_py_limits(uint64_t limits[5]) {
     limits[0] = sizeof(rg_recipe_request);
     limits[1] = RG_TILE_VALUES;
     limits[2] = RG_FORMAT_VERSION;
-    limits[3] = RG_MOST_IN_ATTRIBUTE;
-    limits[4] = RG_MOST_ATTACHMENTS;
+    limits[3] = RG_MAX_IN_ATTRIBUTE;
+    limits[4] = RG_MAX_ATTACHMENTS;
 }
 
 static void give_parameters(rg_choice owner, take_row *take) {
     RG_EACH_FIELD (field) {
         const rg_parameter *parameter = rg_field_parameter(field, owner);
-        randgrid_recipe usual;
+        randgrid_recipe defaults;
         char text[RG_FIELD_TEXT_BYTES] = "";
-        if (parameter && isfinite(parameter->usual) && !field->is_optional &&
+        if (parameter && isfinite(parameter->default_value) && !field->is_optional &&
             !strstr(parameter->help, "default")) {
-            rg_field_set(field, &usual, parameter->usual);
-            rg_field_text(field, &usual, text);
+            rg_field_set(field, &defaults, parameter->default_value);
+            rg_field_text(field, &defaults, text);
         }
         if (parameter)
             take("parameter", owner.name, field->name, text, parameter->help);

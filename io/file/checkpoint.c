@@ -3,14 +3,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MOST_TILES = 1 << 18, LONGEST_RUN = 4096 };
+enum { MAX_TILES = 1 << 18, LONGEST_RUN = 4096 };
 
 typedef struct rg_written_tile {
     uint64_t number, checksum;
 } written_tile;
 
 randgrid_status rg_checkpoint_open(rg_checkpoint *checkpoint, bool reads_back) {
-    *checkpoint = (rg_checkpoint){.tiles = malloc(MOST_TILES * sizeof(written_tile)),
+    *checkpoint = (rg_checkpoint){.tiles = malloc(MAX_TILES * sizeof(written_tile)),
                                   .reads_back = reads_back};
     return checkpoint->tiles ? RANDGRID_OK : RG_NO_MEMORY();
 }
@@ -19,7 +19,7 @@ void rg_checkpoint_close(rg_checkpoint *checkpoint) { free(checkpoint->tiles); }
 
 bool rg_checkpoint_add(rg_checkpoint *checkpoint, uint64_t tile, uint64_t checksum) {
     checkpoint->tiles[checkpoint->count++] = (written_tile){tile, checksum};
-    return checkpoint->count == MOST_TILES;
+    return checkpoint->count == MAX_TILES;
 }
 
 static int by_number(const void *a, const void *b) {

@@ -111,14 +111,14 @@ rg_file_state rg_header_probe(const char *path, rg_header *header) {
     *header = (rg_header){.file_bytes = (uint64_t)facts.st_size, .inode = facts.st_ino};
 
     char start[sizeof zeros];
-    const size_t length = rg_smaller(header->file_bytes, sizeof start);
+    const size_t length = rg_min_u64(header->file_bytes, sizeof start);
     rg_file file;
     const bool readable = rg_file_open(&file, path, false) == RANDGRID_OK &&
                           rg_file_read(&file, 0, start, length) == RANDGRID_OK;
     rg_file_close(&file);
     if (!readable)
         return RG_FILE_INACCESSIBLE;
-    if (length > 0 && memcmp(start, signature, rg_smaller(length, sizeof signature)) == 0)
+    if (length > 0 && memcmp(start, signature, rg_min_u64(length, sizeof signature)) == 0)
         return read_hdf5(path, header);
     rg_set_error("'%s' is %s", path, length ? "not an HDF5 file" : "empty");
     return memcmp(start, zeros, length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;

@@ -44,7 +44,7 @@ static bool is_same_file(const char *a, const char *b) {
 static randgrid_status check_is_no_input(const rg_output *output, const char *path,
                                          rg_file_state state) {
     const bool is_generated = state == RG_FILE_VALID || state == RG_FILE_OF_OTHER_RECIPE;
-    for (const rg_input_file *input = output->inputs; input < output->inputs + RG_MOST_INPUT_FILES;
+    for (const rg_input_file *input = output->inputs; input < output->inputs + RG_MAX_INPUT_FILES;
          input++)
         if (input->path && is_same_file(input->path, path) &&
             !(is_generated && rg_holds_only_generated(path)))

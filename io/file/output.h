@@ -22,12 +22,12 @@ typedef struct {
 typedef struct {
     const char *option, *path;
 } rg_input_file;
-enum { RG_MOST_INPUT_FILES = 3 };
+enum { RG_MAX_INPUT_FILES = 3 };
 
 typedef struct {
     const char *path;
     rg_path partial;
-    const rg_input_file *inputs; // RG_MOST_INPUT_FILES of them
+    const rg_input_file *inputs; // RG_MAX_INPUT_FILES of them
     bool force;
     bool any_sets; // --sets ranks: a file matches whatever number of sets it has
     rg_lock lock;

@@ -16,12 +16,7 @@
 #include "io/checksum.h"
 #include "io/file/plain.h"
 
-enum {
-    LOOKS = 10,
-    ATTRIBUTE_LOOKS = 30,
-    MICROSECONDS_BETWEEN_LOOKS = 100000,
-    MOST_HOSTS_NAMED = 8
-};
+enum { LOOKS = 10, ATTRIBUTE_LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 100000, MAX_HOSTS_NAMED = 8 };
 
 typedef struct {
     bool exists, is_local, is_mounted_alone;
@@ -135,20 +130,20 @@ static randgrid_status look_for_token(uint64_t token, const rg_path *folder, boo
 }
 
 typedef struct {
-    char text[MOST_HOSTS_NAMED * (MPI_MAX_PROCESSOR_NAME + 2) + 16];
-    char named[MOST_HOSTS_NAMED][MPI_MAX_PROCESSOR_NAME];
+    char text[MAX_HOSTS_NAMED * (MPI_MAX_PROCESSOR_NAME + 2) + 16];
+    char named[MAX_HOSTS_NAMED][MPI_MAX_PROCESSOR_NAME];
     size_t count;
 } host_list;
 
 static void add_host(void *context, const void *host, size_t count) {
     host_list *list = context;
-    if (count == 0 || list->count > MOST_HOSTS_NAMED)
+    if (count == 0 || list->count > MAX_HOSTS_NAMED)
         return;
     for (size_t k = 0; k < list->count; k++)
         if (strcmp(list->named[k], host) == 0)
             return;
     const size_t used = strlen(list->text);
-    const bool is_full = list->count == MOST_HOSTS_NAMED;
+    const bool is_full = list->count == MAX_HOSTS_NAMED;
     snprintf(list->text + used, sizeof list->text - used, "%s%s", used ? ", " : "",
              is_full ? "and others" : (const char *)host);
     if (!is_full)

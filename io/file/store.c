@@ -90,7 +90,7 @@ randgrid_status rg_store_mark(const rg_store *store, rg_run tiles, rg_tile_mark 
     memset(marks, (int)mark, sizeof marks);
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE)
         RG_TRY(rg_file_write(&store->file, store->header.done_at + tile, marks,
-                             rg_smaller(PIECE, rg_run_end(tiles) - tile)));
+                             rg_min_u64(PIECE, rg_run_end(tiles) - tile)));
     return RANDGRID_OK;
 }
 
@@ -99,7 +99,7 @@ randgrid_status rg_store_find(const rg_store *store, rg_run tiles, rg_tile_mark 
     const uint8_t last_mark = store->header.about.complete ? RG_TILE_DONE : RG_TILE_CHECKED;
     uint8_t bytes[PIECE];
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += PIECE) {
-        const size_t count = rg_smaller(PIECE, rg_run_end(tiles) - tile);
+        const size_t count = rg_min_u64(PIECE, rg_run_end(tiles) - tile);
         RG_TRY(rg_file_read(&store->file, store->header.done_at + tile, bytes, count));
         for (size_t k = 0; k < count; k++)
             if ((bytes[k] <= last_mark ? (rg_tile_mark)bytes[k] : RG_TILE_MISSING) == mark)

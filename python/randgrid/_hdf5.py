@@ -100,7 +100,7 @@ def _attach_scales(dataset: Any, names: list[str]) -> list[Any]:
     scales = [_scale_for(dataset, axis, name) for axis, name in enumerate(names)]
     references = np.empty(len(scales), object)
     for axis, scale in enumerate(scales):
-        if len(scale.attrs.get("REFERENCE_LIST", ())) < native.MOST_ATTACHMENTS:
+        if len(scale.attrs.get("REFERENCE_LIST", ())) < native.MAX_ATTACHMENTS:
             dataset.dims[axis].attach_scale(scale)
         references[axis] = np.array([scale.ref], h5py.ref_dtype)
     dataset.attrs.create("DIMENSION_LIST", references, dtype=h5py.vlen_dtype(h5py.ref_dtype))
@@ -111,7 +111,7 @@ def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any]) -> None:
     """Any dataset that a long table needs is added to `made`."""
     h5py = needed("h5py", "hdf5")
     for name, value in recipe.attributes().items():
-        if np.size(value) > native.MOST_IN_ATTRIBUTE:
+        if np.size(value) > native.MAX_IN_ATTRIBUTE:
             beside = _free_name(dataset.parent, f"{dataset.name.rpartition('/')[2]}_{name}")
             made.append(dataset.parent.create_dataset(beside, data=value))
             made += _attach_scales(made[-1], [_free_name(dataset.parent, f"{beside}_index")])

@@ -75,7 +75,7 @@ first_box = _bind("first_box", c_void_p, c_uint64, c_uint64, c_void_p, c_void_p,
 
 _limits = (c_uint64 * 5)()
 _library.randgrid_py_limits(_limits)
-REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MOST_IN_ATTRIBUTE, MOST_ATTACHMENTS = map(int, _limits)
+REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MAX_IN_ATTRIBUTE, MAX_ATTACHMENTS = map(int, _limits)
 
 
 class Field(NamedTuple):

@@ -132,11 +132,11 @@ randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe, randgrid_typ
                                      const randgrid_box *box, void *array, uint64_t array_size) {
     RG_TRY(randgrid_recipe_check_array(recipe, type));
     uint64_t sizes[2] = {1, 1}; // of the box, and of its array
-    for (size_t axis = 0; box && axis < rg_smaller(box->axes, RANDGRID_MOST_AXES); axis++) {
+    for (size_t axis = 0; box && axis < rg_min_u64(box->axes, RANDGRID_MOST_AXES); axis++) {
         sizes[0] *= box->count[axis];
         sizes[1] *= box->array_shape[axis];
     }
-    const uint64_t size = rg_larger(sizes[0], sizes[1]);
+    const uint64_t size = rg_max_u64(sizes[0], sizes[1]);
     if (box && box->axes > 0 && sizes[0] > 0 && size != array_size)
         return RG_REFUSAL("the array has %" PRIu64 " values, but the box is for one of %" PRIu64,
                           array_size, size);

@@ -112,7 +112,7 @@ randgrid_box rg_first_box_of_run(const rg_axes *axes, rg_run run) {
         const uint64_t length = axes->lengths[k];
         box.start[k] = run.first % length;
         run.first /= length;
-        box.count[k] = grows ? rg_smaller(length - box.start[k], run.count / size) : 1;
+        box.count[k] = grows ? rg_min_u64(length - box.start[k], run.count / size) : 1;
         grows = grows && box.count[k] == length;
         size *= box.count[k];
     }

@@ -2,8 +2,8 @@
 
 rg_run rg_values_of_tiles(const rg_layout *layout, rg_run tiles) {
     const uint64_t total = rg_value_count(layout);
-    const uint64_t first = rg_smaller(tiles.first * RG_TILE_VALUES, total);
-    return (rg_run){first, rg_smaller(tiles.count * RG_TILE_VALUES, total - first)};
+    const uint64_t first = rg_min_u64(tiles.first * RG_TILE_VALUES, total);
+    return (rg_run){first, rg_min_u64(tiles.count * RG_TILE_VALUES, total - first)};
 }
 
 rg_run rg_values_of_blocks(const rg_layout *layout, rg_run blocks) {

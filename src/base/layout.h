@@ -52,7 +52,7 @@ static inline uint64_t rg_tile_count(const rg_layout *layout) {
 
 // Of the longest tile.
 static inline size_t rg_tile_bytes(const rg_layout *layout) {
-    return rg_smaller(rg_value_count(layout), RG_TILE_VALUES) * layout->value_bytes;
+    return rg_min_u64(rg_value_count(layout), RG_TILE_VALUES) * layout->value_bytes;
 }
 
 rg_run rg_values_of_tiles(const rg_layout *layout, rg_run tiles);

@@ -10,8 +10,8 @@ typedef struct {
 static inline uint64_t rg_run_end(rg_run run) { return run.first + run.count; }
 
 static inline rg_run rg_overlap(rg_run a, rg_run b) {
-    const uint64_t first = rg_larger(a.first, b.first);
-    return (rg_run){first, rg_larger(first, rg_smaller(rg_run_end(a), rg_run_end(b))) - first};
+    const uint64_t first = rg_max_u64(a.first, b.first);
+    return (rg_run){first, rg_max_u64(first, rg_min_u64(rg_run_end(a), rg_run_end(b))) - first};
 }
 
 // Part `part` of 0..total-1 cut into `parts`: the items k with floor(k * parts / total) = part.

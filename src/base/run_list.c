@@ -54,7 +54,7 @@ rg_run rg_run_walk_next_run(rg_run_walk *walk, uint64_t most) {
         walk->run++;
     }
     const rg_run next = {walk->run->first + walk->taken,
-                         rg_smaller(rg_smaller(most, walk->left), walk->run->count - walk->taken)};
+                         rg_min_u64(rg_min_u64(most, walk->left), walk->run->count - walk->taken)};
     walk->taken += next.count;
     walk->left -= next.count;
     return next;

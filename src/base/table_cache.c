@@ -5,7 +5,7 @@
 
 #include "base/integers.h"
 
-enum { MOST_IDLE = 64, MOST_IDLE_BYTES = 64 << 20, ALIGNMENT = 128 };
+enum { MAX_IDLE = 64, MAX_IDLE_BYTES = 64 << 20, ALIGNMENT = 128 };
 
 typedef struct entry {
     struct entry *older;
@@ -93,7 +93,7 @@ static void drop_idle(void) {
         const bool is_idle = each->holders == 0 && !each->key.is_permanent;
         idle += is_idle;
         bytes += is_idle ? each->table.bytes + each->key.numbers.count * sizeof(double) : 0;
-        if (is_idle && (idle > MOST_IDLE || (idle > 2 && bytes > MOST_IDLE_BYTES))) {
+        if (is_idle && (idle > MAX_IDLE || (idle > 2 && bytes > MAX_IDLE_BYTES))) {
             *link = each->older;
             discard(each);
         } else {

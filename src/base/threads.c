@@ -45,7 +45,7 @@ static randgrid_status work_share(void *context, size_t thread) {
 }
 
 randgrid_status rg_parallel(size_t threads, size_t count, rg_work *work, void *context) {
-    shared_work shared = {rg_smaller(threads, count), count, work, context};
+    shared_work shared = {rg_min_u64(threads, count), count, work, context};
     rg_thread *helpers = shared.threads > 1 ? calloc(shared.threads - 1, sizeof *helpers) : NULL;
     size_t started = 0;
     while (helpers && started + 1 < shared.threads &&

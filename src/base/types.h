@@ -13,7 +13,7 @@ typedef struct {
     rg_number_kind kind;
     size_t bytes;
     double epsilon,
-        least_step; // of reals: the relative gap between values, and the least that counts
+        min_step; // of reals: the relative gap between values, and the least that counts
     void (*widen)(const void *values, size_t count, double *wide); // exactly, up to 2^53
     void (*print)(const void *value, FILE *out);                   // a line that reads back exactly
 } rg_type;

@@ -129,15 +129,15 @@ void rg_json_backend(rg_json *json, const rg_rank_backend *backend) {
                  backend->is_gpu ? backend->gpu.name : backend->isa);
 }
 
-void rg_json_census(rg_json *json, const rg_census *census) {
-    const char *with_gpus = census->cpu_ranks ? "mixed" : "cuda";
-    rg_json_whole(json, "ranks", census->gpu_ranks + census->cpu_ranks);
-    rg_json_text(json, "backend", census->gpu_ranks ? with_gpus : "cpu");
+void rg_json_backends(rg_json *json, const rg_backend_summary *backends) {
+    const char *with_gpus = backends->cpu_ranks ? "mixed" : "cuda";
+    rg_json_whole(json, "ranks", backends->gpu_ranks + backends->cpu_ranks);
+    rg_json_text(json, "backend", backends->gpu_ranks ? with_gpus : "cpu");
     rg_json_list(json, "backends");
-    for (size_t kind = 0; kind < census->kinds; kind++) {
+    for (size_t kind = 0; kind < backends->kinds; kind++) {
         rg_json_object(json, NULL);
-        rg_json_backend(json, &census->examples[kind]);
-        rg_json_whole(json, "ranks", census->ranks[kind]);
+        rg_json_backend(json, &backends->examples[kind]);
+        rg_json_whole(json, "ranks", backends->ranks[kind]);
         rg_json_end(json);
     }
     rg_json_end(json);

@@ -21,7 +21,7 @@ void rg_json_dataset(rg_json *json, const randgrid_recipe *recipe);
 void rg_json_backend(rg_json *json, const rg_rank_backend *backend);
 
 // The keys ranks, backend (cpu, cuda or mixed) and backends.
-void rg_json_census(rg_json *json, const rg_census *census);
+void rg_json_backends(rg_json *json, const rg_backend_summary *backends);
 
 // The indices on a shape's first axis, or else the blocks, that some tiles touch.
 rg_run rg_first_axis_of_tiles(const randgrid_recipe *recipe, rg_run tiles);

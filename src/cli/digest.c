@@ -11,10 +11,10 @@ randgrid_status rg_digest_command(const rg_request *request) {
     const double started = rg_now();
     randgrid_recipe recipe = request->recipe;
     rg_digest digest;
-    rg_census census;
+    rg_backend_summary backends;
     if (request->options.sets_from_ranks)
         RG_TRY(rg_take_sets_from_ranks(&recipe, (uint64_t)request->job.team->size));
-    RG_TRY(rg_job_digest(&request->job, &recipe, &digest, &census));
+    RG_TRY(rg_job_digest(&request->job, &recipe, &digest, &backends));
     if (!rg_speaks(request))
         return RANDGRID_OK;
     if (!request->options.json) {
@@ -25,7 +25,7 @@ randgrid_status rg_digest_command(const rg_request *request) {
     rg_json_object(&json, NULL);
     rg_json_text(&json, "digest", digest.hex);
     rg_json_dataset(&json, &recipe);
-    rg_json_census(&json, &census);
+    rg_json_backends(&json, &backends);
     rg_json_object(&json, "seconds");
     rg_json_real(&json, "total", rg_now() - started);
     rg_json_end(&json);

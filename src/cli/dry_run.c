@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "cli/describe.h"
 
-enum { MOST_SHARES_LISTED = 128 };
+enum { MAX_SHARES_LISTED = 128 };
 
 typedef struct {
     const rg_generate_settings *settings;
@@ -51,7 +51,7 @@ static void report_text(const forecast *self) {
                    rg_size_words((double)self->needs.memory_bytes).text,
                    self->needs.is_on_gpu ? "a GPU" : "CPU threads");
     for (uint64_t rank = 0; rank < self->ranks; rank++) {
-        if (self->ranks > MOST_SHARES_LISTED && rank == 4) {
+        if (self->ranks > MAX_SHARES_LISTED && rank == 4) {
             rg_report_line("...", "(--json lists every rank)");
             rank = self->ranks - 4;
         }

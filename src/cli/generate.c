@@ -20,7 +20,7 @@ static void report_json(const char *path, const rg_generate_result *result, doub
     rg_json_whole(&json, "tiles_kept", result->tiles_kept);
     rg_json_whole(&json, "tiles_remade", result->tiles_remade);
     rg_json_whole(&json, "tiles_done", result->tiles_done);
-    rg_json_census(&json, &result->census);
+    rg_json_backends(&json, &result->backends);
     rg_json_object(&json, "seconds");
     for (int phase = 0; phase < RG_PHASES; phase++)
         rg_json_real(&json, phases[phase], result->seconds[phase]);
@@ -39,7 +39,7 @@ static void report_text(const char *path, const rg_generate_result *result, doub
     const double *phases = result->seconds;
     const double part = 1 - (double)result->tiles_kept / (double)rg_tile_count(&layout);
     const double bytes = part * (double)rg_dataset_bytes(&layout);
-    rg_report_line("back end", "%s", result->census.text);
+    rg_report_line("back end", "%s", result->backends.text);
     rg_report_line("time", "%s at %s/s: generating %s, writing %s, syncing %s",
                    rg_time_words(seconds).text, rg_size_words(bytes / seconds).text,
                    rg_time_words(phases[RG_GENERATING]).text,

@@ -33,15 +33,15 @@ static void print_owners(const rg_field *field, const char *value_name) {
         const rg_parameter *next = rg_field_parameter(field, owners(number + 1));
         alike = own ? alike | 1U << number : 0;
         if (!own || (next && strcmp(own->help, next->help) == 0 &&
-                     (own->usual == next->usual || isnan(own->usual))))
+                     (own->default_value == next->default_value || isnan(own->default_value))))
             continue;
-        randgrid_recipe usual;
+        randgrid_recipe defaults;
         char text[RG_FIELD_TEXT_BYTES];
         char help[1024];
-        rg_field_set(field, &usual, own->usual);
-        rg_field_text(field, &usual, text);
+        rg_field_set(field, &defaults, own->default_value);
+        rg_field_text(field, &defaults, text);
         snprintf(help, sizeof help,
-                 strstr(own->help, "default") || !isfinite(own->usual) || field->is_optional
+                 strstr(own->help, "default") || !isfinite(own->default_value) || field->is_optional
                      ? "%s: %s"
                      : "%s: %s (%s)",
                  rg_list_choices(owners, alike).text, own->help, text);

@@ -9,7 +9,7 @@
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/messages.h"
-#include "cli/settle.h"
+#include "cli/resolve.h"
 #include "cli/stall.h"
 #include "cli/stop_signal.h"
 #include "io/checksum.h"

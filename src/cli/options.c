@@ -114,8 +114,8 @@ static randgrid_status take_option(const rg_option *option, char *text, rg_optio
         *(char **)value = text;
         break;
     case RG_OPTION_HINT:
-        if (options->hint_count == RG_MOST_HINTS)
-            return RG_REFUSAL("--hint can be given at most %d times", RG_MOST_HINTS);
+        if (options->hint_count == RG_MAX_HINTS)
+            return RG_REFUSAL("--hint can be given at most %d times", RG_MAX_HINTS);
         options->hints[options->hint_count++] = text;
         break;
     }

@@ -1,7 +1,7 @@
 // The command line, taken apart. Nothing here needs MPI or opens a file.
 #pragma once
 
-#include "job/backend_wish.h"
+#include "job/backend_option.h"
 #include "recipe/request.h"
 
 // The groups of arguments that a command can take.
@@ -21,7 +21,7 @@ enum {
 };
 
 typedef enum { RG_FORMAT_TEXT, RG_FORMAT_RAW } rg_format;
-enum { RG_MOST_HINTS = 32 };
+enum { RG_MAX_HINTS = 32 };
 
 typedef struct {
     const char *file;
@@ -34,13 +34,13 @@ typedef struct {
     bool sets_from_ranks;
     char *like, *table, *correlation; // as typed, since white space can be part of a name
 
-    uint32_t backend;         // rg_backend_wish
+    uint32_t backend;         // rg_backend_option
     uint64_t threads, device; // the first is 0 if not given, like `ranks`
 
     bool force, dry_run;
     uint64_t ranks;
     double checkpoint_seconds;
-    const char *hints[RG_MOST_HINTS];
+    const char *hints[RG_MAX_HINTS];
     size_t hint_count;
 
     bool quick, repair;

@@ -11,7 +11,7 @@
 #include "base/units.h"
 #include "cli/messages.h"
 
-enum { USUAL_SECONDS = 30, DEPUTYS_FACTOR = 3, LOOKS_PER_PATIENCE = 30 };
+enum { DEFAULT_SECONDS = 30, DEPUTYS_FACTOR = 3, LOOKS_PER_PATIENCE = 30 };
 
 static rg_wait_mark mark;
 static rg_team watched; // a copy, which outlives the team
@@ -47,7 +47,7 @@ static int choose_deputy(const rg_team *team) {
 
 void rg_watch_for_stalls(rg_team *team) {
     const char *text = getenv("RANDGRID_STALL_SECONDS");
-    patience = text && strtod(text, NULL) > 0 ? strtod(text, NULL) : USUAL_SECONDS;
+    patience = text && strtod(text, NULL) > 0 ? strtod(text, NULL) : DEFAULT_SECONDS;
     if (team->size == 1 || (team->rank != choose_deputy(team) && !rg_leads(team)))
         return;
     patience *= rg_leads(team) ? 1 : DEPUTYS_FACTOR;

@@ -7,8 +7,8 @@
 #include "cli/describe.h"
 #include "cli/each_dataset.h"
 #include "job/contents.h"
-#include "job/stats.h"
 #include "recipe/shape.h"
+#include "stats/stats.h"
 
 enum { ROWS = 16, BAR_WIDTH = 48 };
 
@@ -19,15 +19,14 @@ typedef struct {
 
 enum { MOMENTS = 4, ESTIMATES = 6 };
 
-static table_row row_of(const rg_verdict *verdict, int row) {
+static table_row row_of(const rg_stats_tests *tests, int row) {
     const table_row rows[ESTIMATES] = {
-        {"mean", "mean", &verdict->mean},
-        {"stddev", "stddev", &verdict->stddev},
-        {"skewness", "skewness", &verdict->skewness},
-        {"excess kurtosis", "excess_kurtosis", &verdict->kurtosis},
-        {"corr. along paths", "path_correlation",
-         &verdict->correlations[verdict->direction_count - 1]},
-        {"corr. of threads", "thread_correlation", &verdict->correlations[0]}};
+        {"mean", "mean", &tests->mean},
+        {"stddev", "stddev", &tests->stddev},
+        {"skewness", "skewness", &tests->skewness},
+        {"excess kurtosis", "excess_kurtosis", &tests->kurtosis},
+        {"corr. along paths", "path_correlation", &tests->correlations[tests->direction_count - 1]},
+        {"corr. of threads", "thread_correlation", &tests->correlations[0]}};
     return rows[row];
 }
 
@@ -39,10 +38,10 @@ static void json_estimate(rg_json *json, const rg_estimate *estimate) {
 
 static void json_axis_correlations(rg_json *json, const rg_stats_result *self) {
     rg_json_list(json, "axis_correlations");
-    for (int axis = 0; axis < self->verdict.direction_count; axis++) {
+    for (int axis = 0; axis < self->tests.direction_count; axis++) {
         rg_json_object(json, NULL);
         rg_json_text(json, "axis", rg_axis_name(&self->recipe, axis));
-        json_estimate(json, &self->verdict.correlations[axis]);
+        json_estimate(json, &self->tests.correlations[axis]);
         rg_json_end(json);
     }
     rg_json_end(json);
@@ -55,20 +54,20 @@ static int rows_of(const rg_stats_result *self) {
 
 static void report_json(rg_subject subject, const rg_stats_result *self) {
     const rg_layout layout = rg_layout_of(&self->recipe);
-    const rg_verdict *verdict = &self->verdict;
+    const rg_stats_tests *tests = &self->tests;
     rg_json json = {0};
     rg_json_object(&json, NULL);
     rg_json_subject(&json, subject);
-    rg_json_flag(&json, "ok", verdict->flag_count == 0);
+    rg_json_flag(&json, "ok", tests->flag_count == 0);
     rg_json_list(&json, "flags");
-    for (size_t k = 0; k < verdict->flag_count; k++)
-        rg_json_text(&json, NULL, verdict->flags[k]);
+    for (size_t k = 0; k < tests->flag_count; k++)
+        rg_json_text(&json, NULL, tests->flags[k]);
     rg_json_end(&json);
     rg_json_whole(&json, "count", rg_value_count(&layout));
-    rg_json_real(&json, "min", self->survey.lowest);
-    rg_json_real(&json, "max", self->survey.highest);
+    rg_json_real(&json, "min", self->sample.lowest);
+    rg_json_real(&json, "max", self->sample.highest);
     for (int k = 0; k < rows_of(self); k++) {
-        const table_row row = row_of(verdict, k);
+        const table_row row = row_of(tests, k);
         rg_json_object(&json, row.key);
         json_estimate(&json, row.estimate);
         rg_json_end(&json);
@@ -76,16 +75,16 @@ static void report_json(rg_subject subject, const rg_stats_result *self) {
     if (rows_of(self) == MOMENTS)
         json_axis_correlations(&json, self);
     rg_json_object(&json, "fit");
-    rg_json_real(&json, "chi_square", verdict->fit.value);
-    rg_json_real(&json, "degrees_of_freedom", verdict->fit.expected);
-    rg_json_real(&json, "p", verdict->fit.p);
+    rg_json_real(&json, "chi_square", tests->fit.value);
+    rg_json_real(&json, "degrees_of_freedom", tests->fit.expected);
+    rg_json_real(&json, "p", tests->fit.p);
     rg_json_end(&json);
     rg_json_list(&json, "histogram");
-    for (int bin = 0; bin < self->yardstick.bins; bin++) {
+    for (int bin = 0; bin < self->expected_stats.bins; bin++) {
         rg_json_object(&json, NULL);
-        rg_json_real(&json, "from", self->yardstick.starts[bin]);
-        rg_json_whole(&json, "count", self->survey.counts.bins[bin]);
-        rg_json_real(&json, "expected", verdict->expected_bins[bin]);
+        rg_json_real(&json, "from", self->expected_stats.starts[bin]);
+        rg_json_whole(&json, "count", self->sample.counts.bins[bin]);
+        rg_json_real(&json, "expected", tests->expected_bins[bin]);
         rg_json_end(&json);
     }
     rg_json_end(&json);
@@ -96,12 +95,12 @@ static void draw_histogram(const rg_stats_result *self) {
     double observed[ROWS] = {0};
     double expected[ROWS] = {0};
     double tallest = 0;
-    const int bins = self->yardstick.bins;
+    const int bins = self->expected_stats.bins;
     const int bins_per_row = (bins + ROWS - 1) / ROWS;
     for (int bin = 0; bin < bins; bin++) {
         const int row = bin / bins_per_row;
-        observed[row] += (double)self->survey.counts.bins[bin];
-        expected[row] += self->verdict.expected_bins[bin];
+        observed[row] += (double)self->sample.counts.bins[bin];
+        expected[row] += self->tests.expected_bins[bin];
         tallest = fmax(tallest, fmax(observed[row], expected[row]));
     }
     printf("\n  %11s  %-*s  %s\n", "from", BAR_WIDTH + 1, "# values, | where theory ends the bar",
@@ -111,8 +110,8 @@ static void draw_histogram(const rg_stats_result *self) {
         for (int k = 0; k <= BAR_WIDTH; k++)
             bar[k] = k < lround(BAR_WIDTH * observed[row] / tallest) ? '#' : ' ';
         bar[lround(BAR_WIDTH * expected[row] / tallest)] = '|';
-        printf("  %11.*g  %s  %.0f\n", self->yardstick.theory.is_discrete ? 11 : 5,
-               self->yardstick.starts[(ptrdiff_t)row * bins_per_row], bar, observed[row]);
+        printf("  %11.*g  %s  %.0f\n", self->expected_stats.theory.is_discrete ? 11 : 5,
+               self->expected_stats.starts[(ptrdiff_t)row * bins_per_row], bar, observed[row]);
     }
 }
 
@@ -132,30 +131,30 @@ static void put_row(const char *label, const rg_estimate *estimate) {
 }
 
 static void report_text(rg_subject subject, const rg_stats_result *self) {
-    const rg_verdict *verdict = &self->verdict;
+    const rg_stats_tests *tests = &self->tests;
     rg_report_title(rg_title_of(subject).text, "%s", "");
     rg_report_size(&self->recipe);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
-    put_row("min", &(rg_estimate){self->survey.lowest, self->yardstick.theory.lowest, NAN});
-    put_row("max", &(rg_estimate){self->survey.highest, self->yardstick.theory.highest, NAN});
+    put_row("min", &(rg_estimate){self->sample.lowest, self->expected_stats.theory.lowest, NAN});
+    put_row("max", &(rg_estimate){self->sample.highest, self->expected_stats.theory.highest, NAN});
     for (int k = 0; k < rows_of(self); k++)
-        put_row(row_of(verdict, k).label, row_of(verdict, k).estimate);
+        put_row(row_of(tests, k).label, row_of(tests, k).estimate);
     for (int axis = 0; axis < rg_shape_axes(&self->recipe); axis++) {
         char label[2 * RANDGRID_NAME_BYTES];
         snprintf(label, sizeof label, "corr. along %s", rg_axis_name(&self->recipe, axis));
-        put_row(label, &verdict->correlations[axis]);
+        put_row(label, &tests->correlations[axis]);
     }
-    put_row("fit (chi-square)", &verdict->fit);
+    put_row("fit (chi-square)", &tests->fit);
     draw_histogram(self);
     putchar('\n');
-    if (self->yardstick.theory.is_coarse)
+    if (self->expected_stats.theory.is_coarse)
         puts("The type is too coarse at these parameters for p-values to mean anything.");
-    if (self->yardstick.is_quasi)
+    if (self->expected_stats.is_quasi)
         puts("Quasi-random points are meant to be more even than chance, and to avoid their "
              "neighbours.");
-    for (size_t k = 0; k < verdict->flag_count; k++)
-        printf("SUSPECT: %s\n", verdict->flags[k]);
-    if (verdict->flag_count == 0)
+    for (size_t k = 0; k < tests->flag_count; k++)
+        printf("SUSPECT: %s\n", tests->flags[k]);
+    if (tests->flag_count == 0)
         puts("Nothing looks wrong.");
 }
 

@@ -9,7 +9,7 @@
 #include "cli/each_dataset.h"
 #include "recipe/shape.h"
 
-enum { MOST_PRINTED = 50 };
+enum { MAX_PRINTED = 50 };
 
 static void report_json(rg_json *json, const rg_options *options, rg_subject subject,
                         const rg_verify_result *self, bool sound) {
@@ -47,11 +47,11 @@ static void report_json(rg_json *json, const rg_options *options, rg_subject sub
 
 static void report_text(const rg_options *options, rg_subject subject, const rg_verify_result *self,
                         bool sound) {
-    for (size_t k = 0; k < rg_smaller(self->named_count, MOST_PRINTED); k++)
+    for (size_t k = 0; k < rg_min_u64(self->named_count, MAX_PRINTED); k++)
         printf("%s: %s\n", self->repaired ? "repaired" : "bad",
                rg_describe_tiles(&self->recipe, (rg_run){self->named[k], 1}).text);
-    if (self->bad_count > MOST_PRINTED)
-        printf("and %" PRIu64 " more\n", self->bad_count - MOST_PRINTED);
+    if (self->bad_count > MAX_PRINTED)
+        printf("and %" PRIu64 " more\n", self->bad_count - MAX_PRINTED);
     if (!sound || options->quiet)
         return;
     rg_report_title(rg_title_of(subject).text, " is %s: every %s",

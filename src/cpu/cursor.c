@@ -52,7 +52,7 @@ static randgrid_status fill(rg_cursor *cursor, rg_run range, char *values) {
         if (index - source->window.first >= source->window.count)
             RG_TRY(source->move(source, index));
         const size_t within = index - source->window.first;
-        const size_t count = rg_smaller(rg_run_end(range), rg_run_end(source->window)) - index;
+        const size_t count = rg_min_u64(rg_run_end(range), rg_run_end(source->window)) - index;
         source->kernels->transform(
             &plan->mapping, source->first + within,
             RG_IS_PAIR(plan->mapping.transform.precision) ? source->second + within : NULL, count,

@@ -46,10 +46,11 @@ static panel_shape best_shape(const rg_mrg_grid *grid) {
                                     rg_divide_up(USUAL_STRETCH, grid->nt * grid->np) * grid->nt,
                                 .rows = grid->np,
                                 .adjacent = rg_mrg_grid_distance(grid, 1, -(int64_t)grid->np) == 0};
-    const uint64_t most_rows = rg_larger(
-        1, rg_smaller(rg_larger(USUAL_ROWS, USUAL_STRETCH / grid->nt), LONGEST_STRETCH / grid->nt));
+    const uint64_t max_rows =
+        rg_max_u64(1, rg_min_u64(rg_max_u64(USUAL_ROWS, USUAL_STRETCH / grid->nt),
+                                 LONGEST_STRETCH / grid->nt));
     panel_shape rows = {.paths = grid->nt,
-                        .panels_per_block = rg_divide_up(grid->np, RG_GROUP * most_rows)};
+                        .panels_per_block = rg_divide_up(grid->np, RG_GROUP * max_rows)};
     rows.rows = rg_divide_up(grid->np, RG_GROUP * rows.panels_per_block);
     const uint64_t rows_made = RG_GROUP * rows.rows * rows.panels_per_block;
     const panel_shape by_rows = with_cost(rows, grid, (double)grid->np / (double)rows_made);
@@ -65,7 +66,7 @@ static rg_run panel_holding(const panel_source *panel, uint64_t index) {
         return (rg_run){index - index % size, size};
     const uint64_t block = panel->grid.nt * panel->grid.np;
     const uint64_t within = index % block / size * size;
-    return (rg_run){index - index % block + within, rg_smaller(size, block - within)};
+    return (rg_run){index - index % block + within, rg_min_u64(size, block - within)};
 }
 
 static void seek(panel_source *panel, uint64_t first_value) {

@@ -2,7 +2,7 @@
 #include "cpu/mrg_group.h"
 #include "cpu/source.h"
 
-enum { WINDOW_DRAWS = 4096, FEWEST_ROWS = 6, MOST_ROWS = 192 };
+enum { WINDOW_DRAWS = 4096, FEWEST_ROWS = 6, MAX_ROWS = 192 };
 
 typedef struct {
     rg_source source;
@@ -11,13 +11,13 @@ typedef struct {
     size_t group_count;
     rg_mrg_jump to_next_path;
     rg_mrg_matrix to_next_group, to_next_block;
-    uint32_t places[2 * MOST_ROWS];
+    uint32_t places[2 * MAX_ROWS];
     rg_mrg_group groups[];
 } wide_source;
 
 static size_t window_rows(const rg_mrg_grid *grid) {
     const size_t fitting = WINDOW_DRAWS / (grid->nt * grid->draws_per_value);
-    return rg_smaller(grid->np, rg_smaller(MOST_ROWS, rg_larger(FEWEST_ROWS, fitting)));
+    return rg_min_u64(grid->np, rg_min_u64(MAX_ROWS, rg_max_u64(FEWEST_ROWS, fitting)));
 }
 
 double rg_mrg_wide_cost(const rg_mrg_grid *grid) {
@@ -42,7 +42,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
             kernels->mrg_skip(&wide->groups[g], &wide->to_next_block, &wide->groups[g]);
     }
     // The last group's spare lanes spill into the next row, so the first group must come after it.
-    const size_t rows = rg_smaller(wide->rows, grid->np - point);
+    const size_t rows = rg_min_u64(wide->rows, grid->np - point);
     for (size_t g = wide->group_count; g-- > 0;)
         kernels->mrg_draw(&wide->groups[g], wide->places, rows * grid->draws_per_value,
                           source->first + g * RG_GROUP);

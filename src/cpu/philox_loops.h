@@ -60,7 +60,7 @@ static void philox_along(const rg_philox_keys *restrict keys, uint64_t substream
     for (size_t done = 0; done < blocks;) {
         const uint64_t high = (first_block + done) >> 32;
         const size_t end =
-            done + rg_smaller(blocks - done, (UINT64_C(1) << 32) - (uint32_t)(first_block + done));
+            done + rg_min_u64(blocks - done, (UINT64_C(1) << 32) - (uint32_t)(first_block + done));
         const size_t most = (size_t)PHILOX_TOGETHER * RG_F64_LANES;
         rg_u64 low = order + (first_block + done);
         for (; done + most - RG_F64_LANES < end; done += most, low += most)

@@ -15,7 +15,7 @@ enum {
     NARROWEST_ACROSS = 6, // paths
     SHORT_PATH = 32,      // draws
     RUN_DRAWS = 192,      // along a path, before transposing
-    MOST_TRANSPOSED = 1 << 16,
+    MAX_TRANSPOSED = 1 << 16,
     LINES = 16, // paths transposed at once
     SPILL = 2 * RG_GROUP,
 };
@@ -57,7 +57,7 @@ static void run_across(const philox_source *self, uint64_t path, size_t paths, u
             const size_t k = 4 * block + w - place.phase;
             rows[w] = k >= count ? unwanted : to + (places ? places[k] : k * stride);
         }
-        const int words = (int)rg_smaller(4, place.phase + count - 4 * block);
+        const int words = (int)rg_min_u64(4, place.phase + count - 4 * block);
         self->source.kernels->philox_across(&self->grid.keys, place.substream, paths,
                                             place.block + block, rows, words);
     }
@@ -85,7 +85,7 @@ static randgrid_status move_sequential(rg_source *source, uint64_t index) {
     // A path is not begun unless it can be finished, so that later windows start with one.
     for (uint64_t path = index / np, point = index % np; made == 0 || made + np <= self->rows;
          path++, point = 0) {
-        const size_t count = rg_smaller(np - point, self->rows - made);
+        const size_t count = rg_min_u64(np - point, self->rows - made);
         run_after(&self->grid, source->kernels, (rg_place){path, point}, count * d,
                   draws + made * d);
         made += count;
@@ -97,7 +97,7 @@ static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
     const philox_source *self = (philox_source *)source;
     const uint64_t next = rg_run_end(source->window);
     const uint64_t point = next % self->grid.np;
-    const size_t whole = rg_smaller(count, self->grid.np - point) / RG_GROUP * RG_GROUP;
+    const size_t whole = rg_min_u64(count, self->grid.np - point) / RG_GROUP * RG_GROUP;
     const rg_philox_place place = rg_philox_locate(&self->grid, next / self->grid.np, point);
     // At a carry into the counter's second word the vectors start afresh, and could spill.
     if (whole < WINDOW_DRAWS / 2 || place.phase != 0 ||
@@ -133,7 +133,7 @@ static void make_transposed(const philox_source *self, uint64_t path, uint64_t p
     const size_t stride = adjacent ? count : count + SPILL;
     for (size_t first = rg_round_up(grid->nt, LINES); first > 0;) {
         first -= LINES;
-        const size_t lines = rg_smaller(LINES, grid->nt - first);
+        const size_t lines = rg_min_u64(LINES, grid->nt - first);
         for (size_t line = 0; line < (adjacent ? 1 : lines); line++)
             run_along(grid, self->source.kernels, (rg_place){path + first + line, point},
                       adjacent ? lines * count : count, self->scratch + line * stride);
@@ -151,7 +151,7 @@ static randgrid_status move_rows(rg_source *source, uint64_t index) {
     const rg_philox_grid *grid = &self->grid;
     const uint64_t block = index / grid->nt / grid->np;
     const uint64_t point = index / grid->nt % grid->np / self->rows * self->rows;
-    const size_t rows = rg_smaller(self->rows, grid->np - point);
+    const size_t rows = rg_min_u64(self->rows, grid->np - point);
     for (size_t k = 0; k < self->blocks; k++)
         (goes_across(grid) ? make_across : make_transposed)(self, (block + k) * grid->nt, point,
                                                             rows * grid->draws_per_value,
@@ -177,9 +177,10 @@ static window_shape shape_of(const rg_philox_grid *grid) {
     const size_t fitting = 2 * (size_t)WINDOW_DRAWS / grid->nt;
     const size_t draws =
         goes_across(grid) ? fitting
-                          : rg_smaller(rg_larger(fitting, RUN_DRAWS), MOST_TRANSPOSED / grid->nt);
-    const size_t rows = rg_smaller(grid->np, rg_larger(4, draws / 4 * 4) / d);
-    const size_t blocks = rows == grid->np ? rg_larger(1, WINDOW_DRAWS / (rows * grid->nt * d)) : 1;
+                          : rg_min_u64(rg_max_u64(fitting, RUN_DRAWS), MAX_TRANSPOSED / grid->nt);
+    const size_t rows = rg_min_u64(grid->np, rg_max_u64(4, draws / 4 * 4) / d);
+    const size_t blocks =
+        rows == grid->np ? rg_max_u64(1, WINDOW_DRAWS / (rows * grid->nt * d)) : 1;
     return (window_shape){move_rows, rows, blocks,
                           goes_across(grid) ? grid->nt : LINES * (rows * d + SPILL)};
 }

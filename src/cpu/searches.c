@@ -61,7 +61,7 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
     const bool is_wide = RG_IS_WIDE(transform->precision);
     if (transform->kind == RG_THRESHOLD_KIND && !is_pair) {
         for (size_t done = 0; done < count; done += CHUNK)
-            guided(mapping, first + done, rg_smaller(CHUNK, count - done), is_wide,
+            guided(mapping, first + done, rg_min_u64(CHUNK, count - done), is_wide,
                    (char *)values + (done << (is_wide ? 3 : 2)));
         return;
     }
@@ -70,7 +70,7 @@ void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mappin
                                                 transform->range,
                                                 {.is_standard = true}}};
     for (size_t done = 0; done < count; done += CHUNK) {
-        const size_t some = rg_smaller(CHUNK, count - done);
+        const size_t some = rg_min_u64(CHUNK, count - done);
         double u[CHUNK];
         vectors(&fractions, first + done, is_pair ? second + done : NULL, some, u);
         loops[transform->kind - RG_INTEGER_KIND][is_wide](

@@ -44,7 +44,7 @@ static void draw_block(sobol_source *self, rg_place start, size_t rows, uint32_t
     const size_t stride = rows + RG_GROUP;
     for (size_t first = rg_round_up(nt, LINES); first > 0;) {
         first -= LINES;
-        const size_t lines = rg_smaller(LINES, nt - first);
+        const size_t lines = rg_min_u64(LINES, nt - first);
         for (size_t line = 0; line < lines; line++)
             draw_line(self->plan, kernels, &self->at,
                       (rg_place){start.path + first + line, start.point}, rows,
@@ -58,8 +58,8 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     const rg_layout *layout = &self->plan->layout;
     const uint64_t block = index / layout->nt / layout->np;
     const uint64_t point = index / layout->nt % layout->np / self->rows * self->rows;
-    const size_t rows = rg_smaller(self->rows, layout->np - point);
-    const size_t blocks = rg_smaller(self->blocks, layout->nb - block);
+    const size_t rows = rg_min_u64(self->rows, layout->np - point);
+    const size_t blocks = rg_min_u64(self->blocks, layout->nb - block);
     for (size_t k = 0; k < blocks; k++) {
         const rg_place start = {(block + k) * layout->nt, point};
         uint32_t *to = source->first + k * rows * layout->nt;
@@ -76,10 +76,11 @@ static randgrid_status move(rg_source *source, uint64_t index) {
 static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_layout *layout = &plan->layout;
     // A lone thread's whole path is kept, so that the next one is only a column or two away.
-    const size_t most_rows =
-        layout->nt == 1 ? layout->np : rg_larger(FEWEST_ROWS, WINDOW_DRAWS / layout->nt);
-    const size_t rows = rg_smaller(layout->np, most_rows);
-    const size_t blocks = rows == layout->np ? rg_larger(1, WINDOW_DRAWS / (rows * layout->nt)) : 1;
+    const size_t max_rows =
+        layout->nt == 1 ? layout->np : rg_max_u64(FEWEST_ROWS, WINDOW_DRAWS / layout->nt);
+    const size_t rows = rg_min_u64(layout->np, max_rows);
+    const size_t blocks =
+        rows == layout->np ? rg_max_u64(1, WINDOW_DRAWS / (rows * layout->nt)) : 1;
     const size_t window = rg_round_up(blocks * rows * layout->nt + RG_GROUP, RG_GROUP);
     const size_t line = rg_round_up(rows + RG_GROUP, RG_GROUP);
     const size_t lines = layout->nt == 1 ? 2 : 2 + LINES;

@@ -4,10 +4,10 @@
 #include "cpu/stage.h"
 
 enum {
-    MOST_IN_PART = 1 << 14, // values
+    MAX_IN_PART = 1 << 14, // values
     USUAL_BATCH = 1 << 12,
-    MOST_PATHS = 256,
-    ROOM = MOST_IN_PART + 17 * RG_MOST_FACTORS, // with the ancestors' normals
+    MAX_PATHS = 256,
+    ROOM = MAX_IN_PART + 17 * RG_MAX_FACTORS, // with the ancestors' normals
 };
 
 struct rg_stager {
@@ -16,7 +16,7 @@ struct rg_stager {
     rg_stage stage;
 
     uint32_t level; // of the subtrees
-    size_t most_steps;
+    size_t max_steps;
     rg_stage_batch batch;
     rg_box_axis across;   // the batch's paths
     uint64_t first_value; // of the first of them
@@ -45,14 +45,14 @@ void rg_stager_close(rg_stager *stager) {
 static void choose_parts(rg_stager *self, const rg_box *points) {
     const rg_stage *stage = &self->stage;
     const uint64_t wanted = rg_divide_up(rg_box_span(points), stage->factors);
-    const uint64_t fitting = MOST_IN_PART / stage->factors;
+    const uint64_t fitting = MAX_IN_PART / stage->factors;
     self->level = 0;
     while (stage->has_bridge && (rg_divide_up(stage->steps, 1U << self->level) > fitting ||
-                                 stage->steps >> (self->level + 1) >= rg_larger(16, 2 * wanted)))
+                                 stage->steps >> (self->level + 1) >= rg_max_u64(16, 2 * wanted)))
         self->level++;
-    self->most_steps = stage->has_bridge ? rg_divide_up(stage->steps, 1U << self->level)
-                                         : rg_smaller(wanted, USUAL_BATCH / stage->factors);
-    self->batch.pitch = (self->most_steps + self->level) * stage->factors;
+    self->max_steps = stage->has_bridge ? rg_divide_up(stage->steps, 1U << self->level)
+                                        : rg_min_u64(wanted, USUAL_BATCH / stage->factors);
+    self->batch.pitch = (self->max_steps + self->level) * stage->factors;
 }
 
 // The normals of `count` steps from `first` on go to step `place` of each path's part.
@@ -97,7 +97,7 @@ static randgrid_status make_part(rg_stager *self, uint64_t point) {
         RG_TRY(draw_subtree(self, step));
         step = self->batch.tree.first_step;
     } else {
-        self->batch.tree.steps = (uint32_t)rg_smaller(self->most_steps, stage->steps - step);
+        self->batch.tree.steps = (uint32_t)rg_min_u64(self->max_steps, stage->steps - step);
         RG_TRY(draw(self, step, self->batch.tree.steps, 0, self->values));
     }
     self->cursor.kernels->stage(&self->batch, self->before.layout.value_bytes == sizeof(float));
@@ -149,12 +149,12 @@ randgrid_status rg_stager_fill(rg_stager *stager, const rg_box *box, void *array
     if (paths.axes > 0)
         paths.line = paths.axis[--paths.axes];
     const rg_box_axis line = paths.line;
-    const size_t at_once = rg_larger(1, rg_smaller(MOST_PATHS, USUAL_BATCH / stager->batch.pitch));
+    const size_t at_once = rg_max_u64(1, rg_min_u64(MAX_PATHS, USUAL_BATCH / stager->batch.pitch));
     rg_box_walk walk = rg_box_first_line(&paths);
     do {
         for (uint64_t done = 0; done < line.count; done += at_once) {
             stager->across =
-                (rg_box_axis){rg_smaller(at_once, line.count - done), line.step, line.stride};
+                (rg_box_axis){rg_min_u64(at_once, line.count - done), line.step, line.stride};
             stager->first_value = walk.index + done * line.step;
             RG_TRY(fill_batch(stager, &points,
                               (char *)array + (walk.offset + done * line.stride) *

@@ -65,7 +65,7 @@ static void TYPED(correlate)(const rg_stage *stage, REAL *restrict x) {
     }
     if (factors < MANY_FACTORS)
         return;
-    REAL sums[RG_MOST_FACTORS];
+    REAL sums[RG_MAX_FACTORS];
     memset(sums, 0, factors * sizeof *sums);
     for (size_t g = 0; g < factors; g++)
         for (size_t f = g; f < factors; f++)

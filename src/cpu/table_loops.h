@@ -81,7 +81,7 @@ static void table_vectors(const rg_mapping *given, const uint32_t *first, const 
 #endif
     const rg_mapping mapping = *given; // which stores to the values cannot alias
     for (size_t k = made; k < count; k += TABLE_CHUNK) {
-        const size_t some = rg_smaller(TABLE_CHUNK, count - k);
+        const size_t some = rg_min_u64(TABLE_CHUNK, count - k);
         if (mapping.transform.precision == RG_FLOAT32)
             table_chunk_float32(&mapping, first + k, some, values + k * sizeof(float));
         else if (mapping.transform.precision == RG_FLOAT64)
@@ -106,7 +106,7 @@ static void transform_by_table(const rg_mapping *mapping, const uint32_t *first,
     uint32_t draws[2][RG_WORD_LANES];
     double last[RG_WORD_LANES];
     for (size_t k = 0; k < RG_WORD_LANES; k++) {
-        const size_t from = rg_smaller(whole + k, count - 1);
+        const size_t from = rg_min_u64(whole + k, count - 1);
         draws[0][k] = first[from];
         draws[1][k] = mapping->transform.precision == RG_FLOAT64_PAIR ? second[from] : 0;
     }

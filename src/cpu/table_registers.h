@@ -104,7 +104,7 @@ table_from_registers(const rg_mapping *given, const uint32_t *draws, size_t coun
         load_rows(&given->table, 2 * (lanes + (FIRST_HELD + k)), held.of[k / RG_WORD_LANES]);
     count -= count % HELD_STEP;
     for (size_t k = 0; k < count; k += HELD_CHUNK) {
-        const size_t some = rg_smaller(HELD_CHUNK, count - k);
+        const size_t some = rg_min_u64(HELD_CHUNK, count - k);
         rg_mapping mapping = *given;
         // A loop for each, since gcc leaves this test inside one so long.
         if (mapping.transform.range.stretch_shift < 31) {

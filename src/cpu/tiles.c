@@ -4,7 +4,7 @@
 
 // A worker may hold two tiles and a cursor. Together they stay well under 256 MiB.
 enum { MEMORY_BYTES = 176 << 20, CURSOR_BYTES = 512 << 10, CURSOR_BYTES_PER_THREAD = 96 };
-enum { MOST_WORKERS = 64, MOST_TILES_AT_ONCE = 1024 };
+enum { MAX_WORKERS = 64, MAX_TILES_AT_ONCE = 1024 };
 
 typedef struct {
     const rg_tile_loop *loop;
@@ -18,8 +18,8 @@ size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles) {
     const size_t each = 2 * rg_tile_bytes(&plan->layout) +
                         (size_t)CURSOR_BYTES * (plan->stage.factors ? 2 : 1) +
                         CURSOR_BYTES_PER_THREAD * plan->layout.nt;
-    return rg_larger(
-        1, rg_smaller(rg_smaller(threads, tiles), rg_smaller(MOST_WORKERS, MEMORY_BYTES / each)));
+    return rg_max_u64(
+        1, rg_min_u64(rg_min_u64(threads, tiles), rg_min_u64(MAX_WORKERS, MEMORY_BYTES / each)));
 }
 
 // No tiles when none are left.
@@ -60,7 +60,7 @@ static randgrid_status work(void *context, size_t worker) {
 
 randgrid_status rg_cpu_each_tile(const rg_tile_loop *loop) {
     const uint64_t total = loop->tiles->total;
-    const uint64_t rounds = rg_divide_up(total + 1, loop->workers * MOST_TILES_AT_ONCE);
+    const uint64_t rounds = rg_divide_up(total + 1, loop->workers * MAX_TILES_AT_ONCE);
     shared_loop shared = {.loop = loop,
                           .at_once = loop->plan->generator->has_slow_jumps
                                          ? rg_divide_up(total, loop->workers * rounds)

@@ -28,7 +28,7 @@ enum { TOGETHER = 4 };
         for (; k < count; k += lanes) {                                                            \
             const vector x = value_at_k;                                                           \
             memcpy(values + k * sizeof(element), &x,                                               \
-                   rg_smaller(lanes, count - k) * sizeof(element));                                \
+                   rg_min_u64(lanes, count - k) * sizeof(element));                                \
         }                                                                                          \
         (void)second;                                                                              \
     }

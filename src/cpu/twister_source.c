@@ -44,7 +44,7 @@ static void twist_window(twister_source *self, uint32_t *draws) {
 static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
     twister_source *self = (twister_source *)source;
     const uint64_t next = rg_run_end(source->window);
-    if (rg_smaller(count, self->sequence_end - next) < WINDOW_DRAWS)
+    if (rg_min_u64(count, self->sequence_end - next) < WINDOW_DRAWS)
         return 0;
     twist_window(self, draws);
     source->window = (rg_run){next + WINDOW_DRAWS, 0};
@@ -60,7 +60,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     while (index >= rg_run_end(source->window)) {
         twist_window(self, self->draws);
         const uint64_t first = rg_run_end(source->window);
-        source->window = (rg_run){first, rg_smaller(values, self->sequence_end - first)};
+        source->window = (rg_run){first, rg_min_u64(values, self->sequence_end - first)};
     }
     if (source->second)
         source->kernels->unzip(self->draws, values, source->first, source->second);

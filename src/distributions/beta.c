@@ -50,8 +50,8 @@ const rg_distribution rg_beta_distribution = {
     .help = "between 0 and 1, by its two shapes",
     .sequence_version = 2,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(alpha, "the first shape", .usual = NAN, .example = 0.4),
-                   RG_PARAMETER(beta, "the second shape", .usual = NAN, .example = 5)},
+    .parameters = {RG_PARAMETER(alpha, "the first shape", .default_value = NAN, .example = 0.4),
+                   RG_PARAMETER(beta, "the second shape", .default_value = NAN, .example = 5)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -11,10 +11,10 @@
 #include "distributions/interpolation.h"
 #include "distributions/scaling.h"
 
-enum { TERMS = 16, MOST_PANELS = 1 << 15, NEWTON_STEPS = 5 };
+enum { TERMS = 16, MAX_PANELS = 1 << 15, NEWTON_STEPS = 5 };
 
 #define WIDEST 0.5
-#define MOST_CHANGE 0.5    // of the log density, over each half of a panel together
+#define MAX_CHANGE 0.5     // of the log density, over each half of a panel together
 #define NEGLIGIBLE (-88.0) // a log density: what lies beyond is 2^-60 of the least v
 
 typedef struct {
@@ -42,8 +42,7 @@ static double step_from(const tail *self, double y, double end, double *width) {
     for (*width = rg_min(2 * *width, WIDEST);; *width /= 2) {
         const double next = end > y ? rg_min(y + *width, end) : rg_max(y - *width, end);
         const double middle = log_density(self, y / 2 + next / 2);
-        if (next == y ||
-            fabs(middle - here) + fabs(log_density(self, next) - middle) <= MOST_CHANGE)
+        if (next == y || fabs(middle - here) + fabs(log_density(self, next) - middle) <= MAX_CHANGE)
             return next;
     }
 }
@@ -78,13 +77,13 @@ static bool cut_into_panels(tail *self, double first, double last) {
     double width = WIDEST;
     double y = 0;
     for (size_t steps = 0; y > first && log_density(self, y) > NEGLIGIBLE; steps++) {
-        if (steps == MOST_PANELS)
+        if (steps == MAX_PANELS)
             return false;
         y = step_from(self, y, first, &width);
     }
     double lost = 0; // by rounding the total, as in Kahan's sum
     for (; y < last && (y < 0 || log_density(self, y) > NEGLIGIBLE); self->count++) {
-        if (self->count == MOST_PANELS)
+        if (self->count == MAX_PANELS)
             return false;
         panel *part = &self->panels[self->count];
         const double next = step_from(self, y, last, &width);
@@ -134,10 +133,10 @@ static randgrid_status build_with(tail tails[2], const rg_transform *transform, 
 
 static randgrid_status build(const void *density, const rg_transform *transform, rg_table *table) {
     // Only the pages that are used are ever touched.
-    panel *panels = malloc(sizeof(panel[2][MOST_PANELS]));
+    panel *panels = malloc(sizeof(panel[2][MAX_PANELS]));
     if (!panels)
         return RG_NO_MEMORY();
-    tail tails[2] = {{density, 1, .panels = panels}, {density, -1, .panels = panels + MOST_PANELS}};
+    tail tails[2] = {{density, 1, .panels = panels}, {density, -1, .panels = panels + MAX_PANELS}};
     const randgrid_status status = build_with(tails, transform, table);
     free(panels);
     return status;

@@ -30,7 +30,7 @@ typedef struct {
     const char *name, *help;
     uint32_t sequence_version; // the first that has it
     rg_number_kind gives;
-    rg_parameter parameters[RG_MOST_PARAMETERS];
+    rg_parameter parameters[RG_MAX_PARAMETERS];
 
     // Checks the parameters, and completes a mapping whose precision and range are set. It runs
     // in the standard floating-point mode. A table that it takes is released even if it fails.

@@ -55,7 +55,7 @@ const rg_distribution rg_exponential_distribution = {
     .help = "by its mean, which is 1 / rate",
     .sequence_version = 1,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(mean, "above 0", .usual = 1, .example = 0.3)},
+    .parameters = {RG_PARAMETER(mean, "above 0", .default_value = 1, .example = 0.3)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -47,8 +47,8 @@ const rg_distribution rg_gamma_distribution = {
     .help = "by its shape and its scale, which is 1 / rate",
     .sequence_version = 2,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(alpha, "the shape", .usual = NAN, .example = 2.5),
-                   RG_PARAMETER(scale, "1 / rate", .usual = 1, .example = 1.7)},
+    .parameters = {RG_PARAMETER(alpha, "the shape", .default_value = NAN, .example = 2.5),
+                   RG_PARAMETER(scale, "1 / rate", .default_value = 1, .example = 1.7)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -43,7 +43,7 @@ const rg_distribution rg_integer_distribution = {
     .sequence_version = 2,
     .gives = RG_INTEGERS,
     .parameters = {RG_PARAMETER(min, "the least", .example = -3),
-                   RG_PARAMETER(max, "the greatest", .usual = NAN, .example = 1000)},
+                   RG_PARAMETER(max, "the greatest", .default_value = NAN, .example = 1000)},
     .prepare = prepare,
     .theory = theory,
     .needs_pairs = needs_pairs,

@@ -40,7 +40,8 @@ const rg_distribution rg_lognormal_distribution = {
     .sequence_version = 2,
     .gives = RG_REALS,
     .parameters = {RG_PARAMETER(mu, "the mean of the logarithm", .example = 0.3),
-                   RG_PARAMETER(sigma, "its standard deviation", .usual = 1, .example = 0.7)},
+                   RG_PARAMETER(sigma, "its standard deviation", .default_value = 1,
+                                .example = 0.7)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -43,15 +43,14 @@ const rg_distribution rg_normal_distribution = {
     .help = "by its mean and standard deviation",
     .sequence_version = 1,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(mean, "the centre", .usual = 0, .example = 0.3),
-                   RG_PARAMETER(stddev, "the standard deviation", .usual = 1, .example = 1.7),
-                   RG_PARAMETER(
-                       bridge,
-                       "set each path by a Brownian bridge; the values are still increments"),
-                   RG_PARAMETER(correlation,
-                                "of each step's factors: a matrix, or one number for every pair"),
-                   RG_PARAMETER(factors,
-                                "how many values each step has; by default the last axis")},
+    .parameters =
+        {RG_PARAMETER(mean, "the centre", .default_value = 0, .example = 0.3),
+         RG_PARAMETER(stddev, "the standard deviation", .default_value = 1, .example = 1.7),
+         RG_PARAMETER(bridge,
+                      "set each path by a Brownian bridge; the values are still increments"),
+         RG_PARAMETER(correlation,
+                      "of each step's factors: a matrix, or one number for every pair"),
+         RG_PARAMETER(factors, "how many values each step has; by default the last axis")},
     .prepare = prepare,
     .theory = theory,
 };

@@ -31,7 +31,7 @@ const rg_distribution rg_poisson_distribution = {
     .help = "whole numbers, by their mean",
     .sequence_version = 2,
     .gives = RG_INTEGERS,
-    .parameters = {RG_PARAMETER(mean, "up to 2e9", .usual = NAN, .example = 30)},
+    .parameters = {RG_PARAMETER(mean, "up to 2e9", .default_value = NAN, .example = 30)},
     .prepare = prepare,
     .theory = theory,
 };

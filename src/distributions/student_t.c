@@ -46,7 +46,7 @@ const rg_distribution rg_student_t_distribution = {
     .help = "by its degrees of freedom",
     .sequence_version = 2,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(dof, "the degrees of freedom", .usual = NAN, .example = 3)},
+    .parameters = {RG_PARAMETER(dof, "the degrees of freedom", .default_value = NAN, .example = 3)},
     .prepare = prepare,
     .theory = theory,
 };

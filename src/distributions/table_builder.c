@@ -12,7 +12,7 @@
 #include "distributions/interpolation.h"
 #include "distributions/scaling.h"
 
-enum { MOST_TERMS = 8, MOST_ROW_BITS = 9 };
+enum { MAX_TERMS = 8, MAX_ROW_BITS = 9 };
 
 // The rest of the limit is for the rounding of v, and the points between those checked.
 #define CHECKED_PART 0.55
@@ -22,7 +22,7 @@ typedef struct {
     int octaves; // of v, down from 1/2
     int terms;
     double limit;
-    double nodes[MOST_TERMS / 2]; // cos((2 j + 1) pi / 2 terms) in 1024ths, so that each v is exact
+    double nodes[MAX_TERMS / 2]; // cos((2 j + 1) pi / 2 terms) in 1024ths, so that each v is exact
 } design;
 
 // Few enough rows that a GPU's threads often share one, at the lowest degree that keeps the limit
@@ -51,20 +51,20 @@ static double quantile_at(const builder *self, const row_place *row, double t) {
     return self->law->quantile(self->law->context, row->octave * (row->middle + t), row->is_upper);
 }
 
-static void make_constant(const builder *self, double value, double coefficients[MOST_TERMS]) {
-    memset(coefficients, 0, MOST_TERMS * sizeof *coefficients);
+static void make_constant(const builder *self, double value, double coefficients[MAX_TERMS]) {
+    memset(coefficients, 0, MAX_TERMS * sizeof *coefficients);
     coefficients[0] = rg_min(rg_max(value, self->lowest), self->highest);
 }
 
-static void fit_row(const builder *self, const row_place *row, double coefficients[MOST_TERMS]) {
+static void fit_row(const builder *self, const row_place *row, double coefficients[MAX_TERMS]) {
     const design *form = self->form;
-    double t[MOST_TERMS];
-    double x[MOST_TERMS];
+    double t[MAX_TERMS];
+    double x[MAX_TERMS];
     for (int j = 0; j < form->terms; j++) {
         t[j] = (j % 2 ? -1 : 1) * form->nodes[j / 2] / 1024 * row->reach;
         x[j] = quantile_at(self, row, t[j]);
     }
-    memset(coefficients, 0, MOST_TERMS * sizeof *coefficients);
+    memset(coefficients, 0, MAX_TERMS * sizeof *coefficients);
     rg_interpolate(form->terms, t, x, coefficients);
     double swing = 0;
     for (int power = form->terms - 1; power > 0; power--)
@@ -85,7 +85,7 @@ static double two_in_one(double upper, double lower, int lower_bits) {
 }
 
 static void store_row(const rg_table *table, rg_precision precision, uint32_t row,
-                      const double c[MOST_TERMS]) {
+                      const double c[MAX_TERMS]) {
     const float singles[4] = {(float)c[0], (float)c[1], (float)c[2], (float)c[3]};
     const double packed[4] = {c[0], c[1], two_in_one(c[2], c[5], RG_C5_BITS),
                               two_in_one(c[3], c[4], RG_C4_BITS)};
@@ -102,7 +102,7 @@ static double stored_value(const builder *self, uint32_t row, double t) {
     const rg_scaling standard = rg_affine(1, 0);
     union {
         float singles[4];
-        double doubles[MOST_TERMS];
+        double doubles[MAX_TERMS];
     } c = {0};
     for (size_t plane = 0; plane < RG_TABLE_PLANES(self->precision); plane++)
         memcpy((char *)&c + plane * RG_CELL_BYTES,
@@ -121,8 +121,8 @@ static bool is_within_limit(const builder *self, uint32_t number, const row_plac
                             const double truth[3]) {
     const bool single = self->precision == RG_FLOAT32;
     const double shift = self->law->shift;
-    const double least_rise = rg_min(fabs(truth[1] - truth[0]), fabs(truth[2] - truth[1]));
-    const double from_v = least_rise / row->reach * (row->middle - row->reach);
+    const double min_rise = rg_min(fabs(truth[1] - truth[0]), fabs(truth[2] - truth[1]));
+    const double from_v = min_rise / row->reach * (row->middle - row->reach);
     const double from_rounding =
         single ? FLT_MIN + 2 * FLT_EPSILON * fabs(shift) : DBL_MIN + 8 * DBL_EPSILON * fabs(shift);
     bool is_within = true;
@@ -134,9 +134,9 @@ static bool is_within_limit(const builder *self, uint32_t number, const row_plac
 }
 
 // Stores row number `number` and, for a symmetric law, its twin.
-static void store_rows(const builder *self, uint32_t number, double coefficients[MOST_TERMS]) {
+static void store_rows(const builder *self, uint32_t number, double coefficients[MAX_TERMS]) {
     store_row(self->table, self->precision, number, coefficients);
-    for (int power = 0; self->law->is_symmetric && power < MOST_TERMS; power++)
+    for (int power = 0; self->law->is_symmetric && power < MAX_TERMS; power++)
         coefficients[power] = -coefficients[power];
     if (self->law->is_symmetric)
         store_row(self->table, self->precision, number + 1, coefficients);
@@ -146,7 +146,7 @@ static void store_rows(const builder *self, uint32_t number, double coefficients
 static bool fill_side(const builder *self, bool is_upper) {
     const uint32_t per_octave = 1U << self->table->row_bits;
     const uint32_t rows = ((uint32_t)self->form->octaves + 1) * per_octave;
-    double coefficients[MOST_TERMS];
+    double coefficients[MAX_TERMS];
     double truth[3] = {0};
     for (uint32_t k = per_octave; k < rows; k++) {
         const row_place row = {
@@ -170,11 +170,11 @@ static bool fill_side(const builder *self, bool is_upper) {
 static randgrid_status check_ends(const builder *self) {
     const bool single = self->precision == RG_FLOAT32;
     const rg_law *law = self->law;
-    const double least_v = self->precision == RG_FLOAT64_PAIR ? 0x1p-65 : 0x1p-33;
+    const double min_v = self->precision == RG_FLOAT64_PAIR ? 0x1p-65 : 0x1p-33;
     if (self->lowest > self->highest)
         return RG_BAD_RECIPE("%s leave no value of the type between the ends", law->options);
     for (int end = 0; end < 2; end++)
-        if (!(fabs(law->quantile(law->context, least_v, end)) < (single ? FLT_MAX : DBL_MAX)))
+        if (!(fabs(law->quantile(law->context, min_v, end)) < (single ? FLT_MAX : DBL_MAX)))
             return rg_refuse_overflow(single, law->options);
     return RANDGRID_OK;
 }
@@ -191,7 +191,7 @@ randgrid_status rg_build_table(const void *context, const rg_transform *transfor
                           table};
     RG_TRY(check_ends(&self));
     table->is_symmetric = law->is_symmetric;
-    for (table->row_bits = self.form->row_bits; table->row_bits <= MOST_ROW_BITS;
+    for (table->row_bits = self.form->row_bits; table->row_bits <= MAX_ROW_BITS;
          table->row_bits++) {
         const uint32_t rows = (((uint32_t)self.form->octaves + 1) << table->row_bits) + 1;
         table->plane_bytes = (2 * rows * RG_CELL_BYTES + 127) / 128 * 128;

@@ -28,7 +28,7 @@ static void accumulate(const double *weights, size_t count, double *thresholds) 
 }
 
 // The least u that starts with this draw.
-static double least_fraction(const rg_transform *transform, uint64_t draw) {
+static double min_fraction(const rg_transform *transform, uint64_t draw) {
     const rg_draw_range *range = &transform->range;
     const double u = RG_IS_PAIR(transform->precision)
                          ? rg_pair_fraction(range, (double)draw, range->pair_floor)
@@ -47,7 +47,7 @@ static uint32_t draws_above(const rg_transform *transform, uint64_t first, uint3
                             double threshold) {
     uint32_t above = 1;
     for (uint32_t step = draws / 2; step > 0; step /= 2)
-        if (least_fraction(transform, first + draws - above - step) > threshold)
+        if (min_fraction(transform, first + draws - above - step) > threshold)
             above += step;
     return above;
 }
@@ -58,8 +58,8 @@ static void fill_guide(const rg_transform *transform, const rg_table *table, uin
     uint32_t last = 0;
     for (uint64_t entry = 0; entry <= 1U << table->row_bits; entry++) {
         const uint64_t draw = entry << rest;
-        const uint32_t first = answer_from(thresholds, last, least_fraction(transform, draw));
-        last = answer_from(thresholds, first, least_fraction(transform, draw + (1U << rest) - 1));
+        const uint32_t first = answer_from(thresholds, last, min_fraction(transform, draw));
+        last = answer_from(thresholds, first, min_fraction(transform, draw + (1U << rest) - 1));
         guide[entry] = first << rest;
         if (last > first + 1)
             guide[entry] |= RG_MANY_THRESHOLDS;

@@ -67,10 +67,10 @@ const rg_distribution rg_truncated_normal_distribution = {
     .help = "a normal, strictly between one or two bounds",
     .sequence_version = 2,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(low, "the lower bound", .usual = -INFINITY, .example = 0),
-                   RG_PARAMETER(high, "the upper bound", .usual = INFINITY, .example = 7.1),
+    .parameters = {RG_PARAMETER(low, "the lower bound", .default_value = -INFINITY, .example = 0),
+                   RG_PARAMETER(high, "the upper bound", .default_value = INFINITY, .example = 7.1),
                    RG_PARAMETER(mean, "before truncation", .example = 0.3),
-                   RG_PARAMETER(stddev, "before truncation", .usual = 1, .example = 1.7)},
+                   RG_PARAMETER(stddev, "before truncation", .default_value = 1, .example = 1.7)},
     .prepare = prepare,
     .theory = theory,
 };

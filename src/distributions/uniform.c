@@ -49,8 +49,8 @@ const rg_distribution rg_uniform_distribution = {
     .help = "strictly between two bounds",
     .sequence_version = 1,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(low, "the lower bound", .usual = 0, .example = -2.5),
-                   RG_PARAMETER(high, "the upper bound", .usual = 1, .example = 7.1)},
+    .parameters = {RG_PARAMETER(low, "the lower bound", .default_value = 0, .example = -2.5),
+                   RG_PARAMETER(high, "the upper bound", .default_value = 1, .example = 7.1)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -41,8 +41,8 @@ const rg_distribution rg_weibull_distribution = {
     .help = "by its shape and scale",
     .sequence_version = 2,
     .gives = RG_REALS,
-    .parameters = {RG_PARAMETER(alpha, "the shape", .usual = NAN, .example = 1.5),
-                   RG_PARAMETER(scale, "the scale", .usual = 1, .example = 1.7)},
+    .parameters = {RG_PARAMETER(alpha, "the shape", .default_value = NAN, .example = 1.5),
+                   RG_PARAMETER(scale, "the scale", .default_value = 1, .example = 1.7)},
     .prepare = prepare,
     .theory = theory,
 };

@@ -6,7 +6,7 @@ const rg_generator *const rg_generators[RG_GENERATOR_COUNT] = {RG_GENERATORS(ENT
 const rg_draw_range rg_word_range = RG_WORD_RANGE;
 
 // An offset and a dataset together are shorter than a substream, so no patch reaches the next.
-size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
+size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]) {
     const uint64_t paths = recipe->nb * recipe->nt;
     const uint64_t substreams = recipe->spacing == RANDGRID_SUBSTREAM ? paths : 1;
     patches[0] = (rg_patch){recipe->first_substream, substreams, recipe->offset,
@@ -14,7 +14,8 @@ size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_M
     return 1;
 }
 
-rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed) {
+rg_seed_relation rg_relation_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b,
+                                      bool same_seed) {
     (void)a, (void)b;
     return same_seed ? RG_SAME_SEQUENCES : RG_OTHER_SEQUENCES;
 }

@@ -33,29 +33,29 @@ typedef union {
 } rg_grid;
 
 // Numbers that follow from a recipe, which a file records for its readers' sake.
-enum { RG_MOST_INDEXES = 2, RG_LONGEST_INDEX = 128 };
+enum { RG_MAX_INDEXES = 2, RG_MAX_INDEX_LENGTH = 128 };
 typedef struct {
     const char *name;
     size_t bytes_each, count;
-    uint64_t numbers[RG_LONGEST_INDEX];
+    uint64_t numbers[RG_MAX_INDEX_LENGTH];
 } rg_index;
 
 // Draws that a recipe uses: the same stretch of each of some sequences, which are substreams or
 // parameter sets of one seed. A recipe's patches do not overlap.
-enum { RG_MOST_PATCHES = 128 };
+enum { RG_MAX_PATCHES = 128 };
 typedef struct {
     uint64_t first_sequence, sequences;
     uint64_t first_draw, draws;
 } rg_patch;
 
 // Whether two recipes' patches are of the same sequences.
-typedef enum { RG_SAME_SEQUENCES, RG_OTHER_SEQUENCES, RG_CANNOT_TELL } rg_kinship;
+typedef enum { RG_SAME_SEQUENCES, RG_OTHER_SEQUENCES, RG_CANNOT_TELL } rg_seed_relation;
 
 typedef struct {
     const char *name, *alias, *help;
     rg_family family;
     uint32_t sequence_version; // the first that has it
-    rg_parameter parameters[RG_MOST_PARAMETERS];
+    rg_parameter parameters[RG_MAX_PARAMETERS];
     const rg_draw_range *range;
     uint32_t seed_bits;
     bool has_slow_jumps; // so that a worker should keep to consecutive tiles, and paths take no
@@ -64,20 +64,21 @@ typedef struct {
     bool has_bridge;
 
     // Checks the seed and the parameters, and fills in those that were left open.
-    randgrid_status (*settle)(randgrid_recipe *recipe);
+    randgrid_status (*resolve)(randgrid_recipe *recipe);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
     const char *(*references)(const randgrid_recipe *recipe); // for a paper, one on each line
     // It is given a recipe whose seed is the working one.
-    size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
+    size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]);
     // `same_seed` is about the working seeds.
-    rg_kinship (*kinship)(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
+    rg_seed_relation (*relation)(const randgrid_recipe *a, const randgrid_recipe *b,
+                                 bool same_seed);
 
     // These two are given a recipe whose seed is the working one. The second may be NULL.
     void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
     randgrid_status (*tabulate)(const randgrid_recipe *recipe, rg_table *table);
 
     // These two may be NULL. The second warns of a trap in deriving one recipe from another.
-    size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_INDEXES]);
+    size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MAX_INDEXES]);
     const char *(*warning)(const randgrid_recipe *recipe, const randgrid_recipe *earlier);
 } rg_generator;
 
@@ -94,10 +95,11 @@ extern const rg_generator *const rg_generators[RG_GENERATOR_COUNT];
 extern const rg_draw_range rg_word_range;
 
 // For those with `first_substream` and `spacing`.
-size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]);
+size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]);
 
 // For those whose sequences depend on the seed alone.
-rg_kinship rg_kinship_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed);
+rg_seed_relation rg_relation_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b,
+                                      bool same_seed);
 
 // Sobol's points take no stream and no epoch unless they are shuffled, since two scrambles of the
 // same points in the same order are strongly dependent.

@@ -10,7 +10,7 @@
 static const rg_draw_range range = RG_MRG_RANGE;
 static const uint32_t lecuyers_state[6] = {12345, 12345, 12345, 12345, 12345, 12345};
 
-static randgrid_status settle(randgrid_recipe *recipe) {
+static randgrid_status resolve(randgrid_recipe *recipe) {
     if (recipe->seed >> 63)
         return RG_BAD_RECIPE("--seed must be below 2^63, not %" PRIu64, recipe->seed);
     if (recipe->first_substream >= SUBSTREAMS)
@@ -46,8 +46,9 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
 }
 
 // How far one base state lies from another is a discrete logarithm.
-static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed) {
-    return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_kinship_of_seeds(a, b, same_seed)
+static rg_seed_relation relation(const randgrid_recipe *a, const randgrid_recipe *b,
+                                 bool same_seed) {
+    return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_relation_of_seeds(a, b, same_seed)
                                                             : RG_CANNOT_TELL;
 }
 
@@ -72,9 +73,9 @@ const rg_generator rg_mrg32k3a = {
                    RG_PARAMETER(spacing, "with substream, each path has one")},
     .range = &range,
     .seed_bits = 63,
-    .settle = settle,
+    .resolve = resolve,
     .patches = rg_substream_patches,
-    .kinship = kinship,
+    .relation = relation,
     .locate = locate,
     .draw_formula = draw_formula,
     .references = references,

@@ -16,7 +16,7 @@ typedef struct {
 extern const rg_mtgp_set rg_mtgp_sets[3][RG_MTGP_SETS];
 
 // Every set needs a block.
-static inline uint32_t rg_mtgp_most_sets(const randgrid_recipe *recipe) {
-    return (uint32_t)rg_smaller(recipe->nb,
-                                RG_MTGP_SETS - rg_smaller(recipe->first_set, RG_MTGP_SETS));
+static inline uint32_t rg_mtgp_max_sets(const randgrid_recipe *recipe) {
+    return (uint32_t)rg_min_u64(recipe->nb,
+                                RG_MTGP_SETS - rg_min_u64(recipe->first_set, RG_MTGP_SETS));
 }

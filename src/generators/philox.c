@@ -2,7 +2,7 @@
 #include "base/status.h"
 #include "generators/generator.h"
 
-static randgrid_status settle(randgrid_recipe *recipe) {
+static randgrid_status resolve(randgrid_recipe *recipe) {
     if (recipe->spacing == RANDGRID_SUBSTREAM &&
         recipe->nb * recipe->nt - 1 > UINT64_MAX - recipe->first_substream)
         return RG_BAD_RECIPE(
@@ -69,13 +69,13 @@ const rg_generator rg_philox4x32_10 = {
     .parameters = {RG_EPOCH_PARAMETER,
                    RG_PARAMETER(first_substream, "the substream of the first path"),
                    RG_PARAMETER(spacing, "with substream, each path has one",
-                                .usual = RANDGRID_SUBSTREAM)},
+                                .default_value = RANDGRID_SUBSTREAM)},
     .range = &rg_word_range,
     .seed_bits = 64,
     .has_bridge = true,
-    .settle = settle,
+    .resolve = resolve,
     .patches = rg_substream_patches,
-    .kinship = rg_kinship_of_seeds,
+    .relation = rg_relation_of_seeds,
     .locate = locate,
     .draw_formula = draw_formula,
     .references = references,

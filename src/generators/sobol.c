@@ -43,7 +43,7 @@ static randgrid_status check_axes(const randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-static randgrid_status settle(randgrid_recipe *recipe) {
+static randgrid_status resolve(randgrid_recipe *recipe) {
     if (!rg_takes_stream(recipe) && (recipe->stream[0] || recipe->epoch))
         return RG_BAD_RECIPE("--%s applies to sobol only with --scramble shuffled, since two "
                              "scrambles of the same points in the same order are strongly "
@@ -144,7 +144,7 @@ static const char *references(const randgrid_recipe *recipe) {
 
 // The points are cut into aligned runs whose lengths are powers of two, at most 62 of them, since
 // the shuffle keeps such a run together.
-static size_t patches_of(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
+static size_t patches_of(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]) {
     const rg_sobol_grid grid = grid_of(recipe);
     const uint64_t paths = recipe->nb * recipe->nt;
     size_t count = 0;
@@ -159,7 +159,8 @@ static size_t patches_of(const randgrid_recipe *recipe, rg_patch patches[RG_MOST
 
 // Without a shuffle, another scramble leaves the points the same and in the same order. That is
 // sound only as a replicate of the whole study.
-static rg_kinship kinship(const randgrid_recipe *a, const randgrid_recipe *b, bool same_seed) {
+static rg_seed_relation relation(const randgrid_recipe *a, const randgrid_recipe *b,
+                                 bool same_seed) {
     const bool is_shuffled = a->scramble == RANDGRID_SHUFFLED || b->scramble == RANDGRID_SHUFFLED;
     const bool are_replicates = a->seed == b->seed && a->scramble == b->scramble;
     return !same_seed && (is_shuffled || are_replicates) ? RG_OTHER_SEQUENCES : RG_SAME_SEQUENCES;
@@ -172,17 +173,17 @@ const rg_generator rg_sobol = {
     .sequence_version = 2,
     .parameters = {RG_EPOCH_PARAMETER,
                    RG_PARAMETER(scramble, "how the points are made random",
-                                .usual = RANDGRID_SHUFFLED),
+                                .default_value = RANDGRID_SHUFFLED),
                    RG_PARAMETER(first_dimension, "of a path's first value")},
     .range = &rg_word_range,
     .seed_bits = 64,
     .is_quasi = true,
     .has_bridge = true,
-    .settle = settle,
+    .resolve = resolve,
     .draw_formula = draw_formula,
     .references = references,
     .patches = patches_of,
-    .kinship = kinship,
+    .relation = relation,
     .locate = locate,
     .tabulate = tabulate,
 };

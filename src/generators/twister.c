@@ -6,7 +6,7 @@
 #include "generators/generator.h"
 #include "generators/mtgp_sets.h"
 
-static randgrid_status settle_mt19937(randgrid_recipe *recipe) {
+static randgrid_status resolve_mt19937(randgrid_recipe *recipe) {
     if (recipe->seed > UINT32_MAX)
         return RG_BAD_RECIPE("--seed must be below 2^32 for a twister, not %" PRIu64
                              " (mrg32k3a takes seeds below 2^63)",
@@ -14,11 +14,11 @@ static randgrid_status settle_mt19937(randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-static randgrid_status settle_mtgp(randgrid_recipe *recipe) {
-    RG_TRY(settle_mt19937(recipe));
+static randgrid_status resolve_mtgp(randgrid_recipe *recipe) {
+    RG_TRY(resolve_mt19937(recipe));
     if (recipe->first_set >= RG_MTGP_SETS)
         return RG_BAD_RECIPE("--first-set must be from 0 to 127, not %u", recipe->first_set);
-    const uint32_t most = rg_mtgp_most_sets(recipe);
+    const uint32_t most = rg_mtgp_max_sets(recipe);
     if (recipe->sets == 0)
         recipe->sets = most;
     if (recipe->sets > most && most == recipe->nb)
@@ -52,7 +52,7 @@ static const char *mt19937_formula(const randgrid_recipe *recipe) {
     return "offset + d*i" RG_WHERE_D;
 }
 
-static size_t list_sets(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_INDEXES]) {
+static size_t list_sets(const randgrid_recipe *recipe, rg_index indexes[RG_MAX_INDEXES]) {
     indexes[0] = (rg_index){.name = "set_numbers", .bytes_each = 4, .count = recipe->sets};
     indexes[1] = (rg_index){.name = "set_first_blocks", .bytes_each = 8, .count = recipe->sets};
     for (uint32_t g = 0; g < recipe->sets; g++) {
@@ -62,8 +62,8 @@ static size_t list_sets(const randgrid_recipe *recipe, rg_index indexes[RG_MOST_
     return 2;
 }
 
-static size_t patches_of_sets(const randgrid_recipe *recipe, rg_patch patches[RG_MOST_PATCHES]) {
-    const uint64_t sets = rg_larger(1, recipe->sets);
+static size_t patches_of_sets(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]) {
+    const uint64_t sets = rg_max_u64(1, recipe->sets);
     const uint64_t block_draws = recipe->nt * recipe->np * rg_draws_per_value(recipe);
     for (uint64_t g = 0; g < sets; g++)
         patches[g] = (rg_patch){recipe->first_set + g, 1, recipe->offset,
@@ -95,7 +95,7 @@ static const char *mt19937_references(const randgrid_recipe *recipe) {
 #define TWISTER                                                                                    \
     .help = "seeds below 2^32", .family = RG_FAMILY_twister, .sequence_version = 1,                \
     .range = &rg_word_range, .seed_bits = 32, .has_slow_jumps = true, .locate = locate,            \
-    .patches = patches_of_sets, .kinship = rg_kinship_of_seeds
+    .patches = patches_of_sets, .relation = rg_relation_of_seeds
 
 #define MTGP                                                                                       \
     TWISTER,                                                                                       \
@@ -103,7 +103,7 @@ static const char *mt19937_references(const randgrid_recipe *recipe) {
                            sets,                                                                   \
                            "how many parameter sets, or 'ranks'; by default the most allowed"),    \
                        RG_PARAMETER(first_set, "the first of them, 0 to 127")},                    \
-        .settle = settle_mtgp, .draw_formula = mtgp_formula, .indexes = list_sets,                 \
+        .resolve = resolve_mtgp, .draw_formula = mtgp_formula, .indexes = list_sets,               \
         .warning = warn_of_nb, .references = mtgp_references
 
 const rg_generator rg_mtgp32_11213 = {.name = "mtgp32-11213", MTGP};
@@ -111,6 +111,6 @@ const rg_generator rg_mtgp32_23209 = {.name = "mtgp32-23209", .alias = "mtgp32",
 const rg_generator rg_mtgp32_44497 = {.name = "mtgp32-44497", MTGP};
 const rg_generator rg_mt19937 = {.name = "mt19937",
                                  TWISTER,
-                                 .settle = settle_mt19937,
+                                 .resolve = resolve_mt19937,
                                  .draw_formula = mt19937_formula,
                                  .references = mt19937_references};

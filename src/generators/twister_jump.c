@@ -107,7 +107,7 @@ RG_WIDE_XOR static randgrid_status apply_power(rg_twister_state *state, const ui
                 for (size_t k = 0; k < RG_LENGTH(sums); k++)
                     sums[k] ^= terms[k];
             }
-        memcpy(state->x + j, sums, rg_smaller(SUM_WORDS, twister->shape.words - j) * sizeof *x);
+        memcpy(state->x + j, sums, rg_min_u64(SUM_WORDS, twister->shape.words - j) * sizeof *x);
     }
     free(x);
     return RANDGRID_OK;

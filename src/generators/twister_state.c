@@ -63,7 +63,7 @@ randgrid_status rg_twister_step(rg_twister_state *state, uint64_t draws) {
         return RG_NO_MEMORY();
     const size_t bytes = state->twister.shape.words * sizeof *x;
     while (draws > 0) {
-        const size_t count = rg_smaller(draws, STRIDE);
+        const size_t count = rg_min_u64(draws, STRIDE);
         memcpy(x, state->x, bytes);
         rg_twister_extend(&state->twister, x, count);
         memcpy(state->x, x + count, bytes);

@@ -71,13 +71,13 @@ static randgrid_status judge_tile(void *context, size_t worker, uint64_t tile, u
 
 randgrid_status rg_audit_by_recipe(rg_audit *audit, const rg_store *store,
                                    const rg_backend *backend, const rg_plan *plan,
-                                   const rg_run_list *tiles, rg_meter *meter) {
+                                   const rg_run_list *tiles, rg_progress *progress) {
     comparison self = {audit, store,
                        calloc(rg_visit_workers(backend, plan, tiles->total), sizeof(worker_state))};
     if (!self.workers)
         return RG_NO_MEMORY();
     const randgrid_status status = rg_visit_tiles(
-        backend, plan, tiles, &(rg_visitor){compare_piece, judge_tile, &self, meter});
+        backend, plan, tiles, &(rg_visitor){compare_piece, judge_tile, &self, progress});
     free(self.workers);
     rg_run_list_sort(&audit->bad);
     return status;
@@ -93,12 +93,12 @@ static randgrid_status check_tile(rg_audit *audit, const rg_store *store, uint64
 }
 
 randgrid_status rg_audit_by_checksums(rg_audit *audit, const rg_store *store, rg_run tiles,
-                                      rg_meter *meter) {
+                                      rg_progress *progress) {
     char *buffer = malloc(RG_PIECE_BYTES);
     randgrid_status status = buffer ? RANDGRID_OK : RG_NO_MEMORY();
     for (uint64_t tile = tiles.first; tile < rg_run_end(tiles) && status == RANDGRID_OK; tile++) {
         status = check_tile(audit, store, tile, buffer);
-        rg_meter_add_own(meter, rg_tile_bytes(&store->header.layout));
+        rg_progress_add_own(progress, rg_tile_bytes(&store->header.layout));
     }
     free(buffer);
     return status;

@@ -18,10 +18,10 @@ typedef struct {
 // Compares the values with the plan's. `meter` may be NULL.
 randgrid_status rg_audit_by_recipe(rg_audit *audit, const rg_store *store,
                                    const rg_backend *backend, const rg_plan *plan,
-                                   const rg_run_list *tiles, rg_meter *meter);
+                                   const rg_run_list *tiles, rg_progress *progress);
 
 // Compares the values only with their checksums.
 randgrid_status rg_audit_by_checksums(rg_audit *audit, const rg_store *store, rg_run tiles,
-                                      rg_meter *meter);
+                                      rg_progress *progress);
 
 void rg_audit_free(rg_audit *audit);

@@ -23,9 +23,9 @@ static randgrid_status find_gpu(const rg_job *job, rg_gpu *gpu) {
     return RANDGRID_OK;
 }
 
-static randgrid_status choose(const rg_job *job, size_t usual_threads, bool tries_gpu,
+static randgrid_status choose(const rg_job *job, size_t default_threads, bool tries_gpu,
                               rg_backend *backend) {
-    *backend = (rg_backend){.threads = job->threads ? job->threads : usual_threads};
+    *backend = (rg_backend){.threads = job->threads ? job->threads : default_threads};
     if (rg_kernels_choose(&backend->kernels) != RANDGRID_OK)
         return RANDGRID_BAD_ARGUMENT;
     const bool needs_gpu = job->backend == RG_BACKEND_CUDA || job->device != RG_ANY_DEVICE;
@@ -51,7 +51,7 @@ static size_t fair_threads(const rg_team *team) {
     const size_t cores = (size_t)rg_fair_share_of_cores(team);
     const char *text = getenv("OMP_NUM_THREADS");
     const long limit = text ? strtol(text, NULL, 10) : 0;
-    return limit > 0 ? rg_smaller(cores, (uint64_t)limit) : cores;
+    return limit > 0 ? rg_min_u64(cores, (uint64_t)limit) : cores;
 }
 
 randgrid_status rg_backend_choose(const rg_job *job, rg_backend *backend) {

@@ -25,44 +25,44 @@ static bool is_alike(const rg_rank_backend *a, const rg_rank_backend *b) {
 }
 
 static void count_entry(void *context, const void *items, size_t count) {
-    rg_census *census = context;
+    rg_backend_summary *backends = context;
     for (const rg_rank_backend *entry = items; count > 0; entry++, count--) {
-        ++*(entry->is_gpu ? &census->gpu_ranks : &census->cpu_ranks);
+        ++*(entry->is_gpu ? &backends->gpu_ranks : &backends->cpu_ranks);
         size_t kind = 0;
-        while (kind < census->kinds && !is_alike(entry, &census->examples[kind]))
+        while (kind < backends->kinds && !is_alike(entry, &backends->examples[kind]))
             kind++;
-        if (kind == RG_MOST_KINDS)
+        if (kind == RG_MAX_KINDS)
             continue;
-        if (kind == census->kinds)
-            census->examples[census->kinds++] = *entry;
-        census->ranks[kind]++;
+        if (kind == backends->kinds)
+            backends->examples[backends->kinds++] = *entry;
+        backends->ranks[kind]++;
     }
 }
 
-void rg_census_take(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
-                    rg_census *census) {
+void rg_summarize_backends(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
+                           rg_backend_summary *backends) {
     rg_rank_backend mine = rg_rank_backend_of(job->team, backend);
     if (!backend->is_gpu)
         mine.threads = rg_visit_workers(backend, plan, UINT64_MAX);
-    *census = (rg_census){0};
-    rg_team_gather(job->team, &mine, 1, sizeof mine, count_entry, census);
+    *backends = (rg_backend_summary){0};
+    rg_team_gather(job->team, &mine, 1, sizeof mine, count_entry, backends);
     const char *why_no_gpu = "";
-    for (size_t kind = 0; kind < census->kinds; kind++) {
-        const rg_rank_backend *entry = &census->examples[kind];
+    for (size_t kind = 0; kind < backends->kinds; kind++) {
+        const rg_rank_backend *entry = &backends->examples[kind];
         char detail[80];
         if (entry->is_gpu)
             snprintf(detail, sizeof detail, "cuda (%.64s)", entry->gpu.name);
         else
             snprintf(detail, sizeof detail, "cpu (%s, %zu thread%s)", entry->isa, entry->threads,
                      rg_plural(entry->threads));
-        const size_t used = strlen(census->text);
-        snprintf(census->text + used, sizeof census->text - used, "%s%s on %" PRIu64 " rank%s",
-                 kind ? ", " : "", detail, census->ranks[kind], rg_plural(census->ranks[kind]));
+        const size_t used = strlen(backends->text);
+        snprintf(backends->text + used, sizeof backends->text - used, "%s%s on %" PRIu64 " rank%s",
+                 kind ? ", " : "", detail, backends->ranks[kind], rg_plural(backends->ranks[kind]));
         if (entry->why_no_gpu[0])
             why_no_gpu = entry->why_no_gpu;
     }
     if (job->backend == RG_BACKEND_AUTO)
-        rg_job_note(job, RG_NOTE, "using %s%s%s", census->text, *why_no_gpu ? "; no GPU: " : "",
+        rg_job_note(job, RG_NOTE, "using %s%s%s", backends->text, *why_no_gpu ? "; no GPU: " : "",
                     why_no_gpu);
 }
 

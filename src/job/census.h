@@ -14,18 +14,18 @@ typedef struct {
 rg_rank_backend rg_rank_backend_of(const rg_team *team, const rg_backend *backend);
 
 // Ranks on the same kind of back end, counted together.
-enum { RG_MOST_KINDS = 8 };
+enum { RG_MAX_KINDS = 8 };
 typedef struct {
-    rg_rank_backend examples[RG_MOST_KINDS];
-    uint64_t ranks[RG_MOST_KINDS];
+    rg_rank_backend examples[RG_MAX_KINDS];
+    uint64_t ranks[RG_MAX_KINDS];
     size_t kinds;
     uint64_t gpu_ranks, cpu_ranks;
     char text[1024]; // "cpu (avx2, 2 threads) on 4 ranks"
-} rg_census;
+} rg_backend_summary;
 
 // Collective. Fills the leader's census, and notes what `auto` chose.
-void rg_census_take(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
-                    rg_census *census);
+void rg_summarize_backends(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
+                           rg_backend_summary *backends);
 
 // The job behind `devices`. The leader's `take` is given every rank's rg_rank_backend.
 randgrid_status rg_job_devices(const rg_job *job, rg_take_items *take, void *context);

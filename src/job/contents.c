@@ -41,12 +41,12 @@ static bool has_name(const rg_contents *contents, const char *wanted) {
 }
 
 static randgrid_status refuse_with_names(const rg_contents *contents) {
-    enum { MOST_NAMED = 10 };
+    enum { MAX_NAMED = 10 };
     size_t named = 0;
     RG_EACH_NAME (name, contents->names)
-        if (named++ < MOST_NAMED)
+        if (named++ < MAX_NAMED)
             rg_set_error("%s%s%.200s", rg_error_message(), named > 1 ? ", " : " ", name);
-    return RG_REFUSAL("%s%s", rg_error_message(), named > MOST_NAMED ? " and others" : "");
+    return RG_REFUSAL("%s%s", rg_error_message(), named > MAX_NAMED ? " and others" : "");
 }
 
 static randgrid_status list(const char *path, const char *wanted, rg_contents *contents) {

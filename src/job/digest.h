@@ -6,7 +6,7 @@
 
 // The census is the leader's.
 randgrid_status rg_job_digest(const rg_job *job, const randgrid_recipe *recipe, rg_digest *digest,
-                              rg_census *census);
+                              rg_backend_summary *backends);
 
 // Sets the checksums of this rank's tiles of one stretch. It may be collective.
 typedef randgrid_status rg_stretch_work(void *context, rg_run mine, uint64_t *checksums);

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "io/file/host.h"
+#include "io/file/user_file.h"
 #include "io/numbers.h"
 #include "io/transfer.h"
 #include "job/sweep.h"
@@ -17,7 +17,7 @@ typedef struct {
     const rg_job *job;
     rg_backend backend;
     rg_plan plan;
-    rg_host host;
+    rg_user_file user_file;
     hid_t group;
     const char *leaf; // the name within that
     rg_open_dataset target;
@@ -34,9 +34,9 @@ static randgrid_status find_place(run *self, hid_t location) {
         snprintf(parent.text, sizeof parent.text, "%.*s", (int)(self->leaf - name), name);
     self->group = H5Gopen2(location, parent.text, H5P_DEFAULT);
     if (self->group < 0)
-        return RG_REFUSAL("'%s' has no group '%s'", self->host.path.text, parent.text);
+        return RG_REFUSAL("'%s' has no group '%s'", self->user_file.path.text, parent.text);
     if (strcmp(self->leaf, ".") == 0 || H5Lexists(self->group, self->leaf, H5P_DEFAULT) != 0)
-        return RG_REFUSAL("'%s' already exists in '%s'", name, self->host.path.text);
+        return RG_REFUSAL("'%s' already exists in '%s'", name, self->user_file.path.text);
     return RANDGRID_OK;
 }
 
@@ -51,14 +51,14 @@ static randgrid_status write_tile(void *context, const rg_tile *tile) {
     const run *self = context;
     const size_t bytes = self->plan.layout.value_bytes;
     RG_TRY(rg_transfer_out(&self->target, tile->range, tile->values));
-    rg_file_start_writeback(&self->host.plain, self->values_at + tile->range.first * bytes,
+    rg_file_start_writeback(&self->user_file.plain, self->values_at + tile->range.first * bytes,
                             tile->range.count * bytes);
     return RANDGRID_OK;
 }
 
 static randgrid_status read_recipe_back(const run *self) {
     rg_description about;
-    rg_file_drop_cache(&self->host.plain);
+    rg_file_drop_cache(&self->user_file.plain);
     if (rg_dataset_describe(self->target.values, "it", &about) != RANDGRID_OK)
         return RG_FAILURE("the recipe of '%s' was not written: %s", self->target.name,
                           rg_error_message());
@@ -74,26 +74,27 @@ static randgrid_status create_and_fill(run *self) {
         rg_dataset_create(self->group, self->leaf, target->recipe, H5D_ALLOC_TIME_EARLY);
     RG_TRY(agree_on(self, target->values >= 0));
     self->values_at = H5Dget_offset(target->values);
-    RG_TRY(rg_host_sync(&self->host));
+    RG_TRY(rg_user_file_sync(&self->user_file));
     RG_TRY(rg_team_agree(self->job->team, read_recipe_back(self)));
     RG_TRY(rg_sweep_tiles(&(rg_sweep){self->job, &self->backend, &self->plan, write_tile, self},
                           &digest));
     RG_TRY(agree_on(self, rg_attributes_set_digest(target->values, &digest)));
-    RG_TRY(rg_host_sync(&self->host));
+    RG_TRY(rg_user_file_sync(&self->user_file));
     RG_TRY(agree_on(self, rg_dataset_name_axes(self->group, self->leaf, target->recipe) &&
                               rg_attributes_set_complete(target->values)));
-    return rg_host_sync(&self->host);
+    return rg_user_file_sync(&self->user_file);
 }
 
 static randgrid_status embed(run *self, hid_t location) {
     const rg_team *team = self->job->team;
     const randgrid_recipe *recipe = self->target.recipe;
-    RG_TRY(rg_host_open(&self->host, team, location, true));
+    RG_TRY(rg_user_file_open(&self->user_file, team, location, true));
     RG_TRY(rg_team_agree(team, find_place(self, location)));
     RG_TRY(rg_backend_choose(self->job, &self->backend));
     RG_TRY(rg_team_agree(team, rg_plan_make(recipe, &self->plan)));
-    RG_TRY(rg_host_reserve(&self->host, rg_dataset_bytes(&self->plan.layout) + METADATA_BYTES +
-                                            rg_count_numbers(recipe) * sizeof(double)));
+    RG_TRY(rg_user_file_reserve(&self->user_file, rg_dataset_bytes(&self->plan.layout) +
+                                                      METADATA_BYTES +
+                                                      rg_count_numbers(recipe) * sizeof(double)));
     const rg_numbers_names beside = rg_numbers_names_of(self->group, self->leaf, recipe);
     const randgrid_status status = create_and_fill(self);
     rg_hdf5_release(&self->target.values);
@@ -108,7 +109,7 @@ randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name
     run self = {.job = job, .group = H5I_INVALID_HID, .target = {H5I_INVALID_HID, recipe, name}};
     const randgrid_status status = embed(&self, location);
     rg_hdf5_release(&self.group);
-    rg_host_close(&self.host);
+    rg_user_file_close(&self.user_file);
     rg_plan_release(&self.plan);
     return status;
 }

@@ -157,7 +157,7 @@ static randgrid_status generate(run *self) {
     rg_generate_result *result = self->result;
     RG_TRY(rg_backend_choose(self->job, &self->backend));
     RG_TRY(claim(self));
-    rg_census_take(self->job, &self->backend, &self->plan, &result->census);
+    rg_summarize_backends(self->job, &self->backend, &self->plan, &result->backends);
     result->was_complete = self->found.state == RG_OUTPUT_COMPLETE;
     if (result->was_complete) {
         result->digest = self->found.header.about.digest;
@@ -226,14 +226,14 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
     rg_path partial;
     rg_backend backend;
     RG_PLAN(plan);
-    rg_census census;
+    rg_backend_summary backends;
     *needs = (rg_job_needs){.recipe = settings->recipe};
     RG_TRY(begin(job, settings, &partial));
     if (settings->sets_from_ranks)
         RG_TRY(rg_take_sets_from_ranks(&needs->recipe, ranks));
     RG_TRY(rg_backend_choose(job, &backend));
     RG_TRY(rg_team_agree(job->team, rg_plan_make(&needs->recipe, &plan)));
-    rg_census_take(job, &backend, &plan, &census);
+    rg_summarize_backends(job, &backend, &plan, &backends);
     const uint64_t tiles =
         rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
     needs->file_bytes = rg_file_bytes_needed(&needs->recipe);

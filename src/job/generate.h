@@ -8,7 +8,7 @@
 typedef struct {
     const char *path;
     randgrid_recipe recipe;
-    rg_input_file inputs[RG_MOST_INPUT_FILES]; // which must not be replaced
+    rg_input_file inputs[RG_MAX_INPUT_FILES]; // which must not be replaced
     bool sets_from_ranks; // a parameter set for each rank, unless the file has its number already
     bool force;
     rg_hints hints;
@@ -23,7 +23,7 @@ typedef struct {
     uint64_t tiles_kept, tiles_done;
     uint64_t tiles_remade;     // marked done by an earlier run, and found to be wrong
     double seconds[RG_PHASES]; // that a rank, on average, spent waiting for each phase
-    rg_census census;
+    rg_backend_summary backends;
 } rg_generate_result;
 
 // Stops at a checkpoint, with RG_STOPPED, once any rank's stop flag is set.

@@ -15,25 +15,25 @@ void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...) 
     job->callbacks.note(job->callbacks.context, kind, text);
 }
 
-static void tell(const rg_meter *meter, rg_progress_event event) {
-    const rg_callbacks *callbacks = &meter->job->callbacks;
-    if (callbacks->progress && rg_job_leads(meter->job))
-        callbacks->progress(callbacks->context, event, meter->done_bytes, meter->total_bytes);
+static void tell(const rg_progress *progress, rg_progress_event event) {
+    const rg_callbacks *callbacks = &progress->job->callbacks;
+    if (callbacks->progress && rg_job_leads(progress->job))
+        callbacks->progress(callbacks->context, event, progress->done_bytes, progress->total_bytes);
 }
 
-rg_meter rg_meter_begin(const rg_job *job, double done_bytes, double total_bytes) {
-    const rg_meter meter = {job, done_bytes, total_bytes};
-    tell(&meter, RG_PROGRESS_BEGINS);
-    return meter;
+rg_progress rg_progress_begin(const rg_job *job, double done_bytes, double total_bytes) {
+    const rg_progress progress = {job, done_bytes, total_bytes};
+    tell(&progress, RG_PROGRESS_BEGINS);
+    return progress;
 }
 
-void rg_meter_set(rg_meter *meter, double done_bytes) {
-    meter->done_bytes = fmin(done_bytes, meter->total_bytes);
-    tell(meter, RG_PROGRESS_MOVES);
+void rg_progress_set(rg_progress *progress, double done_bytes) {
+    progress->done_bytes = fmin(done_bytes, progress->total_bytes);
+    tell(progress, RG_PROGRESS_MOVES);
 }
 
-void rg_meter_add_own(rg_meter *meter, size_t bytes) {
-    rg_meter_set(meter, meter->done_bytes + (double)bytes * meter->job->team->size);
+void rg_progress_add_own(rg_progress *progress, size_t bytes) {
+    rg_progress_set(progress, progress->done_bytes + (double)bytes * progress->job->team->size);
 }
 
-void rg_meter_end(const rg_meter *meter) { tell(meter, RG_PROGRESS_ENDS); }
+void rg_progress_end(const rg_progress *progress) { tell(progress, RG_PROGRESS_ENDS); }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/stop.h"
-#include "job/backend_wish.h"
+#include "job/backend_option.h"
 #include "mpi/team.h"
 #include "recipe/recipe.h"
 
@@ -19,7 +19,7 @@ typedef struct {
 
 typedef struct {
     const rg_team *team; // NULL for the jobs that work alone
-    rg_backend_wish backend;
+    rg_backend_option backend;
     uint64_t device;
     size_t threads;       // 0 for the rank's fair share of its cores
     bool can_lose_writes; // MPI-IO may report success for a failed write, so tiles are read back
@@ -35,11 +35,11 @@ void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...)
 typedef struct {
     const rg_job *job;
     double done_bytes, total_bytes;
-} rg_meter;
+} rg_progress;
 
-rg_meter rg_meter_begin(const rg_job *job, double done_bytes, double total_bytes);
-void rg_meter_set(rg_meter *meter, double done_bytes);
+rg_progress rg_progress_begin(const rg_job *job, double done_bytes, double total_bytes);
+void rg_progress_set(rg_progress *progress, double done_bytes);
 
 // Where ranks work without meeting, the leader's own bytes stand for every rank's.
-void rg_meter_add_own(rg_meter *meter, size_t bytes);
-void rg_meter_end(const rg_meter *meter);
+void rg_progress_add_own(rg_progress *progress, size_t bytes);
+void rg_progress_end(const rg_progress *progress);

@@ -38,30 +38,30 @@ static randgrid_status record_findings(const rg_write_settings *settings, const 
 }
 
 static randgrid_status check_batch(const rg_write_settings *settings, const rg_run_list *mine,
-                                   rg_run positions, rg_audit *audit, rg_meter *meter) {
+                                   rg_run positions, rg_audit *audit, rg_progress *progress) {
     rg_run_list batch = {0};
     randgrid_status status = rg_run_list_add_part(&batch, mine, positions);
     if (status == RANDGRID_OK)
         status = rg_audit_by_recipe(audit, settings->store, settings->backend, settings->plan,
-                                    &batch, meter);
+                                    &batch, progress);
     rg_run_list_free(&batch);
     rg_run_list_sort(audit->sound_tiles);
     return status;
 }
 
 static randgrid_status check_in_batches(const rg_write_settings *settings, const rg_run_list *mine,
-                                        rg_audit *audit, rg_meter *meter) {
+                                        rg_audit *audit, rg_progress *progress) {
     const rg_team *team = settings->job->team;
     const double batch_seconds = fmin(settings->checkpoint_seconds / 4, LONGEST_BATCH_SECONDS);
     double last_checkpoint = rg_now();
     for (uint64_t first = 0, size = FIRST_BATCH;;) {
         const double started = rg_now();
-        const rg_run positions = {first, rg_smaller(size, mine->total - first)};
-        const randgrid_status status = check_batch(settings, mine, positions, audit, meter);
+        const rg_run positions = {first, rg_min_u64(size, mine->total - first)};
+        const randgrid_status status = check_batch(settings, mine, positions, audit, progress);
         RG_TRY(rg_team_agree(team, status == RG_STOPPED ? RANDGRID_OK : status));
         first += positions.count;
         if (rg_now() - started < batch_seconds)
-            size = rg_smaller(2 * size, LARGEST_BATCH);
+            size = rg_min_u64(2 * size, LARGEST_BATCH);
         uint64_t votes[VOTES] = {[UNFINISHED] = audit->regenerated < mine->total,
                                  [STOPPING] = rg_check_stop() == RG_STOPPED,
                                  [BAD_TILES] = audit->bad.total,
@@ -98,14 +98,14 @@ randgrid_status rg_check_kept_tiles(const rg_write_settings *settings, const rg_
                                               : RANDGRID_OK));
     uint64_t tiles = mine->total;
     rg_team_sum(team, &tiles, 1);
-    rg_meter meter = rg_meter_begin(settings->job, 0,
-                                    (double)tiles * (double)rg_tile_bytes(&settings->plan->layout));
+    rg_progress progress = rg_progress_begin(
+        settings->job, 0, (double)tiles * (double)rg_tile_bytes(&settings->plan->layout));
     rg_run_list sound_tiles = {0};
     audit->sound_tiles = &sound_tiles;
-    const randgrid_status status = check_in_batches(settings, mine, audit, &meter);
+    const randgrid_status status = check_in_batches(settings, mine, audit, &progress);
     audit->sound_tiles = NULL;
     rg_run_list_free(&sound_tiles);
-    rg_meter_end(&meter);
+    rg_progress_end(&progress);
     return status;
 }
 

@@ -8,7 +8,7 @@
 #include "job/known_answers.h"
 #include "job/visit.h"
 
-enum { MOST_BACKENDS = 5 };
+enum { MAX_BACKENDS = 5 };
 
 static randgrid_status check(const rg_backend *backend, size_t number, bool *is_right) {
     const rg_known_answer answer = rg_known_answer_number(number);
@@ -40,7 +40,7 @@ randgrid_status rg_job_selftest(const rg_job *job, rg_take_items *take, void *co
     RG_TRY(rg_backend_choose(job, &chosen));
     if (chosen.why_no_gpu[0])
         rg_job_note(job, RG_NOTE, "rank 0 has no GPU to test: %s", chosen.why_no_gpu);
-    rg_selftest_result results[MOST_BACKENDS];
+    rg_selftest_result results[MAX_BACKENDS];
     size_t count = 0;
     for (rg_backend cpu = {.threads = 1}; (cpu.kernels = rg_kernels_available(count)) != NULL;)
         results[count++] = test_backend(team, &cpu);

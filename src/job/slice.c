@@ -42,16 +42,16 @@ static randgrid_status in_parts(slicer *self, rg_box box, int axis) { // NOLINT(
     const size_t most = BUFFER_BYTES / self->plan.layout.value_bytes;
     const uint64_t size = rg_box_size(&box);
     if (size <= most) {
-        const size_t count = rg_smaller(size, self->wanted);
+        const size_t count = rg_min_u64(size, self->wanted);
         box.offset = 0;
         self->wanted -= count;
         RG_TRY(rg_cursor_fill_box(&self->cursor, &box, self->buffer));
         return self->take(self->context, self->buffer, count);
     }
     const uint64_t length = box.axis[axis].count;
-    const uint64_t at_once = rg_larger(1, most / (size / length));
+    const uint64_t at_once = rg_max_u64(1, most / (size / length));
     for (uint64_t first = 0; first < length && self->wanted > 0; first += at_once) {
-        const rg_run kept = {first, rg_smaller(at_once, length - first)};
+        const rg_run kept = {first, rg_min_u64(at_once, length - first)};
         RG_TRY(in_parts(self, rg_box_part(&box, axis, kept), axis + 1));
     }
     return RANDGRID_OK;
@@ -67,12 +67,12 @@ static randgrid_status by_cursor(slicer *self, const rg_box *box) {
 }
 
 randgrid_status rg_job_slice(const rg_job *job, const randgrid_recipe *recipe, const rg_box *box,
-                             uint64_t most_values, rg_take_values *take, void *context) {
+                             uint64_t max_values, rg_take_values *take, void *context) {
     RG_PLAN(plan);
     RG_TRY(rg_plan_make(recipe, &plan));
     slicer self = {.plan = plan, .take = take, .context = context};
     RG_TRY(rg_backend_choose_alone(job, &self.backend));
-    self.wanted = rg_smaller(most_values, rg_box_size(box));
+    self.wanted = rg_min_u64(max_values, rg_box_size(box));
     if (self.wanted == 0)
         return RANDGRID_OK;
     if (rg_box_in_runs(box).axes > 0)

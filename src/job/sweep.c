@@ -5,7 +5,7 @@
 
 typedef struct {
     const rg_sweep *sweep;
-    rg_meter meter;
+    rg_progress progress;
     uint64_t tiles_done; // by all ranks
 } run;
 
@@ -35,7 +35,8 @@ static randgrid_status sweep_stretch(void *context, rg_run mine, uint64_t *check
         if (votes[0] == 0 || votes[1] > 0)
             break;
         self->tiles_done += votes[0];
-        rg_meter_set(&self->meter, (double)self->tiles_done / tiles * self->meter.total_bytes);
+        rg_progress_set(&self->progress,
+                        (double)self->tiles_done / tiles * self->progress.total_bytes);
     }
     if (stream)
         stream->close(stream);
@@ -44,9 +45,9 @@ static randgrid_status sweep_stretch(void *context, rg_run mine, uint64_t *check
 
 randgrid_status rg_sweep_tiles(const rg_sweep *sweep, rg_digest *digest) {
     const rg_layout *layout = &sweep->plan->layout;
-    run self = {sweep, rg_meter_begin(sweep->job, 0, (double)rg_dataset_bytes(layout)), 0};
+    run self = {sweep, rg_progress_begin(sweep->job, 0, (double)rg_dataset_bytes(layout)), 0};
     const randgrid_status status = rg_digest_by_stretches(sweep->job->team, rg_tile_count(layout),
                                                           sweep_stretch, &self, digest);
-    rg_meter_end(&self.meter);
+    rg_progress_end(&self.progress);
     return status;
 }

@@ -27,14 +27,14 @@ typedef struct {
 static void take_bad_tiles(void *context, const void *items, size_t count) {
     rg_verify_result *result = context;
     for (const rg_run *tiles = items; count > 0; tiles++, count--)
-        for (uint64_t k = 0; k < tiles->count && result->named_count < RG_MOST_NAMED_TILES; k++)
+        for (uint64_t k = 0; k < tiles->count && result->named_count < RG_MAX_NAMED_TILES; k++)
             result->named[result->named_count++] = tiles->first + k;
 }
 
 void rg_name_bad_tiles(const rg_team *team, const rg_run_list *bad, rg_verify_result *result) {
     result->bad_count = bad->total;
     rg_team_sum(team, &result->bad_count, 1);
-    rg_team_gather(team, bad->runs, rg_smaller(bad->length, RG_MOST_NAMED_TILES), sizeof(rg_run),
+    rg_team_gather(team, bad->runs, rg_min_u64(bad->length, RG_MAX_NAMED_TILES), sizeof(rg_run),
                    take_bad_tiles, result);
 }
 
@@ -58,21 +58,22 @@ static randgrid_status open_file(run *self) {
         self->backend.kernels = rg_kernels_available(0);
         return RANDGRID_OK;
     }
-    rg_census census;
+    rg_backend_summary backends;
     RG_TRY(rg_backend_choose(self->job, &self->backend));
-    rg_census_take(self->job, &self->backend, &self->plan, &census);
+    rg_summarize_backends(self->job, &self->backend, &self->plan, &backends);
     return RANDGRID_OK;
 }
 
 static randgrid_status find_bad_tiles(run *self) {
     rg_run mine = rg_team_part(self->team, rg_tile_count(&self->plan.layout));
     const rg_run_list tiles = rg_run_list_of(&mine);
-    rg_meter meter = rg_meter_begin(self->job, 0, (double)rg_dataset_bytes(&self->plan.layout));
+    rg_progress progress =
+        rg_progress_begin(self->job, 0, (double)rg_dataset_bytes(&self->plan.layout));
     const randgrid_status status =
-        self->settings->quick ? rg_audit_by_checksums(&self->audit, &self->store, mine, &meter)
+        self->settings->quick ? rg_audit_by_checksums(&self->audit, &self->store, mine, &progress)
                               : rg_audit_by_recipe(&self->audit, &self->store, &self->backend,
-                                                   &self->plan, &tiles, &meter);
-    rg_meter_end(&meter);
+                                                   &self->plan, &tiles, &progress);
+    rg_progress_end(&progress);
     RG_TRY(rg_team_agree(self->team, status));
     rg_name_bad_tiles(self->team, &self->audit.bad, self->result);
     return RANDGRID_OK;
@@ -127,7 +128,7 @@ static randgrid_status examine(run *self) {
 static randgrid_status rewrite_bad_tiles(run *self, rg_write_tally *tally) {
     const rg_run_list *bad = &self->audit.bad;
     const rg_write_settings settings = {self->job, &self->backend, &self->plan, &self->store,
-                                        .checkpoint_seconds = RG_USUAL_CHECKPOINT_SECONDS};
+                                        .checkpoint_seconds = RG_DEFAULT_CHECKPOINT_SECONDS};
     // A faulty GPU would call sound tiles bad, and then spoil them.
     RG_TRY(rg_team_agree(self->team, bad->total ? rg_check_gpu_on_tile(&self->backend, &self->plan,
                                                                        bad->runs[0].first)

@@ -13,7 +13,7 @@ typedef struct {
     const char *embedded; // the dataset's name, unless it is the /values of randgrid's own file
 } rg_verify_settings;
 
-enum { RG_MOST_NAMED_TILES = 1000 };
+enum { RG_MAX_NAMED_TILES = 1000 };
 
 typedef struct {
     bool examined; // the rest is set, whatever the status
@@ -23,7 +23,7 @@ typedef struct {
     bool recipe_in_doubt; // it does not give values that the checksums vouch for
     bool repaired;
     uint64_t bad_count;
-    uint64_t named[RG_MOST_NAMED_TILES]; // the first bad tiles, on the leader
+    uint64_t named[RG_MAX_NAMED_TILES]; // the first bad tiles, on the leader
     size_t named_count;
 } rg_verify_result;
 

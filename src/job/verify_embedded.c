@@ -25,11 +25,11 @@ static randgrid_status compare_tile(void *context, const rg_tile *tile) {
 
 static randgrid_status compare_with_recipe(const rg_job *job, run *self, rg_digest *digest) {
     rg_backend backend;
-    rg_census census;
+    rg_backend_summary backends;
     RG_PLAN(plan);
     RG_TRY(rg_backend_choose(job, &backend));
     RG_TRY(rg_team_agree(job->team, rg_plan_make(self->stored->recipe, &plan)));
-    rg_census_take(job, &backend, &plan, &census);
+    rg_summarize_backends(job, &backend, &plan, &backends);
     return rg_sweep_tiles(&(rg_sweep){job, &backend, &plan, compare_tile, self}, digest);
 }
 

@@ -22,8 +22,8 @@ static randgrid_status end_tile(visit *self, size_t worker, uint64_t tile, uint6
     pthread_mutex_lock(&self->mutex);
     const randgrid_status status = visitor->tile(visitor->context, worker, tile, checksum);
     self->unmetered_bytes += rg_tile_bytes(&self->plan->layout);
-    if (worker == 0 && visitor->meter) {
-        rg_meter_add_own(visitor->meter, self->unmetered_bytes);
+    if (worker == 0 && visitor->progress) {
+        rg_progress_add_own(visitor->progress, self->unmetered_bytes);
         self->unmetered_bytes = 0;
     }
     pthread_mutex_unlock(&self->mutex);

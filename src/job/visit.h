@@ -13,7 +13,7 @@ typedef struct {
     // After a tile's last piece, on the same worker. Only one call runs at a time.
     randgrid_status (*tile)(void *context, size_t worker, uint64_t tile, uint64_t checksum);
     void *context;
-    rg_meter *meter; // may be NULL
+    rg_progress *progress; // may be NULL
 } rg_visitor;
 
 // The number that `worker` stays below.

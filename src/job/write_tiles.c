@@ -50,12 +50,12 @@ static randgrid_status write_round(rounds *self, uint64_t votes[VOTES]) {
     return made == RG_STOPPED ? RANDGRID_OK : made;
 }
 
-static randgrid_status write_rounds(rounds *self, rg_meter *meter, double bytes_per_tile) {
+static randgrid_status write_rounds(rounds *self, rg_progress *progress, double bytes_per_tile) {
     for (uint64_t written = self->tally->tiles_done;;) {
         uint64_t votes[VOTES];
         const randgrid_status made = write_round(self, votes);
         written += votes[WRITTEN];
-        rg_meter_set(meter, bytes_per_tile * (double)written);
+        rg_progress_set(progress, bytes_per_tile * (double)written);
         const bool ends = !votes[UNFINISHED] || votes[FAILED] || votes[STOPPING];
         if (!ends && !votes[CHECKPOINT_DUE])
             continue;
@@ -76,11 +76,11 @@ static randgrid_status open_and_write(rounds *self) {
     const double bytes = (double)rg_dataset_bytes(layout);
     const double bytes_per_tile = bytes / (double)rg_tile_count(layout);
     RG_TRY(rg_writer_open(&self->writer, settings->job->team, settings->store, settings->hints));
-    rg_meter meter =
-        rg_meter_begin(settings->job, bytes_per_tile * (double)self->tally->tiles_done, bytes);
+    rg_progress progress =
+        rg_progress_begin(settings->job, bytes_per_tile * (double)self->tally->tiles_done, bytes);
     self->phase_began = self->last_checkpoint = rg_now();
-    const randgrid_status status = write_rounds(self, &meter, bytes_per_tile);
-    rg_meter_end(&meter);
+    const randgrid_status status = write_rounds(self, &progress, bytes_per_tile);
+    rg_progress_end(&progress);
     rg_writer_close(&self->writer);
     return status;
 }

@@ -7,7 +7,7 @@
 
 typedef enum { RG_GENERATING, RG_WRITING, RG_SYNCING, RG_PHASES } rg_phase;
 
-#define RG_USUAL_CHECKPOINT_SECONDS 60
+#define RG_DEFAULT_CHECKPOINT_SECONDS 60
 
 typedef struct {
     const rg_job *job;

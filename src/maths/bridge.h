@@ -11,7 +11,7 @@
 
 #include "table.h"
 
-enum { RG_MOST_FACTORS = 256, RG_MOST_BRIDGED_STEPS = 1 << 16 };
+enum { RG_MAX_FACTORS = 256, RG_MAX_BRIDGED_STEPS = 1 << 16 };
 
 // The left half gets share * (the span's increment) + spread * (the normal). Split 0 has only its
 // spread. For float32 both numbers are already rounded.

@@ -12,9 +12,9 @@ static uint64_t shifted_paths(const randgrid_recipe *recipe, const randgrid_reci
         recipe->first_substream == before->first_substream ||
         rg_draws_in_common(recipe, before).draws == 0)
         return 0;
-    const uint64_t first = rg_larger(recipe->first_substream, before->first_substream);
+    const uint64_t first = rg_max_u64(recipe->first_substream, before->first_substream);
     const uint64_t paths = before->spacing == RANDGRID_SUBSTREAM ? before->nb * before->nt : 1;
-    return rg_smaller(recipe->first_substream + recipe->nb * recipe->nt - first,
+    return rg_min_u64(recipe->first_substream + recipe->nb * recipe->nt - first,
                       before->first_substream + paths - first);
 }
 

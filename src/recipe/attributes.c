@@ -40,10 +40,10 @@ static bool give_field(const rg_field *field, const randgrid_recipe *recipe,
 
 static bool give_indexes(const randgrid_recipe *recipe, rg_take_attribute *take, void *context) {
     const rg_generator *generator = rg_generator_of(recipe);
-    rg_index indexes[RG_MOST_INDEXES];
+    rg_index indexes[RG_MAX_INDEXES];
     const size_t count = generator->indexes ? generator->indexes(recipe, indexes) : 0;
     for (const rg_index *index = indexes; index < indexes + count; index++) {
-        uint32_t words[RG_LONGEST_INDEX];
+        uint32_t words[RG_MAX_INDEX_LENGTH];
         for (size_t k = 0; k < index->count; k++)
             words[k] = (uint32_t)index->numbers[k];
         if (!(index->bytes_each == sizeof *words

@@ -8,11 +8,11 @@ enum { RG_FORMAT_VERSION = 3 }; // the newest, in which every new dataset is wri
 #define RG_STORAGE_FORMULA "i = t + nt*n + nt*np*b"
 
 // An attribute cannot pass 64 KiB, so more numbers than this go in a dataset, which it names.
-enum { RG_MOST_IN_ATTRIBUTE = 4096 };
+enum { RG_MAX_IN_ATTRIBUTE = 4096 };
 
 // A dimension scale lists the datasets that use it in one attribute, which is written anew for
 // each. Later datasets than this many only point to the scale, which is all that readers need.
-enum { RG_MOST_ATTACHMENTS = 256 };
+enum { RG_MAX_ATTACHMENTS = 256 };
 
 typedef enum {
     RG_STORED_U32,

@@ -18,7 +18,7 @@
 // In symmetry, on the diagonal and past 1. It allows for a matrix that was computed in float32.
 // Only the entries below the diagonal are used.
 #define SLACK 2e-6
-#define MOST_RESIDUAL 1e-7
+#define MAX_RESIDUAL 1e-7
 
 typedef struct {
     double high, low;
@@ -48,7 +48,7 @@ static pair root_of(pair a) {
 }
 
 // Gives the first row that the factor does not give back, or `size`.
-static size_t factorise(randgrid_numbers given, size_t size, double least_pivot, double shrinkage,
+static size_t factorise(randgrid_numbers given, size_t size, double min_pivot, double shrinkage,
                         pair *lower) {
     for (size_t row = 0; row < size; row++)
         for (size_t column = 0; column <= row; column++) {
@@ -58,8 +58,8 @@ static size_t factorise(randgrid_numbers given, size_t size, double least_pivot,
             for (size_t k = 0; k < column; k++)
                 rest = less_product(rest, lower[row * size + k], lower[column * size + k]);
             const pair pivot = lower[column * size + column];
-            const bool is_zero = row == column ? rest.high <= least_pivot : pivot.high == 0;
-            if (is_zero && !(fabs(rest.high) <= MOST_RESIDUAL))
+            const bool is_zero = row == column ? rest.high <= min_pivot : pivot.high == 0;
+            if (is_zero && !(fabs(rest.high) <= MAX_RESIDUAL))
                 return row;
             lower[row * size + column] = is_zero         ? (pair){0, 0}
                                          : row == column ? root_of(rest)
@@ -101,17 +101,17 @@ static randgrid_status check_entries(randgrid_numbers given, size_t size) {
 }
 
 randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *lower) {
-    static const double least_pivots[] = {0x1p-90, 1e-14, 1e-11, 1e-8};
+    static const double min_pivots[] = {0x1p-90, 1e-14, 1e-11, 1e-8};
     static const double shrinkages[] = {0x1p-40, 0x1p-32, 0x1p-24, 0x1p-21, 0x1p-18};
     RG_TRY(check_entries(given, size));
     pair *factor = calloc(size * size, sizeof *factor);
     if (!factor)
         return RG_NO_MEMORY();
     size_t sound = 0;
-    for (size_t k = 0; k < RG_LENGTH(least_pivots) && sound < size; k++)
-        sound = rg_larger(sound, factorise(given, size, least_pivots[k], 0, factor));
+    for (size_t k = 0; k < RG_LENGTH(min_pivots) && sound < size; k++)
+        sound = rg_max_u64(sound, factorise(given, size, min_pivots[k], 0, factor));
     for (size_t k = 0; k < RG_LENGTH(shrinkages) && sound < size; k++)
-        sound = rg_larger(sound, factorise(given, size, least_pivots[0], shrinkages[k], factor));
+        sound = rg_max_u64(sound, factorise(given, size, min_pivots[0], shrinkages[k], factor));
     for (size_t k = 0; k < size * size; k++)
         lower[k] = factor[k].high;
     free(factor);

@@ -17,9 +17,10 @@ bool rg_field_is_recorded(const rg_field *field, const randgrid_recipe *recipe) 
         return false;
     if (!field->is_optional)
         return true;
-    randgrid_recipe usual = *recipe; // NOLINT(*.NullDereference): a field's address is never NULL
-    rg_field_reset(field, &usual);
-    return !rg_field_equal(field, recipe, &usual);
+    randgrid_recipe defaults =
+        *recipe; // NOLINT(*.NullDereference): a field's address is never NULL
+    rg_field_reset(field, &defaults);
+    return !rg_field_equal(field, recipe, &defaults);
 }
 
 static record record_of(const randgrid_recipe *recipe, const rg_field *field) {

@@ -57,17 +57,17 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(generator, CHOICE, 1), .choices = generators, .help = "by default, the first of:"},
     {FIELD(distribution, CHOICE, 1), .choices = distributions, .help = "by default, the first of:"},
     {FIELD(low, REAL, 1), .owner = RG_OF_DISTRIBUTIONS},
-    {FIELD(high, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .usual = 1},
+    {FIELD(high, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .default_value = 1},
     {FIELD(mean, REAL, 1), .owner = RG_OF_DISTRIBUTIONS},
-    {FIELD(stddev, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .usual = 1},
+    {FIELD(stddev, REAL, 1), .owner = RG_OF_DISTRIBUTIONS, .default_value = 1},
     {FIELD(type, CHOICE, 1), .choices = types,
      .help = "by default, the first that suits the distribution:"},
     {FIELD(resolution, U32, 1), .zero_is_unset = true,
      .help = "53 takes two draws per value, 32 one (53 where possible)"},
-    {FIELD(nb, U64, 1), .is_of_layout = true, .usual = 1, .help = "blocks"},
-    {FIELD(nt, U64, 1), .is_of_layout = true, .usual = 1,
+    {FIELD(nb, U64, 1), .is_of_layout = true, .default_value = 1, .help = "blocks"},
+    {FIELD(nt, U64, 1), .is_of_layout = true, .default_value = 1,
      .help = "threads (paths) per block, at most 65536 (1)"},
-    {FIELD(np, U64, 1), .is_of_layout = true, .usual = 1, .help = "points per thread"},
+    {FIELD(np, U64, 1), .is_of_layout = true, .default_value = 1, .help = "points per thread"},
     {FIELD(seed, U64, 1), .help = "see --generator for its range"},
     {FIELD(offset, U64, 1),
      .help = "draws to skip, given with --resolution; for sobol, points to skip (0)"},
@@ -77,7 +77,7 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(sets, U32, 1), .owner = RG_OF_GENERATORS, .zero_is_unset = true},
     {SPELLED(first_set, "first-set", U32, 1), .owner = RG_OF_GENERATORS},
     {SPELLED(sequence_version, "sequence-version", U32, 1), .zero_is_unset = true,
-     .usual = RG_SEQUENCE_VERSION,
+     .default_value = RG_SEQUENCE_VERSION,
      .help = "which bits the normals and exponentials have; 1 is slower (2)"},
     {FIELD(stream, TEXT, 2), .is_optional = true,
      .help = "names one independent input of a study (the distribution's name)"},
@@ -184,19 +184,19 @@ void rg_field_set(const rg_field *field, randgrid_recipe *recipe, double number)
             ((uint32_t *)value)[k] = (uint32_t)number;
 }
 
-static double usual_in(const rg_field *field, const randgrid_recipe *recipe) {
+static double default_in(const rg_field *field, const randgrid_recipe *recipe) {
     const rg_parameter *own = field->owner == RG_OF_EVERY_RECIPE
                                   ? NULL
                                   : rg_field_parameter(field, owner_in(field, recipe));
-    return own ? own->usual : field->usual;
+    return own ? own->default_value : field->default_value;
 }
 
 void rg_field_reset(const rg_field *field, randgrid_recipe *recipe) {
-    rg_field_set(field, recipe, usual_in(field, recipe));
+    rg_field_set(field, recipe, default_in(field, recipe));
 }
 
 bool rg_field_is_missing(const rg_field *field, const randgrid_recipe *recipe) {
-    if (!isnan(usual_in(field, recipe)))
+    if (!isnan(default_in(field, recipe)))
         return false;
     randgrid_recipe missing;
     rg_field_set(field, &missing, NAN);
@@ -238,10 +238,10 @@ static void shape_text(const randgrid_axis *shape, char text[RG_FIELD_TEXT_BYTES
 }
 
 bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe) {
-    enum { MOST_TYPED = RG_FIELD_TEXT_BYTES / 26 };
+    enum { MAX_TYPED = RG_FIELD_TEXT_BYTES / 26 };
     const randgrid_numbers *numbers = rg_field_in(field, recipe);
     return field->kind != RG_FIELD_NUMBERS || numbers->count == 0 ||
-           (rg_columns_of(field->form, *numbers) == 1 && numbers->count <= MOST_TYPED);
+           (rg_columns_of(field->form, *numbers) == 1 && numbers->count <= MAX_TYPED);
 }
 
 static void numbers_text(const rg_field *field, const randgrid_recipe *recipe,

@@ -39,10 +39,10 @@ typedef struct {
     size_t offset, bytes;
     uint32_t format_version; // the first file format that has the attribute
     rg_field_owner owner;
-    bool is_optional;   // it is recorded only if it differs from its default
-    bool is_of_layout;  // so that --shape and --count set it
-    bool zero_is_unset; // 0 stands for "not given", so a user cannot type it
-    double usual;       // the default, unless its owner has another
+    bool is_optional;     // it is recorded only if it differs from its default
+    bool is_of_layout;    // so that --shape and --count set it
+    bool zero_is_unset;   // 0 stands for "not given", so a user cannot type it
+    double default_value; // the default, unless its owner has another
     rg_choices *choices;
     const rg_numbers_form *form;
     const char *help; // or else its owners'

@@ -106,7 +106,7 @@ randgrid_status rg_like_follow_changes(const rg_recipe_request *request,
         recipe->sequence_version = RG_SEQUENCE_VERSION;
     if (!rg_is_given(request, "epoch") && !rg_takes_stream(recipe))
         recipe->epoch = 0;
-    if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_most_sets(recipe))
+    if (!rg_is_given(request, "sets") && recipe->sets > rg_mtgp_max_sets(recipe))
         recipe->sets = 0;
     return RANDGRID_OK;
 }

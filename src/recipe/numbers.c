@@ -26,7 +26,7 @@ static const char *no_fault(const double *row, const double *before) {
 
 const rg_numbers_form rg_table_form = {2, 1 << 20, "x and density", table_fault};
 const rg_numbers_form rg_weights_form = {1, 1 << 22, "a weight", weight_fault};
-const rg_numbers_form rg_matrix_form = {0, RG_MOST_FACTORS, "correlations", no_fault};
+const rg_numbers_form rg_matrix_form = {0, RG_MAX_FACTORS, "correlations", no_fault};
 
 size_t rg_columns_of(const rg_numbers_form *form, randgrid_numbers numbers) {
     return form->columns ? form->columns : (size_t)sqrt((double)numbers.count);
@@ -38,8 +38,8 @@ randgrid_status rg_check_numbers(const rg_numbers_form *form, const char *option
     const size_t rows = numbers.count / columns;
     if (!numbers.values)
         return RG_BAD_RECIPE("--%s has a count but no values", option);
-    if (rows > form->most_rows)
-        return RG_BAD_RECIPE("--%s has more than %zu rows", option, form->most_rows);
+    if (rows > form->max_rows)
+        return RG_BAD_RECIPE("--%s has more than %zu rows", option, form->max_rows);
     if (numbers.count != (form->columns ? rows : columns) * columns)
         return RG_BAD_RECIPE("--%s is not whole rows of %s", option, form->row_words);
     for (size_t k = 0; k < rows; k++) {

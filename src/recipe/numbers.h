@@ -5,7 +5,7 @@
 
 typedef struct {
     size_t columns; // 0 for as many as there are rows
-    size_t most_rows;
+    size_t max_rows;
     const char *row_words; // "x and density"
     // What is wrong with a row of finite numbers, or NULL. `before` is NULL for the first.
     const char *(*fault)(const double *row, const double *before);
@@ -13,8 +13,8 @@ typedef struct {
 
 extern const rg_numbers_form rg_table_form, rg_weights_form, rg_matrix_form;
 
-static inline size_t rg_most_numbers(const rg_numbers_form *form) {
-    return form->most_rows * (form->columns ? form->columns : form->most_rows);
+static inline size_t rg_max_numbers(const rg_numbers_form *form) {
+    return form->max_rows * (form->columns ? form->columns : form->max_rows);
 }
 
 size_t rg_columns_of(const rg_numbers_form *form, randgrid_numbers numbers);

@@ -7,7 +7,7 @@ static uint64_t common_length(rg_run a, rg_run b) {
     const rg_run earlier = a.first <= b.first ? a : b;
     const rg_run later = a.first <= b.first ? b : a;
     const uint64_t lead = later.first - earlier.first;
-    return lead < earlier.count ? rg_smaller(earlier.count - lead, later.count) : 0;
+    return lead < earlier.count ? rg_min_u64(earlier.count - lead, later.count) : 0;
 }
 
 static uint64_t common_area(const rg_patch *a, const rg_patch *b) {
@@ -16,7 +16,7 @@ static uint64_t common_area(const rg_patch *a, const rg_patch *b) {
            common_length((rg_run){a->first_draw, a->draws}, (rg_run){b->first_draw, b->draws});
 }
 
-static size_t patches_of(randgrid_recipe recipe, rg_patch patches[RG_MOST_PATCHES]) {
+static size_t patches_of(randgrid_recipe recipe, rg_patch patches[RG_MAX_PATCHES]) {
     recipe.seed = rg_working_seed(&recipe);
     return rg_generator_of(&recipe)->patches(&recipe, patches);
 }
@@ -25,10 +25,11 @@ rg_common_draws rg_draws_in_common(const randgrid_recipe *a, const randgrid_reci
     const rg_generator *generator = rg_generator_of(a);
     if (generator != rg_generator_of(b))
         return (rg_common_draws){true, 0};
-    const rg_kinship kinship = generator->kinship(a, b, rg_working_seed(a) == rg_working_seed(b));
-    if (kinship != RG_SAME_SEQUENCES)
-        return (rg_common_draws){kinship != RG_CANNOT_TELL, 0};
-    rg_patch patches[2][RG_MOST_PATCHES];
+    const rg_seed_relation relation =
+        generator->relation(a, b, rg_working_seed(a) == rg_working_seed(b));
+    if (relation != RG_SAME_SEQUENCES)
+        return (rg_common_draws){relation != RG_CANNOT_TELL, 0};
+    rg_patch patches[2][RG_MAX_PATCHES];
     const size_t counts[2] = {patches_of(*a, patches[0]), patches_of(*b, patches[1])};
     uint64_t draws = 0;
     for (size_t j = 0; j < counts[0]; j++)

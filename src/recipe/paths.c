@@ -45,15 +45,15 @@ randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *fact
     if (axes >= (is_correlated ? 1 : 3))
         *factors = recipe->shape[axes - 1].length;
     else
-        *factors = rg_larger(1, matrix_rows(recipe));
+        *factors = rg_max_u64(1, matrix_rows(recipe));
     return is_correlated && axes > 0 ? check_last_axis_is_factors(recipe, axes) : RANDGRID_OK;
 }
 
 static randgrid_status check_factors(const randgrid_recipe *recipe, uint64_t factors) {
-    if (factors > RG_MOST_FACTORS)
+    if (factors > RG_MAX_FACTORS)
         return RG_BAD_RECIPE("--factors can be at most %d, not %" PRIu64 ". By default it is the "
                              "length of the last axis",
-                             RG_MOST_FACTORS, factors);
+                             RG_MAX_FACTORS, factors);
     if (matrix_rows(recipe) && factors != matrix_rows(recipe))
         return RG_BAD_RECIPE("--factors is %" PRIu64 ", but --correlation has %" PRIu64 " rows",
                              factors, matrix_rows(recipe));
@@ -64,14 +64,14 @@ static randgrid_status check_factors(const randgrid_recipe *recipe, uint64_t fac
     if (recipe->correlation.count == 1 && factors == 1 && recipe->correlation.values[0] != 1)
         return RG_BAD_RECIPE("--correlation needs two or more factors: give --shape "
                              "PATHS,STEPS,FACTORS, or --factors");
-    if (recipe->bridge && recipe->np / factors > RG_MOST_BRIDGED_STEPS)
+    if (recipe->bridge && recipe->np / factors > RG_MAX_BRIDGED_STEPS)
         return RG_BAD_RECIPE("--bridge takes at most 2^16 steps, not %" PRIu64
                              ": make the first axis of --shape the paths",
                              recipe->np / factors);
     return RANDGRID_OK;
 }
 
-randgrid_status rg_settle_paths(randgrid_recipe *recipe) {
+randgrid_status rg_resolve_paths(randgrid_recipe *recipe) {
     const rg_generator *generator = rg_generator_of(recipe);
     const char *option = recipe->bridge ? "bridge" : "correlation";
     if (!rg_has_stage(recipe))

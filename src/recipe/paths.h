@@ -15,7 +15,7 @@ static inline bool rg_has_stage(const randgrid_recipe *recipe) {
 randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *factors);
 
 // Checks all but the matrix, and settles the factors.
-randgrid_status rg_settle_paths(randgrid_recipe *recipe);
+randgrid_status rg_resolve_paths(randgrid_recipe *recipe);
 
 // Gives a plan that has its mapping any stage, which takes over the mapping's scaling.
 randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_plan *plan);

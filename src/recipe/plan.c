@@ -15,7 +15,7 @@ static randgrid_status take_tables(const randgrid_recipe *recipe, rg_plan *plan)
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan) {
     randgrid_recipe recipe;
     *plan = (rg_plan){0};
-    RG_TRY(rg_recipe_settle(given, &recipe));
+    RG_TRY(rg_recipe_resolve_fields(given, &recipe));
     *plan = (rg_plan){.layout = rg_layout_of(&recipe),
                       .axes = rg_recipe_axes(&recipe),
                       .sequence_version = recipe.sequence_version,

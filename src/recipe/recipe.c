@@ -44,7 +44,7 @@ static randgrid_status check_choice(const rg_field *field, const randgrid_recipe
     return RG_BAD_RECIPE("--%s has the unknown value %u", field->option, choice);
 }
 
-static randgrid_status settle_text(const rg_field *field, randgrid_recipe *recipe) {
+static randgrid_status resolve_text(const rg_field *field, randgrid_recipe *recipe) {
     char *text = rg_field_in(field, recipe);
     if (!text[0]) {
         rg_field_reset(field, recipe);
@@ -55,7 +55,7 @@ static randgrid_status settle_text(const rg_field *field, randgrid_recipe *recip
     return rg_take_name(what, text, text);
 }
 
-static randgrid_status settle_real(const rg_field *field, randgrid_recipe *recipe) {
+static randgrid_status resolve_real(const rg_field *field, randgrid_recipe *recipe) {
     const uint64_t bits = rg_bits(*(double *)rg_field_in(field, recipe));
     if ((bits >> 52 & 0x7ff) == 0x7ff)
         return RG_BAD_RECIPE("--%s must be finite", field->option);
@@ -65,7 +65,7 @@ static randgrid_status settle_real(const rg_field *field, randgrid_recipe *recip
     return RANDGRID_OK;
 }
 
-static randgrid_status settle_numbers(const rg_field *field, randgrid_recipe *recipe) {
+static randgrid_status resolve_numbers(const rg_field *field, randgrid_recipe *recipe) {
     randgrid_numbers *numbers = rg_field_in(field, recipe);
     if (numbers->count > 0)
         return rg_check_numbers(field->form, field->option, *numbers);
@@ -73,20 +73,20 @@ static randgrid_status settle_numbers(const rg_field *field, randgrid_recipe *re
     return RANDGRID_OK;
 }
 
-static randgrid_status settle_field(const rg_field *field, randgrid_recipe *recipe) {
+static randgrid_status resolve_field(const rg_field *field, randgrid_recipe *recipe) {
     switch (field->kind) {
     case RG_FIELD_CHOICE:
         return check_choice(field, recipe);
     case RG_FIELD_REAL:
-        return settle_real(field, recipe);
+        return resolve_real(field, recipe);
     case RG_FIELD_FLAG:
         return *(uint32_t *)rg_field_in(field, recipe) > 1
                    ? RG_BAD_RECIPE("--%s must be 0 or 1", field->option)
                    : RANDGRID_OK;
     case RG_FIELD_TEXT:
-        return settle_text(field, recipe);
+        return resolve_text(field, recipe);
     case RG_FIELD_NUMBERS:
-        return settle_numbers(field, recipe);
+        return resolve_numbers(field, recipe);
     default:
         return RANDGRID_OK;
     }
@@ -96,7 +96,7 @@ static randgrid_status check_fields(randgrid_recipe *recipe) {
     const randgrid_recipe defaults = rg_recipe_default(recipe->generator, recipe->distribution);
     RG_EACH_FIELD (field) {
         if (field->kind == RG_FIELD_CHOICE || !rg_field_equal(field, recipe, &defaults))
-            RG_TRY(settle_field(field, recipe));
+            RG_TRY(resolve_field(field, recipe));
         if (!rg_field_equal(field, recipe, &defaults) && !rg_field_applies(field, recipe))
             return rg_field_refuse(field, recipe);
         if (rg_field_is_missing(field, recipe))
@@ -113,7 +113,7 @@ static randgrid_status check_output(const randgrid_recipe *recipe) {
     const rg_distribution *distribution = rg_distribution_of(recipe);
     const rg_generator *generator = rg_generator_of(recipe);
     if (recipe->sequence_version <
-        rg_larger(generator->sequence_version, distribution->sequence_version))
+        rg_max_u64(generator->sequence_version, distribution->sequence_version))
         return RG_BAD_RECIPE(
             "--sequence-version %u does not have %s: leave it out", recipe->sequence_version,
             recipe->sequence_version < generator->sequence_version ? generator->name
@@ -208,7 +208,7 @@ randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *map
     return status;
 }
 
-randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe) {
+randgrid_status rg_recipe_resolve_fields(const randgrid_recipe *given, randgrid_recipe *recipe) {
     RG_TRY(rg_recipe_check_initialised(given));
     *recipe = *given;
     RG_TRY(check_fields(recipe));
@@ -216,12 +216,12 @@ randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *
     RG_TRY(resolve_resolution(recipe));
     RG_TRY(rg_resolve_stream(recipe));
     RG_TRY(check_shape(recipe));
-    RG_TRY(rg_generator_of(recipe)->settle(recipe));
-    return rg_settle_paths(recipe);
+    RG_TRY(rg_generator_of(recipe)->resolve(recipe));
+    return rg_resolve_paths(recipe);
 }
 
 randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe) {
-    RG_TRY(rg_recipe_settle(given, recipe));
+    RG_TRY(rg_recipe_resolve_fields(given, recipe));
     RG_PLAN(plan);
     RG_TRY(rg_recipe_mapping(recipe, &plan.mapping));
     return rg_stage_make(recipe, &plan);
@@ -242,7 +242,7 @@ void rg_recipe_take_examples(randgrid_recipe *recipe, bool all) {
     const rg_choice distribution = rg_field_named("distribution")->choices(recipe->distribution);
     RG_EACH_FIELD (field) {
         const rg_parameter *parameter = rg_field_parameter(field, distribution);
-        if (!parameter || field->is_optional || (!all && isfinite(parameter->usual)))
+        if (!parameter || field->is_optional || (!all && isfinite(parameter->default_value)))
             continue;
         if (field->kind == RG_FIELD_NUMBERS)
             *(randgrid_numbers *)rg_field_in(field, recipe) = parameter->example_numbers;

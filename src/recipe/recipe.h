@@ -22,7 +22,7 @@ randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe 
 randgrid_status rg_recipe_resolve_stored(randgrid_recipe *recipe);
 
 // Resolves a recipe, but leaves the checks that need tables to the making of a plan.
-randgrid_status rg_recipe_settle(const randgrid_recipe *given, randgrid_recipe *recipe);
+randgrid_status rg_recipe_resolve_fields(const randgrid_recipe *given, randgrid_recipe *recipe);
 
 // Sets the distribution's parameters to its examples: all, or those with no finite default.
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all);

@@ -115,7 +115,7 @@ randgrid_status rg_recipe_of_request(const rg_recipe_request *request, const ran
 }
 
 randgrid_status rg_take_sets_from_ranks(randgrid_recipe *recipe, uint64_t ranks) {
-    const uint32_t most = rg_mtgp_most_sets(recipe);
+    const uint32_t most = rg_mtgp_max_sets(recipe);
     if (ranks > most)
         return RG_REFUSAL(
             "--sets ranks needs a parameter set for each of %" PRIu64 " ranks, but %s "

@@ -30,7 +30,7 @@ static randgrid_status check_name(const char *name) {
     return RANDGRID_OK;
 }
 
-static randgrid_status settle_name(randgrid_axis *shape, int axis) {
+static randgrid_status resolve_name(randgrid_axis *shape, int axis) {
     char *name = shape[axis].name;
     if (!name[0])
         snprintf(name, RANDGRID_NAME_BYTES, "axis_%d", axis);
@@ -45,7 +45,7 @@ randgrid_status rg_shape_lay_out(randgrid_recipe *recipe) {
     const int axes = rg_shape_axes(recipe);
     uint64_t values = 1;
     for (int axis = 0; axis < axes; axis++) {
-        RG_TRY(settle_name(recipe->shape, axis));
+        RG_TRY(resolve_name(recipe->shape, axis));
         if (recipe->shape[axis].length > RG_MAX_VALUES / values)
             return RG_BAD_RECIPE("--shape has more than 2^60 values");
         values *= recipe->shape[axis].length;

@@ -77,7 +77,7 @@ void rg_split(char *line, char separator, rg_cells *cells) {
             cells->count = count + 1;
         if (length > 1 && strchr("\"'", *cell) && cell[length - 1] == *cell)
             cell = trimmed(cell + 1, cell + length - 1);
-        if (count < RG_MOST_CELLS)
+        if (count < RG_MAX_CELLS)
             cells->of[count] = cell;
         count++;
         at = next;

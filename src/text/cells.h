@@ -9,15 +9,15 @@
 // Cuts a comment off the line. False if no more than separators and space is left.
 bool rg_strip_comment(char *line);
 
-enum { RG_MOST_CELLS = 300 };
+enum { RG_MAX_CELLS = 300 };
 typedef struct {
-    size_t count; // of all, though only the first RG_MOST_CELLS are kept
-    char *of[RG_MOST_CELLS];
+    size_t count; // of all, though only the first RG_MAX_CELLS are kept
+    char *of[RG_MAX_CELLS];
     bool starts_quoted;
 } rg_cells;
 
 static inline size_t rg_kept_cells(const rg_cells *cells) {
-    return cells->count < RG_MOST_CELLS ? cells->count : RG_MOST_CELLS;
+    return cells->count < RG_MAX_CELLS ? cells->count : RG_MAX_CELLS;
 }
 
 // Cuts the line up in place. The separator ' ' is any run of white space. Quotes and the space

@@ -6,7 +6,7 @@
 #include "text/cells.h"
 
 // The largest table, with room for long numbers and row names. It ends a file of endless comments.
-enum { MOST_BYTES = 256 << 20 };
+enum { MAX_BYTES = 256 << 20 };
 
 #define BYTE_ORDER_MARK "\357\273\277"
 
@@ -35,8 +35,8 @@ static randgrid_status read_line(rg_line_reader *reader, char line[RG_LONGEST_TE
     if (reader->number == 1 && strncmp(line, BYTE_ORDER_MARK, 3) == 0)
         memmove(line, line + 3, length - 2);
     reader->follows_return = byte == '\r';
-    if (reader->bytes > MOST_BYTES)
-        return RG_REFUSAL("the file is larger than %d MiB", MOST_BYTES >> 20);
+    if (reader->bytes > MAX_BYTES)
+        return RG_REFUSAL("the file is larger than %d MiB", MAX_BYTES >> 20);
     return ferror(reader->file) ? RG_FAILURE("%s", strerror(errno)) : RANDGRID_OK;
 }
 

@@ -12,7 +12,7 @@
 #include "base/integers.h"
 #include "text/parse.h"
 
-enum { LECUYER_KIND = 7, MOST_DEPTH = 4 };
+enum { LECUYER_KIND = 7, MAX_DEPTH = 4 };
 #define MIDDLE_DOT "\302\267"
 #define NO_BREAK_SPACE "\302\240"
 #define MINUS_SIGN "\342\210\222"
@@ -21,7 +21,7 @@ typedef struct {
     const char *text, *at;
     uint32_t words[7];
     size_t count;
-    char closers[MOST_DEPTH];
+    char closers[MAX_DEPTH];
     size_t depth;
     bool may_separate; // a word has come since the last comma
     bool is_from_r;    // something in it is R's way of writing
@@ -82,7 +82,7 @@ static bool take_punctuation(reader *self) {
         return false;
     if (*self->at == ',' && self->may_separate) {
         self->may_separate = false;
-    } else if (bracket && (bracket - brackets) % 2 == 0 && self->depth < MOST_DEPTH) {
+    } else if (bracket && (bracket - brackets) % 2 == 0 && self->depth < MAX_DEPTH) {
         self->closers[self->depth++] = bracket[1];
     } else if (self->depth > 0 && *self->at == self->closers[self->depth - 1]) {
         self->depth--;

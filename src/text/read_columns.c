@@ -164,8 +164,8 @@ static randgrid_status check_name_of_weight(parser *self, const char *name) {
 static randgrid_status make_room(parser *self) {
     rg_read_table *table = self->table;
     const size_t columns = self->form->columns;
-    if (table->count / columns == self->form->most_rows)
-        return RG_REFUSAL("there are more than %zu rows", self->form->most_rows);
+    if (table->count / columns == self->form->max_rows)
+        return RG_REFUSAL("there are more than %zu rows", self->form->max_rows);
     if (table->count + columns <= self->capacity)
         return RANDGRID_OK;
     self->capacity = 2 * self->capacity + 2 * columns;

@@ -11,7 +11,7 @@
 #include "text/cells.h"
 #include "text/line_reader.h"
 
-enum { MOST_HEADER_LINES = 48 };
+enum { MAX_HEADER_LINES = 48 };
 
 typedef struct {
     size_t number;
@@ -33,7 +33,7 @@ typedef struct {
 } parser;
 
 static randgrid_status refuse_size(const parser *self) {
-    return RG_REFUSAL("there are more than %zu rows", self->form->most_rows);
+    return RG_REFUSAL("there are more than %zu rows", self->form->max_rows);
 }
 
 static randgrid_status read_lines(parser *self, FILE *file, char text[RG_LONGEST_TEXT_LINE]) {
@@ -42,7 +42,7 @@ static randgrid_status read_lines(parser *self, FILE *file, char text[RG_LONGEST
         RG_TRY(rg_read_filled_line(&reader, text, &found));
         if (!found)
             return self->count ? RANDGRID_OK : RG_REFUSAL("it has no rows");
-        if (self->count == self->form->most_rows + MOST_HEADER_LINES)
+        if (self->count == self->form->max_rows + MAX_HEADER_LINES)
             return refuse_size(self);
         line *next = &self->lines[self->count++];
         *next = (line){reader.number, strdup(text), strdup(text), {0}};
@@ -69,7 +69,7 @@ static void split_at_best_separator(parser *self) {
         const size_t numbers = split_lines(self, *separator);
         if (numbers > most)
             best = *separator;
-        most = rg_larger(most, numbers);
+        most = rg_max_u64(most, numbers);
     }
     split_lines(self, best);
 }
@@ -118,14 +118,14 @@ static randgrid_status find_size(parser *self) {
         const rg_cells *cells = &self->lines[self->count - 1 - rows].cells;
         if (rows > width || rg_count_numbers_in(cells, 0) == 0)
             break;
-        width = is_mostly_numbers(cells) ? rg_larger(width, cells->count) : width;
+        width = is_mostly_numbers(cells) ? rg_max_u64(width, cells->count) : width;
     }
     const line *last = &self->lines[self->count - 1];
     if (width == 0)
         return RG_REFUSAL("line %zu, '%.60s', is not a row of numbers", last->number, last->text);
     self->names = has_row_names(self, width);
     self->size = width - self->names;
-    if (self->size > self->form->most_rows)
+    if (self->size > self->form->max_rows)
         return refuse_size(self);
     if (rows < self->size)
         return RG_REFUSAL("it is not square: it has %zu row%s of %zu numbers", rows,
@@ -228,7 +228,7 @@ static randgrid_status parse(parser *self, rg_read_table *table) {
 
 randgrid_status rg_read_matrix(FILE *file, const rg_numbers_form *form, rg_read_table *table) {
     parser self = {.form = form,
-                   .lines = malloc((form->most_rows + MOST_HEADER_LINES) * sizeof(line))};
+                   .lines = malloc((form->max_rows + MAX_HEADER_LINES) * sizeof(line))};
     char *text = malloc(RG_LONGEST_TEXT_LINE);
     randgrid_status status = self.lines && text ? read_lines(&self, file, text) : RG_NO_MEMORY();
     if (status == RANDGRID_OK)

@@ -13,7 +13,7 @@
 #include "text/parse_state.h"
 #include "text/read_table.h"
 
-enum { MOST_ARGUMENTS = 64 };
+enum { MAX_ARGUMENTS = 64 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -68,12 +68,12 @@ static void check_selection(const char *text, const randgrid_recipe *recipe) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *text = calloc(size + 1, 1);
-    char *argv[MOST_ARGUMENTS + 1] = {"generate", text};
+    char *argv[MAX_ARGUMENTS + 1] = {"generate", text};
     int argc = 2;
     for (size_t k = 0; k < size; k++)
         if (data[k] != '\n' && data[k] != '\0')
             text[k] = (char)data[k];
-        else if (argc < MOST_ARGUMENTS)
+        else if (argc < MAX_ARGUMENTS)
             argv[argc++] = text + k + 1;
 
     uint64_t whole;

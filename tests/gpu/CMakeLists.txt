@@ -26,7 +26,7 @@ target_link_libraries(standin_program PRIVATE randgrid_cli randgrid_jobs randgri
 set_target_properties(standin_program PROPERTIES
   OUTPUT_NAME randgrid RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standin)
 
-add_executable(standin_guest ../library/guest.c ${PROJECT_SOURCE_DIR}/src/guest/hdf5.c)
+add_executable(standin_guest ../library/guest.c ${PROJECT_SOURCE_DIR}/src/hdf5_api/hdf5.c)
 target_link_libraries(standin_guest PRIVATE randgrid_jobs randgrid_standin)
 
 add_executable(standin_fill test_fill.c)

@@ -131,15 +131,15 @@ TEST(a_prepared_recipe_fills_any_range) {
         for (int round = 0; round < ROUNDS / 40; round++) {
             randgrid_recipe recipe = random_recipe(&dice, generator, round % 3 == 2);
             if (rg_field_applies(rg_field_named("sets"), &recipe))
-                recipe.sets = (uint32_t)rg_smaller(recipe.sets, 3);
+                recipe.sets = (uint32_t)rg_min_u64(recipe.sets, 3);
 #ifdef RG_ON_STANDIN // where each jump is slow
             if (rg_generators[generator]->has_slow_jumps && (round < 2 || generator % 3 != 1)) {
-                recipe.nb = rg_larger(1, recipe.sets);
+                recipe.nb = rg_max_u64(1, recipe.sets);
                 recipe.nt = 3;
                 recipe.np = 1500;
             } else if (rg_generators[generator]->has_slow_jumps) {
                 recipe.nb = recipe.nt = 1;
-                recipe.sets = rg_smaller(recipe.sets, 1) > 0;
+                recipe.sets = rg_min_u64(recipe.sets, 1) > 0;
                 recipe.np = UINT64_C(1) << 28;
             }
 #endif

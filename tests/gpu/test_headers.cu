@@ -82,8 +82,8 @@ void assert_walks(seeded_dice &dice, randgrid_recipe recipe,
     Plan plan;
     assert_ok(randgrid_prepare_device(&recipe, &prepared));
     assert_ok(init(&plan, prepared));
-    const uint64_t paths = rg_smaller(3, recipe.nb * recipe.nt);
-    uint64_t points = rg_smaller(11, recipe.np);
+    const uint64_t paths = rg_min_u64(3, recipe.nb * recipe.nt);
+    uint64_t points = rg_min_u64(11, recipe.np);
     uint64_t first_path = roll_below(&dice, recipe.nb * recipe.nt - paths + 1);
     uint64_t first_point = roll_below(&dice, recipe.np - points + 1);
     const device_array<double> slots(paths * points);

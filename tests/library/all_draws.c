@@ -92,7 +92,7 @@ static worst check_all(const randgrid_recipe *recipe) {
     for (uint64_t first = is_mrg(recipe); first < end; first += RUN) {
         uint32_t draws[RUN + RG_GROUP] = {0};
         double values[RUN];
-        const size_t count = rg_smaller(RUN, end - first);
+        const size_t count = rg_min_u64(RUN, end - first);
         for (size_t k = 0; k < count; k++)
             draws[k] = (uint32_t)(first + k);
         rg_kernels_available(0)->transform(&mapping, draws, NULL, count, values);

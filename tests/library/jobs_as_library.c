@@ -36,7 +36,7 @@ static void call_the_jobs(const rg_team *team, const randgrid_recipe *recipe, co
     CHECK(!rg_job_generate(&job, &(rg_generate_settings){.path = path, .recipe = *recipe}, &made));
     CHECK(progress == rg_leads(team) && made.tiles_done == 4);
     CHECK(!rg_job_verify(&job, &(rg_verify_settings){.path = path}, &verified));
-    CHECK(!rg_job_digest(&job, recipe, &digest, &made.census));
+    CHECK(!rg_job_digest(&job, recipe, &digest, &made.backends));
     CHECK(!rg_leads(team) || strcmp(digest.hex, verified.digest.hex) == 0);
     CHECK(rg_job_verify(&job, &(rg_verify_settings){.path = "absent"}, &verified) == RG_FAILED);
 }

@@ -5,7 +5,7 @@
 #include "support/testing.h"
 
 static void assert_parameters_are_fields(const rg_parameter *parameters, rg_field_owner owner) {
-    assert_null(parameters[RG_MOST_PARAMETERS - 1].help);
+    assert_null(parameters[RG_MAX_PARAMETERS - 1].help);
     for (const rg_parameter *each = parameters; each->help; each++) {
         size_t fields = 0;
         RG_EACH_FIELD (field)
@@ -18,7 +18,7 @@ TEST(every_descriptor_is_whole) {
     for (size_t k = 0; k < RG_GENERATOR_COUNT; k++) {
         const rg_generator *each = rg_generators[k];
         assert_true(each->name && each->help && each->sequence_version && each->range &&
-                    each->settle && each->locate && each->draw_formula && each->references);
+                    each->resolve && each->locate && each->draw_formula && each->references);
         assert_parameters_are_fields(each->parameters, RG_OF_GENERATORS);
     }
     for (size_t k = 0; k < RG_DISTRIBUTION_COUNT; k++) {

@@ -5,7 +5,7 @@
 #include "support/cases.h"
 #include "support/testing.h"
 
-enum { LONGEST = 1 << 17, MOST = RG_MOST_FACTORS };
+enum { LONGEST = 1 << 17, MOST = RG_MAX_FACTORS };
 
 // By the path's levels W, with a queue of spans. `z` and `increments` step by `stride`.
 static void bridge(size_t steps, size_t stride, const long double *z, long double *increments) {
@@ -102,7 +102,7 @@ TEST(any_slice_on_any_instruction_set_equals_a_longer_fills) {
         assert_ok(randgrid_fill(&recipe, outer.first, outer.count, (void *)whole));
         for (size_t isa = 0; rg_kernels_available(isa); isa++) {
             const uint64_t skipped = roll_below(&dice, outer.count);
-            const uint64_t longest = rg_smaller(outer.count - skipped, round % 2 ? 40 : LONGEST);
+            const uint64_t longest = rg_min_u64(outer.count - skipped, round % 2 ? 40 : LONGEST);
             const rg_run inner = {outer.first + skipped, 1 + roll_below(&dice, longest)};
             assert_ok(rg_cpu_fill(&plan, rg_kernels_available(isa), inner, part));
             assert_same_values(&recipe, inner, part,

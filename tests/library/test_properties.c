@@ -144,7 +144,7 @@ static void fill_in_random_pieces(seeded_dice *dice, const randgrid_recipe *reci
     rg_cursor cursor = rg_cursor_of(&plan, kernels);
     for (uint64_t done = 0; done < slice.count;) {
         const uint64_t count =
-            1 + roll_below(dice, rg_smaller(slice.count - done, slice.count / 2 + 1));
+            1 + roll_below(dice, rg_min_u64(slice.count - done, slice.count / 2 + 1));
         const uint64_t start = backwards ? slice.count - done - count : done;
         assert_ok(rg_cursor_fill(&cursor, (rg_run){slice.first + start, count},
                                  (char *)found + start * value_bytes(recipe)));

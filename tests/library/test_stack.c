@@ -20,7 +20,7 @@ static void *fill_and_fail(void *argument) {
     call *self = argument;
     self->top = (uintptr_t)__builtin_frame_address(0);
     self->filled =
-        randgrid_fill(&self->recipe, 0, rg_smaller(1000, self->recipe.np), (void *)values);
+        randgrid_fill(&self->recipe, 0, rg_min_u64(1000, self->recipe.np), (void *)values);
     self->recipe.sets = 999;
     self->refused = randgrid_fill(&self->recipe, 0, 1, (void *)values);
     return NULL;

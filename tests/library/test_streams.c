@@ -118,10 +118,10 @@ static randgrid_recipe small_recipe(seeded_dice *dice, uint32_t generator, uint6
     return recipe;
 }
 
-enum { MOST_DRAWS = 2 * 5 * 3 * 9 };
+enum { MAX_DRAWS = 2 * 5 * 3 * 9 };
 
-static size_t all_draws(randgrid_recipe recipe, uint32_t words[MOST_DRAWS]) {
-    uint32_t draws[MOST_DRAWS / 2][2];
+static size_t all_draws(randgrid_recipe recipe, uint32_t words[MAX_DRAWS]) {
+    uint32_t draws[MAX_DRAWS / 2][2];
     const size_t each = recipe.resolution == 53 ? 2 : 1;
     reference_draws(&recipe, (rg_run){0, value_count(&recipe)}, draws);
     for (size_t k = 0; k < each * value_count(&recipe); k++)
@@ -139,7 +139,7 @@ TEST(overlap_agrees_with_counting_equal_words) {
         const uint64_t far = is_far ? UINT64_MAX - 11 : 0;
         const randgrid_recipe a = small_recipe(&dice, generator, far);
         const randgrid_recipe b = small_recipe(&dice, round % 50 ? generator : 0, far);
-        uint32_t words[2][MOST_DRAWS];
+        uint32_t words[2][MAX_DRAWS];
         const size_t counts[2] = {all_draws(a, words[0]), all_draws(b, words[1])};
         uint64_t equal = 0;
         for (size_t k = 0; k < counts[0] * counts[1]; k++)
@@ -148,7 +148,7 @@ TEST(overlap_agrees_with_counting_equal_words) {
         assert_true(common.is_known);
         assert_int_equal(common.draws, equal);
         assert_int_equal(rg_draw_count(&a), counts[0]);
-        partly += equal > 0 && equal < rg_smaller(counts[0], counts[1]);
+        partly += equal > 0 && equal < rg_min_u64(counts[0], counts[1]);
     }
     assert_true(partly > 500);
 }

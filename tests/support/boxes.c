@@ -7,11 +7,11 @@ static void roll_axes(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
     static const uint64_t usual[] = {1, 2, 3, 5, 16, 64, 67, 300, 1 << 20};
     const bool is_sobol = recipe->generator == RANDGRID_SOBOL;
     const uint64_t rolled = 1 + roll_below(dice, roll_below(dice, 4) ? 4 : RANDGRID_MOST_AXES);
-    const int axes = (int)rg_larger(rolled, is_sobol ? 2 : 1);
+    const int axes = (int)rg_max_u64(rolled, is_sobol ? 2 : 1);
     uint64_t lengths[RANDGRID_MOST_AXES];
     uint64_t room = is_sobol ? RG_SOBOL_DIMENSIONS : vast ? UINT64_C(1) << 48 : 1 << 21;
     for (int axis = axes - 1; axis >= 0; room /= lengths[axis--])
-        lengths[axis] = rg_smaller(room, usual[roll_below(dice, RG_LENGTH(usual))]);
+        lengths[axis] = rg_min_u64(room, usual[roll_below(dice, RG_LENGTH(usual))]);
     if (is_sobol)
         lengths[0] = 1 + usual[roll_below(dice, RG_LENGTH(usual))];
     const uint32_t spacing = recipe->spacing;
@@ -32,9 +32,9 @@ static box_case box_in(seeded_dice *dice, const randgrid_recipe *recipe, uint64_
     box->axes = (uint64_t)axes.count;
     made.array_bytes = value_bytes(&made.recipe);
     for (int axis = axes.count - 1; axis >= 0; most /= box->count[axis--]) {
-        const uint64_t longest = rg_smaller(most, axes.lengths[axis]);
+        const uint64_t longest = rg_min_u64(most, axes.lengths[axis]);
         const uint64_t counts[] = {longest, 1, 1 + roll_below(dice, longest),
-                                   rg_smaller(longest, 64), rg_smaller(longest, 7)};
+                                   rg_min_u64(longest, 64), rg_min_u64(longest, 7)};
         box->count[axis] = counts[roll_below(dice, RG_LENGTH(counts))];
         box->start[axis] = roll_below(dice, axes.lengths[axis] - box->count[axis] + 1);
         if (has_ghosts) {
@@ -73,7 +73,7 @@ void assert_box_is_right(const box_case *given, const char *array) {
         uint64_t rest = place;
         bool is_inside = true;
         for (int axis = axes.count - 1; axis >= 0; axis--) {
-            const uint64_t length = rg_larger(box->array_shape[axis], box->count[axis]);
+            const uint64_t length = rg_max_u64(box->array_shape[axis], box->count[axis]);
             const uint64_t within = rest % length - box->array_start[axis];
             is_inside &= within < box->count[axis];
             index += (box->start[axis] + within) * rg_axis_step(&axes, axis);

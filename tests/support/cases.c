@@ -68,7 +68,7 @@ static void roll_shape(seeded_dice *dice, randgrid_recipe *recipe, bool vast) {
         return;
     }
     const uint64_t total = roll_below(dice, 2) ? RG_MAX_VALUES : UINT64_C(1) << 34;
-    recipe->np = rg_smaller(any_size(dice, roll_below(dice, 2) ? 12 : 63), total / recipe->nt);
+    recipe->np = rg_min_u64(any_size(dice, roll_below(dice, 2) ? 12 : 63), total / recipe->nt);
     recipe->nb = total / recipe->nt / recipe->np;
 }
 
@@ -115,15 +115,15 @@ static void roll_philox(seeded_dice *dice, randgrid_recipe *recipe) {
 void fit_sobol(randgrid_recipe *recipe) {
     const uint64_t points = UINT64_C(1) << 32;
     recipe->np = 1 + (recipe->np - 1) % RG_SOBOL_DIMENSIONS;
-    recipe->nb = rg_smaller(rg_larger(2, recipe->nb), points / recipe->nt);
+    recipe->nb = rg_min_u64(rg_max_u64(2, recipe->nb), points / recipe->nt);
     recipe->first_dimension =
-        (uint32_t)rg_smaller(recipe->first_dimension, RG_SOBOL_DIMENSIONS - recipe->np);
-    recipe->offset = rg_smaller(recipe->offset, points - recipe->nb * recipe->nt);
+        (uint32_t)rg_min_u64(recipe->first_dimension, RG_SOBOL_DIMENSIONS - recipe->np);
+    recipe->offset = rg_min_u64(recipe->offset, points - recipe->nb * recipe->nt);
 }
 
 // Often up to the last dimension or the last point.
 static void roll_sobol(seeded_dice *dice, randgrid_recipe *recipe) {
-    recipe->scramble = (uint32_t)rg_smaller(roll_below(dice, 4), RANDGRID_SHUFFLED);
+    recipe->scramble = (uint32_t)rg_min_u64(roll_below(dice, 4), RANDGRID_SHUFFLED);
     recipe->seed = recipe->scramble == RANDGRID_UNSCRAMBLED ? 0 : roll(dice);
     recipe->first_dimension = (uint32_t)any_size(dice, 16) - 1;
     recipe->offset = any_size(dice, 34) - 1;
@@ -161,7 +161,7 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
     if (rg_field_applies(rg_field_named("sets"), &recipe)) {
         // Jumping in a new set is slow, so vast recipes keep to a few.
         recipe.first_set = vast ? 125 : (uint32_t)roll_below(dice, RG_MTGP_SETS);
-        recipe.sets = (uint32_t)roll_below(dice, rg_mtgp_most_sets(&recipe) + 1);
+        recipe.sets = (uint32_t)roll_below(dice, rg_mtgp_max_sets(&recipe) + 1);
     }
     assert_ok(rg_recipe_resolve(&recipe, &recipe));
     return recipe;
@@ -169,7 +169,7 @@ randgrid_recipe random_recipe(seeded_dice *dice, randgrid_generator generator, b
 
 // Of points on a circle, so that every pair differs, and mixed with the identity.
 static randgrid_numbers roll_matrix(seeded_dice *dice, size_t factors) {
-    static double matrix[RG_MOST_FACTORS * RG_MOST_FACTORS];
+    static double matrix[RG_MAX_FACTORS * RG_MAX_FACTORS];
     const double weight = (double)roll_below(dice, 10) / 10;
     for (size_t k = 0; k < factors * factors; k++) {
         const size_t row = k / factors;
@@ -180,7 +180,7 @@ static randgrid_numbers roll_matrix(seeded_dice *dice, size_t factors) {
 }
 
 randgrid_recipe random_paths(seeded_dice *dice) {
-    static const uint64_t usual_factors[] = {1, 1, 1, 2, 3, 5, 47, 48, 256};
+    static const uint64_t default_factors[] = {1, 1, 1, 2, 3, 5, 47, 48, 256};
     static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
     const uint32_t generator = generators[roll_below(dice, 5) / 2];
     randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_NORMAL);
@@ -188,10 +188,10 @@ randgrid_recipe random_paths(seeded_dice *dice) {
     recipe.type = roll_below(dice, 2) ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
     recipe.seed = roll(dice) >> 1;
     recipe.offset = roll_below(dice, 5);
-    recipe.factors = (uint32_t)usual_factors[roll_below(dice, RG_LENGTH(usual_factors))];
+    recipe.factors = (uint32_t)default_factors[roll_below(dice, RG_LENGTH(default_factors))];
     const uint64_t longest = generator == RANDGRID_SOBOL ? RG_SOBOL_DIMENSIONS : 1 << 17;
     const uint64_t steps = any_size(dice, roll_below(dice, 4) ? 9 : 16);
-    recipe.np = rg_smaller(steps, longest / recipe.factors) * recipe.factors;
+    recipe.np = rg_min_u64(steps, longest / recipe.factors) * recipe.factors;
     recipe.nt = roll_below(dice, 3) ? 1 : any_size(dice, 6);
     recipe.nb = 1 + any_size(dice, 20);
     recipe.bridge = generator != RANDGRID_MRG32K3A && roll_below(dice, 4);
@@ -210,9 +210,9 @@ randgrid_recipe random_paths(seeded_dice *dice) {
 rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t longest) {
     const uint64_t total = value_count(recipe);
     const uint64_t count =
-        rg_smaller(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest) : any_size(dice, 6));
+        rg_min_u64(total, roll_below(dice, 4) ? 1 + roll_below(dice, longest) : any_size(dice, 6));
     const uint64_t anywhere = roll_below(dice, total);
-    const uint64_t sets = rg_larger(1, recipe->sets);
+    const uint64_t sets = rg_max_u64(1, recipe->sets);
     const uint64_t landmarks[] = {0,
                                   total + count,
                                   anywhere,
@@ -221,8 +221,8 @@ rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t l
                                   rg_even_part(recipe->nb, anywhere % sets, sets).first *
                                       recipe->nt * recipe->np};
     const uint64_t landmark = landmarks[roll_below(dice, RG_LENGTH(landmarks))];
-    const uint64_t first = landmark - rg_smaller(landmark, roll_below(dice, count));
-    return (rg_run){rg_smaller(first, total - count), count};
+    const uint64_t first = landmark - rg_min_u64(landmark, roll_below(dice, count));
+    return (rg_run){rg_min_u64(first, total - count), count};
 }
 
 void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index) {

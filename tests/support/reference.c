@@ -139,8 +139,8 @@ static void twister_draws(const randgrid_recipe *recipe, rg_run slice, uint32_t 
         if (k == 0 || draw == 0) {
             const size_t count =
                 recipe->offset + draw +
-                2 * rg_smaller(slice.count, recipe->nt * recipe->np *
-                                                (recipe->nb / rg_larger(1, recipe->sets) + 1));
+                2 * rg_min_u64(slice.count, recipe->nt * recipe->np *
+                                                (recipe->nb / rg_max_u64(1, recipe->sets) + 1));
             free(x);
             x = malloc((count + 2048) * sizeof *x);
             if (recipe->generator == RANDGRID_MT19937)

@@ -10,7 +10,7 @@ dim3 blockDim, gridDim;
 
 namespace {
 
-constexpr unsigned MOST_THREADS = 1024;
+constexpr unsigned MAX_THREADS = 1024;
 constexpr size_t STACK_BYTES = 64 << 10;
 
 // swapcontext makes a system call, so it only starts a fiber. After that it is switched by longjmp.
@@ -19,8 +19,8 @@ struct fiber {
     bool started, finished;
 };
 
-fiber fibers[MOST_THREADS];
-alignas(64) char stacks[MOST_THREADS][STACK_BYTES + 64];
+fiber fibers[MAX_THREADS];
+alignas(64) char stacks[MAX_THREADS][STACK_BYTES + 64];
 jmp_buf scheduler;
 const std::function<void()> *kernel;
 
@@ -72,7 +72,7 @@ cudaError_t standin::launch(std::function<void()> thread, dim3 grid, dim3 block,
                             cudaStream_t stream) {
     if (const cudaError_t planted = enter("cudaLaunchKernel"))
         return planted;
-    if (block.x == 0 || block.x > MOST_THREADS || block.y * block.z * grid.z != 1 || grid.x == 0 ||
+    if (block.x == 0 || block.x > MAX_THREADS || block.y * block.z * grid.z != 1 || grid.x == 0 ||
         grid.y == 0 || grid.y > 65535)
         misuse("a launch's shape is not valid, or is one that the stand-in lacks");
     enqueue(stream, true, [thread = std::move(thread), grid, block] {

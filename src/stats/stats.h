@@ -1,14 +1,14 @@
 // The job behind `stats`: a file's values beside theory.
 #pragma once
 
-#include "job/verdict.h"
+#include "stats/tests.h"
 
 typedef struct {
     bool examined; // on the leader: the rest is set, whatever the status
     randgrid_recipe recipe;
-    rg_yardstick yardstick;
-    rg_survey survey;
-    rg_verdict verdict;
+    rg_expected_stats expected_stats;
+    rg_sample_stats sample;
+    rg_stats_tests tests;
 } rg_stats_result;
 
 // Fails if anything is flagged. `embedded` is as for `verify`.

@@ -1,10 +1,10 @@
-#include "job/repeats.h"
+#include "stats/repeats.h"
 
 #include <stdlib.h>
 
 #include "io/checksum.h"
 
-enum { USUAL_PRINTS = 1 << 20, MOST_PRINTS = 2 * USUAL_PRINTS };
+enum { USUAL_PRINTS = 1 << 20, MAX_PRINTS = 2 * USUAL_PRINTS };
 
 typedef struct rg_fingerprint {
     uint64_t hash, first_value;
@@ -18,7 +18,7 @@ bool rg_repeats_open(rg_repeats *repeats, const rg_layout *layout, uint64_t leng
         (rg_repeats){.layout = layout,
                      .length = length,
                      .keep_one_in = rg_divide_up(blocks + rg_tile_count(layout), USUAL_PRINTS),
-                     .prints = malloc(MOST_PRINTS * sizeof(fingerprint))};
+                     .prints = malloc(MAX_PRINTS * sizeof(fingerprint))};
     return repeats->prints != NULL;
 }
 
@@ -28,7 +28,7 @@ static void keep(void *context, const void *items, size_t count) {
     rg_repeats *repeats = context;
     if (items == repeats->prints)
         return;
-    for (const fingerprint *print = items; count > 0 && repeats->count < MOST_PRINTS; count--)
+    for (const fingerprint *print = items; count > 0 && repeats->count < MAX_PRINTS; count--)
         repeats->prints[repeats->count++] = *print++;
 }
 

@@ -1,23 +1,23 @@
-"""Each room of docs/architecture.md uses only those before it, and only the program prints."""
+"""Each module of docs/architecture.md uses only those before it, and only the program prints."""
 
 import re
 
 from harness import BUILD, ROOT, execute
 
-ROOMS = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "api"]
-ROOMS += ["text", "mpi", "io", "io/file", "job", "guest", "cli"]
+MODULES = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "api"]
+MODULES += ["text", "mpi", "io", "io/file", "job", "stats", "hdf5_api", "cli"]
 
 
-def sources(room):
-    folder = ROOT / room if (ROOT / room).is_dir() else ROOT / "src" / room
+def sources(module):
+    folder = ROOT / module if (ROOT / module).is_dir() else ROOT / "src" / module
     return [path for path in folder.iterdir() if path.suffix in (".c", ".h", ".cu", ".cuh")]
 
 
 def test_includes_go_one_way():
-    for place, room in enumerate(ROOMS):
-        for path in sources(room):
+    for place, module in enumerate(MODULES):
+        for path in sources(module):
             used = re.findall(r'^#include "(.*)/', path.read_text(), re.MULTILINE)
-            assert set(used) <= set(ROOMS[: place + 1]), path
+            assert set(used) <= set(MODULES[: place + 1]), path
 
 
 def test_the_back_ends_see_no_recipe():
@@ -25,9 +25,9 @@ def test_the_back_ends_see_no_recipe():
         assert "randgrid_recipe" not in path.read_text(), path
 
 
-def test_the_later_rooms_name_no_generator():
-    for room in ("mpi", "io", "io/file", "job", "guest", "cli"):
-        for path in sources(room):
+def test_the_later_modules_name_no_generator():
+    for module in ("mpi", "io", "io/file", "job", "stats", "hdf5_api", "cli"):
+        for path in sources(module):
             assert not re.search("RANDGRID_M[RT]|RG_FAMILY|rg_mrg|rg_twister", path.read_text()), (
                 path
             )
@@ -35,7 +35,7 @@ def test_the_later_rooms_name_no_generator():
 
 def test_jobs_neither_print_nor_exit_nor_start_mpi():
     libraries = [BUILD / "librandgrid_jobs.a", BUILD / "librandgrid.a"]
-    libraries.append(BUILD / "CMakeFiles/randgrid_hdf5.dir/src/guest/hdf5.c.o")
+    libraries.append(BUILD / "CMakeFiles/randgrid_hdf5.dir/src/hdf5_api/hdf5.c.o")
     symbols = execute(["nm", "-u", "--format=just-symbols", *libraries]).stdout
     forbidden = "stdout stderr printf __printf_chk puts exit _exit setenv sigaction"
     forbidden += " MPI_Init_thread MPI_Finalize MPI_Abort ompi_mpi_comm_world"

@@ -1,14 +1,14 @@
 // A survey beside theory: estimates, p-values, and what looks wrong.
 #pragma once
 
-#include "job/survey.h"
+#include "stats/sample.h"
 
 // `p` is NAN where no test applies.
 typedef struct {
     double value, expected, p;
 } rg_estimate;
 
-enum { RG_MOST_FLAGS = 8 + RG_DIRECTIONS };
+enum { RG_MAX_FLAGS = 8 + RG_DIRECTIONS };
 
 typedef struct {
     rg_estimate mean, stddev, skewness, kurtosis;
@@ -16,9 +16,9 @@ typedef struct {
     rg_estimate correlations[RG_DIRECTIONS];
     int direction_count;
     double expected_bins[RG_BINS];
-    char flags[RG_MOST_FLAGS][320];
+    char flags[RG_MAX_FLAGS][320];
     size_t flag_count;
-} rg_verdict;
+} rg_stats_tests;
 
-void rg_verdict_judge(const randgrid_recipe *recipe, const rg_yardstick *yardstick,
-                      const rg_survey *survey, rg_verdict *verdict);
+void rg_stats_tests_run(const randgrid_recipe *recipe, const rg_expected_stats *expected_stats,
+                        const rg_sample_stats *sample, rg_stats_tests *tests);

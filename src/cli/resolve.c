@@ -1,4 +1,4 @@
-#include "cli/settle.h"
+#include "cli/resolve.h"
 
 #include <unistd.h>
 

@@ -4,14 +4,14 @@
 
 #include "cuda/gpu.h"
 #include "io/catalogue.h"
-#include "io/file/host.h"
+#include "io/file/user_file.h"
 #include "job/embed.h"
 #include "job/verify_embedded.h"
 #include "mpi/recipes.h"
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,
                "a backend is passed on as it is");
-enum { MOST_THREADS = 4096 };
+enum { MAX_THREADS = 4096 };
 
 typedef struct {
     hid_t location;
@@ -31,10 +31,10 @@ static void pass_progress(void *settings, rg_progress_event event, double done, 
 }
 
 static randgrid_status check_settings(const randgrid_hdf5_settings *given) {
-    if (given->backend > RANDGRID_CUDA || given->device < -1 || given->threads > MOST_THREADS)
+    if (given->backend > RANDGRID_CUDA || given->device < -1 || given->threads > MAX_THREADS)
         return RG_REFUSAL("the settings need a known backend, a device of -1 or more, and at most "
                           "%d threads",
-                          MOST_THREADS);
+                          MAX_THREADS);
     if (given->backend == RANDGRID_CPU && given->device >= 0)
         return RG_REFUSAL("a device does not apply to RANDGRID_CPU");
     return RANDGRID_OK;
@@ -48,7 +48,7 @@ static randgrid_status take_arguments(call *self) {
         RG_TRY(check_settings(self->given));
         self->settings = *self->given;
     }
-    self->job.backend = (rg_backend_wish)self->settings.backend;
+    self->job.backend = (rg_backend_option)self->settings.backend;
     self->job.device = self->settings.device < 0 ? RG_ANY_DEVICE : (uint64_t)self->settings.device;
     self->job.threads = self->settings.threads;
     self->job.callbacks = (rg_callbacks){.progress = pass_progress, .context = &self->settings};
@@ -86,7 +86,7 @@ static randgrid_status hand_over(randgrid_status status) {
     return status == RANDGRID_OK ? status : randgrid_fail(status, rg_error_message());
 }
 
-static randgrid_status as_guest(MPI_Comm communicator, call self, work *run) {
+static randgrid_status run_on_communicator(MPI_Comm communicator, call self, work *run) {
     rg_team team;
     randgrid_status status;
     RG_TRY(hand_over(check_communicator(communicator)));
@@ -121,25 +121,27 @@ static randgrid_status compare(call *self, hid_t *values) {
 }
 
 static randgrid_status verify_dataset(call *self) {
-    rg_host host;
+    rg_user_file user_file;
     hid_t values = H5I_INVALID_HID;
-    randgrid_status status = rg_host_open(&host, self->job.team, self->location, false);
+    randgrid_status status = rg_user_file_open(&user_file, self->job.team, self->location, false);
     if (status == RANDGRID_OK)
         status = compare(self, &values);
     rg_hdf5_release(&values);
-    rg_host_close(&host);
+    rg_user_file_close(&user_file);
     return status;
 }
 
 randgrid_status randgrid_hdf5_write(MPI_Comm communicator, hid_t location, const char *name,
                                     const randgrid_recipe *recipe,
                                     const randgrid_hdf5_settings *settings) {
-    return as_guest(communicator, (call){location, name, recipe, .given = settings}, write_dataset);
+    return run_on_communicator(communicator, (call){location, name, recipe, .given = settings},
+                               write_dataset);
 }
 
 randgrid_status randgrid_hdf5_verify(MPI_Comm communicator, hid_t location, const char *name,
                                      const randgrid_hdf5_settings *settings) {
-    return as_guest(communicator, (call){location, name, .given = settings}, verify_dataset);
+    return run_on_communicator(communicator, (call){location, name, .given = settings},
+                               verify_dataset);
 }
 
 // A handle can be converted only while MPI runs.

@@ -3,5 +3,5 @@
 
 #include <stdint.h>
 
-typedef enum { RG_BACKEND_AUTO, RG_BACKEND_CPU, RG_BACKEND_CUDA } rg_backend_wish;
+typedef enum { RG_BACKEND_AUTO, RG_BACKEND_CPU, RG_BACKEND_CUDA } rg_backend_option;
 #define RG_ANY_DEVICE UINT64_MAX

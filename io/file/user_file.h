@@ -12,17 +12,18 @@ typedef struct {
     hid_t file;
     rg_path path;
     rg_file plain;
-} rg_host;
+} rg_user_file;
 
 // Collective, as are the next two. Refuses a location that is not a file or group, or that the team
 // cannot write together. The host is to be closed even if this fails.
-randgrid_status rg_host_open(rg_host *host, const rg_team *team, hid_t location, bool to_write);
+randgrid_status rg_user_file_open(rg_user_file *user_file, const rg_team *team, hid_t location,
+                                  bool to_write);
 
 // So that a full disk is met while the file is still as its owner left it.
-randgrid_status rg_host_reserve(const rg_host *host, uint64_t bytes);
+randgrid_status rg_user_file_reserve(const rg_user_file *user_file, uint64_t bytes);
 
 // Flushes HDF5's buffers and syncs.
-randgrid_status rg_host_sync(const rg_host *host);
-void rg_host_close(rg_host *host);
+randgrid_status rg_user_file_sync(const rg_user_file *user_file);
+void rg_user_file_close(rg_user_file *user_file);
 
 randgrid_status rg_check_location(hid_t location);

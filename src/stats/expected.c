@@ -1,11 +1,11 @@
-#include "job/yardstick.h"
+#include "stats/expected.h"
 
 #include <math.h>
 
 #include "distributions/scaling.h"
 #include "recipe/cholesky.h"
 
-static void bin_by_scores(rg_yardstick *self) {
+static void bin_by_scores(rg_expected_stats *self) {
     const rg_theory *theory = &self->theory;
     self->bins = RG_BINS;
     for (int bin = 0; bin < RG_BINS; bin++) {
@@ -42,7 +42,7 @@ static double probability_below(const draws *all, double value) {
 }
 
 // A bin that no draw could reach joins the one before it.
-static void cut_bins(rg_yardstick *self, const draws *all, bool are_equally_likely) {
+static void cut_bins(rg_expected_stats *self, const draws *all, bool are_equally_likely) {
     const double first = quantile(all, 1e-4);
     const double width = (quantile(all, 1 - 1e-4) - first) / (RG_BINS - 1);
     self->starts[0] = first;
@@ -61,7 +61,7 @@ static void cut_bins(rg_yardstick *self, const draws *all, bool are_equally_like
         self->likeliest = fmax(self->likeliest, self->below[bin + 1] - self->below[bin]);
 }
 
-static void rank_bins(rg_yardstick *self) {
+static void rank_bins(rg_expected_stats *self) {
     double variance = 0;
     for (int bin = 0; bin < self->bins; bin++) {
         self->ranks[bin] = self->below[bin] + self->below[bin + 1] - 1;
@@ -75,7 +75,7 @@ static void rank_bins(rg_yardstick *self) {
 
 // The probabilities count the draws, so they allow for every rounding. Bins of one width make the
 // better picture, unless a few of them would take nearly everything.
-static void bin_by_quantiles(rg_yardstick *self, const rg_mapping *mapping) {
+static void bin_by_quantiles(rg_expected_stats *self, const rg_mapping *mapping) {
     const rg_draw_range *range = &mapping->transform.range;
     const uint64_t lowest = (uint64_t)range->pair_floor;
     const draws all = {mapping, lowest, (uint64_t)range->mirror + 1 - 2 * lowest};
@@ -92,10 +92,11 @@ static void bin_by_quantiles(rg_yardstick *self, const rg_mapping *mapping) {
         fmax(self->centre - quantile(&all, 0), quantile(&all, 1) - self->centre) / self->spread;
 }
 
-void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yardstick *yardstick) {
+void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
+                          rg_expected_stats *expected_stats) {
     const rg_type *type = rg_type_of(recipe);
     rg_theory theory = rg_distribution_of(recipe)->theory(&plan->mapping.transform, recipe);
-    const double step = fmax(fabs(theory.mean) * type->epsilon, type->least_step);
+    const double step = fmax(fabs(theory.mean) * type->epsilon, type->min_step);
     // Rounding shifts a bin's count by about step / stddev, which must stay below its noise.
     const double count = fmax((double)rg_value_count(&plan->layout), 0x1p20);
     theory.is_coarse =
@@ -104,17 +105,18 @@ void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yard
     rg_extreme_values(&plan->mapping, extremes);
     theory.reaches_lowest =
         type->kind == RG_REALS && fmin(extremes[0], extremes[1]) <= theory.lowest;
-    *yardstick = (rg_yardstick){theory,
-                                theory.mean,
-                                theory.stddev,
-                                .together = plan->stage.has_correlation ? recipe->factors : 1,
-                                .is_quasi = plan->generator->is_quasi,
-                                .is_regular = recipe->scramble == RANDGRID_UNSCRAMBLED,
-                                .is_by_quantiles = !theory.probability_below};
-    if (yardstick->is_by_quantiles)
-        bin_by_quantiles(yardstick, &plan->mapping);
+    *expected_stats =
+        (rg_expected_stats){theory,
+                            theory.mean,
+                            theory.stddev,
+                            .together = plan->stage.has_correlation ? recipe->factors : 1,
+                            .is_quasi = plan->generator->is_quasi,
+                            .is_regular = recipe->scramble == RANDGRID_UNSCRAMBLED,
+                            .is_by_quantiles = !theory.probability_below};
+    if (expected_stats->is_by_quantiles)
+        bin_by_quantiles(expected_stats, &plan->mapping);
     else
-        bin_by_scores(yardstick);
+        bin_by_scores(expected_stats);
 }
 
 double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint64_t period) {
@@ -136,9 +138,9 @@ double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint
     return sum / (double)points * (double)period / (double)(period - lag);
 }
 
-uint64_t rg_telling_length(const rg_yardstick *yardstick, double bits) {
-    const bool tells = yardstick->likeliest < 1 && !yardstick->is_regular &&
-                       !(yardstick->is_quasi && yardstick->is_by_quantiles);
-    const double length = tells ? bits / -log2(yardstick->likeliest) : INFINITY;
-    return (uint64_t)fmin(yardstick->together * fmax(8, ceil(length)), 0x1p62);
+uint64_t rg_values_for_entropy(const rg_expected_stats *expected_stats, double bits) {
+    const bool tells = expected_stats->likeliest < 1 && !expected_stats->is_regular &&
+                       !(expected_stats->is_quasi && expected_stats->is_by_quantiles);
+    const double length = tells ? bits / -log2(expected_stats->likeliest) : INFINITY;
+    return (uint64_t)fmin(expected_stats->together * fmax(8, ceil(length)), 0x1p62);
 }

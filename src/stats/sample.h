@@ -3,7 +3,7 @@
 
 #include "io/file/store.h"
 #include "job/job.h"
-#include "job/yardstick.h"
+#include "stats/expected.h"
 
 // Neighbours whose correlation is taken: values `lag` apart within the same `period` of storage.
 // There is one for each axis of a shape. Otherwise the first is between threads, and the second
@@ -33,8 +33,9 @@ typedef struct {
 
     // On the leader: stretches that start a block or a tile, and equal an earlier one.
     uint64_t repeats, first_repeat[2]; // the two values' numbers
-} rg_survey;
+} rg_sample_stats;
 
 // Collective.
-randgrid_status rg_survey_take(const rg_job *job, const rg_store *store,
-                               const rg_yardstick *yardstick, rg_survey *survey);
+randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_store *store,
+                                        const rg_expected_stats *expected_stats,
+                                        rg_sample_stats *sample);

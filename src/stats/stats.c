@@ -1,9 +1,9 @@
-#include "job/stats.h"
+#include "stats/stats.h"
 
 static randgrid_status judge(const char *path, rg_stats_result *result) {
-    rg_verdict_judge(&result->recipe, &result->yardstick, &result->survey, &result->verdict);
+    rg_stats_tests_run(&result->recipe, &result->expected_stats, &result->sample, &result->tests);
     result->examined = true;
-    if (result->verdict.flag_count == 0)
+    if (result->tests.flag_count == 0)
         return RANDGRID_OK;
     return RG_FAILURE("'%s' looks damaged: 'randgrid verify' finds the bad tiles", path);
 }
@@ -13,8 +13,8 @@ static randgrid_status examine(const rg_job *job, const rg_store *store, rg_stat
     RG_PLAN(plan);
     result->recipe = store->header.about.recipe;
     RG_TRY(rg_team_agree(team, rg_plan_make(&result->recipe, &plan)));
-    rg_yardstick_of(&result->recipe, &plan, &result->yardstick);
-    RG_TRY(rg_survey_take(job, store, &result->yardstick, &result->survey));
+    rg_expected_stats_of(&result->recipe, &plan, &result->expected_stats);
+    RG_TRY(rg_sample_stats_compute(job, store, &result->expected_stats, &result->sample));
     return rg_team_broadcast(team, rg_leads(team) ? judge(store->file.path, result) : RANDGRID_OK,
                              NULL, 0);
 }

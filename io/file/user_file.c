@@ -1,4 +1,4 @@
-#include "io/file/host.h"
+#include "io/file/user_file.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -31,14 +31,14 @@ static bool is_opened_by(hid_t file, const rg_team *team) {
     return likeness != MPI_UNEQUAL;
 }
 
-static randgrid_status check_writable(const rg_host *host) {
+static randgrid_status check_writable(const rg_user_file *user_file) {
     unsigned intent = 0;
-    if (H5Fget_intent(host->file, &intent) < 0 || !(intent & H5F_ACC_RDWR))
-        return RG_REFUSAL("'%s' is open only for reading", host->path.text);
-    if (!is_opened_by(host->file, host->team))
+    if (H5Fget_intent(user_file->file, &intent) < 0 || !(intent & H5F_ACC_RDWR))
+        return RG_REFUSAL("'%s' is open only for reading", user_file->path.text);
+    if (!is_opened_by(user_file->file, user_file->team))
         return RG_REFUSAL("'%s' was not opened by just these ranks together: give the same "
                           "communicator to H5Pset_fapl_mpio",
-                          host->path.text);
+                          user_file->path.text);
     return RANDGRID_OK;
 }
 
@@ -59,29 +59,30 @@ static bool is_held_besides(int descriptor) {
 }
 
 // ROMIO takes a file system's name before a colon.
-static bool open_by_name(rg_host *host) {
-    const char *colon = strchr(host->path.text, ':');
-    if (rg_file_open(&host->plain, host->path.text, false) != RANDGRID_OK && colon)
-        (void)rg_file_open(&host->plain, colon + 1, false);
-    return is_held_besides(host->plain.descriptor);
+static bool open_by_name(rg_user_file *user_file) {
+    const char *colon = strchr(user_file->path.text, ':');
+    if (rg_file_open(&user_file->plain, user_file->path.text, false) != RANDGRID_OK && colon)
+        (void)rg_file_open(&user_file->plain, colon + 1, false);
+    return is_held_besides(user_file->plain.descriptor);
 }
 
-randgrid_status rg_host_open(rg_host *host, const rg_team *team, hid_t location, bool to_write) {
-    *host = (rg_host){.team = team, .file = H5I_INVALID_HID, .plain = RG_NO_FILE};
+randgrid_status rg_user_file_open(rg_user_file *user_file, const rg_team *team, hid_t location,
+                                  bool to_write) {
+    *user_file = (rg_user_file){.team = team, .file = H5I_INVALID_HID, .plain = RG_NO_FILE};
     RG_TRY(rg_team_agree(team, rg_check_location(location)));
-    host->file = H5Iget_file_id(location);
-    H5Fget_name(host->file, host->path.text, sizeof host->path.text);
+    user_file->file = H5Iget_file_id(location);
+    H5Fget_name(user_file->file, user_file->path.text, sizeof user_file->path.text);
     if (to_write)
-        RG_TRY(rg_team_agree(team, check_writable(host)));
-    if (rg_team_largest(team, !open_by_name(host)))
-        rg_file_close(&host->plain);
+        RG_TRY(rg_team_agree(team, check_writable(user_file)));
+    if (rg_team_largest(team, !open_by_name(user_file)))
+        rg_file_close(&user_file->plain);
     else
-        RG_TRY(rg_check_same_file(team, host->plain.path));
+        RG_TRY(rg_check_same_file(team, user_file->plain.path));
     if (!to_write)
         return RANDGRID_OK;
     // This comes before the flush, in which several ranks may write HDF5's metadata.
-    RG_TRY(rg_check_nodes_can_share_pages(team, host->plain.path));
-    return rg_host_sync(host);
+    RG_TRY(rg_check_nodes_can_share_pages(team, user_file->plain.path));
+    return rg_user_file_sync(user_file);
 }
 
 static randgrid_status reserve_more(const char *path, uint64_t bytes) {
@@ -93,28 +94,29 @@ static randgrid_status reserve_more(const char *path, uint64_t bytes) {
 }
 
 // HDF5 has just been flushed, so the file has the length that it has given out.
-randgrid_status rg_host_reserve(const rg_host *host, uint64_t bytes) {
-    const bool reserves = rg_leads(host->team) && host->plain.descriptor >= 0;
-    return rg_team_broadcast(
-        host->team, reserves ? reserve_more(host->plain.path, bytes) : RANDGRID_OK, NULL, 0);
+randgrid_status rg_user_file_reserve(const rg_user_file *user_file, uint64_t bytes) {
+    const bool reserves = rg_leads(user_file->team) && user_file->plain.descriptor >= 0;
+    return rg_team_broadcast(user_file->team,
+                             reserves ? reserve_more(user_file->plain.path, bytes) : RANDGRID_OK,
+                             NULL, 0);
 }
 
 // This rank's own sync comes first, since only MPI-IO's flush makes one, and tells little of why it
 // failed.
-randgrid_status rg_host_sync(const rg_host *host) {
-    const bool is_open = host->plain.descriptor >= 0;
-    RG_TRY(rg_team_agree(host->team, is_open ? rg_file_sync(&host->plain) : RANDGRID_OK));
+randgrid_status rg_user_file_sync(const rg_user_file *user_file) {
+    const bool is_open = user_file->plain.descriptor >= 0;
+    RG_TRY(rg_team_agree(user_file->team, is_open ? rg_file_sync(&user_file->plain) : RANDGRID_OK));
     errno = 0;
-    randgrid_status status = H5Fflush(host->file, H5F_SCOPE_LOCAL) >= 0
+    randgrid_status status = H5Fflush(user_file->file, H5F_SCOPE_LOCAL) >= 0
                                  ? RANDGRID_OK
-                                 : RG_FAILURE("cannot sync '%s': %s", host->path.text,
+                                 : RG_FAILURE("cannot sync '%s': %s", user_file->path.text,
                                               rg_hdf5_transfer_cause(errno).text);
-    if (status == RANDGRID_OK && is_open && !rg_is_under_mpi_io(host->file))
-        status = rg_file_sync(&host->plain);
-    return rg_team_agree(host->team, status);
+    if (status == RANDGRID_OK && is_open && !rg_is_under_mpi_io(user_file->file))
+        status = rg_file_sync(&user_file->plain);
+    return rg_team_agree(user_file->team, status);
 }
 
-void rg_host_close(rg_host *host) {
-    rg_file_close(&host->plain);
-    rg_hdf5_release(&host->file);
+void rg_user_file_close(rg_user_file *user_file) {
+    rg_file_close(&user_file->plain);
+    rg_hdf5_release(&user_file->file);
 }

@@ -1,10 +1,10 @@
-#include "job/survey.h"
+#include "stats/sample.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#include "job/repeats.h"
 #include "recipe/shape.h"
+#include "stats/repeats.h"
 
 // A tile is read with the values after it, as far as a neighbour in the next row.
 enum { AHEAD = RG_MAX_NT };
@@ -12,12 +12,12 @@ enum { AHEAD = RG_MAX_NT };
 typedef struct {
     const rg_store *store;
     const rg_layout *layout;
-    const rg_yardstick *yardstick;
-    rg_survey *survey;
+    const rg_expected_stats *expected_stats;
+    rg_sample_stats *sample;
     rg_repeats repeats;
     char *stored;
     double *values, *scores, *far_scores;
-} surveyor;
+} sampler;
 
 int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_DIRECTIONS]) {
     const rg_axes axes = rg_recipe_axes(recipe);
@@ -33,15 +33,15 @@ int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_D
     return 2;
 }
 
-static randgrid_status read_scores(const surveyor *self, rg_run *range, double *scores) {
+static randgrid_status read_scores(const sampler *self, rg_run *range, double *scores) {
     *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->layout)});
     RG_TRY(rg_store_read_values(self->store, *range, self->stored));
     rg_type_of(rg_store_recipe(self->store))->widen(self->stored, range->count, self->values);
-    const rg_yardstick *yardstick = self->yardstick;
+    const rg_expected_stats *expected_stats = self->expected_stats;
     for (size_t k = 0; k < range->count; k++)
-        scores[k] = yardstick->is_by_quantiles
-                        ? yardstick->ranks[rg_bin_of(yardstick, self->values[k])]
-                        : (self->values[k] - yardstick->centre) / yardstick->spread;
+        scores[k] = expected_stats->is_by_quantiles
+                        ? expected_stats->ranks[rg_bin_of(expected_stats, self->values[k])]
+                        : (self->values[k] - expected_stats->centre) / expected_stats->spread;
     return RANDGRID_OK;
 }
 
@@ -52,23 +52,23 @@ static bool is_possible(const rg_theory *theory, double x) {
            (theory->reaches_lowest && x == theory->lowest);
 }
 
-static void take_values(const surveyor *self, size_t count) {
-    rg_survey *survey = self->survey;
-    const rg_yardstick *yardstick = self->yardstick;
-    const rg_theory theory = yardstick->theory;
+static void take_values(const sampler *self, size_t count) {
+    rg_sample_stats *sample = self->sample;
+    const rg_expected_stats *expected_stats = self->expected_stats;
+    const rg_theory theory = expected_stats->theory;
     const double bins_per_score = RG_BINS / (theory.last_score - theory.first_score);
     double powers[4] = {0};
-    double lowest = survey->lowest;
-    double highest = survey->highest;
+    double lowest = sample->lowest;
+    double highest = sample->highest;
     for (size_t k = 0; k < count; k++) {
         const double x = self->values[k];
-        const double z = (x - yardstick->centre) / yardstick->spread;
+        const double z = (x - expected_stats->centre) / expected_stats->spread;
         const double place = (z - theory.first_score) * bins_per_score;
         const double capped = place < RG_BINS - 1 ? place : RG_BINS - 1;
-        survey->counts.bins[yardstick->is_by_quantiles ? rg_bin_of(yardstick, x)
-                            : capped > 0               ? (int)capped
-                                                       : 0]++;
-        survey->counts.impossible += !is_possible(&theory, x);
+        sample->counts.bins[expected_stats->is_by_quantiles ? rg_bin_of(expected_stats, x)
+                            : capped > 0                    ? (int)capped
+                                                            : 0]++;
+        sample->counts.impossible += !is_possible(&theory, x);
         lowest = x < lowest ? x : lowest;
         highest = x > highest ? x : highest;
         powers[0] += z;
@@ -77,21 +77,21 @@ static void take_values(const surveyor *self, size_t count) {
         powers[3] += z * z * (z * z);
     }
     for (int k = 0; k < 4; k++)
-        survey->sums.powers[k] += powers[k];
-    survey->lowest = lowest;
-    survey->highest = highest;
+        sample->sums.powers[k] += powers[k];
+    sample->lowest = lowest;
+    sample->highest = highest;
 }
 
 // A run that starts in the tile is followed into the values after it.
-static void take_equal_runs(const surveyor *self, size_t count, size_t available) {
+static void take_equal_runs(const sampler *self, size_t count, size_t available) {
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < available && self->values[end] == self->values[first])
             end++;
-        self->survey->longest_equal_run = rg_larger(self->survey->longest_equal_run, end - first);
+        self->sample->longest_equal_run = rg_max_u64(self->sample->longest_equal_run, end - first);
     }
 }
 
-static void take_pairs(const surveyor *self, int number, rg_direction direction, rg_run tile,
+static void take_pairs(const sampler *self, int number, rg_direction direction, rg_run tile,
                        const double *partners) {
     const uint64_t lag = direction.lag;
     const uint64_t period = direction.period;
@@ -105,11 +105,11 @@ static void take_pairs(const surveyor *self, int number, rg_direction direction,
         }
         within = within + 1 == period ? 0 : within + 1;
     }
-    self->survey->sums.products[number] += sum;
-    self->survey->counts.pairs[number] += pairs;
+    self->sample->sums.products[number] += sum;
+    self->sample->counts.pairs[number] += pairs;
 }
 
-static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
+static randgrid_status take_correlations(const sampler *self, rg_run tile) {
     rg_direction directions[RG_DIRECTIONS] = {{0}};
     const int count = rg_directions_of(rg_store_recipe(self->store), directions);
     for (int number = 0; number < count; number++) {
@@ -125,14 +125,14 @@ static randgrid_status take_correlations(const surveyor *self, rg_run tile) {
     return RANDGRID_OK;
 }
 
-static randgrid_status take_tile(surveyor *self, uint64_t number) {
+static randgrid_status take_tile(sampler *self, uint64_t number) {
     const rg_run tile = rg_values_of_tile(self->layout, number);
     rg_run read = {tile.first, tile.count + AHEAD};
     RG_TRY(read_scores(self, &read, self->scores));
     if (!self->store->embedded.name) {
         uint64_t checksum;
         RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
-        self->survey->counts.bad_checksums +=
+        self->sample->counts.bad_checksums +=
             checksum != rg_checksum(self->stored, tile.count * self->layout->value_bytes);
     }
     take_values(self, tile.count);
@@ -141,42 +141,44 @@ static randgrid_status take_tile(surveyor *self, uint64_t number) {
     return take_correlations(self, tile);
 }
 
-static void combine(const rg_team *team, rg_survey *survey) {
-    rg_team_combine(team, MPI_SUM, (double *)&survey->sums, sizeof survey->sums / sizeof(double));
-    rg_team_sum(team, (uint64_t *)&survey->counts, sizeof survey->counts / sizeof(uint64_t));
-    rg_team_combine(team, MPI_MIN, &survey->lowest, 1);
-    rg_team_combine(team, MPI_MAX, &survey->highest, 1);
-    survey->longest_equal_run = rg_team_largest(team, survey->longest_equal_run);
+static void combine(const rg_team *team, rg_sample_stats *sample) {
+    rg_team_combine(team, MPI_SUM, (double *)&sample->sums, sizeof sample->sums / sizeof(double));
+    rg_team_sum(team, (uint64_t *)&sample->counts, sizeof sample->counts / sizeof(uint64_t));
+    rg_team_combine(team, MPI_MIN, &sample->lowest, 1);
+    rg_team_combine(team, MPI_MAX, &sample->highest, 1);
+    sample->longest_equal_run = rg_team_largest(team, sample->longest_equal_run);
 }
 
-randgrid_status rg_survey_take(const rg_job *job, const rg_store *store,
-                               const rg_yardstick *yardstick, rg_survey *survey) {
+randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_store *store,
+                                        const rg_expected_stats *expected_stats,
+                                        rg_sample_stats *sample) {
     const rg_team *team = job->team;
     const size_t most = RG_TILE_VALUES + AHEAD;
-    *survey = (rg_survey){.lowest = INFINITY, .highest = -INFINITY};
-    surveyor self = {.store = store,
-                     .layout = &store->header.layout,
-                     .yardstick = yardstick,
-                     .survey = survey,
-                     .stored = malloc(most * store->header.layout.value_bytes),
-                     .values = calloc(most, sizeof(double)),
-                     .scores = calloc(most, sizeof(double)),
-                     .far_scores = calloc(most, sizeof(double))};
-    const bool ready = rg_repeats_open(&self.repeats, self.layout,
-                                       rg_telling_length(yardstick, RG_FINGERPRINT_BITS)) &&
-                       self.stored && self.values && self.scores && self.far_scores;
+    *sample = (rg_sample_stats){.lowest = INFINITY, .highest = -INFINITY};
+    sampler self = {.store = store,
+                    .layout = &store->header.layout,
+                    .expected_stats = expected_stats,
+                    .sample = sample,
+                    .stored = malloc(most * store->header.layout.value_bytes),
+                    .values = calloc(most, sizeof(double)),
+                    .scores = calloc(most, sizeof(double)),
+                    .far_scores = calloc(most, sizeof(double))};
+    const bool ready =
+        rg_repeats_open(&self.repeats, self.layout,
+                        rg_values_for_entropy(expected_stats, RG_FINGERPRINT_BITS)) &&
+        self.stored && self.values && self.scores && self.far_scores;
     randgrid_status status = ready ? RANDGRID_OK : RG_NO_MEMORY();
     const rg_run mine = rg_team_part(team, rg_tile_count(self.layout));
-    rg_meter meter = rg_meter_begin(job, 0, (double)rg_dataset_bytes(self.layout));
+    rg_progress progress = rg_progress_begin(job, 0, (double)rg_dataset_bytes(self.layout));
     for (uint64_t tile = mine.first; status == RANDGRID_OK && tile < rg_run_end(mine); tile++) {
         status = take_tile(&self, tile);
-        rg_meter_add_own(&meter, rg_tile_bytes(self.layout));
+        rg_progress_add_own(&progress, rg_tile_bytes(self.layout));
     }
-    rg_meter_end(&meter);
+    rg_progress_end(&progress);
     status = rg_team_agree(team, status);
     if (status == RANDGRID_OK) {
-        combine(team, survey);
-        survey->repeats = rg_repeats_count(&self.repeats, team, survey->first_repeat);
+        combine(team, sample);
+        sample->repeats = rg_repeats_count(&self.repeats, team, sample->first_repeat);
     }
     rg_repeats_close(&self.repeats);
     free(self.stored);

@@ -25,14 +25,15 @@ typedef struct {
     double ranks[RG_BINS];              // a standard score for each bin, to take correlations of
     double largest_score, largest_rank; // in size
     double likeliest;                   // no one value has a greater probability
-} rg_yardstick;
+} rg_expected_stats;
 
-void rg_yardstick_of(const randgrid_recipe *recipe, const rg_plan *plan, rg_yardstick *yardstick);
+void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
+                          rg_expected_stats *expected_stats);
 
-static inline int rg_bin_of(const rg_yardstick *yardstick, double value) {
+static inline int rg_bin_of(const rg_expected_stats *expected_stats, double value) {
     int bin = 0;
-    for (int left = yardstick->bins; left > 1; left -= left / 2)
-        bin += yardstick->starts[bin + left / 2] <= value ? left / 2 : 0;
+    for (int left = expected_stats->bins; left > 1; left -= left / 2)
+        bin += expected_stats->starts[bin + left / 2] <= value ? left / 2 : 0;
     return bin;
 }
 
@@ -40,4 +41,4 @@ static inline int rg_bin_of(const rg_yardstick *yardstick, double value) {
 double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint64_t period);
 
 // The fewest values, and at least 8, that are all as given with a chance below 2^-bits.
-uint64_t rg_telling_length(const rg_yardstick *yardstick, double bits);
+uint64_t rg_values_for_entropy(const rg_expected_stats *expected_stats, double bits);
