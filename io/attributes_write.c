@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "io/attribute_calls.h"
 #include "io/attributes.h"
+#include "io/hdf5_calls.h"
 #include "io/numbers.h"
 #include "recipe/shape.h"
 

@@ -45,7 +45,7 @@ randgrid_status rg_catalogue_open(hid_t location, const char *name, hid_t *value
         return RG_REFUSAL("there is no dataset '%s'", name);
     if (!has_recipe(*values))
         return RG_REFUSAL("the dataset '%s' has no recipe", name);
-    if (rg_dataset_describe(*values, "it", about) != RANDGRID_OK)
+    if (rg_values_describe(*values, "it", about) != RANDGRID_OK)
         return RG_FAILURE("the dataset '%s' cannot be read: %s", name, rg_error_message());
     return RANDGRID_OK;
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "io/dataset.h"
+#include "io/values.h"
 
 // Paths from the root, one after another, each with its final zero. To be freed.
 typedef struct {

@@ -91,3 +91,50 @@ void rg_hdf5_release(const hid_t *handle) {
     H5Idec_ref(*handle);
     H5Eset_current_stack(errors);
 }
+
+bool rg_attribute_put(hid_t object, const char *name, hid_t type, hsize_t count, const void *data) {
+    RG_HANDLE space = count ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR);
+    RG_HANDLE attribute = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+    return attribute >= 0 && H5Awrite(attribute, type, data) >= 0;
+}
+
+bool rg_attribute_put_text(hid_t object, const char *name, const char *text, size_t length) {
+    RG_HANDLE type = H5Tcopy(H5T_C_S1);
+    return H5Tset_size(type, length) >= 0 && H5Tset_strpad(type, H5T_STR_NULLPAD) >= 0 &&
+           H5Tset_cset(type, rg_character_set_of(text)) >= 0 &&
+           rg_attribute_put(object, name, type, 0, text);
+}
+
+H5T_cset_t rg_character_set_of(const char *text) {
+    while (*text && (unsigned char)*text < 0x80)
+        text++;
+    return *text ? H5T_CSET_UTF8 : H5T_CSET_ASCII;
+}
+
+// A fill value would make HDF5 write every byte twice. Creation times would make the files of two
+// equal runs differ.
+hid_t rg_array_create(hid_t location, const char *name, hid_t type, int axes,
+                      const uint64_t *lengths, H5D_alloc_time_t allocation) {
+    hsize_t extent[H5S_MAX_RANK];
+    for (int axis = 0; axis < axes; axis++)
+        extent[axis] = lengths[axis];
+    RG_HANDLE space = H5Screate_simple(axes, extent, NULL);
+    RG_HANDLE creation = H5Pcreate(H5P_DATASET_CREATE);
+    if (H5Pset_layout(creation, H5D_CONTIGUOUS) < 0 ||
+        H5Pset_alloc_time(creation, allocation) < 0 ||
+        H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER) < 0 ||
+        H5Pset_obj_track_times(creation, false) < 0)
+        return H5I_INVALID_HID;
+    return H5Dcreate2(location, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
+}
+
+bool rg_array_is(hid_t array, hid_t type, int axes, const uint64_t *lengths) {
+    RG_HANDLE found_type = H5Dget_type(array);
+    RG_HANDLE space = H5Dget_space(array);
+    hsize_t found[H5S_MAX_RANK];
+    bool fits =
+        H5Tequal(found_type, type) > 0 && H5Sget_simple_extent_dims(space, found, NULL) == axes;
+    for (int axis = 0; fits && axis < axes; axis++)
+        fits = found[axis] == lengths[axis];
+    return fits;
+}

@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/attribute_calls.h"
-#include "io/dataset.h"
+#include "io/hdf5_calls.h"
 #include "io/scales.h"
+#include "recipe/attributes.h"
 #include "recipe/fields.h"
 #include "recipe/numbers.h"
 
@@ -35,7 +35,8 @@ bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char
         return rg_attribute_put(values, attribute, H5T_IEEE_F64LE, numbers.count, numbers.values);
     const rg_numbers_names names = names_for(location, name, attribute);
     const char *own = names.array.text;
-    RG_HANDLE array = rg_array_create(location, own, H5T_IEEE_F64LE, 1, &numbers.count);
+    RG_HANDLE array =
+        rg_array_create(location, own, H5T_IEEE_F64LE, 1, &numbers.count, H5D_ALLOC_TIME_EARLY);
     // Ranks must stay in step if this fails on one. It shows when the recipe is read back.
     (void)H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values);
     return array >= 0 &&

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/attribute_calls.h"
+#include "io/hdf5_calls.h"
 #include "recipe/attributes.h"
 
 typedef struct __attribute__((packed)) {

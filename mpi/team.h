@@ -50,6 +50,10 @@ randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine);
 randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, void *data,
                                   size_t bytes);
 
+// Runs `call`, which returns a status, on the leader alone, and gives all ranks its outcome.
+#define RG_ON_LEADER(team, call)                                                                   \
+    rg_team_broadcast(team, rg_leads(team) ? (call) : RANDGRID_OK, NULL, 0)
+
 // Puts this rank's number and host before its message, unless it is the only rank. Not collective.
 void rg_team_name_rank(const rg_team *team);
 

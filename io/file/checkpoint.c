@@ -29,7 +29,7 @@ static int by_number(const void *a, const void *b) {
 typedef enum { CHECKSUMS, DONE_MARKS } record;
 
 typedef struct {
-    const rg_store *store;
+    const rg_dataset *dataset;
     record which;
     randgrid_status status;
 } recorder;
@@ -43,52 +43,46 @@ static void record_tiles(void *context, const void *items, size_t count) {
         while (k < count && run.count < LONGEST_RUN && tiles[k].number == rg_run_end(run))
             checksums[run.count++] = tiles[k++].checksum;
         self->status = self->which == CHECKSUMS
-                           ? rg_store_write_checksums(self->store, run, checksums)
-                           : rg_store_mark(self->store, run, RG_TILE_DONE);
+                           ? rg_dataset_write_checksums(self->dataset, run, checksums)
+                           : rg_dataset_mark_tiles(self->dataset, run, RG_TILE_DONE);
     }
 }
 
 // Collective, but gives this rank's own status.
 static randgrid_status write_record(const rg_checkpoint *checkpoint, const rg_writer *writer,
                                     record which) {
-    recorder self = {writer->store, which, RANDGRID_OK};
+    recorder self = {writer->dataset, which, RANDGRID_OK};
     rg_team_gather(writer->team, checkpoint->tiles, checkpoint->count, sizeof(written_tile),
                    record_tiles, &self);
     RG_TRY(self.status);
-    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(&writer->store->file)
+    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(&writer->dataset->file)
                                                         : RANDGRID_OK;
 }
 
-static randgrid_status read_back(const rg_checkpoint *checkpoint, const rg_store *store) {
-    const rg_layout *layout = &store->header.layout;
-    rg_file_drop_cache(&store->file);
-    void *values = malloc(rg_tile_bytes(layout));
-    randgrid_status status = values ? RANDGRID_OK : RG_NO_MEMORY();
-    for (size_t k = 0; status == RANDGRID_OK && k < checkpoint->count; k++) {
+static randgrid_status read_back(const rg_checkpoint *checkpoint, const rg_dataset *dataset) {
+    rg_file_drop_cache(&dataset->file);
+    for (size_t k = 0; k < checkpoint->count; k++) {
         const written_tile *tile = &checkpoint->tiles[k];
-        const rg_run range = rg_values_of_tile(layout, tile->number);
-        status = rg_store_read_values(store, range, values);
-        if (status == RANDGRID_OK &&
-            rg_checksum(values, range.count * layout->value_bytes) != tile->checksum)
-            status = RG_FAILURE("MPI-IO reported success, but tile %" PRIu64 " of '%s' was not "
-                                "written. Is the disk full?",
-                                tile->number, store->file.path);
+        uint64_t checksum;
+        RG_TRY(rg_dataset_hash_tile(dataset, tile->number, &checksum));
+        if (checksum != tile->checksum)
+            return RG_FAILURE("MPI-IO reported success, but tile %" PRIu64 " of '%s' was not "
+                              "written. Is the disk full?",
+                              tile->number, dataset->file.path);
     }
-    free(values);
-    return status;
+    return RANDGRID_OK;
 }
 
 randgrid_status rg_checkpoint_make(rg_checkpoint *checkpoint, const rg_writer *writer) {
     const rg_team *team = writer->team;
-    const rg_store *store = writer->store;
+    const rg_dataset *dataset = writer->dataset;
     qsort(checkpoint->tiles, checkpoint->count, sizeof *checkpoint->tiles, by_number);
-    RG_TRY(rg_team_broadcast(team, rg_leads(team) ? rg_file_check_name(&store->file) : RANDGRID_OK,
-                             NULL, 0));
+    RG_TRY(RG_ON_LEADER(team, rg_file_check_name(&dataset->file)));
     // Each rank's own sync comes first, because its failure can be agreed on and HDF5's cannot.
     RG_TRY(rg_team_agree(team, write_record(checkpoint, writer, CHECKSUMS)));
     rg_writer_flush(writer);
     RG_TRY(
-        rg_team_agree(team, checkpoint->reads_back ? read_back(checkpoint, store) : RANDGRID_OK));
+        rg_team_agree(team, checkpoint->reads_back ? read_back(checkpoint, dataset) : RANDGRID_OK));
     RG_TRY(rg_team_agree(team, write_record(checkpoint, writer, DONE_MARKS)));
     checkpoint->count = 0;
     return RANDGRID_OK;

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/dataset.h"
 #include "io/file/plain.h"
+#include "io/values.h"
 #include "mpi/recipes.h"
 
 static randgrid_status locate(hid_t array, const char *name, uint64_t bytes, rg_run *place) {
@@ -50,7 +50,7 @@ static randgrid_status read_contents(hid_t file, rg_header *header) {
     RG_HANDLE values = rg_open_own_dataset(file, "values");
     if (values < 0)
         return RG_FAILURE("it has no dataset /values");
-    RG_TRY(rg_dataset_describe(values, "/values", &header->about));
+    RG_TRY(rg_values_describe(values, "/values", &header->about));
     return read_layout(file, values, header);
 }
 

@@ -1,8 +1,8 @@
 #include "io/file/metadata.h"
 
-#include "io/dataset.h"
 #include "io/file/shared_pages.h"
 #include "io/scales.h"
+#include "io/values.h"
 
 // The values of a large file start on a boundary that also suits Lustre's stripes.
 enum { LARGE_FILE = 64 << 20, STRIPE_BYTES = 4 << 20, METADATA_BYTES = 32 << 10 };
@@ -21,10 +21,11 @@ uint64_t rg_file_bytes_needed(const randgrid_recipe *recipe) {
 static bool create_contents(hid_t file, const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
     const uint64_t tiles = rg_tile_count(&layout);
-    RG_HANDLE checksums = rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles);
-    RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles);
-    RG_HANDLE values = rg_dataset_create(file, "values", recipe, H5D_ALLOC_TIME_LATE);
-    if (checksums < 0 || done < 0 || values < 0 || !rg_dataset_name_axes(file, "values", recipe))
+    RG_HANDLE checksums =
+        rg_array_create(file, "checksums", H5T_STD_U64LE, 1, &tiles, H5D_ALLOC_TIME_EARLY);
+    RG_HANDLE done = rg_array_create(file, "done", H5T_STD_U8LE, 1, &tiles, H5D_ALLOC_TIME_EARLY);
+    RG_HANDLE values = rg_values_create(file, "values", recipe, H5D_ALLOC_TIME_LATE);
+    if (checksums < 0 || done < 0 || values < 0 || !rg_values_name_axes(file, "values", recipe))
         return false;
     const rg_link_name scale = rg_free_link_name(file, "tile");
     const rg_axes axes = {1, {tiles}};

@@ -15,7 +15,7 @@ static void require(const rg_writer *writer, bool succeeded, const char *action)
     if (succeeded && error != EIO)
         return;
     rg_set_error("cannot %s '%s': %s. Run the command again to go on from the last checkpoint",
-                 action, writer->store->file.path, rg_hdf5_transfer_cause(error).text);
+                 action, writer->dataset->file.path, rg_hdf5_transfer_cause(error).text);
     writer->team->end_job(writer->team);
 }
 
@@ -37,33 +37,33 @@ static bool open_together(rg_writer *writer, MPI_Info info) {
     writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
     return writer->file >= 0 &&
            rg_collective_open(&writer->collective, writer->file, "values",
-                              &writer->store->header.about.recipe) &&
-           H5Dget_offset(writer->collective.values) == writer->store->header.values_at;
+                              &writer->dataset->header.about.recipe) &&
+           H5Dget_offset(writer->collective.values) == writer->dataset->header.values_at;
 }
 
-randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_store *store,
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
                                rg_hints hints) {
-    *writer = (rg_writer){.team = team, .store = store};
-    RG_TRY(rg_team_agree(team, rg_file_check_name(&store->file)));
-    RG_TRY(rg_mpi_name_open(&writer->name, team, &store->file));
+    *writer = (rg_writer){.team = team, .dataset = dataset};
+    RG_TRY(rg_team_agree(team, rg_file_check_name(&dataset->file)));
+    RG_TRY(rg_mpi_name_open(&writer->name, team, &dataset->file));
     rg_remove_stale_semaphore(team, &writer->name);
     MPI_Info info = rg_hints_info(hints);
     begin(writer);
     require(writer, open_together(writer, info), "open");
     MPI_Info_free(&info);
     // MPI-IO opened the file by its name, which could have changed hands meanwhile.
-    const randgrid_status status = rg_team_agree(team, rg_file_check_name(&store->file));
+    const randgrid_status status = rg_team_agree(team, rg_file_check_name(&dataset->file));
     if (status != RANDGRID_OK)
         rg_writer_close(writer);
     return status;
 }
 
 void rg_writer_write(const rg_writer *writer, rg_run range, const void *values) {
-    const rg_store *store = writer->store;
+    const rg_dataset *dataset = writer->dataset;
     begin(writer);
     require(writer, rg_collective_write(&writer->collective, range, values), "write");
-    rg_file_start_writeback(&store->file, rg_store_offset(store, range.first),
-                            range.count * store->header.layout.value_bytes);
+    rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, range.first),
+                            range.count * dataset->header.layout.value_bytes);
 }
 
 void rg_writer_flush(const rg_writer *writer) {

@@ -4,19 +4,19 @@
 // closing the file could damage it. So those failures end the job, which the file survives.
 #pragma once
 
-#include "io/collective.h"
+#include "io/file/dataset.h"
 #include "io/file/mpi_file.h"
-#include "io/file/store.h"
+#include "io/values.h"
 
 typedef struct {
     const rg_team *team;
-    const rg_store *store;
+    const rg_dataset *dataset;
     rg_mpi_name name;
     hid_t file;
     rg_collective collective;
 } rg_writer;
 
-randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_store *store,
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
                                rg_hints hints);
 
 // At most a tile. A rank with nothing to write joins with an empty range.

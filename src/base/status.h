@@ -18,6 +18,7 @@ const char *rg_error_message(void);
 #define RG_FAILURE(...) RG_FAIL(RG_FAILED, __VA_ARGS__)
 #define RG_REFUSAL(...) RG_FAIL((randgrid_status)RANDGRID_BAD_ARGUMENT, __VA_ARGS__)
 #define RG_BAD_RECIPE(...) RG_FAIL((randgrid_status)RANDGRID_BAD_RECIPE, __VA_ARGS__)
+#define RG_MISMATCH(...) RG_FAIL((randgrid_status)RANDGRID_MISMATCH, __VA_ARGS__)
 #define RG_NO_MEMORY() RG_FAIL((randgrid_status)RANDGRID_OUT_OF_MEMORY, "out of memory")
 
 // Returns from the calling function if `call` fails.

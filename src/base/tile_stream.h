@@ -10,6 +10,7 @@ typedef struct {
     uint64_t number, checksum;
     rg_run range;
     const char *values; // valid until the next tile is taken
+    bool differs; // A loop that compares tiles sets this if the stored values are not the same.
 } rg_tile;
 
 typedef struct {

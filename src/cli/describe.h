@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/json.h"
-#include "job/census.h"
+#include "job/backend.h"
 
 // A report's first line: a file's name, and what follows it.
 void rg_report_title(const char *path, const char *format, ...)

@@ -14,11 +14,11 @@
 #include "recipe/streams.h"
 #include "text/command.h"
 
-static void report_json(rg_json *json, const rg_inspection *self, rg_subject subject,
+static void report_json(rg_json *json, const rg_inspection *self, rg_dataset_ref ref,
                         const char *command) {
     const rg_header *header = &self->header;
     rg_json_object(json, NULL);
-    rg_json_subject(json, subject);
+    rg_json_dataset_ref(json, ref);
     rg_json_flag(json, "complete", self->complete);
     rg_json_text(json, "digest", self->complete ? header->about.digest.hex : NULL);
     rg_json_dataset(json, &header->about.recipe);
@@ -30,7 +30,7 @@ static void report_json(rg_json *json, const rg_inspection *self, rg_subject sub
     rg_json_end(json);
 }
 
-static void report_layout(const randgrid_recipe *recipe, const char *embedded) {
+static void report_layout(const randgrid_recipe *recipe, rg_dataset_ref ref) {
     const rg_axes axes = rg_recipe_axes(recipe);
     const bool has_shape = rg_shape_axes(recipe) > 0;
     char shape[2 * RG_FIELD_TEXT_BYTES];
@@ -41,8 +41,8 @@ static void report_layout(const randgrid_recipe *recipe, const char *embedded) {
         end = stpcpy(end, has_shape ? ") = " : "(nb, np, nt) = ");
     for (int axis = 0; axis < axes.count; axis++)
         end += sprintf(end, "%s%" PRIu64, axis ? ", " : "(", axes.lengths[axis]);
-    rg_report_line("layout", "%s has the shape %s), %s", embedded ? "it" : "/values", shape,
-                   rg_ordering(recipe));
+    rg_report_line("layout", "%s has the shape %s), %s", ref.has_tile_records ? "/values" : "it",
+                   shape, rg_ordering(recipe));
 }
 
 static void report_recipe(const randgrid_recipe *recipe) {
@@ -59,50 +59,50 @@ static void report_recipe(const randgrid_recipe *recipe) {
         rg_report_line("working seed", "%" PRIu64, rg_working_seed(recipe));
 }
 
-static void report_text(const rg_inspection *self, rg_subject subject, const char *command) {
+static void report_text(const rg_inspection *self, rg_dataset_ref ref, const char *command) {
     const rg_header *header = &self->header;
     const randgrid_recipe *recipe = &header->about.recipe;
     const uint64_t tiles = rg_tile_count(&header->layout);
     if (self->complete)
-        rg_report_title(rg_title_of(subject).text, " is complete");
+        rg_report_title(rg_title_of(ref).text, " is complete");
     else
-        rg_report_title(rg_title_of(subject).text,
+        rg_report_title(rg_title_of(ref).text,
                         " is NOT complete: %" PRIu64 " of %" PRIu64 " tiles are done (%.1f%%)",
                         self->tiles_done, tiles, 100 * (double)self->tiles_done / (double)tiles);
     rg_report_size(&header->about.recipe);
-    report_layout(&header->about.recipe, subject.embedded);
+    report_layout(&header->about.recipe, ref);
     if (self->complete)
         rg_report_line("digest", "%s", header->about.digest.hex);
     report_recipe(recipe);
     rg_report_line("format-version", "%u", header->about.format_version);
     printf("To %s:\n  %s\n",
-           subject.embedded ? "make it in a file of its own"
-           : self->complete ? "make it again"
-                            : "go on",
+           !ref.has_tile_records ? "make it in a file of its own"
+           : self->complete      ? "make it again"
+                                 : "go on",
            command);
 }
 
 // The file that `generate` is to be given.
-static rg_path target_of(const rg_inspection *found, const char *embedded) {
+static rg_path target_of(const rg_inspection *found, rg_dataset_ref ref) {
     rg_path target = found->path;
     char *ending = strrchr(rg_name_of(target.text), '.');
-    if (embedded)
-        snprintf(target.text, sizeof target.text, "%s.h5", rg_name_of(embedded));
+    if (!ref.has_tile_records)
+        snprintf(target.text, sizeof target.text, "%s.h5", rg_name_of(ref.name));
     else if (!found->complete && ending && strcmp(ending, ".partial") == 0)
         *ending = '\0';
     return target;
 }
 
-static randgrid_status cite(rg_json *json, const rg_inspection *self, rg_subject subject,
+static randgrid_status cite(rg_json *json, const rg_inspection *self, rg_dataset_ref ref,
                             const char *command) {
     if (!self->complete)
-        return RG_FAILURE("'%s' is not complete, so it has no digest to cite", subject.file);
+        return RG_FAILURE("'%s' is not complete, so it has no digest to cite", ref.path);
     char *text = rg_citation(&self->header.about, command);
     if (!text)
         return RG_NO_MEMORY();
     if (json) {
         rg_json_object(json, NULL);
-        rg_json_subject(json, subject);
+        rg_json_dataset_ref(json, ref);
         rg_json_text(json, "citation", text);
         rg_json_end(json);
     } else {
@@ -112,21 +112,22 @@ static randgrid_status cite(rg_json *json, const rg_inspection *self, rg_subject
     return RANDGRID_OK;
 }
 
-static randgrid_status describe(const rg_request *request, rg_subject subject, rg_json *json) {
+static randgrid_status describe(const rg_request *request, rg_dataset_ref ref, rg_json *json) {
     rg_inspection found;
-    RG_TRY(rg_job_inspect(subject.file, subject.embedded, &found));
-    subject.file = found.path.text;
-    char *command = rg_generate_command(target_of(&found, subject.embedded).text, subject.file,
-                                        subject.embedded, &found.header.about.recipe);
+    RG_TRY(rg_job_inspect(ref, &found));
+    ref.path = found.path.text;
+    char *command =
+        rg_generate_command(target_of(&found, ref).text, ref.path,
+                            ref.has_tile_records ? NULL : ref.name, &found.header.about.recipe);
     if (!command)
         return RG_NO_MEMORY();
     randgrid_status status = RANDGRID_OK;
     if (request->options.cite)
-        status = cite(request->options.json ? json : NULL, &found, subject, command);
+        status = cite(request->options.json ? json : NULL, &found, ref, command);
     else if (request->options.json)
-        report_json(json, &found, subject, command);
+        report_json(json, &found, ref, command);
     else
-        report_text(&found, subject, command);
+        report_text(&found, ref, command);
     free(command);
     return status;
 }

@@ -9,11 +9,10 @@
 #include "cli/describe.h"
 #include "cli/each_dataset.h"
 #include "cli/messages.h"
-#include "job/contents.h"
 #include "job/inspect.h"
 
 typedef struct {
-    rg_subject subject;
+    rg_dataset_ref ref;
     randgrid_recipe recipe;
 } entry;
 
@@ -36,7 +35,7 @@ static void put_json(rg_json *json, const entry *pair[2], rg_common_draws common
     rg_json_list(json, "datasets");
     for (int k = 0; k < 2; k++) {
         rg_json_object(json, NULL);
-        rg_json_subject(json, pair[k]->subject);
+        rg_json_dataset_ref(json, pair[k]->ref);
         rg_json_whole(json, "draws", rg_draw_count(&pair[k]->recipe));
         if (common.is_known)
             rg_json_real(json, "share", share_of(pair[k], common));
@@ -53,9 +52,9 @@ static double percentage(const entry *dataset, rg_common_draws common) {
 }
 
 static void put_text(const entry *pair[2], rg_common_draws common) {
-    rg_put_visibly(rg_title_of(pair[0]->subject).text, stdout);
+    rg_put_visibly(rg_title_of(pair[0]->ref).text, stdout);
     fputs(" and ", stdout);
-    rg_put_visibly(rg_title_of(pair[1]->subject).text, stdout);
+    rg_put_visibly(rg_title_of(pair[1]->ref).text, stdout);
     if (common.is_known)
         printf(" have %" PRIu64 " draw%s in common: %.5g%% of the first, %.5g%% of the second\n",
                common.draws, rg_plural(common.draws), percentage(pair[0], common),
@@ -103,19 +102,19 @@ static randgrid_status compare_all(const rg_options *options, const entry *entri
                       self.overlapping == 1 ? "is" : "are", self.advice);
 }
 
-static randgrid_status read_all(const rg_options *options, const rg_contents *files,
+static randgrid_status read_all(const rg_options *options, const rg_dataset_list *files,
                                 entry *entries) {
     for (size_t k = 0; k < options->file_count; k++)
         RG_EACH_NAME (name, files[k].names) {
-            const rg_subject subject = {options->files[k], rg_embedded_name(&files[k], name)};
+            const rg_dataset_ref ref = rg_listed_dataset(&files[k], options->files[k], name);
             rg_inspection found;
-            RG_TRY(rg_job_find_header(subject.file, subject.embedded, &found));
-            *entries++ = (entry){subject, found.header.about.recipe};
+            RG_TRY(rg_job_inspect(ref, &found));
+            *entries++ = (entry){ref, found.header.about.recipe};
         }
     return RANDGRID_OK;
 }
 
-static randgrid_status list_and_compare(const rg_request *request, rg_contents *files) {
+static randgrid_status list_and_compare(const rg_request *request, rg_dataset_list *files) {
     const rg_options *options = &request->options;
     size_t count = 0;
     for (size_t k = 0; k < options->file_count; k++) {
@@ -133,12 +132,12 @@ static randgrid_status list_and_compare(const rg_request *request, rg_contents *
 }
 
 randgrid_status rg_overlap_command(const rg_request *request) {
-    rg_contents *files = calloc(request->options.file_count, sizeof *files);
+    rg_dataset_list *files = calloc(request->options.file_count, sizeof *files);
     if (!files)
         return RG_NO_MEMORY();
     const randgrid_status status = list_and_compare(request, files);
     for (size_t k = 0; k < request->options.file_count; k++)
-        rg_contents_free(&files[k]);
+        rg_dataset_list_free(&files[k]);
     free(files);
     return status;
 }

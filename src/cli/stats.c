@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/each_dataset.h"
-#include "job/contents.h"
+#include "job/inspect.h"
 #include "recipe/shape.h"
 #include "stats/stats.h"
 
@@ -52,12 +52,12 @@ static int rows_of(const rg_stats_result *self) {
     return rg_shape_axes(&self->recipe) > 0 ? MOMENTS : ESTIMATES;
 }
 
-static void report_json(rg_subject subject, const rg_stats_result *self) {
+static void report_json(rg_dataset_ref ref, const rg_stats_result *self) {
     const rg_layout layout = rg_layout_of(&self->recipe);
     const rg_stats_tests *tests = &self->tests;
     rg_json json = {0};
     rg_json_object(&json, NULL);
-    rg_json_subject(&json, subject);
+    rg_json_dataset_ref(&json, ref);
     rg_json_flag(&json, "ok", tests->flag_count == 0);
     rg_json_list(&json, "flags");
     for (size_t k = 0; k < tests->flag_count; k++)
@@ -130,9 +130,9 @@ static void put_row(const char *label, const rg_estimate *estimate) {
     putchar('\n');
 }
 
-static void report_text(rg_subject subject, const rg_stats_result *self) {
+static void report_text(rg_dataset_ref ref, const rg_stats_result *self) {
     const rg_stats_tests *tests = &self->tests;
-    rg_report_title(rg_title_of(subject).text, "%s", "");
+    rg_report_title(rg_title_of(ref).text, "%s", "");
     rg_report_size(&self->recipe);
     printf("\n  %-18s %15s %15s %9s\n", "", "found", "theory", "p");
     put_row("min", &(rg_estimate){self->sample.lowest, self->expected_stats.theory.lowest, NAN});
@@ -161,12 +161,11 @@ static void report_text(rg_subject subject, const rg_stats_result *self) {
 randgrid_status rg_stats(const rg_request *request) {
     const rg_options *options = &request->options;
     rg_stats_result result;
-    RG_CONTENTS(contents);
-    RG_TRY(rg_job_choose(&request->job, options->file, options->dataset, &contents));
-    const rg_subject subject = {options->file, rg_embedded_name(&contents, contents.names.text)};
-    const randgrid_status status =
-        rg_job_stats(&request->job, subject.file, subject.embedded, &result);
+    RG_DATASET_LIST(list);
+    RG_TRY(rg_job_choose(&request->job, options->file, options->dataset, &list));
+    const rg_dataset_ref ref = rg_listed_dataset(&list, options->file, list.names.text);
+    const randgrid_status status = rg_job_stats(&request->job, ref, &result);
     if (result.examined)
-        (options->json ? report_json : report_text)(subject, &result);
+        (options->json ? report_json : report_text)(ref, &result);
     return status;
 }

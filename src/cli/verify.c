@@ -11,11 +11,11 @@
 
 enum { MAX_PRINTED = 50 };
 
-static void report_json(rg_json *json, const rg_options *options, rg_subject subject,
+static void report_json(rg_json *json, const rg_options *options, rg_dataset_ref ref,
                         const rg_verify_result *self, bool sound) {
     const rg_layout layout = rg_layout_of(&self->recipe);
     rg_json_object(json, NULL);
-    rg_json_subject(json, subject);
+    rg_json_dataset_ref(json, ref);
     rg_json_flag(json, "ok", sound);
     rg_json_flag(json, "quick", options->quick);
     rg_json_flag(json, "repaired", self->repaired);
@@ -45,7 +45,7 @@ static void report_json(rg_json *json, const rg_options *options, rg_subject sub
     rg_json_end(json);
 }
 
-static void report_text(const rg_options *options, rg_subject subject, const rg_verify_result *self,
+static void report_text(const rg_options *options, rg_dataset_ref ref, const rg_verify_result *self,
                         bool sound) {
     for (size_t k = 0; k < rg_min_u64(self->named_count, MAX_PRINTED); k++)
         printf("%s: %s\n", self->repaired ? "repaired" : "bad",
@@ -54,27 +54,26 @@ static void report_text(const rg_options *options, rg_subject subject, const rg_
         printf("and %" PRIu64 " more\n", self->bad_count - MAX_PRINTED);
     if (!sound || options->quiet)
         return;
-    rg_report_title(rg_title_of(subject).text, " is %s: every %s",
+    rg_report_title(rg_title_of(ref).text, " is %s: every %s",
                     self->repaired ? "repaired" : "sound",
-                    !options->quick    ? "value matches its recipe"
-                    : subject.embedded ? "value agrees with its digest"
-                                       : "tile matches its checksum");
+                    !options->quick        ? "value matches its recipe"
+                    : ref.has_tile_records ? "tile matches its checksum"
+                                           : "value agrees with its digest");
     rg_report_size(&self->recipe);
     rg_report_line("digest", "%s", self->digest.hex);
 }
 
-static randgrid_status check(const rg_request *request, rg_subject subject, rg_json *json) {
+static randgrid_status check(const rg_request *request, rg_dataset_ref ref, rg_json *json) {
     const rg_options *options = &request->options;
-    const rg_verify_settings settings = {subject.file, options->quick, options->repair,
-                                         options->force, subject.embedded};
+    const rg_verify_settings settings = {options->quick, options->repair, options->force};
     rg_verify_result result;
-    const randgrid_status status = rg_job_verify(&request->job, &settings, &result);
+    const randgrid_status status = rg_job_verify(&request->job, ref, settings, &result);
     if (!result.examined || !rg_speaks(request))
         return status;
     if (options->json)
-        report_json(json, options, subject, &result, status == RANDGRID_OK);
+        report_json(json, options, ref, &result, status == RANDGRID_OK);
     else
-        report_text(options, subject, &result, status == RANDGRID_OK);
+        report_text(options, ref, &result, status == RANDGRID_OK);
     return status;
 }
 

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
     rg_tile_stream stream;
     rg_stream_settings settings;
-    rg_tile_loop loop;
+    rg_cpu_tile_loop loop;
     rg_thread thread;
     bool has_thread;
     char *values;
@@ -66,8 +66,10 @@ static randgrid_status make_tile(void *context, const rg_tile_turn *turn) {
         return status;
     }
     mine->tile =
-        (rg_tile){turn->tile, self->settings.checksum(values, range.count * layout->value_bytes),
-                  range, values};
+        (rg_tile){.number = turn->tile,
+                  .checksum = self->settings.checksum(values, range.count * layout->value_bytes),
+                  .range = range,
+                  .values = values};
     announce(self, &mine->is_ready);
     return RANDGRID_OK;
 }

@@ -7,7 +7,7 @@ enum { MEMORY_BYTES = 176 << 20, CURSOR_BYTES = 512 << 10, CURSOR_BYTES_PER_THRE
 enum { MAX_WORKERS = 64, MAX_TILES_AT_ONCE = 1024 };
 
 typedef struct {
-    const rg_tile_loop *loop;
+    const rg_cpu_tile_loop *loop;
     uint64_t at_once;
     pthread_mutex_t mutex;
     rg_run_walk unclaimed;
@@ -58,7 +58,7 @@ static randgrid_status work(void *context, size_t worker) {
     return status;
 }
 
-randgrid_status rg_cpu_each_tile(const rg_tile_loop *loop) {
+randgrid_status rg_cpu_each_tile(const rg_cpu_tile_loop *loop) {
     const uint64_t total = loop->tiles->total;
     const uint64_t rounds = rg_divide_up(total + 1, loop->workers * MAX_TILES_AT_ONCE);
     shared_loop shared = {.loop = loop,

@@ -20,8 +20,8 @@ typedef struct {
     size_t workers;
     randgrid_status (*task)(void *context, const rg_tile_turn *turn); // on several threads at once
     void *context;
-} rg_tile_loop;
+} rg_cpu_tile_loop;
 
 // Calls the task for each tile, until one fails or the stop flag is set. Workers take tiles in the
 // list's order, one at a time unless the generator has slow jumps.
-randgrid_status rg_cpu_each_tile(const rg_tile_loop *loop);
+randgrid_status rg_cpu_each_tile(const rg_cpu_tile_loop *loop);

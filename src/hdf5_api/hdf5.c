@@ -3,10 +3,9 @@
 #include <randgrid/hdf5.h>
 
 #include "cuda/gpu.h"
-#include "io/catalogue.h"
 #include "io/file/user_file.h"
-#include "job/embed.h"
-#include "job/verify_embedded.h"
+#include "job/verify.h"
+#include "job/write_dataset.h"
 #include "mpi/recipes.h"
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,
@@ -103,31 +102,20 @@ static randgrid_status write_dataset(call *self) {
     randgrid_recipe recipe;
     RG_TRY(rg_team_agree(self->job.team, rg_recipe_resolve(self->recipe, &recipe)));
     RG_TRY(rg_team_check_same_recipe(self->job.team, &recipe));
-    return rg_job_embed(&self->job, self->location, self->name, &recipe);
-}
-
-static randgrid_status compare(call *self, hid_t *values) {
-    const rg_team *team = self->job.team;
-    rg_description about;
-    rg_verify_result result;
-    RG_TRY(rg_team_agree(team, rg_catalogue_open(self->location, self->name, values, &about)));
-    RG_TRY(rg_team_check_same_recipe(team, &about.recipe));
-    RG_TRY(rg_team_agree(
-        team, about.complete ? RANDGRID_OK
-                             : RG_FAIL(RANDGRID_MISMATCH, "'%s' is not complete", self->name)));
-    return rg_team_agree(
-        team, rg_verify_embedded(&self->job, &(rg_open_dataset){*values, &about.recipe, self->name},
-                                 &about.digest, false, &result));
+    return rg_job_write_dataset(&self->job, self->location, self->name, &recipe);
 }
 
 static randgrid_status verify_dataset(call *self) {
-    rg_user_file user_file;
-    hid_t values = H5I_INVALID_HID;
-    randgrid_status status = rg_user_file_open(&user_file, self->job.team, self->location, false);
+    rg_user_file file;
+    rg_verify_result result;
+    RG_DATASET(dataset);
+    randgrid_status status = rg_user_file_open(&file, self->job.team, self->location, false);
     if (status == RANDGRID_OK)
-        status = compare(self, &values);
-    rg_hdf5_release(&values);
-    rg_user_file_close(&user_file);
+        status = rg_dataset_open_at(&dataset, self->job.team, self->location, self->name);
+    if (status == RANDGRID_OK)
+        status = rg_team_agree(self->job.team, rg_verify_dataset(&self->job, &dataset,
+                                                                 (rg_verify_settings){0}, &result));
+    rg_user_file_close(&file);
     return status;
 }
 
@@ -161,15 +149,12 @@ randgrid_status randgrid_hdf5_verify_f(MPI_Fint communicator, hid_t location, co
 }
 
 static randgrid_status read_recipe(hid_t location, const char *name, randgrid_recipe *recipe) {
-    hid_t values;
-    rg_description about;
+    RG_DATASET(dataset);
     if (!name || !recipe)
         return RG_REFUSAL("the name or the recipe is NULL");
     RG_TRY(rg_check_location(location));
-    const randgrid_status status = rg_catalogue_open(location, name, &values, &about);
-    rg_hdf5_release(&values);
-    RG_TRY(status);
-    *recipe = about.recipe;
+    RG_TRY(rg_dataset_open_at(&dataset, NULL, location, name));
+    *recipe = *rg_dataset_recipe(&dataset);
     return RANDGRID_OK;
 }
 

@@ -19,11 +19,6 @@ randgrid_status rg_backend_choose_alone(const rg_job *job, rg_backend *backend);
 // Collective. Warns if ranks share a GPU.
 randgrid_status rg_backend_choose(const rg_job *job, rg_backend *backend);
 
-// One thread of the same rank's CPU.
-static inline rg_backend rg_backend_one_core(const rg_backend *backend) {
-    return (rg_backend){.kernels = backend->kernels, .threads = 1};
-}
-
 // A stream of a list of tiles that is not empty, with their checksums.
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
                                   const rg_run_list *tiles, rg_tile_stream **stream);
@@ -33,3 +28,32 @@ size_t rg_backend_buffered_tiles(const rg_backend *backend, const rg_plan *plan,
 
 // The status of a call to the back end. A GPU's failure gets the device's name.
 randgrid_status rg_backend_status(const rg_backend *backend, randgrid_status status);
+
+// What each rank runs on.
+
+typedef struct {
+    int rank;
+    size_t threads;
+    bool is_gpu;
+    rg_gpu gpu;
+    char host[MPI_MAX_PROCESSOR_NAME], isa[16], why_no_gpu[256];
+} rg_rank_backend;
+
+rg_rank_backend rg_rank_backend_of(const rg_team *team, const rg_backend *backend);
+
+// Ranks on the same kind of back end, counted together.
+enum { RG_MAX_KINDS = 8 };
+typedef struct {
+    rg_rank_backend examples[RG_MAX_KINDS];
+    uint64_t ranks[RG_MAX_KINDS];
+    size_t kinds;
+    uint64_t gpu_ranks, cpu_ranks;
+    char text[1024]; // "cpu (avx2, 2 threads) on 4 ranks"
+} rg_backend_summary;
+
+// Collective. Fills the leader's census, and notes what `auto` chose.
+void rg_summarize_backends(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
+                           rg_backend_summary *backends);
+
+// The job behind `devices`. The leader's `take` is given every rank's rg_rank_backend.
+randgrid_status rg_job_devices(const rg_job *job, rg_take_items *take, void *context);

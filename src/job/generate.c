@@ -5,12 +5,12 @@
 
 #include "base/clock.h"
 #include "base/units.h"
+#include "io/file/dataset.h"
 #include "io/file/metadata.h"
 #include "io/file/output.h"
-#include "io/file/remaining.h"
 #include "io/file/same_file.h"
 #include "job/kept_tiles.h"
-#include "job/visit.h"
+#include "job/tile_loop.h"
 #include "recipe/encoding.h"
 #include "recipe/request.h"
 
@@ -25,9 +25,9 @@ typedef struct {
     rg_plan plan;
     rg_output output;
     rg_output_finding found;
-    rg_store store;
+    rg_dataset dataset;
     rg_run_list to_make, to_check;
-    rg_audit audit;
+    rg_tile_findings findings;
     rg_write_tally tally;
 } run;
 
@@ -69,10 +69,10 @@ static randgrid_status share_tiles(run *self) {
     const uint64_t tiles = rg_tile_count(&self->plan.layout);
     uint64_t remaining = 0;
     uint64_t unchecked = 0;
-    RG_TRY(rg_share_marked_tiles(&self->store, self->team, RG_TILE_MISSING, &self->to_make,
+    RG_TRY(rg_share_marked_tiles(&self->dataset, self->team, RG_TILE_MISSING, &self->to_make,
                                  &remaining));
-    RG_TRY(
-        rg_share_marked_tiles(&self->store, self->team, RG_TILE_DONE, &self->to_check, &unchecked));
+    RG_TRY(rg_share_marked_tiles(&self->dataset, self->team, RG_TILE_DONE, &self->to_check,
+                                 &unchecked));
     const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept = tiles - remaining;
     rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
                 self->output.partial.text, kept, tiles, 100 * (double)kept / (double)tiles);
@@ -86,14 +86,10 @@ static randgrid_status open_partial(run *self) {
     if (self->found.state == RG_OUTPUT_RESTARTED)
         rg_job_note(self->job, RG_NOTE,
                     "'%s' cannot be opened, so it holds no work: starting again", partial);
-    RG_TRY(rg_team_broadcast(
-        team,
-        rg_leads(team)
-            ? rg_output_prepare(&self->output, recipe, self->found.state, self->settings->hints)
-            : RANDGRID_OK,
-        NULL, 0));
-    RG_TRY(rg_store_open(&self->store, team, partial, true));
-    if (rg_recipe_differences(recipe, &self->store.header.about.recipe).count > 0)
+    RG_TRY(RG_ON_LEADER(
+        team, rg_output_prepare(&self->output, recipe, self->found.state, self->settings->hints)));
+    RG_TRY(rg_dataset_open(&self->dataset, team, rg_generated_dataset(partial), true));
+    if (rg_recipe_differences(recipe, &self->dataset.header.about.recipe).count > 0)
         return RG_FAILURE("'%s' was replaced while it was being opened", partial);
     return share_tiles(self);
 }
@@ -104,8 +100,8 @@ static randgrid_status check_kept_tiles(run *self, const rg_write_settings *sett
     rg_generate_result *result = self->result;
     if (result->tiles_kept == 0)
         return RANDGRID_OK;
-    RG_TRY(rg_check_kept_tiles(settings, &self->to_check, &self->audit));
-    result->tiles_remade = self->audit.bad.total;
+    RG_TRY(rg_check_kept_tiles(settings, &self->to_check, &self->findings));
+    result->tiles_remade = self->findings.bad.total;
     rg_team_sum(self->team, &result->tiles_remade, 1);
     if (result->tiles_remade == 0)
         return RANDGRID_OK;
@@ -113,22 +109,20 @@ static randgrid_status check_kept_tiles(run *self, const rg_write_settings *sett
                 result->tiles_remade, rg_plural(result->tiles_remade), self->output.partial.text);
     result->tiles_kept -= result->tiles_remade;
     self->tally.tiles_done -= result->tiles_remade;
-    return rg_write_tiles(settings, &self->audit.bad, &self->tally);
+    return rg_write_tiles(settings, &self->findings.bad, &self->tally);
 }
 
 static randgrid_status fill_partial(run *self) {
     const rg_write_settings settings = {
-        self->job,    &self->backend,        &self->plan,
-        &self->store, self->settings->hints, self->settings->checkpoint_seconds};
+        self->job,      &self->backend,        &self->plan,
+        &self->dataset, self->settings->hints, self->settings->checkpoint_seconds};
     randgrid_status status = rg_write_tiles(&settings, &self->to_make, &self->tally);
     if (status == RANDGRID_OK)
         status = check_kept_tiles(self, &settings);
     if (status == RANDGRID_OK)
         return RANDGRID_OK;
     // A file that has lost its name keeps nothing.
-    RG_TRY(rg_team_broadcast(
-        self->team, rg_leads(self->team) ? rg_file_check_name(&self->store.file) : RANDGRID_OK,
-        NULL, 0));
+    RG_TRY(RG_ON_LEADER(self->team, rg_file_check_name(&self->dataset.file)));
     return RG_FAIL(
         status,
         "%s. '%s' keeps %" PRIu64 " of %" PRIu64 " tiles: run the same command again to go on",
@@ -141,13 +135,10 @@ static randgrid_status publish(run *self) {
     const double started = rg_now();
     rg_digest digest;
     if (self->found.state == RG_OUTPUT_RESUMED)
-        RG_TRY(rg_team_broadcast(
-            team, rg_leads(team) ? rg_clear_check_marks(&self->store) : RANDGRID_OK, NULL, 0));
-    RG_TRY(rg_store_confirm(&self->store, team, self->tally.written + self->audit.sound, &digest));
-    RG_TRY(rg_team_broadcast(
-        team,
-        rg_leads(team) ? rg_output_publish(&self->output, &self->store.file, &digest) : RANDGRID_OK,
-        NULL, 0));
+        RG_TRY(RG_ON_LEADER(team, rg_clear_check_marks(&self->dataset)));
+    RG_TRY(rg_dataset_confirm(&self->dataset, team, self->tally.written + self->findings.sound_sum,
+                              &digest));
+    RG_TRY(RG_ON_LEADER(team, rg_output_publish(&self->output, &self->dataset.file, &digest)));
     self->result->digest = digest;
     self->tally.seconds[RG_SYNCING] += rg_now() - started;
     return RANDGRID_OK;
@@ -205,13 +196,14 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
                            .inputs = settings->inputs,
                            .force = settings->force,
                            .any_sets = settings->sets_from_ranks},
-                .store = {.file = RG_NO_FILE}};
+                .dataset = RG_NO_DATASET,
+                .findings = {.dataset = &self.dataset}};
     RG_TRY(begin(job, settings, &self.output.partial));
     const randgrid_status status = generate(&self);
     rg_run_list_free(&self.to_make);
     rg_run_list_free(&self.to_check);
-    rg_audit_free(&self.audit);
-    rg_store_close(&self.store);
+    rg_run_list_free(&self.findings.bad);
+    rg_dataset_close(&self.dataset);
     rg_output_release(&self.output);
     rg_plan_release(&self.plan);
     result->tiles_done = self.tally.tiles_done;

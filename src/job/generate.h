@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/file/output.h"
-#include "job/census.h"
+#include "job/backend.h"
 #include "job/write_tiles.h"
 
 typedef struct {

@@ -1,73 +1,157 @@
 #include "job/inspect.h"
 
-#include "io/file/store.h"
-#include "job/contents.h"
+#include <stdlib.h>
+
 #include "mpi/recipes.h"
 
-static randgrid_status read_embedded(const char *path, const char *name, rg_header *header) {
+void rg_dataset_list_free(rg_dataset_list *list) {
+    free(list->names.text);
+    *list = (rg_dataset_list){0};
+}
+
+static randgrid_status keep_only(rg_dataset_list *list, const char *name) {
+    rg_names one = {0};
+    const bool added = rg_names_add(&one, name);
+    free(list->names.text);
+    list->names = one;
+    return added ? RANDGRID_OK : RG_NO_MEMORY();
+}
+
+// Tells a file that `generate` wrote from a copy of its /values. A copy has left both tile records
+// behind, or has been repacked into chunks. A file that has lost only one record counts as
+// generated, so that the loss is reported as damage.
+static bool has_generated_layout(hid_t file) {
+    RG_HANDLE values = rg_open_own_dataset(file, "values");
+    RG_HANDLE creation = H5Dget_create_plist(values);
+    return H5Pget_layout(creation) == H5D_CONTIGUOUS &&
+           (H5Lexists(file, "checksums", H5P_DEFAULT) > 0 ||
+            H5Lexists(file, "done", H5P_DEFAULT) > 0);
+}
+
+static randgrid_status list_openable(const char *path, rg_dataset_list *list) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    if (file < 0)
-        return rg_hdf5_failure("open", path);
-    hid_t values;
-    const randgrid_status status = rg_catalogue_open(file, name, &values, &header->about);
-    header->values_at = H5Dget_offset(values);
-    rg_hdf5_release(&values);
-    if (status != RANDGRID_OK)
-        return RG_FAIL(status, "'%s': %s", path, rg_error_message());
-    header->layout = rg_layout_of(&header->about.recipe);
-    return RANDGRID_OK;
+    list->is_generated = file >= 0 && has_generated_layout(file);
+    return file >= 0 ? rg_catalogue_list(file, &list->names) : RANDGRID_OK;
 }
 
-randgrid_status rg_job_find_header(const char *given, const char *embedded, rg_inspection *found) {
-    RG_TRY(rg_path_with_suffix(given, "", &found->path));
-    if (embedded)
-        return read_embedded(given, embedded, &found->header);
-    const rg_file_state state = rg_header_probe(given, &found->header);
-    if (state != RG_FILE_ABSENT)
-        return state == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
-    if (rg_path_with_suffix(given, ".partial", &found->path) == RANDGRID_OK) {
-        const rg_file_state partial = rg_header_probe(found->path.text, &found->header);
-        if (partial != RG_FILE_ABSENT)
-            return partial == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
-    }
-    RG_TRY(rg_path_with_suffix(given, "", &found->path));
-    return rg_header_read(given, &found->header);
+static bool has_name(const rg_dataset_list *list, const char *wanted) {
+    RG_EACH_NAME (name, list->names)
+        if (strcmp(name + 1, wanted + strspn(wanted, "/")) == 0)
+            return true;
+    return false;
 }
 
-randgrid_status rg_job_inspect(const char *path, const char *embedded, rg_inspection *found) {
-    RG_TRY(rg_job_find_header(path, embedded, found));
-    rg_store store = {.header = found->header};
-    const uint64_t tiles = rg_tile_count(&found->header.layout);
-    uint64_t missing = found->header.about.complete ? 0 : tiles;
-    RG_TRY(rg_file_open(&store.file, found->path.text, false));
-    const randgrid_status status =
-        embedded ? RANDGRID_OK : rg_store_count_missing(&store, (rg_run){0, tiles}, &missing);
-    rg_store_close(&store);
-    found->tiles_done = tiles - missing;
-    found->complete = found->header.about.complete && missing == 0;
-    return status;
+static randgrid_status refuse_with_names(const rg_dataset_list *list) {
+    enum { MAX_NAMED = 10 };
+    size_t named = 0;
+    RG_EACH_NAME (name, list->names)
+        if (named++ < MAX_NAMED)
+            rg_set_error("%s%s%.200s", rg_error_message(), named > 1 ? ", " : " ", name);
+    return RG_REFUSAL("%s%s", rg_error_message(), named > MAX_NAMED ? " and others" : "");
 }
 
-static randgrid_status read_dataset(const char *path, const char *wanted, randgrid_recipe *recipe) {
+static randgrid_status list_datasets(const char *path, const char *wanted, rg_dataset_list *list) {
     rg_header header;
-    RG_CONTENTS(contents);
-    RG_TRY(rg_job_choose(&(rg_job){0}, path, wanted, &contents));
-    const char *embedded = rg_embedded_name(&contents, contents.names.text);
-    if (embedded)
-        RG_TRY(read_embedded(path, embedded, &header));
-    const rg_file_state state = embedded ? RG_FILE_VALID : rg_header_probe(path, &header);
-    if (state != RG_FILE_VALID)
-        return state == RG_FILE_INACCESSIBLE ? RG_FAILED : RANDGRID_BAD_ARGUMENT;
-    *recipe = header.about.recipe;
+    const rg_file_state state = rg_header_probe(path, &header);
+    if (state == RG_FILE_INACCESSIBLE)
+        return RG_FAILED;
+    rg_hdf5_watch watch;
+    rg_hdf5_watch_begin(&watch);
+    const randgrid_status status =
+        state == RG_FILE_ABSENT ? RANDGRID_OK : list_openable(path, list);
+    rg_hdf5_watch_end(&watch);
+    if (watch.cause.from_the_system)
+        return RG_FAILURE("cannot read '%s': %s", path, watch.cause.text);
+    if (status != RANDGRID_OK && !wanted)
+        return RG_FAILURE("'%s' is damaged: %s", path, rg_error_message());
+    if (list->names.count == 0) {
+        list->is_generated = true;
+        RG_TRY(keep_only(list, "values"));
+        if (state != RG_FILE_VALID)
+            return RANDGRID_OK;
+    }
+    if (!wanted)
+        return RANDGRID_OK;
+    if (has_name(list, wanted))
+        return keep_only(list, wanted);
+    rg_set_error("--dataset '%s' is not among those in '%s' that have a recipe:", wanted, path);
+    return refuse_with_names(list);
+}
+
+randgrid_status rg_job_list(const rg_job *job, const char *path, const char *wanted,
+                            rg_dataset_list *list) {
+    const randgrid_status status =
+        rg_job_leads(job) ? list_datasets(path, wanted, list) : RANDGRID_OK;
+    if (!job->team)
+        return status;
+    rg_dataset_list leaders = *list;
+    RG_TRY(rg_team_broadcast(job->team, status, &leaders, sizeof leaders));
+    leaders.names.text = rg_job_leads(job) ? list->names.text : malloc(leaders.names.bytes);
+    *list = leaders;
+    RG_TRY(rg_team_agree(job->team, list->names.text ? RANDGRID_OK : RG_NO_MEMORY()));
+    return rg_team_broadcast(job->team, RANDGRID_OK, list->names.text, list->names.bytes);
+}
+
+randgrid_status rg_job_choose(const rg_job *job, const char *path, const char *wanted,
+                              rg_dataset_list *list) {
+    RG_TRY(rg_job_list(job, path, wanted, list));
+    if (list->names.count == 1)
+        return RANDGRID_OK;
+    if (list->is_generated && has_name(list, "values"))
+        return keep_only(list, "values");
+    rg_set_error("'%s' has several datasets: give --dataset with one of", path);
+    return refuse_with_names(list);
+}
+
+rg_dataset_ref rg_listed_dataset(const rg_dataset_list *list, const char *path, const char *name) {
+    return (rg_dataset_ref){path, name, list->is_generated && strcmp(name, "/values") == 0};
+}
+
+// Opens FILE or, if that is absent, FILE.partial. If both are absent, the message is about FILE.
+static randgrid_status open_whole_or_partial(rg_dataset_ref ref, rg_dataset *dataset,
+                                             rg_path *path) {
+    RG_TRY(rg_path_with_suffix(ref.path, "", path));
+    randgrid_status status = rg_dataset_open(dataset, NULL, ref, false);
+    if (dataset->file_state != RG_FILE_ABSENT)
+        return status;
+    if (rg_path_with_suffix(ref.path, ".partial", path) == RANDGRID_OK) {
+        status = rg_dataset_open(dataset, NULL, rg_generated_dataset(path->text), false);
+        if (dataset->file_state != RG_FILE_ABSENT)
+            return status;
+    }
+    RG_TRY(rg_path_with_suffix(ref.path, "", path));
+    return rg_dataset_open(dataset, NULL, ref, false);
+}
+
+randgrid_status rg_job_inspect(rg_dataset_ref ref, rg_inspection *found) {
+    RG_DATASET(dataset);
+    RG_TRY(open_whole_or_partial(ref, &dataset, &found->path));
+    found->header = dataset.header;
+    const uint64_t tiles = rg_tile_count(&dataset.header.layout);
+    uint64_t missing = dataset.header.about.complete ? 0 : tiles;
+    if (ref.has_tile_records)
+        RG_TRY(rg_dataset_count_missing(&dataset, (rg_run){0, tiles}, &missing));
+    found->tiles_done = tiles - missing;
+    found->complete = dataset.header.about.complete && missing == 0;
     return RANDGRID_OK;
+}
+
+static randgrid_status read_recipe(const char *path, const char *wanted, randgrid_recipe *recipe) {
+    RG_DATASET_LIST(list);
+    RG_DATASET(dataset);
+    RG_TRY(rg_job_choose(&(rg_job){0}, path, wanted, &list));
+    const randgrid_status status =
+        rg_dataset_open(&dataset, NULL, rg_listed_dataset(&list, path, list.names.text), false);
+    if (dataset.file_state != RG_FILE_VALID && dataset.file_state != RG_FILE_INACCESSIBLE)
+        return RANDGRID_BAD_ARGUMENT;
+    *recipe = *rg_dataset_recipe(&dataset);
+    return status;
 }
 
 randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
                                    randgrid_recipe *recipe) {
-    const randgrid_status status =
-        rg_job_leads(job) ? read_dataset(path, wanted, recipe) : RANDGRID_OK;
     if (!job->team)
-        return status;
-    RG_TRY(rg_team_broadcast(job->team, status, NULL, 0));
+        return read_recipe(path, wanted, recipe);
+    RG_TRY(RG_ON_LEADER(job->team, read_recipe(path, wanted, recipe)));
     return rg_team_broadcast_recipe(job->team, recipe);
 }

@@ -1,9 +1,35 @@
-// The jobs that only look at what a file says about itself.
+// The jobs that read only what a file says about itself: which datasets it has, their recipes, and
+// how much of each has been written.
 #pragma once
 
-#include "io/file/header.h"
-#include "io/file/plain.h"
+#include "io/catalogue.h"
+#include "io/file/dataset.h"
 #include "job/job.h"
+
+// Some of the datasets of one file.
+typedef struct {
+    rg_names names;
+    bool is_generated; // `generate` wrote the file, so its /values has tile records.
+} rg_dataset_list;
+
+// Declares a list that is freed on leaving its scope.
+#define RG_DATASET_LIST(name)                                                                      \
+    __attribute__((cleanup(rg_dataset_list_free))) rg_dataset_list name = {0}
+void rg_dataset_list_free(rg_dataset_list *list);
+
+// Lists the datasets that have a recipe, or only `wanted` if that is not NULL. A file that has
+// none, or that cannot be opened, is listed as a generated file. Opening its /values then says what
+// is wrong with it.
+randgrid_status rg_job_list(const rg_job *job, const char *path, const char *wanted,
+                            rg_dataset_list *list);
+
+// Lists exactly one dataset: `wanted`, or else the only one, or else the /values of a generated
+// file.
+randgrid_status rg_job_choose(const rg_job *job, const char *path, const char *wanted,
+                              rg_dataset_list *list);
+
+// Refers to the dataset `name` of a list that was made from `path`.
+rg_dataset_ref rg_listed_dataset(const rg_dataset_list *list, const char *path, const char *name);
 
 typedef struct {
     rg_path path; // FILE.partial, if FILE is still being written
@@ -12,12 +38,10 @@ typedef struct {
     bool complete;
 } rg_inspection;
 
-// For one process that works alone. The first sets only the path and the header. `embedded` is the
-// dataset's name, or NULL for the /values of randgrid's own file.
-randgrid_status rg_job_find_header(const char *given, const char *embedded, rg_inspection *found);
-randgrid_status rg_job_inspect(const char *path, const char *embedded, rg_inspection *found);
+// Reads a dataset's header and progress. This is for one process that works alone.
+randgrid_status rg_job_inspect(rg_dataset_ref ref, rg_inspection *found);
 
-// The recipe of a file's dataset, which only the leader reads. `wanted` may be NULL if there is no
-// doubt which. A file that is absent or foreign is a refusal.
+// The leader reads the recipe of the dataset that rg_job_choose() picks, and every rank gets it. A
+// file that is absent or that randgrid cannot read gives RANDGRID_BAD_ARGUMENT.
 randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
                                    randgrid_recipe *recipe);

@@ -6,7 +6,7 @@
 
 #include "base/units.h"
 #include "job/known_answers.h"
-#include "job/visit.h"
+#include "job/tile_loop.h"
 
 enum { MAX_BACKENDS = 5 };
 

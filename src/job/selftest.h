@@ -1,7 +1,7 @@
 // The job behind `selftest`: every back end of every rank against the known answers.
 #pragma once
 
-#include "job/census.h"
+#include "job/backend.h"
 
 typedef struct {
     rg_rank_backend backend;

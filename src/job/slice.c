@@ -1,7 +1,7 @@
 #include "job/slice.h"
 
 #include "cpu/cursor.h"
-#include "job/backend.h"
+#include "job/tile_loop.h"
 
 enum { BUFFER_BYTES = 256 << 10 }; // stays in a core's own cache
 
@@ -16,25 +16,24 @@ typedef struct {
     uint64_t wanted; // values still
 } slicer;
 
-static randgrid_status take_next_tile(const slicer *self, rg_tile_stream *stream) {
-    rg_tile tile;
-    RG_TRY(rg_backend_status(&self->backend, stream->next(stream, &tile)));
-    const rg_run part = rg_overlap(self->slice, tile.range);
-    const size_t skipped = (part.first - tile.range.first) * self->plan.layout.value_bytes;
-    return self->take(self->context, tile.values + skipped, part.count);
+static randgrid_status take_part_of_tile(void *context, const rg_tile *tile) {
+    const slicer *self = context;
+    const rg_run part = rg_overlap(self->slice, tile->range);
+    const size_t skipped = (part.first - tile->range.first) * self->plan.layout.value_bytes;
+    return self->take(self->context, tile->values + skipped, part.count);
 }
 
-static randgrid_status by_tiles(const slicer *self) {
+static randgrid_status by_tiles(slicer *self) {
     const uint64_t first = self->slice.first / RG_TILE_VALUES;
     rg_run run = {first, rg_divide_up(rg_run_end(self->slice), RG_TILE_VALUES) - first};
     const rg_run_list tiles = rg_run_list_of(&run);
-    rg_tile_stream *stream;
-    RG_TRY(rg_backend_stream(&self->backend, &self->plan, &tiles, &stream));
-    randgrid_status status = RANDGRID_OK;
-    for (uint64_t k = 0; k < tiles.total && status == RANDGRID_OK; k++)
-        status = take_next_tile(self, stream);
-    stream->close(stream);
-    return status;
+    const rg_tile_loop loop = {.layout = &self->plan.layout,
+                               .plan = &self->plan,
+                               .backend = &self->backend,
+                               .needs_values = true,
+                               .use = take_part_of_tile,
+                               .context = self};
+    return rg_for_each_tile(&loop, &tiles);
 }
 
 // Cuts the box along `axis`, and the later ones if need be, into parts that fit the buffer.

@@ -3,83 +3,64 @@
 #include "base/clock.h"
 #include "io/file/checkpoint.h"
 #include "io/file/shared_pages.h"
-
-// What the ranks add up after each round.
-enum { WRITTEN, UNFINISHED, FAILED, STOPPING, CHECKPOINT_DUE, VOTES };
+#include "job/tile_loop.h"
 
 typedef struct {
     const rg_write_settings *settings;
     rg_write_tally *tally;
     rg_writer writer;
-    rg_tile_stream *stream;
-    uint64_t tiles_left;
+    rg_rounds rounds;
     rg_checkpoint checkpoint;
-    double phase_began, last_checkpoint;
-} rounds;
+    double last_checkpoint; // the time at which it ended
+    double syncing_seconds;
+} writing;
 
-static void end_phase(rounds *self, rg_phase phase) {
-    const double now = rg_now();
-    self->tally->seconds[phase] += now - self->phase_began;
-    self->phase_began = now;
-}
-
-// Gives this rank's own status, and the sums of all ranks' votes.
-static randgrid_status write_round(rounds *self, uint64_t votes[VOTES]) {
-    const rg_write_settings *settings = self->settings;
-    rg_tile tile = {0};
-    const randgrid_status made =
-        self->tiles_left > 0
-            ? rg_backend_status(settings->backend, self->stream->next(self->stream, &tile))
-            : RANDGRID_OK;
-    end_phase(self, RG_GENERATING);
-    rg_writer_write(&self->writer, tile.range, tile.values);
-    bool full = false;
-    if (tile.values) {
-        full = rg_checkpoint_add(&self->checkpoint, tile.number, tile.checksum);
-        self->tally->written += rg_tile_term(tile.number, tile.checksum);
-        self->tiles_left--;
+static randgrid_status write_tile(void *context, const rg_tile *tile) {
+    writing *self = context;
+    rg_writer_write(&self->writer, tile->range, tile->values);
+    bool is_full = false;
+    if (tile->range.count > 0) {
+        is_full = rg_checkpoint_add(&self->checkpoint, tile->number, tile->checksum);
+        self->tally->written += rg_tile_term(tile->number, tile->checksum);
     }
-    votes[WRITTEN] = tile.values != NULL;
-    votes[UNFINISHED] = self->tiles_left > 0;
-    votes[FAILED] = made != RANDGRID_OK && made != RG_STOPPED;
-    votes[STOPPING] = !votes[FAILED] && rg_check_stop() == RG_STOPPED;
-    votes[CHECKPOINT_DUE] =
-        full || rg_now() - self->last_checkpoint >= settings->checkpoint_seconds;
-    rg_team_sum(settings->job->team, votes, VOTES);
-    end_phase(self, RG_WRITING);
-    return made == RG_STOPPED ? RANDGRID_OK : made;
+    self->rounds.is_checkpoint_due =
+        is_full || rg_now() - self->last_checkpoint >= self->settings->checkpoint_seconds;
+    return RANDGRID_OK;
 }
 
-static randgrid_status write_rounds(rounds *self, rg_progress *progress, double bytes_per_tile) {
-    for (uint64_t written = self->tally->tiles_done;;) {
-        uint64_t votes[VOTES];
-        const randgrid_status made = write_round(self, votes);
-        written += votes[WRITTEN];
-        rg_progress_set(progress, bytes_per_tile * (double)written);
-        const bool ends = !votes[UNFINISHED] || votes[FAILED] || votes[STOPPING];
-        if (!ends && !votes[CHECKPOINT_DUE])
-            continue;
-        RG_TRY(rg_checkpoint_make(&self->checkpoint, &self->writer));
-        end_phase(self, RG_SYNCING);
-        self->last_checkpoint = self->phase_began;
-        self->tally->tiles_done = written;
-        if (votes[FAILED])
-            return rg_team_agree(self->settings->job->team, made);
-        if (ends)
-            return votes[UNFINISHED] ? RG_STOPPED : RANDGRID_OK;
-    }
+static randgrid_status make_checkpoint(void *context) {
+    writing *self = context;
+    const double started = rg_now();
+    RG_TRY(rg_checkpoint_make(&self->checkpoint, &self->writer));
+    self->last_checkpoint = rg_now();
+    self->syncing_seconds += self->last_checkpoint - started;
+    self->tally->tiles_done = self->rounds.tiles_done;
+    return RANDGRID_OK;
 }
 
-static randgrid_status open_and_write(rounds *self) {
+static randgrid_status write_in_rounds(writing *self, const rg_run_list *mine) {
     const rg_write_settings *settings = self->settings;
     const rg_layout *layout = &settings->plan->layout;
     const double bytes = (double)rg_dataset_bytes(layout);
-    const double bytes_per_tile = bytes / (double)rg_tile_count(layout);
-    RG_TRY(rg_writer_open(&self->writer, settings->job->team, settings->store, settings->hints));
-    rg_progress progress =
-        rg_progress_begin(settings->job, bytes_per_tile * (double)self->tally->tiles_done, bytes);
-    self->phase_began = self->last_checkpoint = rg_now();
-    const randgrid_status status = write_rounds(self, &progress, bytes_per_tile);
+    const double share_done = (double)self->tally->tiles_done / (double)rg_tile_count(layout);
+    RG_TRY(rg_writer_open(&self->writer, settings->job->team, settings->dataset, settings->hints));
+    rg_progress progress = rg_progress_begin(settings->job, share_done * bytes, bytes);
+    const rg_tile_loop loop = {.job = settings->job,
+                               .layout = layout,
+                               .plan = settings->plan,
+                               .backend = settings->backend,
+                               .needs_values = true,
+                               .use = write_tile,
+                               .context = self,
+                               .progress = &progress,
+                               .rounds = &self->rounds};
+    const double started = self->last_checkpoint = rg_now();
+    const randgrid_status status = rg_for_each_tile(&loop, mine);
+    double *seconds = self->tally->seconds;
+    seconds[RG_GENERATING] += self->rounds.generating_seconds;
+    seconds[RG_SYNCING] += self->syncing_seconds;
+    seconds[RG_WRITING] +=
+        rg_now() - started - self->rounds.generating_seconds - self->syncing_seconds;
     rg_progress_end(&progress);
     rg_writer_close(&self->writer);
     return status;
@@ -87,15 +68,13 @@ static randgrid_status open_and_write(rounds *self) {
 
 static randgrid_status write_own_tiles(const rg_write_settings *settings, const rg_run_list *mine,
                                        rg_write_tally *tally) {
-    rounds self = {.settings = settings, .tally = tally, .tiles_left = mine->total};
-    randgrid_status status = rg_checkpoint_open(&self.checkpoint, settings->job->can_lose_writes);
-    if (status == RANDGRID_OK && mine->total > 0)
-        status = rg_backend_stream(settings->backend, settings->plan, mine, &self.stream);
-    status = rg_team_agree(settings->job->team, status);
+    writing self = {.settings = settings,
+                    .tally = tally,
+                    .rounds = {.checkpoint = make_checkpoint, .tiles_done = tally->tiles_done}};
+    randgrid_status status = rg_team_agree(
+        settings->job->team, rg_checkpoint_open(&self.checkpoint, settings->job->can_lose_writes));
     if (status == RANDGRID_OK)
-        status = open_and_write(&self);
-    if (self.stream)
-        self.stream->close(self.stream);
+        status = write_in_rounds(&self, mine);
     rg_checkpoint_close(&self.checkpoint);
     return status;
 }
@@ -116,7 +95,7 @@ static void take_runs(void *context, const void *runs, size_t count) {
 randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
                                rg_write_tally *tally) {
     const rg_team *team = settings->job->team;
-    if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->store->header))
+    if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->dataset->header))
         return write_own_tiles(settings, mine, tally);
     gathered_tiles all = {.status = RANDGRID_OK};
     rg_team_gather(team, mine->runs, mine->length, sizeof *mine->runs, take_runs, &all);

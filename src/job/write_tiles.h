@@ -1,8 +1,8 @@
 // Rounds in which every rank makes a tile and all write together.
 #pragma once
 
+#include "io/file/dataset.h"
 #include "io/file/mpi_file.h"
-#include "io/file/store.h"
 #include "job/backend.h"
 
 typedef enum { RG_GENERATING, RG_WRITING, RG_SYNCING, RG_PHASES } rg_phase;
@@ -13,7 +13,7 @@ typedef struct {
     const rg_job *job;
     const rg_backend *backend;
     const rg_plan *plan;
-    const rg_store *store;
+    const rg_dataset *dataset;
     rg_hints hints;
     double checkpoint_seconds;
 } rg_write_settings;

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "job/tile_loop.h"
 #include "recipe/shape.h"
 #include "stats/repeats.h"
 
@@ -10,7 +11,7 @@
 enum { AHEAD = RG_MAX_NT };
 
 typedef struct {
-    const rg_store *store;
+    const rg_dataset *dataset;
     const rg_layout *layout;
     const rg_expected_stats *expected_stats;
     rg_sample_stats *sample;
@@ -35,8 +36,8 @@ int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_D
 
 static randgrid_status read_scores(const sampler *self, rg_run *range, double *scores) {
     *range = rg_overlap(*range, (rg_run){0, rg_value_count(self->layout)});
-    RG_TRY(rg_store_read_values(self->store, *range, self->stored));
-    rg_type_of(rg_store_recipe(self->store))->widen(self->stored, range->count, self->values);
+    RG_TRY(rg_dataset_read_values(self->dataset, *range, self->stored));
+    rg_type_of(rg_dataset_recipe(self->dataset))->widen(self->stored, range->count, self->values);
     const rg_expected_stats *expected_stats = self->expected_stats;
     for (size_t k = 0; k < range->count; k++)
         scores[k] = expected_stats->is_by_quantiles
@@ -111,7 +112,7 @@ static void take_pairs(const sampler *self, int number, rg_direction direction, 
 
 static randgrid_status take_correlations(const sampler *self, rg_run tile) {
     rg_direction directions[RG_DIRECTIONS] = {{0}};
-    const int count = rg_directions_of(rg_store_recipe(self->store), directions);
+    const int count = rg_directions_of(rg_dataset_recipe(self->dataset), directions);
     for (int number = 0; number < count; number++) {
         const rg_direction direction = directions[number];
         rg_run far = {tile.first + direction.lag, tile.count};
@@ -125,13 +126,16 @@ static randgrid_status take_correlations(const sampler *self, rg_run tile) {
     return RANDGRID_OK;
 }
 
-static randgrid_status take_tile(sampler *self, uint64_t number) {
-    const rg_run tile = rg_values_of_tile(self->layout, number);
+// Neighbours reach past the end of a tile, so the values are read here and not by the loop.
+static randgrid_status take_tile(void *context, const rg_tile *next) {
+    sampler *self = context;
+    const uint64_t number = next->number;
+    const rg_run tile = next->range;
     rg_run read = {tile.first, tile.count + AHEAD};
     RG_TRY(read_scores(self, &read, self->scores));
-    if (!self->store->embedded.name) {
+    if (self->dataset->ref.has_tile_records) {
         uint64_t checksum;
-        RG_TRY(rg_store_read_checksums(self->store, (rg_run){number, 1}, &checksum));
+        RG_TRY(rg_dataset_read_checksums(self->dataset, (rg_run){number, 1}, &checksum));
         self->sample->counts.bad_checksums +=
             checksum != rg_checksum(self->stored, tile.count * self->layout->value_bytes);
     }
@@ -149,17 +153,17 @@ static void combine(const rg_team *team, rg_sample_stats *sample) {
     sample->longest_equal_run = rg_team_largest(team, sample->longest_equal_run);
 }
 
-randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_store *store,
+randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_dataset *dataset,
                                         const rg_expected_stats *expected_stats,
                                         rg_sample_stats *sample) {
     const rg_team *team = job->team;
     const size_t most = RG_TILE_VALUES + AHEAD;
     *sample = (rg_sample_stats){.lowest = INFINITY, .highest = -INFINITY};
-    sampler self = {.store = store,
-                    .layout = &store->header.layout,
+    sampler self = {.dataset = dataset,
+                    .layout = &dataset->header.layout,
                     .expected_stats = expected_stats,
                     .sample = sample,
-                    .stored = malloc(most * store->header.layout.value_bytes),
+                    .stored = malloc(most * dataset->header.layout.value_bytes),
                     .values = calloc(most, sizeof(double)),
                     .scores = calloc(most, sizeof(double)),
                     .far_scores = calloc(most, sizeof(double))};
@@ -168,12 +172,13 @@ randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_store *store
                         rg_values_for_entropy(expected_stats, RG_FINGERPRINT_BITS)) &&
         self.stored && self.values && self.scores && self.far_scores;
     randgrid_status status = ready ? RANDGRID_OK : RG_NO_MEMORY();
-    const rg_run mine = rg_team_part(team, rg_tile_count(self.layout));
+    rg_run mine = rg_team_part(team, rg_tile_count(self.layout));
     rg_progress progress = rg_progress_begin(job, 0, (double)rg_dataset_bytes(self.layout));
-    for (uint64_t tile = mine.first; status == RANDGRID_OK && tile < rg_run_end(mine); tile++) {
-        status = take_tile(&self, tile);
-        rg_progress_add_own(&progress, rg_tile_bytes(self.layout));
-    }
+    const rg_run_list tiles = rg_run_list_of(&mine);
+    const rg_tile_loop loop = {
+        .layout = self.layout, .use = take_tile, .context = &self, .progress = &progress};
+    if (status == RANDGRID_OK)
+        status = rg_for_each_tile(&loop, &tiles);
     rg_progress_end(&progress);
     status = rg_team_agree(team, status);
     if (status == RANDGRID_OK) {

@@ -1,7 +1,7 @@
 // One pass over a file's values, shared among the ranks, in bounded memory.
 #pragma once
 
-#include "io/file/store.h"
+#include "io/file/dataset.h"
 #include "job/job.h"
 #include "stats/expected.h"
 
@@ -36,6 +36,6 @@ typedef struct {
 } rg_sample_stats;
 
 // Collective.
-randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_store *store,
+randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_dataset *dataset,
                                         const rg_expected_stats *expected_stats,
                                         rg_sample_stats *sample);

@@ -8,25 +8,21 @@ static randgrid_status judge(const char *path, rg_stats_result *result) {
     return RG_FAILURE("'%s' looks damaged: 'randgrid verify' finds the bad tiles", path);
 }
 
-static randgrid_status examine(const rg_job *job, const rg_store *store, rg_stats_result *result) {
+static randgrid_status examine(const rg_job *job, const rg_dataset *dataset,
+                               rg_stats_result *result) {
     const rg_team *team = job->team;
     RG_PLAN(plan);
-    result->recipe = store->header.about.recipe;
+    result->recipe = dataset->header.about.recipe;
     RG_TRY(rg_team_agree(team, rg_plan_make(&result->recipe, &plan)));
     rg_expected_stats_of(&result->recipe, &plan, &result->expected_stats);
-    RG_TRY(rg_sample_stats_compute(job, store, &result->expected_stats, &result->sample));
-    return rg_team_broadcast(team, rg_leads(team) ? judge(store->file.path, result) : RANDGRID_OK,
-                             NULL, 0);
+    RG_TRY(rg_sample_stats_compute(job, dataset, &result->expected_stats, &result->sample));
+    return RG_ON_LEADER(team, judge(dataset->file.path, result));
 }
 
-randgrid_status rg_job_stats(const rg_job *job, const char *path, const char *embedded,
-                             rg_stats_result *result) {
-    rg_store store;
+randgrid_status rg_job_stats(const rg_job *job, rg_dataset_ref ref, rg_stats_result *result) {
+    RG_DATASET(dataset);
     result->examined = false;
-    randgrid_status status = embedded ? rg_store_open_embedded(&store, job->team, path, embedded)
-                                      : rg_store_open_whole(&store, job->team, path, false);
-    if (status == RANDGRID_OK)
-        status = examine(job, &store, result);
-    rg_store_close(&store);
-    return status;
+    RG_TRY(rg_dataset_open(&dataset, job->team, ref, false));
+    RG_TRY(rg_team_agree(job->team, rg_dataset_check_complete(&dataset)));
+    return examine(job, &dataset, result);
 }

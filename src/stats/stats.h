@@ -11,6 +11,5 @@ typedef struct {
     rg_stats_tests tests;
 } rg_stats_result;
 
-// Fails if anything is flagged. `embedded` is as for `verify`.
-randgrid_status rg_job_stats(const rg_job *job, const char *path, const char *embedded,
-                             rg_stats_result *result);
+// Fails if any test flags the dataset.
+randgrid_status rg_job_stats(const rg_job *job, rg_dataset_ref ref, rg_stats_result *result);

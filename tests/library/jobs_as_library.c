@@ -35,10 +35,11 @@ static void call_the_jobs(const rg_team *team, const randgrid_recipe *recipe, co
     rg_digest digest;
     CHECK(!rg_job_generate(&job, &(rg_generate_settings){.path = path, .recipe = *recipe}, &made));
     CHECK(progress == rg_leads(team) && made.tiles_done == 4);
-    CHECK(!rg_job_verify(&job, &(rg_verify_settings){.path = path}, &verified));
+    CHECK(!rg_job_verify(&job, rg_generated_dataset(path), (rg_verify_settings){0}, &verified));
     CHECK(!rg_job_digest(&job, recipe, &digest, &made.backends));
     CHECK(!rg_leads(team) || strcmp(digest.hex, verified.digest.hex) == 0);
-    CHECK(rg_job_verify(&job, &(rg_verify_settings){.path = "absent"}, &verified) == RG_FAILED);
+    CHECK(rg_job_verify(&job, rg_generated_dataset("absent"), (rg_verify_settings){0}, &verified) ==
+          RG_FAILED);
 }
 
 static bool has_hint(MPI_Info info, const char *key, const char *wanted) {

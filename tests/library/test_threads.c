@@ -83,8 +83,8 @@ TEST(any_workers_failure_comes_back_with_its_message) {
     const rg_plan plan = plan_of(&recipe);
     for (int round = 0; round < 20; round++) {
         rg_set_error("an earlier message");
-        const rg_tile_loop loop = {&plan,   rg_kernels_available(0), &tiles,
-                                   THREADS, fail_at_tile_8,          NULL};
+        const rg_cpu_tile_loop loop = {&plan,   rg_kernels_available(0), &tiles,
+                                       THREADS, fail_at_tile_8,          NULL};
         assert_refused(rg_cpu_each_tile(&loop), RG_FAILED, "tile 8 failed");
     }
 }

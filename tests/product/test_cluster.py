@@ -289,9 +289,8 @@ def test_the_script_for_a_new_cluster_reads_from_every_node(cluster, launcher):
 
 
 def test_the_script_for_a_new_cluster_fails_on_a_wrong_digest(cluster):
-    Path("liar").write_text(
-        f'#!/bin/bash\nset -o pipefail\n{PROGRAM} "$@" | sed \'/"digest"/s/[0-9a-f]\\{{32\\}}/0/\'\n'
-    )
+    spoil_digest = r"""sed '/"digest"/s/[0-9a-f]\{32\}/0/'"""
+    Path("liar").write_text(f'#!/bin/bash\nset -o pipefail\n{PROGRAM} "$@" | {spoil_digest}\n')
     Path("liar").chmod(0o755)
     settings = {"MIB_PER_RANK": "8", "RANDGRID": os.path.abspath("liar")}
     completed, log = sbatch(cluster, *NEW_CLUSTER, env=settings)

@@ -1,15 +1,15 @@
 // A guest cannot choose MPI-IO's collective component, and Open MPI's default loses failed writes.
 // Nor may it end the job, which is the only way out when a collective write fails on some ranks. So
 // in each round every rank makes an independent transfer of its own tile, and all then agree.
-#include "job/embed.h"
+#include "job/write_dataset.h"
 
 #include <errno.h>
 #include <string.h>
 
 #include "io/file/user_file.h"
 #include "io/numbers.h"
-#include "io/transfer.h"
-#include "job/sweep.h"
+#include "io/values.h"
+#include "job/tile_loop.h"
 
 enum { LONGEST_NAME = 255, METADATA_BYTES = 64 << 10 };
 
@@ -20,7 +20,7 @@ typedef struct {
     rg_user_file user_file;
     hid_t group;
     const char *leaf; // the name within that
-    rg_open_dataset target;
+    rg_hdf5_values target;
     haddr_t values_at;
 } run;
 
@@ -50,16 +50,38 @@ static randgrid_status agree_on(const run *self, bool succeeded) {
 static randgrid_status write_tile(void *context, const rg_tile *tile) {
     const run *self = context;
     const size_t bytes = self->plan.layout.value_bytes;
-    RG_TRY(rg_transfer_out(&self->target, tile->range, tile->values));
+    RG_TRY(rg_values_write(&self->target, tile->range, tile->values));
     rg_file_start_writeback(&self->user_file.plain, self->values_at + tile->range.first * bytes,
                             tile->range.count * bytes);
     return RANDGRID_OK;
 }
 
+static randgrid_status write_all_tiles(run *self, rg_digest *digest) {
+    const rg_team *team = self->job->team;
+    const rg_layout *layout = &self->plan.layout;
+    const rg_run mine = rg_team_part(team, rg_tile_count(layout));
+    RG_TRY(rg_team_agree(team, mine.count > 0
+                                   ? rg_check_gpu_on_tile(&self->backend, &self->plan, mine.first)
+                                   : RANDGRID_OK));
+    rg_progress progress = rg_progress_begin(self->job, 0, (double)rg_dataset_bytes(layout));
+    const rg_tile_loop loop = {.job = self->job,
+                               .layout = layout,
+                               .plan = &self->plan,
+                               .backend = &self->backend,
+                               .needs_values = true,
+                               .use = write_tile,
+                               .context = self,
+                               .progress = &progress,
+                               .rounds = &(rg_rounds){0}};
+    const randgrid_status status = rg_digest_all_tiles(team, &loop, digest);
+    rg_progress_end(&progress);
+    return status;
+}
+
 static randgrid_status read_recipe_back(const run *self) {
     rg_description about;
     rg_file_drop_cache(&self->user_file.plain);
-    if (rg_dataset_describe(self->target.values, "it", &about) != RANDGRID_OK)
+    if (rg_values_describe(self->target.values, "it", &about) != RANDGRID_OK)
         return RG_FAILURE("the recipe of '%s' was not written: %s", self->target.name,
                           rg_error_message());
     return RANDGRID_OK;
@@ -67,25 +89,24 @@ static randgrid_status read_recipe_back(const run *self) {
 
 // The scales come late, since other datasets' would refer to one that had to be removed.
 static randgrid_status create_and_fill(run *self) {
-    rg_open_dataset *target = &self->target;
+    rg_hdf5_values *target = &self->target;
     rg_digest digest;
     errno = 0;
     target->values =
-        rg_dataset_create(self->group, self->leaf, target->recipe, H5D_ALLOC_TIME_EARLY);
+        rg_values_create(self->group, self->leaf, target->recipe, H5D_ALLOC_TIME_EARLY);
     RG_TRY(agree_on(self, target->values >= 0));
     self->values_at = H5Dget_offset(target->values);
     RG_TRY(rg_user_file_sync(&self->user_file));
     RG_TRY(rg_team_agree(self->job->team, read_recipe_back(self)));
-    RG_TRY(rg_sweep_tiles(&(rg_sweep){self->job, &self->backend, &self->plan, write_tile, self},
-                          &digest));
+    RG_TRY(write_all_tiles(self, &digest));
     RG_TRY(agree_on(self, rg_attributes_set_digest(target->values, &digest)));
     RG_TRY(rg_user_file_sync(&self->user_file));
-    RG_TRY(agree_on(self, rg_dataset_name_axes(self->group, self->leaf, target->recipe) &&
+    RG_TRY(agree_on(self, rg_values_name_axes(self->group, self->leaf, target->recipe) &&
                               rg_attributes_set_complete(target->values)));
     return rg_user_file_sync(&self->user_file);
 }
 
-static randgrid_status embed(run *self, hid_t location) {
+static randgrid_status write_dataset(run *self, hid_t location) {
     const rg_team *team = self->job->team;
     const randgrid_recipe *recipe = self->target.recipe;
     RG_TRY(rg_user_file_open(&self->user_file, team, location, true));
@@ -104,10 +125,10 @@ static randgrid_status embed(run *self, hid_t location) {
     return status;
 }
 
-randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
-                             const randgrid_recipe *recipe) {
+randgrid_status rg_job_write_dataset(const rg_job *job, hid_t location, const char *name,
+                                     const randgrid_recipe *recipe) {
     run self = {.job = job, .group = H5I_INVALID_HID, .target = {H5I_INVALID_HID, recipe, name}};
-    const randgrid_status status = embed(&self, location);
+    const randgrid_status status = write_dataset(&self, location);
     rg_hdf5_release(&self.group);
     rg_user_file_close(&self.user_file);
     rg_plan_release(&self.plan);

@@ -5,5 +5,5 @@
 #include "job/job.h"
 
 // `name` may lead through groups that exist. After a failure nothing has that name.
-randgrid_status rg_job_embed(const rg_job *job, hid_t location, const char *name,
-                             const randgrid_recipe *recipe);
+randgrid_status rg_job_write_dataset(const rg_job *job, hid_t location, const char *name,
+                                     const randgrid_recipe *recipe);

@@ -1,0 +1,289 @@
+// The loop runs in one of two ways.
+//
+// If only checksums are needed from a CPU, worker threads share the tiles. Each makes, hashes and
+// compares a piece that fits in its core's cache, and never waits for another, so the work scales
+// with the cores.
+//
+// Otherwise the calling thread takes one whole tile at a time. Generated tiles then come from a
+// stream, in which a GPU or CPU threads make the next tiles while this one is being used.
+#include "job/tile_loop.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/stop.h"
+#include "cpu/tiles.h"
+
+enum { PIECE_BYTES = 128 << 10, PAGE_BYTES = 4096 };
+
+// A digest needs every tile's checksum in order. So that those fit in memory, the ranks share the
+// dataset in parts, with at most this many tiles for each rank in a part.
+enum { MAX_CHECKSUMS_PER_RANK = 1 << 20 };
+
+// Reads a range of stored values into `buffer`, and sets `differs` unless they equal `values`.
+static randgrid_status compare(const rg_tile_loop *loop, rg_run range, const char *values,
+                               char *buffer, bool *differs) {
+    RG_TRY(rg_dataset_read_values(loop->stored, range, buffer));
+    *differs |= memcmp(buffer, values, range.count * loop->layout->value_bytes) != 0;
+    return RANDGRID_OK;
+}
+
+typedef struct {
+    const rg_tile_loop *loop;
+    char *pieces;            // Each worker has one piece for generated values and one for stored.
+    pthread_mutex_t mutex;   // Guards the call of `use`, and `unreported_bytes`.
+    size_t unreported_bytes; // Progress may be reported only by worker 0, the calling thread.
+} worker_pool;
+
+static randgrid_status use_from_worker(worker_pool *pool, size_t worker, const rg_tile *tile) {
+    const rg_tile_loop *loop = pool->loop;
+    pthread_mutex_lock(&pool->mutex);
+    const randgrid_status status = loop->use(loop->context, tile);
+    pool->unreported_bytes += rg_tile_bytes(loop->layout);
+    if (worker == 0 && loop->progress) {
+        rg_progress_add_own(loop->progress, pool->unreported_bytes);
+        pool->unreported_bytes = 0;
+    }
+    pthread_mutex_unlock(&pool->mutex);
+    return status;
+}
+
+static randgrid_status make_tile_in_pieces(void *context, const rg_tile_turn *turn) {
+    worker_pool *pool = context;
+    const rg_tile_loop *loop = pool->loop;
+    const size_t piece_values = PIECE_BYTES / loop->layout->value_bytes;
+    char *values = pool->pieces + 2 * turn->worker * PIECE_BYTES;
+    rg_tile tile = {.number = turn->tile, .range = rg_values_of_tile(loop->layout, turn->tile)};
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    for (uint64_t done = 0; done < tile.range.count; done += piece_values) {
+        const rg_run piece =
+            rg_overlap(tile.range, (rg_run){tile.range.first + done, piece_values});
+        RG_TRY(rg_cursor_fill(turn->cursor, piece, values));
+        rg_hasher_add(&hasher, values, piece.count * loop->layout->value_bytes);
+        if (loop->stored)
+            RG_TRY(compare(loop, piece, values, values + PIECE_BYTES, &tile.differs));
+    }
+    tile.checksum = rg_hasher_checksum(&hasher);
+    return use_from_worker(pool, turn->worker, &tile);
+}
+
+// HDF5 may be called from one thread only, so workers can read only a dataset with tile records.
+static bool suits_workers(const rg_tile_loop *loop) {
+    return loop->plan && !loop->backend->is_gpu && !loop->needs_values && !loop->rounds &&
+           (!loop->stored || loop->stored->ref.has_tile_records);
+}
+
+static randgrid_status run_on_workers(const rg_tile_loop *loop, const rg_run_list *tiles) {
+    const size_t workers = rg_cpu_workers(loop->plan, loop->backend->threads, tiles->total);
+    worker_pool pool = {.loop = loop,
+                        .pieces = aligned_alloc(PAGE_BYTES, 2 * workers * PIECE_BYTES),
+                        .mutex = PTHREAD_MUTEX_INITIALIZER};
+    if (!pool.pieces)
+        return RG_NO_MEMORY();
+    const randgrid_status status = rg_cpu_each_tile(&(rg_cpu_tile_loop){
+        loop->plan, loop->backend->kernels, tiles, workers, make_tile_in_pieces, &pool});
+    free(pool.pieces);
+    return status;
+}
+
+// Hands whole tiles to the calling thread.
+typedef struct {
+    const rg_tile_loop *loop;
+    uint64_t tiles_left;
+    rg_tile_stream *stream; // if the tiles are generated
+    rg_run_walk walk;       // if they are not
+    char *stored_piece;     // if they are compared with a stored dataset
+    size_t piece_values;
+} tile_source;
+
+static void close_source(tile_source *source) {
+    if (source->stream)
+        source->stream->close(source->stream);
+    free(source->stored_piece);
+}
+
+static randgrid_status open_source(tile_source *source, const rg_run_list *tiles) {
+    const rg_tile_loop *loop = source->loop;
+    if (tiles->total == 0)
+        return RANDGRID_OK;
+    if (!loop->plan) {
+        source->walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total});
+        return RANDGRID_OK;
+    }
+    if (loop->stored) {
+        // A read through HDF5 has a large fixed cost, so there the piece is the whole tile.
+        const size_t bytes =
+            loop->stored->ref.has_tile_records ? PIECE_BYTES : rg_tile_bytes(loop->layout);
+        source->piece_values = bytes / loop->layout->value_bytes;
+        source->stored_piece = malloc(bytes);
+        if (!source->stored_piece)
+            return RG_NO_MEMORY();
+    }
+    return rg_backend_stream(loop->backend, loop->plan, tiles, &source->stream);
+}
+
+static randgrid_status take_tile(tile_source *source, rg_tile *tile) {
+    const rg_tile_loop *loop = source->loop;
+    if (!source->stream) {
+        const uint64_t number = rg_run_walk_next_run(&source->walk, 1).first;
+        *tile = (rg_tile){.number = number, .range = rg_values_of_tile(loop->layout, number)};
+        return loop->stored ? rg_dataset_hash_tile(loop->stored, number, &tile->checksum)
+                            : RANDGRID_OK;
+    }
+    RG_TRY(rg_backend_status(loop->backend, source->stream->next(source->stream, tile)));
+    for (uint64_t done = 0; loop->stored && done < tile->range.count; done += source->piece_values)
+        RG_TRY(compare(
+            loop, rg_overlap(tile->range, (rg_run){tile->range.first + done, source->piece_values}),
+            tile->values + done * loop->layout->value_bytes, source->stored_piece, &tile->differs));
+    return RANDGRID_OK;
+}
+
+static randgrid_status run_independently(tile_source *source) {
+    const rg_tile_loop *loop = source->loop;
+    for (; source->tiles_left > 0; source->tiles_left--) {
+        rg_tile tile;
+        RG_TRY(take_tile(source, &tile));
+        RG_TRY(loop->use(loop->context, &tile));
+        if (loop->progress)
+            rg_progress_add_own(loop->progress, rg_tile_bytes(loop->layout));
+        RG_TRY(rg_check_stop());
+    }
+    return RANDGRID_OK;
+}
+
+// After each round the ranks add up these votes, each of which is 0 or 1.
+enum { HAD_TILE, UNFINISHED, FAILED, STOPPING, CHECKPOINT_DUE, VOTES };
+
+// Returns this rank's own status, and sets `votes` to the sums over all ranks.
+static randgrid_status run_round(tile_source *source, uint64_t votes[VOTES]) {
+    const rg_tile_loop *loop = source->loop;
+    const double started = rg_now();
+    rg_tile tile = {0};
+    const randgrid_status taken = source->tiles_left > 0 ? take_tile(source, &tile) : RANDGRID_OK;
+    loop->rounds->generating_seconds += rg_now() - started;
+    if (taken != RANDGRID_OK)
+        tile = (rg_tile){0};
+    source->tiles_left -= tile.range.count > 0;
+    const randgrid_status used = loop->use(loop->context, &tile);
+    const randgrid_status status = taken == RANDGRID_OK || taken == RG_STOPPED ? used : taken;
+    votes[HAD_TILE] = tile.range.count > 0;
+    votes[UNFINISHED] = source->tiles_left > 0;
+    votes[FAILED] = status != RANDGRID_OK;
+    votes[STOPPING] = !votes[FAILED] && rg_check_stop() == RG_STOPPED;
+    votes[CHECKPOINT_DUE] = loop->rounds->is_checkpoint_due;
+    rg_team_sum(loop->job->team, votes, VOTES);
+    return status;
+}
+
+static randgrid_status run_in_rounds(tile_source *source) {
+    const rg_tile_loop *loop = source->loop;
+    rg_rounds *rounds = loop->rounds;
+    for (;;) {
+        uint64_t votes[VOTES];
+        const randgrid_status status = run_round(source, votes);
+        rounds->tiles_done += votes[HAD_TILE];
+        const double share_done = (double)rounds->tiles_done / (double)rg_tile_count(loop->layout);
+        if (loop->progress)
+            rg_progress_set(loop->progress, share_done * loop->progress->total_bytes);
+        const bool is_last = !votes[UNFINISHED] || votes[FAILED] || votes[STOPPING];
+        if (rounds->checkpoint && (is_last || votes[CHECKPOINT_DUE]))
+            RG_TRY(rounds->checkpoint(loop->context));
+        if (votes[FAILED])
+            return rg_team_agree(loop->job->team, status);
+        if (is_last)
+            return votes[UNFINISHED] ? RG_STOPPED : RANDGRID_OK;
+    }
+}
+
+randgrid_status rg_for_each_tile(const rg_tile_loop *loop, const rg_run_list *tiles) {
+    if (suits_workers(loop))
+        return tiles->total > 0 ? run_on_workers(loop, tiles) : RANDGRID_OK;
+    tile_source source = {.loop = loop, .tiles_left = tiles->total};
+    const double started = rg_now();
+    randgrid_status status = open_source(&source, tiles);
+    if (loop->rounds) {
+        status = rg_team_agree(loop->job->team, status);
+        loop->rounds->generating_seconds += rg_now() - started;
+    }
+    if (status == RANDGRID_OK)
+        status = loop->rounds ? run_in_rounds(&source) : run_independently(&source);
+    close_source(&source);
+    return status;
+}
+
+// Keeps the checksums of a run of tiles, and passes each tile on to the job's own `use`.
+typedef struct {
+    const rg_tile_loop *loop;
+    uint64_t first_tile;
+    uint64_t *checksums;
+} checksum_keeper;
+
+static randgrid_status keep_checksum(void *context, const rg_tile *tile) {
+    const checksum_keeper *keeper = context;
+    const rg_tile_loop *loop = keeper->loop;
+    if (tile->range.count > 0)
+        keeper->checksums[tile->number - keeper->first_tile] = tile->checksum;
+    return loop->use ? loop->use(loop->context, tile) : RANDGRID_OK;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): keep_checksum writes through the keeper
+static randgrid_status collect_checksums(const rg_tile_loop *loop, rg_run tiles,
+                                         uint64_t *checksums) {
+    checksum_keeper keeper = {loop, tiles.first, checksums};
+    rg_tile_loop keeping = *loop;
+    keeping.use = keep_checksum;
+    keeping.context = &keeper;
+    const rg_run_list list = rg_run_list_of(&tiles);
+    return rg_for_each_tile(&keeping, &list);
+}
+
+static void hash_checksums(void *hasher, const void *checksums, size_t count) {
+    rg_hasher_add(hasher, checksums, count * sizeof(uint64_t));
+}
+
+randgrid_status rg_digest_all_tiles(const rg_team *team, const rg_tile_loop *loop,
+                                    rg_digest *digest) {
+    const uint64_t tiles = rg_tile_count(loop->layout);
+    const uint64_t part = (uint64_t)team->size * MAX_CHECKSUMS_PER_RANK;
+    uint64_t *checksums = malloc(rg_min_u64(tiles, MAX_CHECKSUMS_PER_RANK) * sizeof *checksums);
+    rg_hasher hasher;
+    rg_hasher_start(&hasher);
+    randgrid_status status = rg_team_agree(team, checksums ? RANDGRID_OK : RG_NO_MEMORY());
+    for (uint64_t first = 0; status == RANDGRID_OK && first < tiles; first += part) {
+        rg_run mine = rg_team_part(team, rg_min_u64(part, tiles - first));
+        mine.first += first;
+        status = rg_team_agree(team, collect_checksums(loop, mine, checksums));
+        if (status == RANDGRID_OK)
+            rg_team_gather(team, checksums, mine.count, sizeof *checksums, hash_checksums, &hasher);
+    }
+    free(checksums);
+    RG_TRY(status);
+    *digest = rg_hasher_digest(&hasher);
+    return rg_team_broadcast(team, RANDGRID_OK, digest, sizeof *digest);
+}
+
+randgrid_status rg_tile_checksum(const rg_backend *backend, const rg_plan *plan, uint64_t tile,
+                                 uint64_t *checksum) {
+    const rg_tile_loop loop = {.layout = &plan->layout, .plan = plan, .backend = backend};
+    return collect_checksums(&loop, (rg_run){tile, 1}, checksum);
+}
+
+randgrid_status rg_check_gpu_on_tile(const rg_backend *backend, const rg_plan *plan,
+                                     uint64_t tile) {
+    if (!backend->is_gpu)
+        return RANDGRID_OK;
+    const rg_backend cpu = {.kernels = backend->kernels, .threads = 1};
+    uint64_t from_gpu = 0;
+    uint64_t from_cpu = 0;
+    RG_TRY(rg_tile_checksum(backend, plan, tile, &from_gpu));
+    RG_TRY(rg_tile_checksum(&cpu, plan, tile, &from_cpu));
+    if (from_gpu == from_cpu)
+        return RANDGRID_OK;
+    return rg_backend_status(
+        backend,
+        RG_FAILURE("its values differ from the CPU's, so nothing was written. Run 'randgrid "
+                   "selftest', or use --backend cpu"));
+}
