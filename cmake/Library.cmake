@@ -10,7 +10,7 @@ endfunction()
 set(patterns base generators distributions recipe cpu api)
 list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
 file(GLOB host_sources CONFIGURE_DEPENDS ${patterns})
-list(FILTER host_sources EXCLUDE REGEX "/cpu/kernels\\.c$")
+list(FILTER host_sources EXCLUDE REGEX "/cpu/isa_kernels\\.c$")
 randgrid_objects(randgrid_host_objects randgrid_host ${host_sources})
 
 set(instruction_sets scalar)
@@ -23,7 +23,7 @@ set(avx2_flags -mavx2 -mfma)
 set(avx512_flags -mavx512f -mfma)
 foreach(isa IN LISTS instruction_sets)
   string(TOUPPER ${isa} upper_isa)
-  randgrid_objects(randgrid_host_objects randgrid_${isa} src/cpu/kernels.c)
+  randgrid_objects(randgrid_host_objects randgrid_${isa} src/cpu/isa_kernels.c)
   target_compile_definitions(randgrid_${isa} PRIVATE RG_ISA=${isa} RG_LANES_${upper_isa})
   target_compile_options(randgrid_${isa} PRIVATE ${${isa}_flags}
     # On x86 gcc does not interleave independent vectors unless asked to.

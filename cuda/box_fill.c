@@ -1,55 +1,23 @@
 // Chooses how to fill a box: by the family's ordinary fill if it is a few long runs, by its kernel
 // for lines if it has one, and otherwise by making slabs of stored values and copying from them.
-#include "cuda/fill.h"
+#include "cuda/box_fill.h"
 
 enum {
     SHORTEST_RUN = 1 << 22, // that repays a launch of its own
     LARGEST_SLAB = 1 << 24,
-    THREADS_EACH = 512, // for a multiprocessor
 };
-_Static_assert((int)RG_LAUNCHED_AXES > (int)RG_BOX_AXES, "a line's pieces are one more");
 
-static rg_launched_axis launched(const rg_layout *layout, rg_box_axis axis) {
-    const rg_place step = rg_place_of(layout, axis.step);
-    return (rg_launched_axis){rg_divisor_of((uint32_t)axis.count), step.path, step.point, axis.step,
-                              axis.stride};
-}
-
-uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
-                      uint32_t longest) {
-    const uint64_t each = rg_box_size(box) / order->multiprocessors / THREADS_EACH;
-    uint32_t piece = shortest;
-    while (piece < longest && piece < rg_min_u64(each, box->line.count))
-        piece *= 2;
-    return piece;
-}
-
-rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece) {
-    const rg_layout *layout = &order->plan->layout;
-    const rg_place corner = rg_place_of(layout, box->first);
-    const rg_box_axis line = box->line;
-    const uint64_t pieces = rg_divide_up(line.count, piece);
-    rg_box_launch launch = {
-        .mapping = order->plan->mapping,
-        .corner = (char *)order->values + box->offset * layout->value_bytes,
-        .path = corner.path,
-        .point = corner.point,
-        .length = line.count,
-        .stride = line.stride,
-        .piece = piece,
-        .threads = (uint32_t)(rg_box_size(box) / line.count * pieces),
-        .axes = 1,
-        .axis = {launched(layout, (rg_box_axis){pieces, piece * line.step, piece * line.stride})}};
-    for (int k = box->axes - 1; k >= 0; k--)
-        launch.axis[launch.axes++] = launched(layout, box->axis[k]);
-    return launch;
+const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan) {
+#define FAMILY(family) &rg_##family##_gpu,
+    static const rg_gpu_family *const families[] = {RG_FAMILIES(FAMILY)};
+    return families[plan->generator->family];
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): it goes no deeper than the logarithm of the measure
 randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
-                                uint64_t (*measure)(const rg_plan *, const rg_box *), uint64_t most,
-                                rg_box_filler *fill) {
-    if (measure(order->plan, box) <= most)
+                                uint64_t (*measure)(const rg_plan *, const rg_box *),
+                                uint64_t limit, rg_box_filler *fill) {
+    if (measure(order->plan, box) <= limit)
         return fill(order, box);
     int axis = 0;
     while (axis < box->axes && box->axis[axis].count == 1)
@@ -57,7 +25,7 @@ randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
     const uint64_t count = axis < box->axes ? box->axis[axis].count : box->line.count;
     for (uint64_t half = 0; half < 2; half++) {
         const rg_box part = rg_box_part(box, axis, rg_even_part(count, half, 2));
-        RG_TRY(rg_gpu_in_parts(order, &part, measure, most, fill));
+        RG_TRY(rg_gpu_in_parts(order, &part, measure, limit, fill));
     }
     return RANDGRID_OK;
 }
@@ -99,9 +67,7 @@ static uint64_t size_of(const rg_plan *plan, const rg_box *box) {
     return rg_box_size(box);
 }
 
-randgrid_status rg_gpu_fill_box(const rg_gpu_order *order, const rg_box *box) {
-    if (order->plan->stage.factors)
-        return rg_gpu_fill_by_stage(order, box);
+randgrid_status rg_gpu_fill_plain_box(const rg_gpu_order *order, const rg_box *box) {
     const rg_box runs = rg_box_in_runs(box);
     if (runs.axes == 0 || runs.line.count >= SHORTEST_RUN)
         return fill_runs(order, &runs);

@@ -3,12 +3,13 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "cuda/box_fill.h"
+#include "cuda/stage_fill.h"
 #include "cuda/table_slots.h"
 
-const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan) {
-#define FAMILY(family) &rg_##family##_gpu,
-    static const rg_gpu_family *const families[] = {RG_FAMILIES(FAMILY)};
-    return families[plan->generator->family];
+static randgrid_status fill_box(const rg_gpu_order *order, const rg_box *box) {
+    return order->plan->stage.factors ? rg_gpu_fill_by_stage(order, box)
+                                      : rg_gpu_fill_plain_box(order, box);
 }
 
 static bool can_host_read(const void *address) {
@@ -17,11 +18,13 @@ static bool can_host_read(const void *address) {
                             &(struct iovec){(void *)address, 1}, 1, 0) == 1;
 }
 
+// Refuses plain host memory, since a kernel that met it would ruin the caller's whole CUDA context.
+//
 // Asking about the stream comes first, since that gives a new thread its context, without which no
 // pointer has a device address. Memory from cudaMallocAsync in a capture has no place until its
 // graph runs, and CUDA then knows as little of it as of plain host memory. But the host cannot read
 // it.
-randgrid_status rg_gpu_check_pointer(const void *values, cudaStream_t stream) {
+static randgrid_status check_pointer(const void *values, cudaStream_t stream) {
     enum cudaStreamCaptureStatus capture;
     struct cudaPointerAttributes memory;
     RG_CUDA(cudaStreamIsCapturing(stream, &capture));
@@ -59,7 +62,7 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
     for (int k = 0; k < RG_PLAN_TABLES && status == RANDGRID_OK; k++)
         status = send_table(rg_plan_table(&on_device, k), stream, &lent[k]);
     if (status == RANDGRID_OK)
-        status = rg_gpu_fill_box(&order, box);
+        status = fill_box(&order, box);
     for (int k = 0; k < RG_PLAN_TABLES; k++)
         if (lent[k])
             status = rg_free_after(status, lent[k], stream);
@@ -68,6 +71,88 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
 
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {
     RG_BESIDE_CAPTURES;
-    RG_TRY(rg_gpu_check_pointer(array, stream));
+    RG_TRY(check_pointer(array, stream));
     return rg_gpu_launch(plan, box, array, stream, 1);
+}
+
+static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        rg_table *table = rg_plan_table(&self->plan, k);
+        if (!table->cells)
+            continue;
+        RG_CUDA(cudaMalloc(&self->cells[k], table->bytes));
+        RG_CUDA(cudaMemcpyAsync(self->cells[k], table->cells, table->bytes, cudaMemcpyHostToDevice,
+                                order->stream));
+        table->cells = self->cells[k];
+    }
+    const rg_gpu_family *family = rg_gpu_family_of(&self->plan);
+    RG_TRY(family->load_kernels(&self->plan));
+    RG_TRY(rg_gpu_load_shared_kernels(&self->plan));
+    if (family->prepare)
+        RG_TRY(family->prepare(order, &self->of_family));
+    return RG_CUDA_STATUS(cudaStreamSynchronize(order->stream));
+}
+
+static randgrid_status prepare(rg_gpu_order order, rg_gpu_plan *prepared) {
+    RG_BESIDE_CAPTURES;
+    *prepared = (rg_gpu_plan){.plan = *order.plan};
+    RG_CUDA(cudaGetDevice(&prepared->device));
+    RG_TRY(rg_cuda_multiprocessors(&prepared->multiprocessors));
+    order.plan = &prepared->plan;
+    order.multiprocessors = prepared->multiprocessors;
+    RG_CUDA(cudaStreamCreateWithFlags(&order.stream, cudaStreamNonBlocking));
+    const randgrid_status status = set_up(prepared, &order);
+    (void)cudaStreamDestroy(order.stream);
+    if (status != RANDGRID_OK)
+        rg_gpu_release(prepared);
+    return status;
+}
+
+randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared) {
+    const rg_run all = {0, rg_value_count(&plan->layout)};
+    return prepare((rg_gpu_order){.plan = plan, .range = all, .host_threads = 1}, prepared);
+}
+
+randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size_t host_threads,
+                                         rg_gpu_plan *prepared) {
+    return prepare(
+        (rg_gpu_order){
+            .plan = plan, .range = range, .host_threads = host_threads, .is_for_tiles = true},
+        prepared);
+}
+
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
+                                     void *stream) {
+    RG_BESIDE_CAPTURES;
+    int device = 0;
+    RG_CUDA(cudaGetDevice(&device));
+    if (device != prepared->device)
+        return RG_FAIL(RANDGRID_BAD_ARGUMENT,
+                       "the recipe was prepared on GPU %d, but GPU %d is current", prepared->device,
+                       device);
+    RG_TRY(check_pointer(array, stream));
+    const rg_gpu_order order = {.plan = &prepared->plan,
+                                .values = array,
+                                .stream = stream,
+                                .multiprocessors = prepared->multiprocessors,
+                                .prepared = prepared->of_family};
+    return fill_box(&order, box);
+}
+
+void rg_gpu_release(rg_gpu_plan *prepared) {
+    if (prepared->multiprocessors == 0) // Nothing was set up.
+        return;
+    RG_BESIDE_CAPTURES;
+    // Freeing would create a context on whichever device is current.
+    const rg_gpu_context callers = rg_gpu_save_context();
+    rg_gpu_make_current(prepared->device);
+    if (prepared->of_family)
+        rg_gpu_family_of(&prepared->plan)->release(prepared->of_family);
+    prepared->of_family = NULL;
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        if (prepared->cells[k])
+            (void)cudaFree(prepared->cells[k]);
+        prepared->cells[k] = NULL;
+    }
+    rg_gpu_restore_context(callers);
 }

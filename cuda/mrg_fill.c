@@ -1,5 +1,5 @@
 // Chooses the MRG32k3a launch for a shape and a range.
-#include "cuda/fill.h"
+#include "cuda/family.h"
 #include "cuda/mrg_kernels.h"
 
 enum {

@@ -1,6 +1,7 @@
 // Chooses the Philox launches for a shape and a range.
-#include "cuda/fill.h"
+#include "cuda/family.h"
 #include "cuda/philox_kernels.h"
+#include "generators/philox.h"
 
 enum {
     NARROWEST_DIRECT = 32, // nt

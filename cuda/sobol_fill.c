@@ -1,5 +1,5 @@
 // Chooses the Sobol launch for a shape and a range.
-#include "cuda/fill.h"
+#include "cuda/family.h"
 
 enum {
     LONGEST_LAUNCH = 1 << 30,

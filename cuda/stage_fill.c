@@ -1,7 +1,9 @@
 // A stage is a second pass over standard normals. Where whole paths lie end to end in the caller's
 // array, it works there. Anything else goes through memory from the stream's pool: the normals of
 // the box's paths, then their values, from which the box is copied.
-#include "cuda/fill.h"
+#include "cuda/stage_fill.h"
+
+#include "cuda/box_fill.h"
 #include "cuda/stage_kernels.h"
 
 enum { LONGEST_LAUNCH = 1 << 30, LARGEST_SLAB = 1 << 24 };
@@ -49,7 +51,7 @@ static randgrid_status draw_normals(const rg_gpu_order *order, const rg_box *box
     rg_gpu_order drawing = *order;
     drawing.plan = &before;
     drawing.values = array;
-    return rg_gpu_fill_box(&drawing, box);
+    return rg_gpu_fill_plain_box(&drawing, box);
 }
 
 // The whole units that some points lie in.

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "base/threads.h"
-#include "cuda/fill.h"
+#include "cuda/family.h"
 #include "cuda/twister_kernels.h"
 #include "generators/twister_jump.h"
 

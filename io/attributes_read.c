@@ -5,6 +5,7 @@
 #include "io/numbers.h"
 #include "recipe/encoding.h"
 #include "recipe/names.h"
+#include "recipe/resolve.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
 

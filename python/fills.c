@@ -67,8 +67,8 @@ RANDGRID_API randgrid_status randgrid_py_fill(rg_cursor *cursor, const py_select
         const rg_box box =
             first_box(selection, selection->corners ? selection->corners[next / size] : 0,
                       (rg_run){next % size, rg_min_u64(end - next, size - next % size)});
-        RG_TRY(rg_cursor_fill_box(cursor, &box,
-                                  values + (next - first) * cursor->plan->layout.value_bytes));
+        RG_TRY(rg_cursor_fill_box(
+            cursor, &box, values + (next - first) * cursor->plain.plan->layout.value_bytes));
         next += rg_box_size(&box);
     }
     return RANDGRID_OK;

@@ -120,7 +120,7 @@ RANDGRID_API randgrid_status randgrid_py_open(const rg_recipe_request *request,
     randgrid_recipe recipe;
     rg_plan plan;
     RG_TRY(rg_recipe_of_request(request, earlier, &recipe));
-    RG_TRY(rg_plan_make(&recipe, &plan));
+    RG_TRY(rg_plan_of_resolved(&recipe, &plan));
     *array = malloc(sizeof **array);
     if (!*array) {
         rg_plan_release(&plan);

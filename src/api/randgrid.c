@@ -7,6 +7,7 @@
 #include "api/checks.h"
 #include "cpu/cursor.h"
 #include "recipe/names.h"
+#include "recipe/resolve.h"
 #include "recipe/shape.h"
 
 struct randgrid_cursor {

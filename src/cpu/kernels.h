@@ -1,4 +1,5 @@
-// The inner loops. kernels.c is compiled once per instruction set, and one is chosen at run time.
+// The inner loops. isa_kernels.c is compiled once per instruction set, and one is chosen at run
+// time.
 #pragma once
 
 #include <stdalign.h>

@@ -47,11 +47,3 @@ rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws) {
     }
     return matrix;
 }
-
-static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
-    const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
-    return rg_mrg_panel_cost(&grid) < rg_mrg_wide_cost(&grid) ? rg_mrg_panel_source(&grid, kernels)
-                                                              : rg_mrg_wide_source(&grid, kernels);
-}
-
-const rg_cpu_family rg_mrg_cpu = {open_source, rg_mrg_draw_lines};

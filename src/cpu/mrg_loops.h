@@ -1,4 +1,4 @@
-// MRG32k3a in doubles. Part of kernels.c.
+// MRG32k3a in doubles. Part of isa_kernels.c.
 //
 // Vector units multiply and reduce doubles more quickly than 64-bit integers, and a double holds
 // any integer up to 2^53 exactly. Each word of the state is kept centred, as word - (m - 1) / 2, so

@@ -1,4 +1,4 @@
-// Philox, with a block in each 64-bit lane. Part of kernels.c.
+// Philox, with a block in each 64-bit lane. Part of isa_kernels.c.
 //
 // Only a lane's low half counts. A multiplication reads no more, so the high halves are never
 // cleared, and a round is two products, two shifts and four XORs. The compiler hoists the products

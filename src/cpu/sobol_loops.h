@@ -1,4 +1,4 @@
-// Sobol's coordinates, with a dimension in each lane. Part of kernels.c.
+// Sobol's coordinates, with a dimension in each lane. Part of isa_kernels.c.
 #pragma once
 
 #include "cpu/kernels.h"

@@ -12,7 +12,7 @@ enum {
 
 struct rg_stager {
     rg_plan before;
-    rg_cursor cursor;
+    rg_plain_cursor cursor;
     rg_stage stage;
 
     uint32_t level; // of the subtrees
@@ -30,7 +30,7 @@ rg_stager *rg_stager_open(const rg_plan *plan, const rg_kernels *kernels) {
     if (!self)
         return NULL;
     self->before = rg_plan_before_stage(plan);
-    self->cursor = rg_cursor_of(&self->before, kernels);
+    self->cursor = (rg_plain_cursor){.plan = &self->before, .kernels = kernels};
     self->stage = plan->stage;
     self->batch = (rg_stage_batch){&self->stage, .normals = self->normals, .values = self->values};
     return self;
@@ -38,7 +38,7 @@ rg_stager *rg_stager_open(const rg_plan *plan, const rg_kernels *kernels) {
 
 void rg_stager_close(rg_stager *stager) {
     if (stager)
-        rg_cursor_close(&stager->cursor);
+        rg_plain_cursor_close(&stager->cursor);
     free(stager);
 }
 
@@ -67,7 +67,7 @@ static randgrid_status draw(rg_stager *self, uint64_t first, size_t count, size_
             (rg_box_axis){self->across.count, self->across.step, self->batch.pitch};
     if (count * factors > 1)
         box.axis[box.axes++] = (rg_box_axis){count * factors, nt, 1};
-    return rg_cursor_fill_box(&self->cursor, &box, array);
+    return rg_plain_fill_box(&self->cursor, &box, array);
 }
 
 static randgrid_status draw_subtree(rg_stager *self, uint64_t step) {

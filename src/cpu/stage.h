@@ -1,7 +1,7 @@
 // Fills a plan that has a stage, from a cursor of its standard normals.
 #pragma once
 
-#include "cpu/cursor.h"
+#include "cpu/plain_cursor.h"
 
 typedef struct rg_stager rg_stager;
 

@@ -1,4 +1,4 @@
-// The stage in either type. Part of kernels.c, for the sake of its fma.
+// The stage in either type. Part of isa_kernels.c, for the sake of its fma.
 #pragma once
 
 #include <math.h>

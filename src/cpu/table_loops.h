@@ -1,4 +1,4 @@
-// Draws to values through a table. Part of kernels.c.
+// Draws to values through a table. Part of isa_kernels.c.
 //
 // A first pass finds each value's row, and a second loads whole cells and transposes them, which
 // is quicker than gathering each coefficient.

@@ -1,5 +1,5 @@
 // float32 values of a symmetric law, from rows that are held in AVX-512's registers. Part of
-// kernels.c.
+// isa_kernels.c.
 //
 // The 64 rows nearest the median fill 16 registers, and serve all but one value in 256. The vectors
 // that need any other row are listed, with no branch, and then made again from memory.

@@ -1,4 +1,4 @@
-// Draws to values, for every kind of transform. Part of kernels.c.
+// Draws to values, for every kind of transform. Part of isa_kernels.c.
 #pragma once
 
 #include "base/integers.h"

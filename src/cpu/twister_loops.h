@@ -1,4 +1,4 @@
-// The twisters, a vector of consecutive words at a time. Part of kernels.c.
+// The twisters, a vector of consecutive words at a time. Part of isa_kernels.c.
 #pragma once
 
 #include "cpu/kernels.h"

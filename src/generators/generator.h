@@ -5,8 +5,8 @@
 
 #include "base/parameter.h"
 #include "generators/mrg_skip.h"
-#include "generators/philox.h"
 #include "generators/twister_grid.h"
+#include "maths/philox.h"
 #include "maths/sobol.h"
 #include "maths/table.h"
 

@@ -3,6 +3,7 @@
 
 #include "base/table_cache.h"
 #include "generators/generator.h"
+#include "generators/philox.h"
 #include "generators/sobol_directions.h"
 #include "maths/sobol_order.h"
 

@@ -7,6 +7,7 @@
 #include "job/verify.h"
 #include "job/write_dataset.h"
 #include "mpi/recipes.h"
+#include "recipe/resolve.h"
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,
                "a backend is passed on as it is");

@@ -54,7 +54,7 @@ static randgrid_status claim(run *self) {
     } else if (self->settings->sets_from_ranks) {
         RG_TRY(rg_take_sets_from_ranks(recipe, (uint64_t)team->size));
     }
-    return rg_team_agree(team, rg_plan_make(recipe, &self->plan));
+    return rg_team_agree(team, rg_plan_of_resolved(recipe, &self->plan));
 }
 
 static rg_run first_share(const run *self) {
@@ -224,7 +224,7 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
     if (settings->sets_from_ranks)
         RG_TRY(rg_take_sets_from_ranks(&needs->recipe, ranks));
     RG_TRY(rg_backend_choose(job, &backend));
-    RG_TRY(rg_team_agree(job->team, rg_plan_make(&needs->recipe, &plan)));
+    RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(&needs->recipe, &plan)));
     rg_summarize_backends(job, &backend, &plan, &backends);
     const uint64_t tiles =
         rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;

@@ -1,5 +1,7 @@
 #include "job/known_answers.h"
 
+#include "recipe/resolve.h"
+
 #include <string.h>
 
 static const struct {

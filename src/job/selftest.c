@@ -14,7 +14,7 @@ static randgrid_status check(const rg_backend *backend, size_t number, bool *is_
     const rg_known_answer answer = rg_known_answer_number(number);
     RG_PLAN(plan);
     uint64_t checksum = 0;
-    RG_TRY(rg_plan_make(&answer.recipe, &plan));
+    RG_TRY(rg_plan_of_resolved(&answer.recipe, &plan));
     RG_TRY(rg_tile_checksum(backend, &plan, 0, &checksum));
     *is_right = strcmp(rg_digest_of_one_tile(checksum).hex, answer.digest.hex) == 0;
     return RANDGRID_OK;

@@ -68,7 +68,7 @@ static randgrid_status by_cursor(slicer *self, const rg_box *box) {
 randgrid_status rg_job_slice(const rg_job *job, const randgrid_recipe *recipe, const rg_box *box,
                              uint64_t max_values, rg_take_values *take, void *context) {
     RG_PLAN(plan);
-    RG_TRY(rg_plan_make(recipe, &plan));
+    RG_TRY(rg_plan_of_resolved(recipe, &plan));
     slicer self = {.plan = plan, .take = take, .context = context};
     RG_TRY(rg_backend_choose_alone(job, &self.backend));
     self.wanted = rg_min_u64(max_values, rg_box_size(box));

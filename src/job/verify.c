@@ -28,7 +28,8 @@ static const char *title_of(const verification *self) {
 }
 
 static randgrid_status prepare_backend(verification *self) {
-    RG_TRY(rg_team_agree(self->team, rg_plan_make(rg_dataset_recipe(self->dataset), &self->plan)));
+    RG_TRY(rg_team_agree(self->team,
+                         rg_plan_of_resolved(rg_dataset_recipe(self->dataset), &self->plan)));
     // A quick check makes at most three tiles, which is not worth starting a GPU for.
     if (self->settings.quick && !(self->settings.repair && has_records(self))) {
         self->backend = (rg_backend){.kernels = rg_kernels_available(0), .threads = 1};

@@ -112,7 +112,7 @@ static randgrid_status write_dataset(run *self, hid_t location) {
     RG_TRY(rg_user_file_open(&self->user_file, team, location, true));
     RG_TRY(rg_team_agree(team, find_place(self, location)));
     RG_TRY(rg_backend_choose(self->job, &self->backend));
-    RG_TRY(rg_team_agree(team, rg_plan_make(recipe, &self->plan)));
+    RG_TRY(rg_team_agree(team, rg_plan_of_resolved(recipe, &self->plan)));
     RG_TRY(rg_user_file_reserve(&self->user_file, rg_dataset_bytes(&self->plan.layout) +
                                                       METADATA_BYTES +
                                                       rg_count_numbers(recipe) * sizeof(double)));

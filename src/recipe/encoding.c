@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "recipe/resolve.h"
 #include "recipe/shape.h"
 
 typedef struct {

@@ -144,9 +144,7 @@ static randgrid_status build(const void *context, const rg_transform *transform,
 }
 
 static __attribute__((noinline)) randgrid_status make(const randgrid_recipe *recipe,
-                                                      rg_plan *plan) {
-    rg_transform *transform = &plan->mapping.transform;
-    rg_stage *stage = &plan->stage;
+                                                      rg_transform *transform, rg_stage *stage) {
     const uint64_t steps = recipe->np / recipe->factors;
     *stage = (rg_stage){steps,
                         recipe->factors,
@@ -164,11 +162,12 @@ static __attribute__((noinline)) randgrid_status make(const randgrid_recipe *rec
                          &stage->table);
 }
 
-randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_plan *plan) {
+randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_transform *transform,
+                              rg_stage *stage) {
     if (!rg_has_stage(recipe))
         return RANDGRID_OK;
     const rg_float_mode saved = rg_float_mode_enter();
-    const randgrid_status status = make(recipe, plan);
+    const randgrid_status status = make(recipe, transform, stage);
     rg_float_mode_leave(saved);
     return status;
 }

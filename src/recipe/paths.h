@@ -1,7 +1,7 @@
 // --bridge, --correlation and --factors.
 #pragma once
 
-#include "recipe/plan.h"
+#include "maths/bridge.h"
 #include "recipe/recipe.h"
 
 enum { RG_STAGE_VERSION = 2 };
@@ -17,5 +17,8 @@ randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *fact
 // Checks all but the matrix, and settles the factors.
 randgrid_status rg_resolve_paths(randgrid_recipe *recipe);
 
-// Gives a plan that has its mapping any stage, which takes over the mapping's scaling.
-randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_plan *plan);
+// Builds the stage of a recipe that has a bridge or a correlation, and otherwise does nothing. The
+// stage takes the mean and the standard deviation over from `transform`, since it must be given
+// standard normals. It holds its table until rg_table_release().
+randgrid_status rg_stage_make(const randgrid_recipe *recipe, rg_transform *transform,
+                              rg_stage *stage);

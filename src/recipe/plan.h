@@ -30,7 +30,10 @@ static inline rg_plan rg_plan_before_stage(const rg_plan *plan) {
     return before;
 }
 
-// Checks a recipe of any version's size.
+// Makes the plan of a recipe that has already been resolved.
+randgrid_status rg_plan_of_resolved(const randgrid_recipe *resolved, rg_plan *plan);
+
+// Resolves a user's recipe, and makes its plan.
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan);
 
 // For a plan that was made, that could not be, or that is all zeros.

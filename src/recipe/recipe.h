@@ -1,36 +1,22 @@
-// Defaults and checks of a recipe.
+// A recipe's defaults, and the descriptors that its fields stand for.
 #pragma once
 
 #include "recipe/fields.h"
 
-// The generator and the distribution need not be known ones.
+// Returns the types that can hold a kind of number, with bit k set for type k.
+uint32_t rg_types_giving(rg_number_kind kind);
+
+// Returns a recipe in which every other field has its default. The generator and the distribution
+// need not be valid: that is checked when the recipe is resolved.
 randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 
 // Refuses a recipe that is NULL, or that was zeroed and not set up by randgrid_recipe_init().
 randgrid_status rg_recipe_check_initialised(const randgrid_recipe *recipe);
 
-// The resolution that a recipe gets if it gives none.
-uint32_t rg_default_resolution(const randgrid_recipe *recipe);
-
-// Checks a recipe, and fills in every field that was not given. The result is complete: it has a
-// resolution, and either a stream or `no_stream`, so resolving it again changes nothing.
-// Messages name the field at fault as the command line's option.
-randgrid_status rg_recipe_resolve(const randgrid_recipe *given, randgrid_recipe *recipe);
-
-// The same for a recipe that was read from a file or from an encoding, to which no default applies.
-// There the lack of a stream stands for `no_stream`.
-randgrid_status rg_recipe_resolve_stored(randgrid_recipe *recipe);
-
-// Resolves a recipe, but leaves the checks that need tables to the making of a plan.
-randgrid_status rg_recipe_resolve_fields(const randgrid_recipe *given, randgrid_recipe *recipe);
-
 // Sets the distribution's parameters to its examples: all, or those with no finite default.
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all);
 
-// The rest are for resolved recipes.
-
-// It holds any table until rg_table_release().
-randgrid_status rg_recipe_mapping(const randgrid_recipe *recipe, rg_mapping *mapping);
+// The functions below are for resolved recipes.
 
 static inline const rg_generator *rg_generator_of(const randgrid_recipe *recipe) {
     return rg_generators[recipe->generator];

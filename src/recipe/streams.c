@@ -2,6 +2,7 @@
 // epoch and a hash of the stream's name. Replicates count on from there, so the replicates of one
 // stream never share a seed.
 #include "recipe/streams.h"
+#include "generators/philox.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -13,7 +13,7 @@ static randgrid_status examine(const rg_job *job, const rg_dataset *dataset,
     const rg_team *team = job->team;
     RG_PLAN(plan);
     result->recipe = dataset->header.about.recipe;
-    RG_TRY(rg_team_agree(team, rg_plan_make(&result->recipe, &plan)));
+    RG_TRY(rg_team_agree(team, rg_plan_of_resolved(&result->recipe, &plan)));
     rg_expected_stats_of(&result->recipe, &plan, &result->expected_stats);
     RG_TRY(rg_sample_stats_compute(job, dataset, &result->expected_stats, &result->sample));
     return RG_ON_LEADER(team, judge(dataset->file.path, result));

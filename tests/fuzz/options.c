@@ -7,6 +7,7 @@
 
 #include "cli/options.h"
 #include "recipe/encoding.h"
+#include "recipe/resolve.h"
 #include "recipe/shape.h"
 #include "text/parse.h"
 #include "text/parse_shape.h"

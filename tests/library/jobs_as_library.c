@@ -7,6 +7,7 @@
 #include "job/digest.h"
 #include "job/generate.h"
 #include "job/verify.h"
+#include "recipe/resolve.h"
 
 #define CHECK(condition) check((condition), #condition)
 

@@ -1,5 +1,6 @@
 // Working seeds, and the draws that two recipes have in common.
 #include "recipe/overlap.h"
+#include "recipe/resolve.h"
 #include "recipe/streams.h"
 #include "support/cases.h"
 #include "support/reference.h"

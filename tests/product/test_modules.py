@@ -1,5 +1,6 @@
 """Each module of docs/architecture.md uses only those before it, and only the program prints."""
 
+import graphlib
 import re
 
 from harness import BUILD, ROOT, execute
@@ -18,6 +19,18 @@ def test_includes_go_one_way():
         for path in sources(module):
             used = re.findall(r'^#include "(.*)/', path.read_text(), re.MULTILINE)
             assert set(used) <= set(MODULES[: place + 1]), path
+
+
+def test_no_files_include_each_other_in_a_circle():
+    """A header and the source file of the same name count as one."""
+    uses = {}
+    for module in MODULES:
+        for path in sources(module):
+            name = f"{module}/{path.stem}"
+            included = re.findall(r'^#include "(.*)\.\w+"', path.read_text(), re.MULTILINE)
+            uses.setdefault(name, set()).update(set(included) - {name})
+    order = list(graphlib.TopologicalSorter(uses).static_order())  # which raises at a circle
+    assert order.index("recipe/recipe") < order.index("job/generate")
 
 
 def test_the_back_ends_see_no_recipe():

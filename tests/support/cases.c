@@ -6,6 +6,7 @@
 #include "generators/mtgp_sets.h"
 #include "maths/mrg32k3a.h"
 #include "recipe/encoding.h"
+#include "recipe/resolve.h"
 #include "support/testing.h"
 
 rg_plan plan_of(const randgrid_recipe *recipe) {

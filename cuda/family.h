@@ -1,0 +1,47 @@
+// What each family of generators must provide on a GPU, and the helpers that the families share.
+#pragma once
+
+#include "base/box.h"
+#include "cuda/box_kernels.h"
+#include "cuda/runtime.h"
+#include "recipe/plan.h"
+
+// A request to fill memory on the current device, or to prepare for such fills.
+typedef struct {
+    const rg_plan *plan; // Its tables are on the device.
+    rg_run range;        // not empty
+    void *values;
+    cudaStream_t stream;
+    size_t host_threads; // The host may use this many threads for skip-ahead.
+    unsigned multiprocessors;
+    const void *prepared; // What the family's `prepare` stored, or NULL.
+    bool is_for_tiles;    // This tells `prepare` that every later fill will be long.
+} rg_gpu_order;
+
+typedef struct {
+    // Queues the kernels that fill the order's range of stored values.
+    randgrid_status (*fill)(const rg_gpu_order *order);
+
+    // Loads every kernel that `fill` and `fill_lines` could launch for the plan.
+    randgrid_status (*load_kernels)(const rg_plan *plan);
+
+    // Optional. `prepare` queues the making of all that later fills within the order's range will
+    // need. `release` is called for whatever it has stored, even if it fails.
+    randgrid_status (*prepare)(const rg_gpu_order *order, void **prepared);
+    void (*release)(void *prepared);
+
+    // Optional. Fills a box whose lines run along paths, and that has at most RG_LARGEST_BOX
+    // values.
+    randgrid_status (*fill_lines)(const rg_gpu_order *order, const rg_box *box);
+} rg_gpu_family;
+
+#define RG_DECLARE_GPU_FAMILY(family) extern const rg_gpu_family rg_##family##_gpu;
+RG_FAMILIES(RG_DECLARE_GPU_FAMILY)
+
+// Chooses how many values of a line each thread makes. The result is a power of two from `shortest`
+// to `longest`, and is small enough to give every multiprocessor plenty of threads.
+uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
+                      uint32_t longest);
+
+// Describes a launch with one thread for each piece, of up to `piece` values, of each line.
+rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece);

@@ -1,0 +1,17 @@
+// Compiled once per instruction set, which RG_ISA names.
+#include "cpu/kernels.h"
+
+#include "cpu/mrg_loops.h"
+#include "cpu/philox_loops.h"
+#include "cpu/sobol_loops.h"
+#include "cpu/stage_loops.h"
+#include "cpu/transform_loops.h"
+#include "cpu/twister_loops.h"
+
+#define DEFINE_KERNELS(isa)                                                                        \
+    const rg_kernels rg_kernels_##isa = {#isa,          transform, mrg_draw, mrg_skip,             \
+                                         transpose,     twist,     unzip,    philox_along,         \
+                                         philox_across, scatter,   sobol,    run_stage}
+#define EXPAND_AND_DEFINE_KERNELS(isa) DEFINE_KERNELS(isa)
+
+EXPAND_AND_DEFINE_KERNELS(RG_ISA);

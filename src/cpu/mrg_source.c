@@ -1,0 +1,290 @@
+// MRG32k3a on the CPU. There are two sources of draws in storage order, one for wide blocks and one
+// for narrow or short ones, and each plan takes whichever costs less for its shape. Boxes have a
+// third way of their own.
+#include <math.h>
+
+#include "cpu/mrg_group.h"
+#include "cpu/source.h"
+
+// Costs are in units of the time for one vectorised draw. These are for one skip-ahead of a group,
+// and for one call that draws from it.
+enum { SKIP_COST = 7, CALL_COST = 1 };
+
+// MRG32k3a for wide blocks: a lane for each thread, so that draws come out in storage order.
+
+enum { WINDOW_DRAWS = 4096, FEWEST_ROWS = 6, MAX_ROWS = 192 };
+
+typedef struct {
+    rg_source source;
+    rg_mrg_grid grid;
+    size_t rows; // in a full window
+    size_t group_count;
+    rg_mrg_jump to_next_path;
+    rg_mrg_matrix to_next_group, to_next_block;
+    uint32_t places[2 * MAX_ROWS];
+    rg_mrg_group groups[];
+} wide_source;
+
+static size_t window_rows(const rg_mrg_grid *grid) {
+    const size_t fitting = WINDOW_DRAWS / (grid->nt * grid->draws_per_value);
+    return rg_min_u64(grid->np, rg_min_u64(MAX_ROWS, rg_max_u64(FEWEST_ROWS, fitting)));
+}
+
+static double wide_cost(const rg_mrg_grid *grid) {
+    const double per_row = grid->draws_per_value + CALL_COST / (double)window_rows(grid) +
+                           SKIP_COST / (double)grid->np;
+    return per_row * (double)rg_round_up(grid->nt, RG_GROUP) / (double)grid->nt;
+}
+
+static randgrid_status move_wide_window(rg_source *source, uint64_t index) {
+    wide_source *wide = (wide_source *)source;
+    const rg_mrg_grid *grid = &wide->grid;
+    const rg_kernels *kernels = source->kernels;
+    const uint64_t row = index / grid->nt;
+    const uint64_t point = row % grid->np;
+    if (source->window.count == 0 || row * grid->nt != rg_run_end(source->window)) {
+        rg_mrg_group_spread(wide->groups, rg_mrg_grid_state(grid, row / grid->np * grid->nt, point),
+                            &wide->to_next_path);
+        for (size_t g = 1; g < wide->group_count; g++)
+            kernels->mrg_skip(&wide->groups[g - 1], &wide->to_next_group, &wide->groups[g]);
+    } else if (point == 0) {
+        for (size_t g = 0; g < wide->group_count; g++)
+            kernels->mrg_skip(&wide->groups[g], &wide->to_next_block, &wide->groups[g]);
+    }
+    // The last group's spare lanes spill into the next row, so the first group must come after it.
+    const size_t rows = rg_min_u64(wide->rows, grid->np - point);
+    for (size_t g = wide->group_count; g-- > 0;)
+        kernels->mrg_draw(&wide->groups[g], wide->places, rows * grid->draws_per_value,
+                          source->first + g * RG_GROUP);
+    source->window = (rg_run){row * grid->nt, rows * grid->nt};
+    return RANDGRID_OK;
+}
+
+static rg_source *open_wide_source(const rg_mrg_grid *grid, const rg_kernels *kernels) {
+    const size_t group_count = rg_divide_up(grid->nt, RG_GROUP);
+    const size_t rows = window_rows(grid);
+    const size_t plane = rg_round_up(rows * grid->nt + RG_GROUP, RG_GROUP);
+    const size_t draws = grid->draws_per_value;
+    wide_source *wide = rg_source_memory(sizeof *wide + group_count * sizeof(rg_mrg_group) +
+                                         draws * plane * sizeof(uint32_t));
+    if (!wide)
+        return NULL;
+    uint32_t *planes = (uint32_t *)(wide->groups + group_count);
+    wide->source = (rg_source){
+        .kernels = kernels, .first = planes, .second = planes + plane, .move = move_wide_window};
+    wide->grid = *grid;
+    wide->rows = rows;
+    wide->group_count = group_count;
+    wide->to_next_path = rg_mrg_jump_of(grid->path_draws);
+    wide->to_next_group = rg_mrg_matrix_of(rg_mrg_grid_distance(grid, RG_GROUP, 0));
+    wide->to_next_block =
+        rg_mrg_matrix_of(rg_mrg_grid_distance(grid, grid->nt, -(int64_t)grid->np));
+    for (size_t k = 0; k < rows * draws; k++)
+        wide->places[k] = (uint32_t)(k / draws * grid->nt + k % draws * plane);
+    return &wide->source;
+}
+
+// MRG32k3a for narrow or short blocks: each lane makes its own stretch of consecutive stored
+// values, and a transposition lays the stretches end to end. Those RG_GROUP stretches are a panel.
+//
+// A stretch is some whole blocks, or some rows of one block. A lane visits its paths in draw
+// order and files each draw under its stored position, so adjacent paths need no skip.
+
+enum { USUAL_STRETCH = 128, LONGEST_STRETCH = 2048, SHORTEST_STRETCH = 16, USUAL_ROWS = 96 };
+#define TRANSPOSITION_COST 0.4
+
+typedef struct {
+    uint64_t paths, rows;      // in a stretch
+    uint64_t panels_per_block; // 0 where a stretch is whole blocks
+    bool adjacent;             // no draws lie between the parts of one path and the next
+    double cost;
+} panel_shape;
+
+typedef struct {
+    rg_source source;
+    rg_mrg_grid grid;
+    panel_shape shape;
+    rg_mrg_jump to_next_lane;
+    rg_mrg_matrix to_next_path, to_next_panel, to_next_block;
+    rg_mrg_group at_panel, at_path;
+    uint32_t *places;
+    alignas(64) uint32_t rows[];
+} panel_source;
+
+// `useful` is the part of the draws made that belong to the dataset.
+static panel_shape with_cost(panel_shape shape, const rg_mrg_grid *grid, double useful) {
+    const uint64_t stretch = shape.paths * shape.rows;
+    const double skips = shape.adjacent ? 1 : (double)shape.paths;
+    shape.cost = (grid->draws_per_value * (1 + TRANSPOSITION_COST) +
+                  skips * (SKIP_COST + CALL_COST) / (double)stretch) /
+                 useful;
+    if (stretch < SHORTEST_STRETCH || stretch > LONGEST_STRETCH)
+        shape.cost = INFINITY;
+    return shape;
+}
+
+static panel_shape best_shape(const rg_mrg_grid *grid) {
+    const panel_shape blocks = {.paths =
+                                    rg_divide_up(USUAL_STRETCH, grid->nt * grid->np) * grid->nt,
+                                .rows = grid->np,
+                                .adjacent = rg_mrg_grid_distance(grid, 1, -(int64_t)grid->np) == 0};
+    const uint64_t max_rows =
+        rg_max_u64(1, rg_min_u64(rg_max_u64(USUAL_ROWS, USUAL_STRETCH / grid->nt),
+                                 LONGEST_STRETCH / grid->nt));
+    panel_shape rows = {.paths = grid->nt,
+                        .panels_per_block = rg_divide_up(grid->np, RG_GROUP * max_rows)};
+    rows.rows = rg_divide_up(grid->np, RG_GROUP * rows.panels_per_block);
+    const uint64_t rows_made = RG_GROUP * rows.rows * rows.panels_per_block;
+    const panel_shape by_rows = with_cost(rows, grid, (double)grid->np / (double)rows_made);
+    const panel_shape by_blocks = with_cost(blocks, grid, 1);
+    return by_blocks.cost <= by_rows.cost ? by_blocks : by_rows;
+}
+
+static double panel_cost(const rg_mrg_grid *grid) { return best_shape(grid).cost; }
+
+static rg_run panel_holding(const panel_source *panel, uint64_t index) {
+    const uint64_t size = RG_GROUP * panel->shape.paths * panel->shape.rows;
+    if (panel->shape.panels_per_block == 0)
+        return (rg_run){index - index % size, size};
+    const uint64_t block = panel->grid.nt * panel->grid.np;
+    const uint64_t within = index % block / size * size;
+    return (rg_run){index - index % block + within, rg_min_u64(size, block - within)};
+}
+
+static void seek(panel_source *panel, uint64_t first_value) {
+    const rg_source *source = &panel->source;
+    const rg_mrg_grid *grid = &panel->grid;
+    const uint64_t row = first_value / grid->nt;
+    if (source->window.count == 0 || first_value != rg_run_end(source->window))
+        rg_mrg_group_spread(&panel->at_panel,
+                            rg_mrg_grid_state(grid, row / grid->np * grid->nt, row % grid->np),
+                            &panel->to_next_lane);
+    else
+        source->kernels->mrg_skip(&panel->at_panel,
+                                  row % grid->np ? &panel->to_next_panel : &panel->to_next_block,
+                                  &panel->at_panel);
+}
+
+static randgrid_status move_panel(rg_source *source, uint64_t index) {
+    panel_source *panel = (panel_source *)source;
+    const rg_kernels *kernels = source->kernels;
+    const rg_run window = panel_holding(panel, index);
+    const size_t stretch = panel->shape.paths * panel->shape.rows;
+    const size_t draws = stretch * panel->grid.draws_per_value;
+    const size_t at_once = panel->shape.adjacent ? draws : draws / panel->shape.paths;
+    seek(panel, window.first);
+    panel->at_path = panel->at_panel;
+    for (size_t done = 0; done < draws; done += at_once) {
+        if (done > 0)
+            kernels->mrg_skip(&panel->at_path, &panel->to_next_path, &panel->at_path);
+        kernels->mrg_draw(&panel->at_path, panel->places + done, at_once, panel->rows);
+    }
+    for (size_t plane = 0; plane < draws * RG_GROUP; plane += stretch * RG_GROUP)
+        kernels->transpose(panel->rows + plane, stretch, source->first + plane);
+    source->window = window;
+    return RANDGRID_OK;
+}
+
+static void prepare_jumps(panel_source *panel) {
+    const rg_mrg_grid *grid = &panel->grid;
+    const panel_shape *shape = &panel->shape;
+    const int64_t rows = (int64_t)shape->rows;
+    rg_u128 to_next_lane = rg_mrg_grid_distance(grid, shape->paths, 0);
+    rg_u128 to_next_block = to_next_lane * RG_GROUP;
+    if (shape->panels_per_block > 0) {
+        const int64_t last_panel_row = (int64_t)(shape->panels_per_block - 1) * RG_GROUP * rows;
+        to_next_lane = rg_mrg_grid_distance(grid, 0, rows);
+        to_next_block = rg_mrg_grid_distance(grid, grid->nt, -last_panel_row);
+    }
+    panel->to_next_lane = rg_mrg_jump_of(to_next_lane);
+    panel->to_next_path = rg_mrg_matrix_of(rg_mrg_grid_distance(grid, 1, -rows));
+    panel->to_next_panel = rg_mrg_matrix_of(to_next_lane * RG_GROUP);
+    panel->to_next_block = rg_mrg_matrix_of(to_next_block);
+}
+
+static rg_source *open_panel_source(const rg_mrg_grid *grid, const rg_kernels *kernels) {
+    const panel_shape shape = best_shape(grid);
+    const size_t stretch = shape.paths * shape.rows;
+    const size_t draws = stretch * grid->draws_per_value;
+    const size_t words = draws * RG_GROUP;
+    panel_source *panel =
+        rg_source_memory(sizeof *panel + (2 * words + RG_GROUP + draws) * sizeof(uint32_t));
+    if (!panel)
+        return NULL;
+    panel->source = (rg_source){.kernels = kernels,
+                                .first = panel->rows + words,
+                                .second = panel->rows + words + stretch * RG_GROUP,
+                                .move = move_panel};
+    panel->grid = *grid;
+    panel->shape = shape;
+    prepare_jumps(panel);
+    uint32_t *place = panel->places = panel->rows + 2 * words + RG_GROUP;
+    for (size_t path = 0; path < shape.paths; path++)
+        for (size_t row = 0; row < shape.rows; row++) {
+            const size_t stored = path % grid->nt + grid->nt * (row + path / grid->nt * shape.rows);
+            for (size_t plane = 0; plane < draws; plane += stretch)
+                *place++ = (uint32_t)((plane + stored) * RG_GROUP);
+        }
+    return &panel->source;
+}
+
+// MRG32k3a for a box: a lane for each line. A step on any axis is always the same number of draws,
+// so a line's state is one jump from that of the line which last began that axis's index.
+
+enum { SHORTEST_TRANSPOSED = 16 };
+
+static void draw_batch(rg_line_batch *batch, rg_mrg_group *group, const uint32_t *places) {
+    const size_t length = batch->box.line.count;
+    const size_t planes = batch->plan->grid.mrg.draws_per_value;
+    batch->kernels->mrg_draw(group, places, planes * length, batch->scratch);
+    for (size_t plane = 0; plane < planes; plane++) {
+        const uint32_t *rows = batch->scratch + plane * length * RG_GROUP;
+        uint32_t *lines = rg_batch_plane(batch, plane);
+        if (length >= SHORTEST_TRANSPOSED)
+            batch->kernels->transpose(rows, length, lines);
+        for (size_t k = 0; length < SHORTEST_TRANSPOSED && k < length * RG_GROUP; k++)
+            lines[k % RG_GROUP * length + k / RG_GROUP] = rows[k];
+    }
+    rg_batch_store(batch);
+}
+
+static void draw_lines(rg_line_batch *batch) {
+    const rg_mrg_grid *grid = &batch->plan->grid.mrg;
+    const rg_layout *layout = &batch->plan->layout;
+    const rg_box *box = &batch->box;
+    const size_t d = grid->draws_per_value;
+    uint32_t *places = batch->words;
+    for (size_t k = 0; k < d * box->line.count; k++)
+        places[k] = (uint32_t)((k % d * box->line.count + k / d) * RG_GROUP);
+
+    const rg_place corner = rg_place_of(layout, box->first);
+    rg_mrg_state state = rg_mrg_grid_state(grid, corner.path, corner.point);
+    rg_mrg_state begun[RG_BOX_AXES] = {0};
+    rg_mrg_jump jumps[RG_BOX_AXES] = {0};
+    for (int k = 0; k < box->axes; k++) {
+        const rg_place step = rg_place_of(layout, box->axis[k].step);
+        jumps[k] = rg_mrg_jump_of(rg_mrg_grid_distance(grid, step.path, (int64_t)step.point));
+        begun[k] = state;
+    }
+    rg_mrg_group group = {0};
+    rg_box_walk walk = rg_box_first_line(box);
+    for (int moved = 0; moved >= 0;) {
+        rg_mrg_group_set(&group, batch->lines, &state);
+        batch->offsets[batch->lines++] = walk.offset;
+        moved = rg_box_next_line(box, &walk);
+        if (moved < 0 || batch->lines == RG_GROUP)
+            draw_batch(batch, &group, places);
+        if (moved >= 0)
+            state = rg_mrg_skip(begun[moved], &jumps[moved]);
+        for (int k = moved; k >= 0 && k < box->axes; k++)
+            begun[k] = state;
+    }
+}
+
+static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
+    const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
+    return panel_cost(&grid) < wide_cost(&grid) ? open_panel_source(&grid, kernels)
+                                                : open_wide_source(&grid, kernels);
+}
+
+const rg_cpu_family rg_mrg_cpu = {open_source, draw_lines};

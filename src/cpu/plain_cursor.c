@@ -1,0 +1,86 @@
+#include "cpu/plain_cursor.h"
+
+// Shorter runs would waste much of the window that a source makes for each.
+enum { SHORTEST_RUN = 1 << 14 };
+
+static const rg_cpu_family *family_of(const rg_plan *plan) {
+#define FAMILY(family) &rg_##family##_cpu,
+    static const rg_cpu_family *const families[] = {RG_FAMILIES(FAMILY)};
+    return families[plan->generator->family];
+}
+
+randgrid_status rg_plain_fill(rg_plain_cursor *cursor, rg_run range, char *values) {
+    const rg_plan *plan = cursor->plan;
+    if (!cursor->source)
+        cursor->source = family_of(plan)->open(plan, cursor->kernels);
+    rg_source *source = cursor->source;
+    if (!source)
+        return RG_NO_MEMORY();
+    const bool passes = source->pass && plan->mapping.transform.precision == RG_WORD;
+    for (uint64_t index = range.first; index < rg_run_end(range);) {
+        if (passes && index == rg_run_end(source->window)) {
+            const size_t passed =
+                source->pass(source, rg_run_end(range) - index, (uint32_t *)values);
+            values += passed * sizeof(uint32_t);
+            index += passed;
+            if (passed > 0)
+                continue;
+        }
+        if (index - source->window.first >= source->window.count)
+            RG_TRY(source->move(source, index));
+        const size_t within = index - source->window.first;
+        const size_t count = rg_min_u64(rg_run_end(range), rg_run_end(source->window)) - index;
+        source->kernels->transform(
+            &plan->mapping, source->first + within,
+            RG_IS_PAIR(plan->mapping.transform.precision) ? source->second + within : NULL, count,
+            values);
+        values += count * plan->layout.value_bytes;
+        index += count;
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status fill_runs(rg_plain_cursor *cursor, const rg_box *runs, char *array) {
+    rg_box_walk walk = rg_box_first_line(runs);
+    do
+        RG_TRY(rg_plain_fill(cursor, (rg_run){walk.index, runs->line.count},
+                             array + walk.offset * cursor->plan->layout.value_bytes));
+    while (rg_box_next_line(runs, &walk) >= 0);
+    return RANDGRID_OK;
+}
+
+static randgrid_status fill_lines(rg_plain_cursor *cursor, const rg_box *box, void *array) {
+    if (!cursor->batch)
+        cursor->batch = rg_source_memory(sizeof *cursor->batch);
+    rg_line_batch *batch = cursor->batch;
+    if (!batch)
+        return RG_NO_MEMORY();
+    batch->plan = cursor->plan;
+    batch->kernels = cursor->kernels;
+    batch->array = array;
+    const rg_box lines = rg_box_along_paths(box, &cursor->plan->layout);
+    rg_box parts[2];
+    for (int k = rg_box_cut_lines(&lines, RG_LONGEST_LINE, parts); k-- > 0;) {
+        batch->box = parts[k];
+        family_of(cursor->plan)->draw_lines(batch);
+    }
+    return RANDGRID_OK;
+}
+
+bool rg_has_long_runs(const rg_box *runs) {
+    return runs->axes == 0 || runs->line.count >= SHORTEST_RUN;
+}
+
+randgrid_status rg_plain_fill_box(rg_plain_cursor *cursor, const rg_box *box, void *array) {
+    if (box->line.count == 0)
+        return RANDGRID_OK;
+    const rg_box runs = rg_box_in_runs(box);
+    return rg_has_long_runs(&runs) || !family_of(cursor->plan)->draw_lines
+               ? fill_runs(cursor, &runs, array)
+               : fill_lines(cursor, box, array);
+}
+
+void rg_plain_cursor_close(rg_plain_cursor *cursor) {
+    free(cursor->source);
+    free(cursor->batch);
+}
