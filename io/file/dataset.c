@@ -27,7 +27,7 @@ static randgrid_status open_values(rg_dataset *dataset, hid_t location) {
 static randgrid_status read_header(rg_dataset *dataset) {
     const char *path = dataset->ref.path;
     if (dataset->ref.has_tile_records) {
-        dataset->file_state = rg_header_probe(path, &dataset->header);
+        dataset->file_state = rg_header_probe(path, dataset->ref.name, &dataset->header);
         return dataset->file_state == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
     }
     // HDF5 keeps the file open for as long as the dataset is.
@@ -220,7 +220,7 @@ static randgrid_status confirm(const rg_dataset *dataset, uint64_t known, rg_dig
     uint64_t missing;
     rg_header again;
     RG_TRY(rg_file_check_name(&dataset->file));
-    RG_TRY(rg_header_read(dataset->file.path, &again));
+    RG_TRY(rg_header_read(dataset->file.path, dataset->ref.name, &again));
     RG_TRY(read_digest(dataset, digest, &stored));
     RG_TRY(rg_dataset_count_missing(dataset, (rg_run){0, rg_tile_count(&dataset->header.layout)},
                                     &missing));

@@ -1,10 +1,12 @@
 // One open dataset: its recipe, its stored values and, where it has them, its tile records.
 //
-// The tile records are /checksums and /done, which hold a checksum and a mark for each tile. The
-// dataset of a file that `generate` wrote has them. Its values and records are contiguous, so they
+// The tile records hold a checksum and a mark for each tile. Each
+// dataset that `generate` wrote has them. Its values and records are contiguous, so they
 // are read at their offsets in the plain file, from any thread. A dataset in a user's file has no
 // records, and may be chunked or compressed. It is read through HDF5, from the calling thread only.
 #pragma once
+
+#include <string.h>
 
 #include "base/run_list.h"
 #include "io/file/header.h"
@@ -18,9 +20,14 @@ typedef struct {
     bool has_tile_records;
 } rg_dataset_ref;
 
-// Refers to the dataset of a file that `generate` wrote.
+// Refers to /values in a file that `generate` wrote.
 static inline rg_dataset_ref rg_generated_dataset(const char *path) {
-    return (rg_dataset_ref){path, "/values", true};
+    return (rg_dataset_ref){path, RG_MAIN_DATASET, true};
+}
+
+// Whether the dataset is such a /values, which reports and messages call by its file's name alone.
+static inline bool rg_is_main_dataset(rg_dataset_ref ref) {
+    return ref.has_tile_records && strcmp(ref.name, RG_MAIN_DATASET) == 0;
 }
 
 // A dataset must be closed even if opening it fails. Closing RG_NO_DATASET does nothing.

@@ -10,9 +10,31 @@
 #include "io/values.h"
 #include "mpi/recipes.h"
 
+rg_record_names rg_record_names_of(const char *dataset) {
+    rg_record_names names = {.group = {"/"}};
+    if (strcmp(dataset, RG_MAIN_DATASET) != 0)
+        snprintf(names.group.text, sizeof names.group.text, "/randgrid%.400s/", dataset);
+    snprintf(names.checksums.text, sizeof names.checksums.text, "%.450schecksums",
+             names.group.text);
+    snprintf(names.done.text, sizeof names.done.text, "%.450sdone", names.group.text);
+    return names;
+}
+
+// A copy has left both records behind, or has been repacked into chunks. A dataset that has lost
+// only one record still counts, so that the loss is reported as damage.
+bool rg_has_tile_records(hid_t file, const char *name) {
+    const rg_record_names records = rg_record_names_of(name);
+    if (H5Lexists(file, records.checksums.text, H5P_DEFAULT) <= 0 &&
+        H5Lexists(file, records.done.text, H5P_DEFAULT) <= 0)
+        return false;
+    RG_HANDLE values = rg_open_own_dataset(file, name);
+    RG_HANDLE creation = H5Dget_create_plist(values);
+    return H5Pget_layout(creation) == H5D_CONTIGUOUS;
+}
+
 static randgrid_status locate(hid_t array, const char *name, uint64_t bytes, rg_run *place) {
     *place = (rg_run){H5Dget_offset(array), bytes};
-    return place->first == HADDR_UNDEF ? RG_FAILURE("/%s is not stored contiguously", name)
+    return place->first == HADDR_UNDEF ? RG_FAILURE("%s is not stored contiguously", name)
                                        : RANDGRID_OK;
 }
 
@@ -20,19 +42,20 @@ static randgrid_status locate_record(hid_t file, const char *name, hid_t type, u
                                      rg_run *place) {
     RG_HANDLE record = rg_open_own_dataset(file, name);
     if (record < 0)
-        return RG_FAILURE("it has no dataset /%s", name);
+        return RG_FAILURE("it has no dataset %s", name);
     if (!rg_array_is(record, type, 1, &tiles))
-        return RG_FAILURE("/%s does not have the type and shape that the recipe gives", name);
+        return RG_FAILURE("%s does not have the type and shape that the recipe gives", name);
     return locate(record, name, tiles * H5Tget_size(type), place);
 }
 
-static randgrid_status read_layout(hid_t file, hid_t values, rg_header *header) {
+static randgrid_status read_layout(hid_t file, hid_t values, const char *name, rg_header *header) {
+    const rg_record_names records = rg_record_names_of(name);
     header->layout = rg_layout_of(&header->about.recipe);
     const uint64_t tiles = rg_tile_count(&header->layout);
     rg_run parts[3];
-    RG_TRY(locate(values, "values", rg_dataset_bytes(&header->layout), &parts[0]));
-    RG_TRY(locate_record(file, "checksums", H5T_STD_U64LE, tiles, &parts[1]));
-    RG_TRY(locate_record(file, "done", H5T_STD_U8LE, tiles, &parts[2]));
+    RG_TRY(locate(values, name, rg_dataset_bytes(&header->layout), &parts[0]));
+    RG_TRY(locate_record(file, records.checksums.text, H5T_STD_U64LE, tiles, &parts[1]));
+    RG_TRY(locate_record(file, records.done.text, H5T_STD_U8LE, tiles, &parts[2]));
     for (int k = 0; k < 3; k++) {
         const rg_run part = parts[k];
         const rg_run next = parts[(k + 1) % 3];
@@ -46,20 +69,20 @@ static randgrid_status read_layout(hid_t file, hid_t values, rg_header *header) 
     return RANDGRID_OK;
 }
 
-static randgrid_status read_contents(hid_t file, rg_header *header) {
-    RG_HANDLE values = rg_open_own_dataset(file, "values");
+static randgrid_status read_contents(hid_t file, const char *name, rg_header *header) {
+    RG_HANDLE values = rg_open_own_dataset(file, name);
     if (values < 0)
-        return RG_FAILURE("it has no dataset /values");
-    RG_TRY(rg_values_describe(values, "/values", &header->about));
-    return read_layout(file, values, header);
+        return RG_FAILURE("it has no dataset %s", name);
+    RG_TRY(rg_values_describe(values, name, &header->about));
+    return read_layout(file, values, name, header);
 }
 
-static rg_file_state open_and_read(const char *path, rg_header *header) {
+static rg_file_state open_and_read(const char *path, const char *name, rg_header *header) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (file < 0)
         return RG_FAIL(RG_FILE_UNOPENABLE, "'%s' is truncated or damaged (%s)", path,
                        rg_hdf5_last_cause().text);
-    const randgrid_status status = read_contents(file, header);
+    const randgrid_status status = read_contents(file, name, header);
     if (status == RANDGRID_OUT_OF_MEMORY) // which says nothing about the file
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, rg_error_message());
     if (status != RANDGRID_OK)
@@ -68,11 +91,11 @@ static rg_file_state open_and_read(const char *path, rg_header *header) {
     return RG_FILE_VALID;
 }
 
-// A disk error must not pass for a verdict on the file, which --force would then discard.
-static rg_file_state read_hdf5(const char *path, rg_header *header) {
+// A disk error must not pass for a fault in the file's contents, or --force would discard the file.
+static rg_file_state read_hdf5(const char *path, const char *name, rg_header *header) {
     rg_hdf5_watch watch;
     rg_hdf5_watch_begin(&watch);
-    const rg_file_state state = open_and_read(path, header);
+    const rg_file_state state = open_and_read(path, name, header);
     rg_hdf5_watch_end(&watch);
     if (watch.cause.from_the_system)
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, watch.cause.text);
@@ -97,7 +120,7 @@ static int look_at(const char *path, struct stat *facts) {
     return stat(path, facts);
 }
 
-rg_file_state rg_header_probe(const char *path, rg_header *header) {
+rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header) {
     static const char signature[8] = "\211HDF\r\n\032\n";
     static const char zeros[4096];
     struct stat facts;
@@ -119,7 +142,7 @@ rg_file_state rg_header_probe(const char *path, rg_header *header) {
     if (!readable)
         return RG_FILE_INACCESSIBLE;
     if (length > 0 && memcmp(start, signature, rg_min_u64(length, sizeof signature)) == 0)
-        return read_hdf5(path, header);
+        return read_hdf5(path, name, header);
     rg_set_error("'%s' is %s", path, length ? "not an HDF5 file" : "empty");
     return memcmp(start, zeros, length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;
 }

@@ -1,38 +1,52 @@
-// All that a randgrid file says about itself.
+// What a file that `generate` wrote says about one of its datasets.
 //
-// Its three datasets are contiguous and little-endian. Once the header has been checked, they are
-// read, and the two small ones written, at their offsets, without HDF5.
+// Such a dataset is three arrays: the values, a checksum for each tile, and a mark for each tile.
+// All three are contiguous and little-endian. Once the header has been checked, they are read at
+// their offsets in the file, without HDF5. The checksums and the marks are written that way too.
 #pragma once
 
 #include "io/attributes.h"
 #include "mpi/team.h"
 
+#define RG_MAIN_DATASET "/values"
+
+// The paths of a dataset's tile records. Those of /values are /checksums and /done. Those of any
+// other dataset /NAME are in the group /randgrid/NAME, where readers do not take them for data.
+typedef struct {
+    rg_link_name group, checksums, done;
+} rg_record_names;
+rg_record_names rg_record_names_of(const char *dataset);
+
 typedef struct {
     rg_description about;
     rg_layout layout;
-    uint64_t values_at, checksums_at, done_at, file_bytes;
-    uint64_t inode;
+    uint64_t values_at, checksums_at, done_at; // offsets in the file
+    uint64_t file_bytes, inode;
 } rg_header;
 
 typedef enum {
     RG_FILE_VALID,
     RG_FILE_ABSENT,
-    RG_FILE_UNOPENABLE,      // empty, zeros or the start of an HDF5 file: what a kill can leave
-    RG_FILE_FOREIGN,         // another program's, damaged, or from a newer randgrid
-    RG_FILE_OF_OTHER_RECIPE, // valid, but not the file that `generate` was asked for
-    RG_FILE_INACCESSIBLE,    // a disk or permission error, or not a regular file
+    RG_FILE_UNOPENABLE, // It is empty, zeros or the start of an HDF5 file, as a kill can leave.
+    RG_FILE_FOREIGN,    // It is another program's, damaged, or from a newer randgrid.
+    RG_FILE_OF_OTHER_RECIPE, // It is valid, but not the file that `generate` was asked for.
+    RG_FILE_INACCESSIBLE,    // There was a disk or permission error, or it is not a regular file.
 } rg_file_state;
 
-// Every state but the first comes with a message.
-rg_file_state rg_header_probe(const char *path, rg_header *header);
+// Reads the header of the dataset `name`. Any state but RG_FILE_VALID also sets the error message.
+rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header);
 
-static inline randgrid_status rg_header_read(const char *path, rg_header *header) {
-    return rg_header_probe(path, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
+static inline randgrid_status rg_header_read(const char *path, const char *name,
+                                             rg_header *header) {
+    return rg_header_probe(path, name, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
 }
 
-// Whether a valid file holds nothing but what `generate` wrote, so that no user has added to it.
+// Whether the dataset `name` was written with tile records, and is not a copy of one that was.
+bool rg_has_tile_records(hid_t file, const char *name);
+
+// Whether a valid file holds nothing but /values and what `generate` wrote beside it.
 bool rg_holds_only_generated(const char *path);
 
-// Collective. Gives every rank the leader's status and, if that is good, its header.
+// Collective. Gives every rank the leader's status and, if that is RANDGRID_OK, its header.
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header);

@@ -8,28 +8,43 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/file/metadata.h"
 #include "io/file/space.h"
 #include "recipe/encoding.h"
 #include "text/command.h"
 
-// What is under `path`. Only a file of this very recipe counts as valid.
-static rg_file_state probe(const rg_output *output, const char *path, const randgrid_recipe *recipe,
-                           rg_header *header) {
-    const rg_file_state state = rg_header_probe(path, header);
-    struct stat link;
-    if (state == RG_FILE_ABSENT && lstat(path, &link) == 0)
-        return RG_FAIL(RG_FILE_FOREIGN, "'%s' is a link that leads nowhere", path);
+// A number of parameter sets that comes from the ranks is not part of what was asked for.
+static rg_file_state probe_dataset(const rg_output *output, const char *path,
+                                   rg_named_recipe *dataset, bool *is_complete) {
+    rg_header header;
+    const rg_file_state state = rg_header_probe(path, dataset->name, &header);
     if (state != RG_FILE_VALID)
         return state;
-    randgrid_recipe wanted = *recipe;
+    randgrid_recipe wanted = dataset->recipe;
     if (output->any_sets)
-        wanted.sets = header->about.recipe.sets;
-    const rg_differences found = rg_recipe_differences(&wanted, &header->about.recipe);
+        wanted.sets = header.about.recipe.sets;
+    const rg_differences found = rg_recipe_differences(&wanted, &header.about.recipe);
     if (found.count > 0)
         return RG_FAIL(RG_FILE_OF_OTHER_RECIPE, "'%s' holds another recipe, which differs in %s",
                        path, found.options);
+    dataset->recipe.sets = wanted.sets;
+    dataset->digest = header.about.digest;
+    *is_complete &= header.about.complete;
     return RG_FILE_VALID;
+}
+
+// Finds out what is under `path`. A file counts as valid only if it has every dataset that was
+// asked for, each with the same recipe.
+static rg_file_state probe(const rg_output *output, const char *path, bool *is_complete) {
+    rg_file_state state = RG_FILE_VALID;
+    *is_complete = true;
+    RG_EACH_NAMED_RECIPE (dataset, output->datasets)
+        if (state == RG_FILE_VALID)
+            state = probe_dataset(output, path, dataset, is_complete);
+    *is_complete &= state == RG_FILE_VALID;
+    struct stat link;
+    if (state == RG_FILE_ABSENT && lstat(path, &link) == 0)
+        return RG_FAIL(RG_FILE_FOREIGN, "'%s' is a link that leads nowhere", path);
+    return state;
 }
 
 static bool is_same_file(const char *a, const char *b) {
@@ -72,46 +87,44 @@ static void add_how_to_resume(const rg_output *output) {
     free(command);
 }
 
-static randgrid_status inspect(const rg_output *output, const randgrid_recipe *recipe,
-                               rg_output_finding *finding) {
-    rg_file_state state = probe(output, output->path, recipe, &finding->header);
-    if (state == RG_FILE_VALID && finding->header.about.complete) {
-        finding->state = RG_OUTPUT_COMPLETE;
+// Another job may have finished the file just before this one got the lock, so FILE is probed
+// again.
+static randgrid_status decide_under_lock(rg_output *output) {
+    bool is_complete;
+    rg_file_state state = probe(output, output->path, &is_complete);
+    if (is_complete)
         return RANDGRID_OK;
-    }
     if (state == RG_FILE_VALID)
         rg_set_error("'%s' is unfinished, and only resumes under the name '%s'", output->path,
                      output->partial.text);
     RG_TRY(may_replace(output, output->path, state));
-    state = probe(output, output->partial.text, recipe, &finding->header);
+    state = probe(output, output->partial.text, &is_complete);
     if (state == RG_FILE_VALID || state == RG_FILE_UNOPENABLE) {
-        finding->state = state == RG_FILE_VALID ? RG_OUTPUT_RESUMED : RG_OUTPUT_RESTARTED;
+        output->state = state == RG_FILE_VALID ? RG_OUTPUT_RESUMED : RG_OUTPUT_RESTARTED;
         return RANDGRID_OK;
     }
-    finding->state = RG_OUTPUT_NEW;
+    output->state = RG_OUTPUT_NEW;
     const randgrid_status status = may_replace(output, output->partial.text, state);
     if (status != RANDGRID_OK && state == RG_FILE_OF_OTHER_RECIPE)
         add_how_to_resume(output);
     return status;
 }
 
-randgrid_status rg_output_claim(rg_output *output, const randgrid_recipe *recipe,
-                                rg_output_finding *finding) {
+randgrid_status rg_output_claim(rg_output *output) {
     // A finished file needs no lock, and may be in a folder that can no longer be written.
-    finding->state = RG_OUTPUT_COMPLETE;
-    const rg_file_state state = probe(output, output->path, recipe, &finding->header);
-    if (state == RG_FILE_VALID && finding->header.about.complete)
-        return RANDGRID_OK;
-    if (state == RG_FILE_INACCESSIBLE)
+    bool is_complete;
+    output->state = RG_OUTPUT_COMPLETE;
+    if (probe(output, output->path, &is_complete) == RG_FILE_INACCESSIBLE)
         return RG_FAILED;
+    if (is_complete)
+        return RANDGRID_OK;
     RG_TRY(rg_lock_take(&output->lock, output->path));
-    return inspect(output, recipe, finding);
+    return decide_under_lock(output);
 }
 
 // The file is laid out under a short name of its own, so a kill never leaves half a partial file.
 // If it is to replace a private file, it is private from the start.
-static randgrid_status lay_out(const rg_output *output, const randgrid_recipe *recipe,
-                               rg_hints hints) {
+static randgrid_status lay_out(const rg_output *output, rg_hints hints) {
     const char *name = rg_name_of(output->path);
     const rg_path folder = rg_folder_of(output->path);
     char ending[32];
@@ -122,7 +135,7 @@ static randgrid_status lay_out(const rg_output *output, const randgrid_recipe *r
     rg_file file = RG_NO_FILE;
     const bool failed =
         (hints.count > 0 && rg_create_with_hints(staged.text, hints) != RANDGRID_OK) ||
-        rg_metadata_create(staged.text, recipe) != RANDGRID_OK ||
+        rg_metadata_create(staged.text, output->datasets) != RANDGRID_OK ||
         rg_file_open(&file, staged.text, false) != RANDGRID_OK ||
         rg_copy_permissions(output->path, &file, S_IRUSR | S_IWUSR) != RANDGRID_OK ||
         rg_rename_durably(&file, output->partial.text, false) != RANDGRID_OK;
@@ -134,20 +147,19 @@ static randgrid_status lay_out(const rg_output *output, const randgrid_recipe *r
     return RANDGRID_OK;
 }
 
-randgrid_status rg_output_prepare(const rg_output *output, const randgrid_recipe *recipe,
-                                  rg_output_state state, rg_hints hints) {
+randgrid_status rg_output_prepare(const rg_output *output, rg_hints hints) {
     const char *partial = output->partial.text;
     struct stat facts;
-    if (state == RG_OUTPUT_RESUMED) {
+    if (output->state == RG_OUTPUT_RESUMED) {
         if (stat(partial, &facts) != 0)
             return rg_system_failure("open", partial);
         RG_TRY(rg_space_check(partial, (uint64_t)facts.st_size));
         return rg_space_reserve(partial);
     }
-    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(recipe)));
+    RG_TRY(rg_space_check(partial, rg_file_bytes_needed(output->datasets)));
     if (unlink(partial) != 0 && errno != ENOENT)
         return rg_system_failure("remove", partial);
-    RG_TRY(lay_out(output, recipe, hints));
+    RG_TRY(lay_out(output, hints));
     const randgrid_status status = rg_space_reserve(partial);
     // A reservation that fails keeps what it got, and the new file holds no work.
     if (status != RANDGRID_OK)
@@ -155,9 +167,9 @@ randgrid_status rg_output_prepare(const rg_output *output, const randgrid_recipe
     return status;
 }
 
-randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial,
-                                  const rg_digest *digest) {
-    RG_TRY(rg_metadata_seal(partial, digest));
+randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial) {
+    RG_EACH_NAMED_RECIPE (dataset, output->datasets)
+        RG_TRY(rg_metadata_seal(partial, dataset->name, &dataset->digest));
     RG_TRY(rg_copy_permissions(output->path, partial, 0));
     return rg_rename_durably(partial, output->path, output->force);
 }

@@ -1,22 +1,18 @@
-// The names that `generate` works under, from FILE.partial to FILE. For the leader alone.
+// The life of the file that `generate` writes: taking its lock, deciding what to do with any file
+// that is already there, making FILE.partial, and renaming that to FILE. Only the leader calls
+// these.
 #pragma once
 
-#include "io/file/header.h"
 #include "io/file/lock.h"
+#include "io/file/metadata.h"
 #include "io/file/mpi_file.h"
 
 typedef enum {
     RG_OUTPUT_NEW,
-    RG_OUTPUT_RESTARTED, // in place of a partial file that cannot be opened
+    RG_OUTPUT_RESTARTED, // A partial file is there, but it cannot be opened and holds no work.
     RG_OUTPUT_RESUMED,
-    RG_OUTPUT_COMPLETE, // nothing to do
+    RG_OUTPUT_COMPLETE, // There is nothing to do.
 } rg_output_state;
-
-// What all ranks need to know.
-typedef struct {
-    rg_output_state state;
-    rg_header header; // of a file that matches
-} rg_output_finding;
 
 // A file that the command reads. `path` is NULL if the option was not given.
 typedef struct {
@@ -27,22 +23,21 @@ enum { RG_MAX_INPUT_FILES = 3 };
 typedef struct {
     const char *path;
     rg_path partial;
+    rg_named_recipes datasets;
     const rg_input_file *inputs; // RG_MAX_INPUT_FILES of them
     bool force;
-    bool any_sets; // --sets ranks: a file matches whatever number of sets it has
-    rg_lock lock;
+    bool any_sets; // For --sets ranks: a file matches whatever number of parameter sets it has.
+    rg_lock lock;  // starts zeroed
+    rg_output_state state;
 } rg_output;
 
-// Takes the lock and decides what is to be done, changing no data. The output, whose lock starts
-// zeroed, is to be released even if this fails.
-randgrid_status rg_output_claim(rg_output *output, const randgrid_recipe *recipe,
-                                rg_output_finding *finding);
+// Takes the lock and sets `state`, changing no data. If a matching file is found, the datasets get
+// its digests and its numbers of parameter sets. The output must be released even if this fails.
+randgrid_status rg_output_claim(rg_output *output);
 
-// Makes or checks the partial file, with its space reserved.
-randgrid_status rg_output_prepare(const rg_output *output, const randgrid_recipe *recipe,
-                                  rg_output_state state, rg_hints hints);
+// Makes the partial file, or checks the one that is resumed, and reserves its space on the disk.
+randgrid_status rg_output_prepare(const rg_output *output, rg_hints hints);
 
-// Once every tile is done.
-randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial,
-                                  const rg_digest *digest);
+// Stores the datasets' digests, marks them complete, and renames the partial file.
+randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial);
 void rg_output_release(rg_output *output);

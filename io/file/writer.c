@@ -36,7 +36,7 @@ static bool open_together(rg_writer *writer, MPI_Info info) {
         return false;
     writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
     return writer->file >= 0 &&
-           rg_collective_open(&writer->collective, writer->file, "values",
+           rg_collective_open(&writer->collective, writer->file, writer->dataset->ref.name,
                               &writer->dataset->header.about.recipe) &&
            H5Dget_offset(writer->collective.values) == writer->dataset->header.values_at;
 }

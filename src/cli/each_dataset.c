@@ -7,8 +7,8 @@
 
 rg_title rg_title_of(rg_dataset_ref ref) {
     rg_title title;
-    snprintf(title.text, sizeof title.text, "%s%s%s", ref.path, ref.has_tile_records ? "" : ":",
-             ref.has_tile_records ? "" : ref.name);
+    snprintf(title.text, sizeof title.text, "%s%s%s", ref.path, rg_is_main_dataset(ref) ? "" : ":",
+             rg_is_main_dataset(ref) ? "" : ref.name);
     return title;
 }
 
@@ -41,7 +41,7 @@ randgrid_status rg_each_dataset(const rg_request *request, rg_dataset_command *c
     const bool is_list =
         options->json && rg_speaks(request) && !options->dataset &&
         (list.names.count > 1 ||
-         !rg_listed_dataset(&list, options->file, list.names.text).has_tile_records);
+         !rg_is_main_dataset(rg_listed_dataset(&list, options->file, list.names.text)));
     rg_json json = {0};
     if (is_list) {
         rg_json_object(&json, NULL);

@@ -1,22 +1,26 @@
 // randgrid generate
 #include "job/generate.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/clock.h"
 #include "base/units.h"
+#include "cli/commands.h"
 #include "cli/describe.h"
-#include "cli/dry_run.h"
 
-static void report_json(const char *path, const rg_generate_result *result, double seconds) {
+static void report_json(const char *path, const rg_named_recipe *dataset,
+                        const rg_generate_result *result, double seconds) {
     static const char *const phases[RG_PHASES] = {"generating", "writing", "syncing"};
-    const bool complete = result->digest.hex[0];
+    const bool complete = dataset->digest.hex[0];
     const char *ending = result->was_complete ? "unchanged" : "written";
     rg_json json = {0};
     rg_json_object(&json, NULL);
     rg_json_text(&json, "file", path);
     rg_json_text(&json, "status", complete ? ending : "stopped");
     rg_json_flag(&json, "complete", complete);
-    rg_json_text(&json, "digest", complete ? result->digest.hex : NULL);
-    rg_json_dataset(&json, &result->recipe);
+    rg_json_text(&json, "digest", complete ? dataset->digest.hex : NULL);
+    rg_json_dataset(&json, &dataset->recipe);
     rg_json_whole(&json, "tiles_kept", result->tiles_kept);
     rg_json_whole(&json, "tiles_remade", result->tiles_remade);
     rg_json_whole(&json, "tiles_done", result->tiles_done);
@@ -29,13 +33,14 @@ static void report_json(const char *path, const rg_generate_result *result, doub
     rg_json_end(&json);
 }
 
-static void report_text(const char *path, const rg_generate_result *result, double seconds) {
+static void report_text(const char *path, const rg_named_recipe *dataset,
+                        const rg_generate_result *result, double seconds) {
     rg_report_title(path, " is %s", result->was_complete ? "already complete" : "complete");
-    rg_report_size(&result->recipe);
-    rg_report_line("digest", "%s", result->digest.hex);
+    rg_report_size(&dataset->recipe);
+    rg_report_line("digest", "%s", dataset->digest.hex);
     if (result->was_complete)
         return;
-    const rg_layout layout = rg_layout_of(&result->recipe);
+    const rg_layout layout = rg_layout_of(&dataset->recipe);
     const double *phases = result->seconds;
     const double part = 1 - (double)result->tiles_kept / (double)rg_tile_count(&layout);
     const double bytes = part * (double)rg_dataset_bytes(&layout);
@@ -46,10 +51,84 @@ static void report_text(const char *path, const rg_generate_result *result, doub
                    rg_time_words(phases[RG_WRITING]).text, rg_time_words(phases[RG_SYNCING]).text);
 }
 
+enum { MAX_SHARES_LISTED = 128 };
+
+// What --dry-run reports.
+typedef struct {
+    const rg_generate_settings *settings;
+    const randgrid_recipe *recipe;
+    uint64_t ranks;
+    rg_job_needs needs;
+    rg_layout layout;
+} forecast;
+
+static rg_run share_of(const forecast *self, uint64_t rank) {
+    return rg_tiles_of_rank(&self->layout, self->settings->sets_from_ranks, rank, self->ranks);
+}
+
+static void forecast_json(const forecast *self) {
+    rg_json json = {0};
+    rg_json_object(&json, NULL);
+    rg_json_text(&json, "file", self->settings->path);
+    rg_json_dataset(&json, self->recipe);
+    rg_json_whole(&json, "file_bytes", self->needs.file_bytes);
+    rg_json_whole(&json, "memory_bytes_per_rank", self->needs.memory_bytes);
+    rg_json_whole(&json, "ranks", self->ranks);
+    rg_json_list(&json, "shares");
+    for (uint64_t rank = 0; rank < self->ranks; rank++) {
+        const rg_run tiles = share_of(self, rank);
+        const rg_run values = rg_values_of_tiles(&self->layout, tiles);
+        rg_json_object(&json, NULL);
+        rg_json_whole(&json, "first_tile", tiles.first);
+        rg_json_whole(&json, "tiles", tiles.count);
+        rg_json_whole(&json, "first", values.first);
+        rg_json_whole(&json, "count", values.count);
+        rg_json_end(&json);
+    }
+    rg_json_end(&json);
+    rg_json_end(&json);
+}
+
+static void forecast_text(const forecast *self) {
+    rg_report_title(self->settings->path, ": a plan for %" PRIu64 " rank%s; nothing is written",
+                    self->ranks, rg_plural(self->ranks));
+    rg_report_size(self->recipe);
+    rg_report_line("disk", "%s", rg_size_words((double)self->needs.file_bytes).text);
+    rg_report_line("memory", "about %s per rank, with %s",
+                   rg_size_words((double)self->needs.memory_bytes).text,
+                   self->needs.is_on_gpu ? "a GPU" : "CPU threads");
+    for (uint64_t rank = 0; rank < self->ranks; rank++) {
+        if (self->ranks > MAX_SHARES_LISTED && rank == 4) {
+            rg_report_line("...", "(--json lists every rank)");
+            rank = self->ranks - 4;
+        }
+        const rg_run tiles = share_of(self, rank);
+        const uint64_t bytes =
+            rg_values_of_tiles(&self->layout, tiles).count * self->layout.value_bytes;
+        char label[32];
+        snprintf(label, sizeof label, "rank %" PRIu64, rank);
+        rg_report_line(label, "%s (%s)", rg_describe_tiles(self->recipe, tiles).text,
+                       rg_size_words((double)bytes).text);
+    }
+}
+
+static randgrid_status dry_run(const rg_request *request, const rg_generate_settings *settings,
+                               rg_named_recipe *dataset) {
+    const rg_options *options = &request->options;
+    forecast self = {.settings = settings,
+                     .recipe = &dataset->recipe,
+                     .ranks = options->ranks ? options->ranks : (uint64_t)request->job.team->size,
+                     .layout = rg_layout_of(&dataset->recipe)};
+    RG_TRY(rg_job_estimate(&request->job, settings, (rg_named_recipes){dataset, 1}, self.ranks,
+                           &self.needs));
+    if (rg_speaks(request))
+        (options->json ? forecast_json : forecast_text)(&self);
+    return RANDGRID_OK;
+}
+
 randgrid_status rg_generate(const rg_request *request) {
     const rg_options *options = &request->options;
     const rg_generate_settings settings = {.path = options->file,
-                                           .recipe = request->recipe,
                                            .inputs = {{"like", options->like},
                                                       {"table", options->table},
                                                       {"correlation", options->correlation}},
@@ -57,16 +136,18 @@ randgrid_status rg_generate(const rg_request *request) {
                                            .force = options->force,
                                            .hints = {options->hints, options->hint_count},
                                            .checkpoint_seconds = options->checkpoint_seconds};
+    rg_named_recipe dataset = {.name = RG_MAIN_DATASET, .recipe = request->recipe};
     if (options->dry_run)
-        return rg_dry_run(request, &settings);
+        return dry_run(request, &settings, &dataset);
     const double started = rg_now();
     rg_generate_result result;
-    const randgrid_status status = rg_job_generate(&request->job, &settings, &result);
+    const randgrid_status status =
+        rg_job_generate(&request->job, &settings, (rg_named_recipes){&dataset, 1}, &result);
     if (!rg_speaks(request))
         return status;
     if (options->json && (status == RANDGRID_OK || status == RG_STOPPED))
-        report_json(options->file, &result, rg_now() - started);
+        report_json(options->file, &dataset, &result, rg_now() - started);
     else if (status == RANDGRID_OK && !options->quiet)
-        report_text(options->file, &result, rg_now() - started);
+        report_text(options->file, &dataset, &result, rg_now() - started);
     return status;
 }

@@ -41,7 +41,7 @@ static void report_layout(const randgrid_recipe *recipe, rg_dataset_ref ref) {
         end = stpcpy(end, has_shape ? ") = " : "(nb, np, nt) = ");
     for (int axis = 0; axis < axes.count; axis++)
         end += sprintf(end, "%s%" PRIu64, axis ? ", " : "(", axes.lengths[axis]);
-    rg_report_line("layout", "%s has the shape %s), %s", ref.has_tile_records ? "/values" : "it",
+    rg_report_line("layout", "%s has the shape %s), %s", rg_is_main_dataset(ref) ? "/values" : "it",
                    shape, rg_ordering(recipe));
 }
 
@@ -76,9 +76,9 @@ static void report_text(const rg_inspection *self, rg_dataset_ref ref, const cha
     report_recipe(recipe);
     rg_report_line("format-version", "%u", header->about.format_version);
     printf("To %s:\n  %s\n",
-           !ref.has_tile_records ? "make it in a file of its own"
-           : self->complete      ? "make it again"
-                                 : "go on",
+           !rg_is_main_dataset(ref) ? "make it in a file of its own"
+           : self->complete         ? "make it again"
+                                    : "go on",
            command);
 }
 
@@ -86,7 +86,7 @@ static void report_text(const rg_inspection *self, rg_dataset_ref ref, const cha
 static rg_path target_of(const rg_inspection *found, rg_dataset_ref ref) {
     rg_path target = found->path;
     char *ending = strrchr(rg_name_of(target.text), '.');
-    if (!ref.has_tile_records)
+    if (!rg_is_main_dataset(ref))
         snprintf(target.text, sizeof target.text, "%s.h5", rg_name_of(ref.name));
     else if (!found->complete && ending && strcmp(ending, ".partial") == 0)
         *ending = '\0';
@@ -118,7 +118,7 @@ static randgrid_status describe(const rg_request *request, rg_dataset_ref ref, r
     ref.path = found.path.text;
     char *command =
         rg_generate_command(target_of(&found, ref).text, ref.path,
-                            ref.has_tile_records ? NULL : ref.name, &found.header.about.recipe);
+                            rg_is_main_dataset(ref) ? NULL : ref.name, &found.header.about.recipe);
     if (!command)
         return RG_NO_MEMORY();
     randgrid_status status = RANDGRID_OK;

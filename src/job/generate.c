@@ -1,20 +1,30 @@
-// Claim the name, write what is missing, check what was kept, then seal and rename.
+// The job claims the file's name and makes or finds the partial file. For each dataset it then
+// writes the missing tiles, and checks the tiles that earlier runs left. At the end it stores the
+// digests and renames the file.
 #include "job/generate.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "base/clock.h"
 #include "base/units.h"
-#include "io/file/dataset.h"
-#include "io/file/metadata.h"
-#include "io/file/output.h"
 #include "io/file/same_file.h"
 #include "job/kept_tiles.h"
-#include "job/tile_loop.h"
 #include "recipe/encoding.h"
 #include "recipe/request.h"
 
-enum { BASE_MEMORY = 40 << 20 }; // MPI, HDF5 and the program itself
+enum { BASE_MEMORY = 40 << 20 }; // for MPI, HDF5 and the program itself
+
+// The work on one dataset.
+typedef struct {
+    rg_named_recipe *wanted;
+    rg_plan plan;
+    rg_dataset dataset;
+    rg_run_list to_make, to_check; // this rank's tiles
+    uint64_t tiles_kept;           // of all ranks
+    rg_tile_findings findings;
+    rg_write_tally tally;
+} part;
 
 typedef struct {
     const rg_job *job;
@@ -22,147 +32,208 @@ typedef struct {
     const rg_generate_settings *settings;
     rg_generate_result *result;
     rg_backend backend;
-    rg_plan plan;
     rg_output output;
-    rg_output_finding found;
-    rg_dataset dataset;
-    rg_run_list to_make, to_check;
-    rg_tile_findings findings;
-    rg_write_tally tally;
-} run;
+    part *parts;
+    size_t part_count;
+} generation;
 
 rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uint64_t ranks) {
     return by_set ? rg_tiles_starting_in_blocks(layout, rg_even_part(layout->nb, rank, ranks))
                   : rg_even_part(rg_tile_count(layout), rank, ranks);
 }
 
-static randgrid_status claim(run *self) {
+static randgrid_status for_each_part(generation *self,
+                                     randgrid_status (*step)(generation *, part *)) {
+    for (size_t k = 0; k < self->part_count; k++)
+        RG_TRY(step(self, &self->parts[k]));
+    return RANDGRID_OK;
+}
+
+static randgrid_status claim_name(generation *self) {
     const rg_team *team = self->team;
-    rg_output_finding *found = &self->found;
-    randgrid_recipe *recipe = &self->result->recipe;
-    RG_TRY(rg_check_same_file(team, self->output.path));
-    RG_TRY(rg_team_broadcast(
-        team, rg_leads(team) ? rg_output_claim(&self->output, recipe, found) : RANDGRID_OK,
-        &found->state, sizeof found->state));
-    if (self->output.lock.unsupported)
+    rg_output *output = &self->output;
+    RG_TRY(rg_check_same_file(team, output->path));
+    RG_TRY(rg_team_broadcast(team, rg_leads(team) ? rg_output_claim(output) : RANDGRID_OK,
+                             &output->state, sizeof output->state));
+    if (output->lock.unsupported)
         rg_job_note(self->job, RG_WARNING,
                     "this file system has no locks, so nothing stops a second job from writing the "
                     "same file");
-    if (found->state == RG_OUTPUT_RESUMED || found->state == RG_OUTPUT_COMPLETE) {
-        RG_TRY(rg_header_broadcast(team, RANDGRID_OK, &found->header));
-        *recipe = found->header.about.recipe;
-    } else if (self->settings->sets_from_ranks) {
-        RG_TRY(rg_take_sets_from_ranks(recipe, (uint64_t)team->size));
-    }
-    return rg_team_agree(team, rg_plan_of_resolved(recipe, &self->plan));
+    return RANDGRID_OK;
 }
 
-static rg_run first_share(const run *self) {
-    const bool by_set = self->settings->sets_from_ranks && self->found.state != RG_OUTPUT_RESUMED;
-    return rg_tiles_of_rank(&self->plan.layout, by_set, (uint64_t)self->team->rank,
+// A file that exists keeps its own number of parameter sets, which only the leader has read.
+static randgrid_status make_plan(generation *self, part *each) {
+    const rg_output_state state = self->output.state;
+    rg_named_recipe *wanted = each->wanted;
+    if (state == RG_OUTPUT_RESUMED || state == RG_OUTPUT_COMPLETE)
+        RG_TRY(rg_team_broadcast(self->team, RANDGRID_OK, &wanted->recipe.sets,
+                                 sizeof wanted->recipe.sets));
+    else if (self->settings->sets_from_ranks)
+        RG_TRY(rg_take_sets_from_ranks(&wanted->recipe, (uint64_t)self->team->size));
+    return rg_team_agree(self->team, rg_plan_of_resolved(&wanted->recipe, &each->plan));
+}
+
+static randgrid_status accept_as_complete(generation *self, part *each) {
+    each->tally.tiles_done = each->tiles_kept = rg_tile_count(&each->plan.layout);
+    return rg_team_broadcast(self->team, RANDGRID_OK, &each->wanted->digest, sizeof(rg_digest));
+}
+
+// Returns the tiles that this rank takes if nothing is kept from an earlier run.
+static rg_run first_share(const generation *self, const part *each) {
+    const bool by_set = self->settings->sets_from_ranks && self->output.state != RG_OUTPUT_RESUMED;
+    return rg_tiles_of_rank(&each->plan.layout, by_set, (uint64_t)self->team->rank,
                             (uint64_t)self->team->size);
 }
 
-static randgrid_status share_tiles(run *self) {
-    if (self->found.state != RG_OUTPUT_RESUMED)
-        return rg_team_agree(self->team, rg_run_list_add(&self->to_make, first_share(self)));
-    const uint64_t tiles = rg_tile_count(&self->plan.layout);
-    uint64_t remaining = 0;
+static randgrid_status check_gpu(generation *self, part *each) {
+    const rg_run share = first_share(self, each);
+    const randgrid_status status =
+        rg_check_gpu_on_tile(&self->backend, &each->plan, share.count ? share.first : 0);
+    // A request to stop is met at the first checkpoint, before which such a rank writes nothing.
+    return rg_team_agree(self->team, status == RG_STOPPED ? RANDGRID_OK : status);
+}
+
+static randgrid_status open_and_share_tiles(generation *self, part *each) {
+    const rg_team *team = self->team;
+    const char *partial = self->output.partial.text;
+    RG_TRY(rg_dataset_open(&each->dataset, team,
+                           (rg_dataset_ref){partial, each->wanted->name, true}, true));
+    if (rg_recipe_differences(&each->wanted->recipe, rg_dataset_recipe(&each->dataset)).count > 0)
+        return RG_FAILURE("'%s' was replaced while it was being opened", partial);
+    if (self->output.state != RG_OUTPUT_RESUMED)
+        return rg_team_agree(team, rg_run_list_add(&each->to_make, first_share(self, each)));
+    uint64_t missing = 0;
     uint64_t unchecked = 0;
-    RG_TRY(rg_share_marked_tiles(&self->dataset, self->team, RG_TILE_MISSING, &self->to_make,
-                                 &remaining));
-    RG_TRY(rg_share_marked_tiles(&self->dataset, self->team, RG_TILE_DONE, &self->to_check,
-                                 &unchecked));
-    const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept = tiles - remaining;
-    rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
-                self->output.partial.text, kept, tiles, 100 * (double)kept / (double)tiles);
+    RG_TRY(rg_share_marked_tiles(&each->dataset, team, RG_TILE_MISSING, &each->to_make, &missing));
+    RG_TRY(rg_share_marked_tiles(&each->dataset, team, RG_TILE_DONE, &each->to_check, &unchecked));
+    each->tally.tiles_done = each->tiles_kept = rg_tile_count(&each->plan.layout) - missing;
     return RANDGRID_OK;
 }
 
-static randgrid_status open_partial(run *self) {
-    const rg_team *team = self->team;
-    const randgrid_recipe *recipe = &self->result->recipe;
+// Brings the result's counts up to date, and returns the number of tiles in the whole file.
+static uint64_t count_tiles(const generation *self) {
+    uint64_t tiles = 0;
+    self->result->tiles_kept = self->result->tiles_done = 0;
+    for (const part *each = self->parts; each < self->parts + self->part_count; each++) {
+        const rg_layout layout = rg_layout_of(&each->wanted->recipe);
+        tiles += rg_tile_count(&layout);
+        self->result->tiles_kept += each->tiles_kept;
+        self->result->tiles_done += each->tally.tiles_done;
+    }
+    return tiles;
+}
+
+static randgrid_status open_partial(generation *self) {
     const char *partial = self->output.partial.text;
-    if (self->found.state == RG_OUTPUT_RESTARTED)
+    if (self->output.state == RG_OUTPUT_RESTARTED)
         rg_job_note(self->job, RG_NOTE,
                     "'%s' cannot be opened, so it holds no work: starting again", partial);
-    RG_TRY(RG_ON_LEADER(
-        team, rg_output_prepare(&self->output, recipe, self->found.state, self->settings->hints)));
-    RG_TRY(rg_dataset_open(&self->dataset, team, rg_generated_dataset(partial), true));
-    if (rg_recipe_differences(recipe, &self->dataset.header.about.recipe).count > 0)
-        return RG_FAILURE("'%s' was replaced while it was being opened", partial);
-    return share_tiles(self);
-}
-
-// This comes last so that a job which is stopped many times reads its kept tiles only once. They
-// are compared with the recipe, which is quicker than the disk, and not only with their checksums.
-static randgrid_status check_kept_tiles(run *self, const rg_write_settings *settings) {
-    rg_generate_result *result = self->result;
-    if (result->tiles_kept == 0)
-        return RANDGRID_OK;
-    RG_TRY(rg_check_kept_tiles(settings, &self->to_check, &self->findings));
-    result->tiles_remade = self->findings.bad.total;
-    rg_team_sum(self->team, &result->tiles_remade, 1);
-    if (result->tiles_remade == 0)
-        return RANDGRID_OK;
-    rg_job_note(self->job, RG_WARNING, "making %" PRIu64 " damaged tile%s of '%s' again",
-                result->tiles_remade, rg_plural(result->tiles_remade), self->output.partial.text);
-    result->tiles_kept -= result->tiles_remade;
-    self->tally.tiles_done -= result->tiles_remade;
-    return rg_write_tiles(settings, &self->findings.bad, &self->tally);
-}
-
-static randgrid_status fill_partial(run *self) {
-    const rg_write_settings settings = {
-        self->job,      &self->backend,        &self->plan,
-        &self->dataset, self->settings->hints, self->settings->checkpoint_seconds};
-    randgrid_status status = rg_write_tiles(&settings, &self->to_make, &self->tally);
-    if (status == RANDGRID_OK)
-        status = check_kept_tiles(self, &settings);
-    if (status == RANDGRID_OK)
-        return RANDGRID_OK;
-    // A file that has lost its name keeps nothing.
-    RG_TRY(RG_ON_LEADER(self->team, rg_file_check_name(&self->dataset.file)));
-    return RG_FAIL(
-        status,
-        "%s. '%s' keeps %" PRIu64 " of %" PRIu64 " tiles: run the same command again to go on",
-        status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
-        self->output.partial.text, self->tally.tiles_done, rg_tile_count(&self->plan.layout));
-}
-
-static randgrid_status publish(run *self) {
-    const rg_team *team = self->team;
-    const double started = rg_now();
-    rg_digest digest;
-    if (self->found.state == RG_OUTPUT_RESUMED)
-        RG_TRY(RG_ON_LEADER(team, rg_clear_check_marks(&self->dataset)));
-    RG_TRY(rg_dataset_confirm(&self->dataset, team, self->tally.written + self->findings.sound_sum,
-                              &digest));
-    RG_TRY(RG_ON_LEADER(team, rg_output_publish(&self->output, &self->dataset.file, &digest)));
-    self->result->digest = digest;
-    self->tally.seconds[RG_SYNCING] += rg_now() - started;
+    RG_TRY(RG_ON_LEADER(self->team, rg_output_prepare(&self->output, self->settings->hints)));
+    RG_TRY(for_each_part(self, open_and_share_tiles));
+    const uint64_t tiles = count_tiles(self);
+    const uint64_t kept = self->result->tiles_kept;
+    if (self->output.state == RG_OUTPUT_RESUMED)
+        rg_job_note(self->job, RG_NOTE,
+                    "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)", partial, kept,
+                    tiles, 100 * (double)kept / (double)tiles);
     return RANDGRID_OK;
 }
 
-static randgrid_status generate(run *self) {
+static rg_write_settings write_settings_of(const generation *self, const part *each) {
+    return (rg_write_settings){
+        self->job,      &self->backend,        &each->plan,
+        &each->dataset, self->settings->hints, self->settings->checkpoint_seconds};
+}
+
+static randgrid_status write_missing_tiles(generation *self, part *each) {
+    const rg_write_settings settings = write_settings_of(self, each);
+    return rg_write_tiles(&settings, &each->to_make, &each->tally);
+}
+
+// This comes after all writing, so that a job which is stopped many times reads its kept tiles only
+// once. They are compared with the recipe and not only with their checksums, since generating is
+// quicker than the disk.
+static randgrid_status check_kept_tiles(generation *self, part *each) {
+    const rg_write_settings settings = write_settings_of(self, each);
+    if (each->tiles_kept == 0)
+        return RANDGRID_OK;
+    RG_TRY(rg_check_kept_tiles(&settings, &each->to_check, &each->findings));
+    uint64_t bad = each->findings.bad.total;
+    rg_team_sum(self->team, &bad, 1);
+    if (bad == 0)
+        return RANDGRID_OK;
+    rg_job_note(self->job, RG_WARNING, "making %" PRIu64 " damaged tile%s of '%s' again", bad,
+                rg_plural(bad), self->output.partial.text);
+    self->result->tiles_remade += bad;
+    each->tiles_kept -= bad;
+    each->tally.tiles_done -= bad;
+    return rg_write_tiles(&settings, &each->findings.bad, &each->tally);
+}
+
+static randgrid_status fill_partial(generation *self) {
+    randgrid_status status = for_each_part(self, write_missing_tiles);
+    if (status == RANDGRID_OK)
+        status = for_each_part(self, check_kept_tiles);
+    if (status == RANDGRID_OK)
+        return RANDGRID_OK;
+    // The message below would be untrue of a file that has been removed or replaced.
+    RG_TRY(RG_ON_LEADER(self->team, rg_file_check_name(&self->parts[0].dataset.file)));
+    const uint64_t tiles = count_tiles(self);
+    return RG_FAIL(status,
+                   "%s. '%s' keeps %" PRIu64 " of %" PRIu64
+                   " tiles: run the same command again to go on",
+                   status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
+                   self->output.partial.text, self->result->tiles_done, tiles);
+}
+
+static randgrid_status find_digest(generation *self, part *each) {
+    if (self->output.state == RG_OUTPUT_RESUMED)
+        RG_TRY(RG_ON_LEADER(self->team, rg_clear_check_marks(&each->dataset)));
+    return rg_dataset_confirm(&each->dataset, self->team,
+                              each->tally.written + each->findings.sound_sum,
+                              &each->wanted->digest);
+}
+
+static randgrid_status generate(generation *self) {
     rg_generate_result *result = self->result;
     RG_TRY(rg_backend_choose(self->job, &self->backend));
-    RG_TRY(claim(self));
-    rg_summarize_backends(self->job, &self->backend, &self->plan, &result->backends);
-    result->was_complete = self->found.state == RG_OUTPUT_COMPLETE;
-    if (result->was_complete) {
-        result->digest = self->found.header.about.digest;
-        self->tally.tiles_done = result->tiles_kept = rg_tile_count(&self->plan.layout);
-        return RANDGRID_OK;
-    }
-    const rg_run share = first_share(self);
-    const randgrid_status sampled =
-        rg_check_gpu_on_tile(&self->backend, &self->plan, share.count ? share.first : 0);
-    // A request to stop is met at the first checkpoint, before which such a rank writes nothing.
-    RG_TRY(rg_team_agree(self->team, sampled == RG_STOPPED ? RANDGRID_OK : sampled));
+    RG_TRY(claim_name(self));
+    RG_TRY(for_each_part(self, make_plan));
+    rg_summarize_backends(self->job, &self->backend, &self->parts[0].plan, &result->backends);
+    result->was_complete = self->output.state == RG_OUTPUT_COMPLETE;
+    if (result->was_complete)
+        return for_each_part(self, accept_as_complete);
+    RG_TRY(for_each_part(self, check_gpu));
     RG_TRY(open_partial(self));
     RG_TRY(fill_partial(self));
-    return publish(self);
+    const double started = rg_now();
+    RG_TRY(for_each_part(self, find_digest));
+    RG_TRY(
+        RG_ON_LEADER(self->team, rg_output_publish(&self->output, &self->parts[0].dataset.file)));
+    result->seconds[RG_SYNCING] += rg_now() - started;
+    return RANDGRID_OK;
+}
+
+// Adds up the parts' counts and times, and releases all that the job holds.
+static void finish(generation *self, randgrid_status status) {
+    double *seconds = self->result->seconds;
+    (void)count_tiles(self);
+    for (part *each = self->parts; each < self->parts + self->part_count; each++) {
+        for (int phase = 0; phase < RG_PHASES; phase++)
+            seconds[phase] += each->tally.seconds[phase];
+        if (status != RANDGRID_OK)
+            each->wanted->digest = (rg_digest){""};
+        rg_run_list_free(&each->to_make);
+        rg_run_list_free(&each->to_check);
+        rg_run_list_free(&each->findings.bad);
+        rg_dataset_close(&each->dataset);
+        rg_plan_release(&each->plan);
+    }
+    rg_output_release(&self->output);
+    rg_team_combine(self->team, MPI_SUM, seconds, RG_PHASES);
+    for (int phase = 0; phase < RG_PHASES; phase++)
+        seconds[phase] /= self->team->size;
 }
 
 static randgrid_status check_settings(const rg_generate_settings *settings, rg_path *partial) {
@@ -172,67 +243,71 @@ static randgrid_status check_settings(const rg_generate_settings *settings, rg_p
     return rg_path_with_suffix(settings->path, ".partial", partial);
 }
 
-static randgrid_status begin(const rg_job *job, const rg_generate_settings *settings,
-                             rg_path *partial) {
-    const randgrid_recipe *recipe = &settings->recipe;
+static void advise_on_resolution(const rg_job *job, const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
-    RG_TRY(rg_team_agree(job->team, check_settings(settings, partial)));
     if (recipe->type == RANDGRID_FLOAT64 && recipe->resolution == 32 &&
         rg_value_count(&layout) > UINT64_C(1) << 32)
         rg_job_note(job, RG_NOTE,
                     "advice: one draw gives only 2^32 different values, so these must repeat; "
                     "--resolution 53 gives finer values and longer tails");
-    return RANDGRID_OK;
 }
 
 randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *settings,
-                                rg_generate_result *result) {
-    *result = (rg_generate_result){.recipe = settings->recipe};
-    run self = {.job = job,
-                .team = job->team,
-                .settings = settings,
-                .result = result,
-                .output = {.path = settings->path,
-                           .inputs = settings->inputs,
-                           .force = settings->force,
-                           .any_sets = settings->sets_from_ranks},
-                .dataset = RG_NO_DATASET,
-                .findings = {.dataset = &self.dataset}};
-    RG_TRY(begin(job, settings, &self.output.partial));
-    const randgrid_status status = generate(&self);
-    rg_run_list_free(&self.to_make);
-    rg_run_list_free(&self.to_check);
-    rg_run_list_free(&self.findings.bad);
-    rg_dataset_close(&self.dataset);
-    rg_output_release(&self.output);
-    rg_plan_release(&self.plan);
-    result->tiles_done = self.tally.tiles_done;
-    rg_team_combine(job->team, MPI_SUM, self.tally.seconds, RG_PHASES);
-    for (int phase = 0; phase < RG_PHASES; phase++)
-        result->seconds[phase] = self.tally.seconds[phase] / job->team->size;
+                                rg_named_recipes datasets, rg_generate_result *result) {
+    *result = (rg_generate_result){0};
+    generation self = {.job = job,
+                       .team = job->team,
+                       .settings = settings,
+                       .result = result,
+                       .output = {.path = settings->path,
+                                  .datasets = datasets,
+                                  .inputs = settings->inputs,
+                                  .force = settings->force,
+                                  .any_sets = settings->sets_from_ranks}};
+    RG_TRY(rg_team_agree(job->team, check_settings(settings, &self.output.partial)));
+    part *parts = calloc(datasets.count, sizeof *parts);
+    randgrid_status status = rg_team_agree(job->team, parts ? RANDGRID_OK : RG_NO_MEMORY());
+    if (parts && status == RANDGRID_OK) {
+        for (size_t k = 0; k < datasets.count; k++) {
+            parts[k] = (part){.wanted = &datasets.items[k],
+                              .dataset = RG_NO_DATASET,
+                              .findings = {.dataset = &parts[k].dataset}};
+            advise_on_resolution(job, &datasets.items[k].recipe);
+        }
+        self.parts = parts;
+        self.part_count = datasets.count;
+        status = generate(&self);
+        finish(&self, status);
+    }
+    free(parts);
     return status;
 }
 
+// Every dataset's tables are held for the whole job, but only one dataset's tiles at a time.
 randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *settings,
-                                uint64_t ranks, rg_job_needs *needs) {
+                                rg_named_recipes datasets, uint64_t ranks, rg_job_needs *needs) {
     rg_path partial;
     rg_backend backend;
-    RG_PLAN(plan);
-    rg_backend_summary backends;
-    *needs = (rg_job_needs){.recipe = settings->recipe};
-    RG_TRY(begin(job, settings, &partial));
-    if (settings->sets_from_ranks)
-        RG_TRY(rg_take_sets_from_ranks(&needs->recipe, ranks));
+    RG_TRY(rg_team_agree(job->team, check_settings(settings, &partial)));
     RG_TRY(rg_backend_choose(job, &backend));
-    RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(&needs->recipe, &plan)));
-    rg_summarize_backends(job, &backend, &plan, &backends);
-    const uint64_t tiles =
-        rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
-    needs->file_bytes = rg_file_bytes_needed(&needs->recipe);
-    needs->memory_bytes =
-        BASE_MEMORY + plan.mapping.table.bytes +
-        3 * sizeof(double) * rg_count_numbers(&needs->recipe) +
-        rg_backend_buffered_tiles(&backend, &plan, tiles) * rg_tile_bytes(&plan.layout);
-    needs->is_on_gpu = backend.is_gpu;
+    *needs = (rg_job_needs){rg_file_bytes_needed(datasets), BASE_MEMORY, backend.is_gpu};
+    uint64_t buffer_bytes = 0;
+    RG_EACH_NAMED_RECIPE (dataset, datasets) {
+        RG_PLAN(plan);
+        rg_backend_summary backends;
+        advise_on_resolution(job, &dataset->recipe);
+        if (settings->sets_from_ranks)
+            RG_TRY(rg_take_sets_from_ranks(&dataset->recipe, ranks));
+        RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(&dataset->recipe, &plan)));
+        if (dataset == datasets.items)
+            rg_summarize_backends(job, &backend, &plan, &backends);
+        const uint64_t tiles =
+            rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
+        needs->memory_bytes +=
+            plan.mapping.table.bytes + 3 * sizeof(double) * rg_count_numbers(&dataset->recipe);
+        buffer_bytes = rg_max_u64(buffer_bytes, rg_backend_buffered_tiles(&backend, &plan, tiles) *
+                                                    rg_tile_bytes(&plan.layout));
+    }
+    needs->memory_bytes += buffer_bytes;
     return RANDGRID_OK;
 }

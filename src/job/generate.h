@@ -1,44 +1,44 @@
-// The job behind `generate`: write a dataset into a file of its own, or resume writing it.
+// The job behind `generate`: it writes datasets into a file of their own, or resumes writing them.
 #pragma once
 
 #include "io/file/output.h"
-#include "job/backend.h"
 #include "job/write_tiles.h"
 
 typedef struct {
     const char *path;
-    randgrid_recipe recipe;
-    rg_input_file inputs[RG_MAX_INPUT_FILES]; // which must not be replaced
-    bool sets_from_ranks; // a parameter set for each rank, unless the file has its number already
+    rg_input_file inputs[RG_MAX_INPUT_FILES]; // These must not be replaced.
+    bool sets_from_ranks;                     // A new file gets one parameter set for each rank.
     bool force;
     rg_hints hints;
     double checkpoint_seconds;
 } rg_generate_settings;
 
-// Set when the job succeeds or is stopped.
+// This is set when the job succeeds or is stopped. The counts are over all of the datasets.
 typedef struct {
-    randgrid_recipe recipe;
-    bool was_complete; // so that there was nothing to do
-    rg_digest digest;  // empty unless the file is whole
-    uint64_t tiles_kept, tiles_done;
+    bool was_complete;         // The file was already there, so there was nothing to do.
+    uint64_t tiles_kept;       // from earlier runs
+    uint64_t tiles_done;       // including the kept ones
     uint64_t tiles_remade;     // marked done by an earlier run, and found to be wrong
     double seconds[RG_PHASES]; // that a rank, on average, spent waiting for each phase
     rg_backend_summary backends;
 } rg_generate_result;
 
-// Stops at a checkpoint, with RG_STOPPED, once any rank's stop flag is set.
+// The recipes must be resolved. The job sets each dataset's digest if it succeeds, and its number
+// of parameter sets if that comes from the ranks. Once any rank's stop flag is set, the job stops
+// at a checkpoint with RG_STOPPED.
 randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *settings,
-                                rg_generate_result *result);
+                                rg_named_recipes datasets, rg_generate_result *result);
 
 typedef struct {
-    randgrid_recipe recipe;
-    uint64_t file_bytes, memory_bytes; // the memory is one rank's
+    uint64_t file_bytes;
+    uint64_t memory_bytes; // for one rank
     bool is_on_gpu;
 } rg_job_needs;
 
-// What the same job would need on `ranks` ranks. It touches no file.
+// Estimates what the same job would need on `ranks` ranks. It touches no file.
 randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *settings,
-                                uint64_t ranks, rg_job_needs *needs);
+                                rg_named_recipes datasets, uint64_t ranks, rg_job_needs *needs);
 
-// A rank's tiles in a new file: an even part or, `by_set`, those that start in its parameter set.
+// Returns a rank's tiles in a new dataset. They are an even part or, with `by_set`, the tiles that
+// start in the rank's own parameter set.
 rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uint64_t ranks);

@@ -6,6 +6,7 @@
 
 void rg_dataset_list_free(rg_dataset_list *list) {
     free(list->names.text);
+    free(list->with_records.text);
     *list = (rg_dataset_list){0};
 }
 
@@ -17,25 +18,19 @@ static randgrid_status keep_only(rg_dataset_list *list, const char *name) {
     return added ? RANDGRID_OK : RG_NO_MEMORY();
 }
 
-// Tells a file that `generate` wrote from a copy of its /values. A copy has left both tile records
-// behind, or has been repacked into chunks. A file that has lost only one record counts as
-// generated, so that the loss is reported as damage.
-static bool has_generated_layout(hid_t file) {
-    RG_HANDLE values = rg_open_own_dataset(file, "values");
-    RG_HANDLE creation = H5Dget_create_plist(values);
-    return H5Pget_layout(creation) == H5D_CONTIGUOUS &&
-           (H5Lexists(file, "checksums", H5P_DEFAULT) > 0 ||
-            H5Lexists(file, "done", H5P_DEFAULT) > 0);
-}
-
 static randgrid_status list_openable(const char *path, rg_dataset_list *list) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    list->is_generated = file >= 0 && has_generated_layout(file);
-    return file >= 0 ? rg_catalogue_list(file, &list->names) : RANDGRID_OK;
+    if (file < 0)
+        return RANDGRID_OK;
+    const randgrid_status status = rg_catalogue_list(file, &list->names);
+    RG_EACH_NAME (name, list->names)
+        if (rg_has_tile_records(file, name) && !rg_names_add(&list->with_records, name))
+            return RG_NO_MEMORY();
+    return status;
 }
 
-static bool has_name(const rg_dataset_list *list, const char *wanted) {
-    RG_EACH_NAME (name, list->names)
+static bool has_name(rg_names names, const char *wanted) {
+    RG_EACH_NAME (name, names)
         if (strcmp(name + 1, wanted + strspn(wanted, "/")) == 0)
             return true;
     return false;
@@ -52,7 +47,7 @@ static randgrid_status refuse_with_names(const rg_dataset_list *list) {
 
 static randgrid_status list_datasets(const char *path, const char *wanted, rg_dataset_list *list) {
     rg_header header;
-    const rg_file_state state = rg_header_probe(path, &header);
+    const rg_file_state state = rg_header_probe(path, RG_MAIN_DATASET, &header);
     if (state == RG_FILE_INACCESSIBLE)
         return RG_FAILED;
     rg_hdf5_watch watch;
@@ -65,31 +60,38 @@ static randgrid_status list_datasets(const char *path, const char *wanted, rg_da
     if (status != RANDGRID_OK && !wanted)
         return RG_FAILURE("'%s' is damaged: %s", path, rg_error_message());
     if (list->names.count == 0) {
-        list->is_generated = true;
-        RG_TRY(keep_only(list, "values"));
+        if (!rg_names_add(&list->with_records, RG_MAIN_DATASET))
+            return RG_NO_MEMORY();
+        RG_TRY(keep_only(list, RG_MAIN_DATASET));
         if (state != RG_FILE_VALID)
             return RANDGRID_OK;
     }
     if (!wanted)
         return RANDGRID_OK;
-    if (has_name(list, wanted))
+    if (has_name(list->names, wanted))
         return keep_only(list, wanted);
     rg_set_error("--dataset '%s' is not among those in '%s' that have a recipe:", wanted, path);
     return refuse_with_names(list);
 }
 
+static randgrid_status broadcast_names(const rg_team *team, rg_names *names) {
+    rg_names leaders = *names;
+    RG_TRY(rg_team_broadcast(team, RANDGRID_OK, &leaders, sizeof leaders));
+    if (leaders.count == 0)
+        return RANDGRID_OK;
+    leaders.text = rg_leads(team) ? names->text : malloc(leaders.bytes);
+    *names = leaders;
+    RG_TRY(rg_team_agree(team, names->text ? RANDGRID_OK : RG_NO_MEMORY()));
+    return rg_team_broadcast(team, RANDGRID_OK, names->text, names->bytes);
+}
+
 randgrid_status rg_job_list(const rg_job *job, const char *path, const char *wanted,
                             rg_dataset_list *list) {
-    const randgrid_status status =
-        rg_job_leads(job) ? list_datasets(path, wanted, list) : RANDGRID_OK;
     if (!job->team)
-        return status;
-    rg_dataset_list leaders = *list;
-    RG_TRY(rg_team_broadcast(job->team, status, &leaders, sizeof leaders));
-    leaders.names.text = rg_job_leads(job) ? list->names.text : malloc(leaders.names.bytes);
-    *list = leaders;
-    RG_TRY(rg_team_agree(job->team, list->names.text ? RANDGRID_OK : RG_NO_MEMORY()));
-    return rg_team_broadcast(job->team, RANDGRID_OK, list->names.text, list->names.bytes);
+        return list_datasets(path, wanted, list);
+    RG_TRY(RG_ON_LEADER(job->team, list_datasets(path, wanted, list)));
+    RG_TRY(broadcast_names(job->team, &list->names));
+    return broadcast_names(job->team, &list->with_records);
 }
 
 randgrid_status rg_job_choose(const rg_job *job, const char *path, const char *wanted,
@@ -97,14 +99,14 @@ randgrid_status rg_job_choose(const rg_job *job, const char *path, const char *w
     RG_TRY(rg_job_list(job, path, wanted, list));
     if (list->names.count == 1)
         return RANDGRID_OK;
-    if (list->is_generated && has_name(list, "values"))
-        return keep_only(list, "values");
+    if (has_name(list->with_records, RG_MAIN_DATASET))
+        return keep_only(list, RG_MAIN_DATASET);
     rg_set_error("'%s' has several datasets: give --dataset with one of", path);
     return refuse_with_names(list);
 }
 
 rg_dataset_ref rg_listed_dataset(const rg_dataset_list *list, const char *path, const char *name) {
-    return (rg_dataset_ref){path, name, list->is_generated && strcmp(name, "/values") == 0};
+    return (rg_dataset_ref){path, name, has_name(list->with_records, name)};
 }
 
 // Opens FILE or, if that is absent, FILE.partial. If both are absent, the message is about FILE.
@@ -115,7 +117,8 @@ static randgrid_status open_whole_or_partial(rg_dataset_ref ref, rg_dataset *dat
     if (dataset->file_state != RG_FILE_ABSENT)
         return status;
     if (rg_path_with_suffix(ref.path, ".partial", path) == RANDGRID_OK) {
-        status = rg_dataset_open(dataset, NULL, rg_generated_dataset(path->text), false);
+        status =
+            rg_dataset_open(dataset, NULL, (rg_dataset_ref){path->text, ref.name, true}, false);
         if (dataset->file_state != RG_FILE_ABSENT)
             return status;
     }

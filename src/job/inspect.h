@@ -9,7 +9,7 @@
 // Some of the datasets of one file.
 typedef struct {
     rg_names names;
-    bool is_generated; // `generate` wrote the file, so its /values has tile records.
+    rg_names with_records; // the names of all the file's datasets that have tile records
 } rg_dataset_list;
 
 // Declares a list that is freed on leaving its scope.

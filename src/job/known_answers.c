@@ -1,8 +1,8 @@
 #include "job/known_answers.h"
 
-#include "recipe/resolve.h"
-
 #include <string.h>
+
+#include "recipe/resolve.h"
 
 static const struct {
     uint32_t generator, first_set;

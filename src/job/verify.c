@@ -24,7 +24,8 @@ static bool has_records(const verification *self) { return self->dataset->ref.ha
 
 // Returns what messages call the dataset.
 static const char *title_of(const verification *self) {
-    return has_records(self) ? self->dataset->ref.path : self->dataset->ref.name;
+    const rg_dataset_ref ref = self->dataset->ref;
+    return rg_is_main_dataset(ref) ? ref.path : ref.name;
 }
 
 static randgrid_status prepare_backend(verification *self) {
@@ -148,7 +149,8 @@ static randgrid_status repair(verification *self) {
             title_of(self));
     // Every tile is now known to be right, so it is the stored digest that is wrong.
     if (!result->digest_agrees)
-        RG_TRY(RG_ON_LEADER(team, rg_metadata_seal(&self->dataset->file, &digest)));
+        RG_TRY(RG_ON_LEADER(
+            team, rg_metadata_seal(&self->dataset->file, self->dataset->ref.name, &digest)));
     result->digest = digest;
     result->digest_agrees = result->repaired = true;
     result->recipe_in_doubt = false;
@@ -202,10 +204,10 @@ randgrid_status rg_verify_dataset(const rg_job *job, const rg_dataset *dataset,
 }
 
 // The header is read first, so that a wrong path gets its own message and not one about a lock.
-static randgrid_status lock_file(rg_lock *lock, const char *path) {
+static randgrid_status lock_file(rg_lock *lock, rg_dataset_ref ref) {
     rg_header header;
-    RG_TRY(rg_header_read(path, &header));
-    return rg_lock_take(lock, path);
+    RG_TRY(rg_header_read(ref.path, ref.name, &header));
+    return rg_lock_take(lock, ref.path);
 }
 
 randgrid_status rg_job_verify(const rg_job *job, rg_dataset_ref ref, rg_verify_settings settings,
@@ -215,7 +217,7 @@ randgrid_status rg_job_verify(const rg_job *job, rg_dataset_ref ref, rg_verify_s
     rg_dataset dataset = RG_NO_DATASET;
     result->examined = false;
     randgrid_status status =
-        will_write ? RG_ON_LEADER(job->team, lock_file(&lock, ref.path)) : RANDGRID_OK;
+        will_write ? RG_ON_LEADER(job->team, lock_file(&lock, ref)) : RANDGRID_OK;
     if (status == RANDGRID_OK)
         status = rg_dataset_open(&dataset, job->team, ref, will_write);
     if (status == RANDGRID_OK)
