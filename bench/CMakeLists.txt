@@ -3,7 +3,7 @@ add_executable(bench_peers peers.c)
 target_link_libraries(bench_peers PRIVATE randgrid_flags randgrid_static)
 
 add_library(bench_timing INTERFACE)
-target_link_libraries(bench_timing INTERFACE randgrid_flags randgrid_text randgrid_static)
+target_link_libraries(bench_timing INTERFACE randgrid_flags randgrid_static)
 if(randgrid_has_cuda)
   target_compile_definitions(bench_timing INTERFACE RG_BENCH_CUDA)
   target_link_libraries(bench_timing INTERFACE CUDA::cudart_static)

@@ -7,7 +7,7 @@ function(randgrid_objects objects name)
   set(${objects} ${${objects}} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
-set(patterns base generators distributions recipe cpu api)
+set(patterns base generators distributions recipe cpu text api)
 list(TRANSFORM patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
 file(GLOB host_sources CONFIGURE_DEPENDS ${patterns})
 list(FILTER host_sources EXCLUDE REGEX "/cpu/isa_kernels\\.c$")
@@ -69,11 +69,6 @@ set_target_properties(randgrid PROPERTIES
 # Binding a function on its first call takes kilobytes of the caller's stack.
 target_link_options(randgrid PRIVATE LINKER:-z,now
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
-
-# Recipes to and from text, for the program.
-file(GLOB text_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/text/*.c)
-add_library(randgrid_text STATIC EXCLUDE_FROM_ALL ${text_sources})
-target_link_libraries(randgrid_text PRIVATE randgrid_flags)
 
 add_library(randgrid_nag INTERFACE)
 add_library(randgrid::nag ALIAS randgrid_nag)

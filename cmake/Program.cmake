@@ -9,7 +9,7 @@ add_library(randgrid_jobs STATIC ${job_sources})
 target_include_directories(randgrid_jobs SYSTEM PUBLIC ${HDF5_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
 target_compile_definitions(randgrid_jobs PRIVATE
   $<$<BOOL:${RANDGRID_XXHASH_DISPATCH}>:RG_XXHASH_DISPATCH>)
-target_link_libraries(randgrid_jobs PUBLIC randgrid_flags randgrid_text
+target_link_libraries(randgrid_jobs PUBLIC randgrid_flags
   ${HDF5_C_LIBRARIES} MPI::MPI_C ${XXHASH_LIBRARY} m pthread)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)

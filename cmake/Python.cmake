@@ -1,10 +1,9 @@
 # The Python package. Its library is loaded by ctypes, so that it needs none of Python's headers.
-add_library(randgrid_python MODULE python/fills.c python/recipes.c
-  io/file/plain.c io/file/space.c)
-# The first makes randgrid_last_error() part of it.
-target_link_options(randgrid_python PRIVATE LINKER:--undefined=randgrid_last_error
+add_library(randgrid_python MODULE python/system.c io/file/plain.c io/file/space.c
+  ${randgrid_host_objects} ${randgrid_kernel_objects})
+target_link_options(randgrid_python PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
-target_link_libraries(randgrid_python PRIVATE randgrid_flags randgrid_text randgrid_static)
+target_link_libraries(randgrid_python PRIVATE randgrid_flags ${randgrid_links})
 set(package ${PROJECT_BINARY_DIR}/python/randgrid)
 set_target_properties(randgrid_python PROPERTIES LINKER_LANGUAGE C LIBRARY_OUTPUT_DIRECTORY ${package})
 

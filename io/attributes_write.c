@@ -17,19 +17,19 @@ static bool put_names(hid_t values, const char *attribute, size_t count, const v
            rg_attribute_put(values, attribute, type, count, names);
 }
 
-static bool put(void *context, const char *attribute, rg_stored_type type, size_t count,
+static bool put(void *context, const char *attribute, randgrid_attribute_type type, size_t count,
                 const void *data) {
     const target *self = context;
-    const hid_t numeric[] = {[RG_STORED_U32] = H5T_STD_U32LE,
-                             [RG_STORED_U64] = H5T_STD_U64LE,
-                             [RG_STORED_I64] = H5T_STD_I64LE,
-                             [RG_STORED_REAL] = H5T_IEEE_F64LE};
+    const hid_t numeric[] = {[RANDGRID_ATTRIBUTE_UINT32] = H5T_STD_U32LE,
+                             [RANDGRID_ATTRIBUTE_UINT64] = H5T_STD_U64LE,
+                             [RANDGRID_ATTRIBUTE_INT64] = H5T_STD_I64LE,
+                             [RANDGRID_ATTRIBUTE_FLOAT64] = H5T_IEEE_F64LE};
     switch (type) {
-    case RG_STORED_TEXT:
+    case RANDGRID_ATTRIBUTE_TEXT:
         return rg_attribute_put_text(self->values, attribute, data, strlen(data));
-    case RG_STORED_NAMES:
+    case RANDGRID_ATTRIBUTE_NAMES:
         return put_names(self->values, attribute, count, data);
-    case RG_STORED_NUMBERS:
+    case RANDGRID_ATTRIBUTE_NUMBERS:
         return rg_numbers_write(self->location, self->name, self->values, attribute,
                                 (randgrid_numbers){data, count});
     default:

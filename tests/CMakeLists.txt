@@ -25,6 +25,7 @@ endfunction()
 
 library_test(test_accuracy test_accuracy.c randgrid_static ${MPFR_LIBRARY})
 library_test(test_api test_api.c randgrid)
+library_test(test_bindings test_bindings.c randgrid)
 library_test(test_boxes test_boxes.c randgrid_static)
 library_test(test_jumps test_jumps.c randgrid_static)
 library_test(test_known_draws test_known_draws.c randgrid_static ${MD_LIBRARY})

@@ -61,7 +61,7 @@ def _docstring(distribution: str) -> str:
 
 def _function_for(distribution: str) -> Callable[..., Array]:
     def make(*, threads: int = 1, **keywords: Any) -> Array:
-        recipe = Recipe(dict(distribution=distribution, **keywords))
+        recipe = Recipe(_hdf5.with_stored_tables(dict(distribution=distribution, **keywords)))
         recipe.warn()
         return Array(recipe, threads)
 

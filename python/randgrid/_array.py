@@ -16,7 +16,7 @@ from . import _cpu, _hdf5, _targets
 from . import _native as native
 from ._extras import needed
 from ._recipe import Recipe, as_complete, keywords_of
-from ._selection import Selection, steps_of
+from ._selection import Selection
 
 Out = TypeVar("Out")
 PathName = str | os.PathLike[str]
@@ -44,8 +44,7 @@ class Array(NDArrayOperatorsMixin):
         self._recipe = recipe
         self._threads = _checked_threads(threads)
         self._dims, self._shape = tuple(axes), tuple(axes.values())
-        self._steps = steps_of(self._shape)
-        self._dtype: np.dtype[Any] = np.dtype(recipe.attributes()["type"].decode())
+        self._dtype: np.dtype[Any] = recipe.dtype()
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -70,7 +69,7 @@ class Array(NDArrayOperatorsMixin):
 
     @property
     def nbytes(self) -> int:
-        """That all its values would take."""
+        """The number of bytes that all of its values would take."""
         return self.size * self.dtype.itemsize
 
     @property
@@ -106,7 +105,7 @@ class Array(NDArrayOperatorsMixin):
         return hashlib.sha256(self._recipe.encoding()).hexdigest()[:32]
 
     def __getitem__(self, key: Any) -> Any:
-        selection = Selection(key, self._shape, self._steps)
+        selection = Selection(key, self._shape)
         made = _cpu.allocate(selection, self._dtype)
         _cpu.fill(self._recipe, selection, made, self._threads)
         return made[0] if selection.is_scalar else selection.arranged(made)
@@ -144,18 +143,18 @@ class Array(NDArrayOperatorsMixin):
         not contiguous is filled through a copy on the same device.
         """
         workers = self._threads if threads is None else _checked_threads(threads)
-        selection = Selection(index, self._shape, self._steps)
+        selection = Selection(index, self._shape)
         _targets.fill(self._recipe, selection, self._dtype, out, workers)
         return out
 
     def like(self, *, threads: int | None = None, **changes: Any) -> "Array":
         """This recipe with some keywords changed, such as `z.like(replicate=1)`."""
-        recipe = Recipe(changes, self._recipe)
+        recipe = Recipe(_hdf5.with_stored_tables(changes), self._recipe)
         recipe.warn()
         return Array(recipe, self._threads if threads is None else threads)
 
     def digest(self) -> str:
-        """The one that the dataset's file has. It makes every value, on one thread."""
+        """The digest that the dataset's file has. This makes every value, on one thread."""
         return _hdf5.digest_of_tiles(self._recipe, self.dtype)
 
     def command(self, path: PathName = "x.h5", *, table: PathName | None = None) -> str:
@@ -165,9 +164,7 @@ class Array(NDArrayOperatorsMixin):
         """
         source = (table, None) if table else (self._recipe.table_file, self._recipe.table_dataset)
         names = [None if name is None else os.fsencode(name) for name in (path, *source)]
-        found: list[bytes] = []
-        native.command(self._recipe.handle, *names, native.TakeText(found.append))
-        return os.fsdecode(found[0])
+        return os.fsdecode(native.text_from(native.command, self._recipe.address, *names))
 
     def to_dask(self, chunks: Any = "auto") -> Any:
         """A dask array, each of whose chunks is made where it is needed."""
@@ -184,7 +181,7 @@ class Array(NDArrayOperatorsMixin):
         return data_array(self, chunks)
 
     def to_hdf5(self, group: Any, name: str) -> Any:
-        """Writes a new dataset in an h5py File or Group, a tile at a time, and gives it."""
+        """Writes a new dataset in an h5py File or Group, a tile at a time, and returns it."""
         return _hdf5.write(self._recipe, self.dtype, group, name)
 
 
@@ -197,5 +194,5 @@ def overlap(a: Array, b: Array) -> int:
     if not (isinstance(a, Array) and isinstance(b, Array)):
         raise TypeError("overlap compares two lazy arrays: for a file, give randgrid.open(file)")
     draws = ctypes.c_uint64()
-    native.overlap(a._recipe.handle, b._recipe.handle, ctypes.byref(draws))
+    native.overlap(a._recipe.address, b._recipe.address, ctypes.byref(draws))
     return draws.value

@@ -15,7 +15,7 @@ from ._recipe import Recipe
 from ._selection import Selection
 
 _PIECE_SECONDS = 0.02
-_LEAST_FOR_A_THREAD = 2**18
+_MIN_VALUES_PER_THREAD = 2**18
 
 
 class Cursor:
@@ -23,7 +23,7 @@ class Cursor:
 
     def __init__(self, recipe: Recipe) -> None:
         self._handle = ctypes.c_void_p()
-        native.cursor_open(recipe.handle, ctypes.byref(self._handle))
+        native.cursor_open(recipe.resolved, ctypes.byref(self._handle))
 
     def __enter__(self) -> "Cursor":
         return self
@@ -38,21 +38,26 @@ class Cursor:
         out: NDArray[Any],
         stop: threading.Event | None = None,
     ) -> None:
-        """Scattered values can each cost a jump, so their pieces start small."""
+        """Fills `out` with the selection's values from number `first` on.
+
+        Python sees Ctrl-C only between calls of the library, so the work is cut into pieces that
+        grow until one takes a noticeable time. Scattered values can each cost a slow jump of the
+        generator, so their pieces start small.
+        """
         piece = 2**14 if selection.is_one_box else 16
         done, address = 0, out.ctypes.data
         while done < out.size and not (stop and stop.is_set()):
             started, end = time.perf_counter(), min(out.size, done + piece)
             at = address + done * out.itemsize
-            native.fill(self._handle, ctypes.byref(selection.native), first + done, first + end, at)
+            native.fill(self._handle, ctypes.byref(selection.native), first + done, end - done, at)
             piece *= 2 if time.perf_counter() - started < _PIECE_SECONDS else 1
             done = end
 
 
 def fill(recipe: Recipe, selection: Selection, out: NDArray[Any], threads: int) -> None:
-    """`out` is flat and contiguous."""
+    """Fills `out`, which must be flat and contiguous, on up to `threads` threads."""
     selection.list_corners()
-    workers = min(threads, out.size // _LEAST_FOR_A_THREAD)
+    workers = min(threads, out.size // _MIN_VALUES_PER_THREAD)
     if workers < 2:
         with Cursor(recipe) as cursor:
             return cursor.fill(selection, 0, out)
@@ -71,14 +76,15 @@ def fill(recipe: Recipe, selection: Selection, out: NDArray[Any], threads: int) 
 
 
 def _memory_bytes() -> int:
-    """The machine's, or a job's or container's share of it."""
-    limit = ctypes.c_double()
-    native.memory_limit(ctypes.byref(limit))
-    return int(min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), limit.value))
+    """The machine's memory, or the share of it that a job or a container has."""
+    return int(min(os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE"), native.memory_limit()))
 
 
 def allocate(selection: Selection, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Linux would grant more than it has, and end the process half way through the fill."""
+    """Returns a flat array for the selection, or raises MemoryError.
+
+    Linux would grant more memory than it has, and then end the process during the fill.
+    """
     wanted = selection.size * dtype.itemsize
     if wanted > 2**26 and wanted > (held := _memory_bytes()):
         raise MemoryError(

@@ -1,7 +1,6 @@
 """A dataset and its recipe, to and from an HDF5 file, through h5py."""
 
 import contextlib
-import ctypes
 import math
 import os
 from collections.abc import Callable, Iterator
@@ -27,10 +26,10 @@ class Mismatch(ValueError):
 def digest_of_tiles(
     recipe: Recipe, dtype: np.dtype[Any], use: Callable[[int, NDArray[Any]], None] | None = None
 ) -> str:
-    """`use` is given each tile's first value's number, and its values."""
+    """Makes every tile, and returns the digest. Each is passed to `use(first_value, values)`."""
     xxhash = needed("xxhash", "hdf5")
     shape = tuple(recipe.axes().values())
-    whole = Selection(..., shape, steps_of(shape))
+    whole = Selection(..., shape)
     buffer = np.empty(min(whole.size, native.TILE_VALUES), dtype)
     digest = xxhash.xxh3_128()
     with Cursor(recipe) as cursor:
@@ -45,16 +44,18 @@ def digest_of_tiles(
 
 def boxes_of_run(
     recipe: Recipe, first: int, values: NDArray[Any]
-) -> Iterator[tuple[tuple[slice, ...], NDArray[Any]]]:
+) -> Iterator[tuple[tuple[int | slice, ...], NDArray[Any]]]:
     """Cuts consecutive values into boxes of the dataset, and gives each box's index and values."""
-    starts, counts = (ctypes.c_uint64 * 8)(), (ctypes.c_uint64 * 8)()
-    axes = len(recipe.axes())
+    shape = tuple(recipe.axes().values())
+    steps = steps_of(shape)
     while values.size:
-        native.first_box(recipe.handle, first, values.size, starts, counts)
-        shape = counts[:axes]
-        size = math.prod(shape)
-        box = tuple(slice(starts[k], starts[k] + shape[k]) for k in range(axes))
-        yield box, values[:size].reshape(shape)
+        index = [first // step % length for step, length in zip(steps, shape, strict=True)]
+        # The box runs along the first axis of which at least one whole slab starts here.
+        axis = next(k for k, step in enumerate(steps) if first % step == 0 and step <= values.size)
+        count = min(values.size // steps[axis], shape[axis] - index[axis])
+        size = count * steps[axis]
+        box = (*index[:axis], slice(index[axis], index[axis] + count))
+        yield box, values[:size].reshape(count, *shape[axis + 1 :])
         first, values = first + size, values[size:]
 
 
@@ -229,7 +230,27 @@ def _recipe_of(dataset: Any) -> Recipe:
     return recipe
 
 
+def with_stored_tables(keywords: dict[str, Any]) -> dict[str, Any]:
+    """Replaces each array that is given as an HDF5 file by the recipe that the file records."""
+
+    def is_hdf5(name: str, value: Any) -> bool:
+        is_array = name in native.FIELDS and native.FIELDS[name].columns is not None
+        if not (is_array and isinstance(value, str | os.PathLike) and os.path.isfile(value)):
+            return False
+        with open(value, "rb") as file:
+            return file.read(4) == b"\x89HDF"
+
+    return {
+        name: read(value, None) if is_hdf5(name, value) else value
+        for name, value in keywords.items()
+    }
+
+
 def read(source: Any, wanted: str | None) -> Recipe:
+    """Reads a dataset's recipe. A path that is absent stands for any partial file of it."""
+    if isinstance(source, str | os.PathLike) and not os.path.exists(source):
+        partial = f"{os.fspath(source)}.partial"
+        source = partial if os.path.exists(partial) else source
     with opened(source) as location:
         dataset = _choose(location, wanted)
         where = f"the recipe of {dataset.name!r} in {dataset.file.filename!r} cannot be read"

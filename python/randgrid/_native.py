@@ -1,88 +1,121 @@
-"""The compiled library, its errors, and its lists of fields and choices."""
+"""The compiled library's functions, from <randgrid/bindings.h>, and its lists of fields."""
 
 import ctypes
+import itertools
 import os
-import re
 from collections import defaultdict
-from collections.abc import Callable
-from ctypes import CFUNCTYPE, c_bool, c_char_p, c_int, c_size_t, c_uint64, c_void_p
+from collections.abc import Callable, Iterator
+from ctypes import (
+    CFUNCTYPE,
+    POINTER,
+    c_char,
+    c_char_p,
+    c_double,
+    c_int,
+    c_size_t,
+    c_uint32,
+    c_uint64,
+    c_void_p,
+)
 from typing import Any, NamedTuple
 
 _library = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "librandgrid_python.so"))
-_library.randgrid_last_error.restype = _library.randgrid_version.restype = c_char_p
-VERSION: str = _library.randgrid_version().decode()
 
+MAX_AXES = 8
+
+# The exception for each value of randgrid_status. Any other status raises RuntimeError.
 _ERRORS = {1: ValueError, 2: ValueError, 3: MemoryError, 7: OSError}
 
 
-def in_pythons_names(message: bytes) -> str:
-    """The library speaks of options. What it quotes is the user's own text, and stays as it is."""
-    return re.sub(
-        r"(?<!\w)'[^']*'|(?<![\w-])--([a-z][a-z-]*)",
-        lambda found: found[1].replace("-", "_") if found[1] else found[0],
-        message.decode(errors="replace"),
-    )
-
-
-def _check(status: int) -> None:
+def _raise_on_failure(status: int) -> None:
     if status:
-        raise _ERRORS.get(status, RuntimeError)(in_pythons_names(_library.randgrid_last_error()))
+        raise _ERRORS.get(status, RuntimeError)(_last_error().decode(errors="replace"))
 
 
-def _bind(name: str, *arguments: Any, can_fail: bool = True) -> Callable[..., None]:
-    function = getattr(_library, f"randgrid_py_{name}")
-    function.argtypes = arguments
-    function.restype = _check if can_fail else None
+def _bind(name: str, *arguments: Any, result: Any = _raise_on_failure) -> Callable[..., Any]:
+    function = getattr(_library, f"randgrid_{name}")
+    function.argtypes, function.restype = arguments, result
     return function  # type: ignore[no-any-return]
 
 
 class Selection(ctypes.Structure):
     _fields_ = [
-        ("axes", c_uint64),
-        ("counts", c_uint64 * 8),
-        ("steps", c_uint64 * 8),
-        ("first", c_uint64),
+        *((name, c_uint64 * MAX_AXES) for name in ("start", "count", "step")),
         ("corners", c_void_p),
+        ("corner_count", c_uint64),
     ]
 
 
-TakeText = CFUNCTYPE(None, c_char_p)
-TakeNumbers = CFUNCTYPE(None, c_void_p, c_size_t, c_size_t)
-TakeAdvice = CFUNCTYPE(None, c_void_p, c_char_p)
-TakeAxis = CFUNCTYPE(None, c_char_p, c_uint64)
-TakeAttribute = CFUNCTYPE(c_bool, c_void_p, c_char_p, c_int, c_size_t, c_void_p)
+class Axis(ctypes.Structure):
+    _fields_ = [("length", c_uint64), ("name", c_char * 64)]
+
+
+class _FieldInfo(ctypes.Structure):
+    _fields_ = [
+        *((name, c_char_p) for name in ("name", "attribute")),
+        *((name, c_int) for name in ("format_version", "is_common", "columns")),
+        ("help", c_char * 256),
+    ]
+
+
+class _EntryInfo(ctypes.Structure):
+    _fields_ = [("name", c_char_p), ("default_text", c_char * 32), ("help", c_char * 256)]
+
+
+TakeNote = CFUNCTYPE(None, c_void_p, c_char_p)
+TakeAttribute = CFUNCTYPE(None, c_void_p, c_char_p, c_int, c_size_t, c_void_p)
 TakeBytes = CFUNCTYPE(None, c_void_p, c_void_p, c_size_t)
 
-set_text = _bind("set_text", c_void_p, c_char_p, c_char_p)
-set_axis = _bind("set_axis", c_void_p, c_int, c_char_p, c_char_p)
-set_numbers = _bind("set_numbers", c_void_p, c_char_p, c_void_p, c_uint64, can_fail=False)
-table_field = _bind("table_field", c_void_p, c_void_p, TakeText)
-read_numbers = _bind("read_numbers", c_char_p, c_char_p, TakeNumbers)
-open_array = _bind("open", c_void_p, c_void_p, TakeAdvice, c_void_p)
-close_array = _bind("close", c_void_p, can_fail=False)
-axes = _bind("axes", c_void_p, TakeAxis, can_fail=False)
-attributes = _bind("attributes", c_void_p, TakeAttribute, can_fail=False)
-encode = _bind("encode", c_void_p, TakeBytes, can_fail=False)
-command = _bind("command", c_void_p, c_char_p, c_char_p, c_char_p, TakeText)
+_last_error = _bind("last_error", result=c_char_p)
+_field_at = _bind("field_at", c_uint32, c_void_p, result=c_int)
+_choice_at = _bind("choice_at", c_char_p, c_uint32, c_void_p, result=c_int)
+_parameter_at = _bind("parameter_at", c_char_p, c_uint32, c_uint32, c_void_p, result=c_int)
+free = _bind("free", c_void_p, result=None)
+options_open = _bind("options_open", c_void_p, c_void_p)
+options_close = _bind("options_close", c_void_p, result=None)
+set_text = _bind("options_set_text", c_void_p, c_char_p, c_char_p)
+set_real = _bind("options_set_real", c_void_p, c_char_p, c_double)
+set_axis = _bind("options_set_axis", c_void_p, c_int, c_char_p, c_char_p)
+set_numbers = _bind("options_set_numbers", c_void_p, c_char_p, c_void_p, c_uint64)
+table_field = _bind("options_table_field", c_void_p, c_void_p)
+read_numbers = _bind("read_numbers", c_char_p, c_char_p, TakeNote, c_void_p, c_void_p, c_void_p)
+resolve = _bind("options_resolve", c_void_p, TakeNote, c_void_p, c_void_p)
+resolved_recipe = _bind("resolved_recipe", c_void_p, result=c_void_p)
+resolved_close = _bind("resolved_close", c_void_p, result=None)
+get_text = _bind("recipe_get_text", c_void_p, c_char_p, c_void_p)
+axes = _bind("recipe_axes", c_void_p, c_void_p)
+attributes = _bind("recipe_attributes", c_void_p, TakeAttribute, c_void_p)
+encode = _bind("recipe_encode", c_void_p, TakeBytes, c_void_p)
+command = _bind("recipe_command", c_void_p, c_char_p, c_char_p, c_char_p, c_void_p)
 overlap = _bind("overlap", c_void_p, c_void_p, c_void_p)
-memory_limit = _bind("memory_limit", c_void_p, can_fail=False)
-reserve = _bind("reserve", c_int, c_char_p, c_uint64)
-cursor_open = _bind("cursor_open", c_void_p, c_void_p)
-cursor_close = _bind("cursor_close", c_void_p, can_fail=False)
-fill = _bind("fill", c_void_p, c_void_p, c_uint64, c_uint64, c_void_p)
-fill_device = _bind("fill_device", c_void_p, c_void_p, c_void_p, c_int, c_void_p)
-first_box = _bind("first_box", c_void_p, c_uint64, c_uint64, c_void_p, c_void_p, can_fail=False)
+cursor_open = _bind("resolved_cursor_open", c_void_p, c_void_p)
+cursor_close = _bind("cursor_close", c_void_p, result=None)
+fill = _bind("cursor_fill_selection", c_void_p, c_void_p, c_uint64, c_uint64, c_void_p)
+fill_device = _bind("resolved_fill_device", c_void_p, c_void_p, c_void_p, c_int, c_void_p)
 
-_limits = (c_uint64 * 5)()
-_library.randgrid_py_limits(_limits)
-REQUEST_BYTES, TILE_VALUES, FORMAT_VERSION, MAX_IN_ATTRIBUTE, MAX_ATTACHMENTS = map(int, _limits)
+# These two are the package's own, in python/system.c.
+memory_limit = _bind("py_memory_limit", result=c_double)
+reserve = _bind("py_reserve", c_int, c_char_p, c_uint64)
+
+VERSION: str = _bind("version", result=c_char_p)().decode()
+_format: list[int] = _bind("file_format", result=POINTER(c_uint64))()[:4]
+FORMAT_VERSION, TILE_VALUES, MAX_IN_ATTRIBUTE, MAX_ATTACHMENTS = _format
+
+
+def text_from(function: Callable[..., Any], *arguments: Any) -> bytes:
+    """Calls a function whose last argument receives text, and frees the library's copy."""
+    text = c_char_p()
+    function(*arguments, ctypes.byref(text))
+    found = text.value or b""
+    free(text)
+    return found
 
 
 class Field(NamedTuple):
-    attribute: str | None  # its name in a file, unless other attributes imply it
+    attribute: str | None  # The field's name in a file, unless other attributes imply it.
     format_version: int
-    is_common: bool  # to every generator and distribution
-    columns: int | None  # of an array; 0 if it is square
+    is_common: bool  # The field applies to every generator and distribution.
+    columns: int | None  # For an array, its number of columns, or 0 if it is square.
     help: str
 
 
@@ -91,26 +124,38 @@ class Entry(NamedTuple):
     help: str
 
 
-FIELDS: dict[str, Field] = {}
-CHOICES: dict[str, dict[str, Entry]] = defaultdict(dict)  # of each field
-PARAMETERS: dict[str, dict[str, Entry]] = defaultdict(dict)  # of each generator and distribution
+def _listed(function: Callable[..., Any], info_type: Any, *arguments: Any) -> Iterator[Any]:
+    """Gives what one of the library's listing functions describes at index 0, 1 and so on."""
+    for index in itertools.count():
+        info = info_type()
+        if not function(*arguments, index, ctypes.byref(info)):
+            return
+        yield info
 
 
-def _take_field(
-    name: bytes, attribute: bytes | None, version: int, is_common: bool, columns: int, help: bytes
-) -> None:
-    form = None if columns < 0 else columns
-    FIELDS[name.decode()] = Field(
-        attribute.decode() if attribute else None, version, is_common, form, in_pythons_names(help)
+def _entries(function: Callable[..., Any], *arguments: Any) -> dict[str, Entry]:
+    return {
+        info.name.decode(): Entry(info.default_text.decode(), info.help.decode())
+        for info in _listed(function, _EntryInfo, *arguments)
+    }
+
+
+FIELDS = {
+    info.name.decode(): Field(
+        info.attribute and info.attribute.decode(),
+        info.format_version,
+        bool(info.is_common),
+        None if info.columns < 0 else info.columns,
+        info.help.decode(),
     )
+    for info in _listed(_field_at, _FieldInfo)
+}
 
-
-def _take_row(kind: bytes, owner: bytes, name: bytes, default: bytes, help: bytes) -> None:
-    table = CHOICES if kind == b"choice" else PARAMETERS
-    table[owner.decode()][name.decode()] = Entry(default.decode(), in_pythons_names(help))
-
-
-_library.randgrid_py_descriptors(
-    CFUNCTYPE(None, c_char_p, c_char_p, c_int, c_bool, c_int, c_char_p)(_take_field),
-    CFUNCTYPE(None, *[c_char_p] * 5)(_take_row),
+# The choices of each field, and the parameters of each generator and distribution.
+CHOICES = {name: _entries(_choice_at, name.encode()) for name in FIELDS}
+PARAMETERS: dict[str, dict[str, Entry]] = defaultdict(dict)
+PARAMETERS.update(
+    (choice, _entries(_parameter_at, field.encode(), number))
+    for field in ("generator", "distribution")
+    for number, choice in enumerate(CHOICES[field])
 )

@@ -15,7 +15,7 @@ from . import _native as native
 
 Numbers = NDArray[np.float64]
 
-_STORED_TYPES = ["<u4", "<u8", "<i8", "<f8", "S", "S64", "<f8"]  # by rg_stored_type
+_STORED_TYPES = ["<u4", "<u8", "<i8", "<f8", "S", "S64", "<f8"]  # by randgrid_attribute_type
 
 
 class RecipeNote(UserWarning):
@@ -41,21 +41,19 @@ def _text_of(name: str, value: Any) -> bytes:
     return str(value).encode()
 
 
-def _read_numbers(name: str, path: str | os.PathLike[str], notes: list[str]) -> Numbers:
-    found = []
-
-    def take(values: int, count: int, header_lines: int) -> None:
-        found.append(np.frombuffer(ctypes.string_at(values, 8 * count)))
-        if header_lines:
-            notes.append(f"{os.fspath(path)!r}: {header_lines} line(s) were taken as a header")
-
-    os.stat(path)
-    native.read_numbers(name.encode(), os.fsencode(path), native.TakeNumbers(take))
-    return found[0]
+def _read_numbers(name: str, path: str | os.PathLike[str], take_note: Any) -> Numbers:
+    os.stat(path)  # which raises Python's own error for a missing file
+    values, count = ctypes.c_void_p(), ctypes.c_uint64()
+    results = ctypes.byref(values), ctypes.byref(count)
+    native.read_numbers(name.encode(), os.fsencode(path), take_note, None, *results)
+    try:
+        return np.frombuffer(ctypes.string_at(values, 8 * count.value))
+    finally:
+        native.free(values)
 
 
 def _copy_numbers(name: str, value: Any) -> Numbers:
-    """The library takes them flat, so only here can a table that is transposed be told."""
+    """The library takes a flat list, so a transposed table can only be noticed here."""
     numbers = np.array(value, np.float64)
     columns = native.FIELDS[name].columns
     if columns == 1:
@@ -70,7 +68,7 @@ def _copy_numbers(name: str, value: Any) -> Numbers:
 
 
 def shaped(name: str, numbers: Numbers) -> Any:
-    """A stored array, as its keyword takes it."""
+    """Gives a stored, flat array the shape that its keyword takes."""
     columns = native.FIELDS[name].columns
     if columns == 0 and numbers.size == 1:
         return numbers.item()
@@ -87,7 +85,7 @@ def as_complete(stored: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that make a recipe again, from the attributes that record it."""
+    """The keywords that make a recipe again, from the attributes that record it."""
     keywords: dict[str, Any] = {}
     for name, value in attributes.items():
         if name == "shape":
@@ -105,76 +103,93 @@ def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Recipe:
-    """Owns the library's recipe and plan, and the arrays that those point into."""
+    """Owns the library's resolved recipe, and the arrays that it points into.
+
+    `resolved` is the randgrid_resolved that fills take, and `address` is its randgrid_recipe.
+    """
 
     def __init__(self, keywords: Mapping[str, Any], like: "Recipe | None" = None) -> None:
         self.notes: list[str] = []
         self._numbers: dict[str, Numbers] = dict(like._numbers) if like else {}
         self.table_file: str | None = like.table_file if like else None
         self.table_dataset: str | None = like.table_dataset if like else None
-        self.handle = ctypes.c_void_p()
-        earlier: ctypes.c_void_p | None = like.handle if like else None
-        request = (ctypes.c_uint64 * (native.REQUEST_BYTES // 8))()
-        # The table comes last, since the distribution says which field it is.
-        for name in sorted(keywords, key="table".__eq__):
-            if keywords[name] is not None:
-                self._set(request, name, keywords[name], earlier)
-        advise = native.TakeAdvice(lambda _, text: self.notes.append(native.in_pythons_names(text)))
-        native.open_array(request, earlier, advise, ctypes.byref(self.handle))
-        weakref.finalize(self, native.close_array, self.handle).atexit = False
+        self.resolved = ctypes.c_void_p()
+        take_note = native.TakeNote(lambda _, text: self.notes.append(os.fsdecode(text)))
+        options = ctypes.c_void_p()
+        native.options_open(like.address if like else None, ctypes.byref(options))
+        try:
+            # The table comes last, since the distribution says which field it is.
+            for name in sorted(keywords, key="table".__eq__):
+                if keywords[name] is not None:
+                    self._set(options, name, keywords[name], take_note)
+            native.resolve(options, take_note, None, ctypes.byref(self.resolved))
+        finally:
+            native.options_close(options)
+        weakref.finalize(self, native.resolved_close, self.resolved).atexit = False
+        self.address: int = native.resolved_recipe(self.resolved)
 
-    def _set(self, request: Any, name: str, value: Any, like: ctypes.c_void_p | None) -> None:
+    def _set(self, options: ctypes.c_void_p, name: str, value: Any, take_note: Any) -> None:
         if name not in native.FIELDS and name != "substream":
             hint = ": give type" if name == "dtype" else ": give shape" if name == "size" else ""
             raise TypeError(f"a recipe has no keyword {name!r}{hint}")
         if name == "table":
-            names: list[bytes] = []
-            native.table_field(request, like, native.TakeText(names.append))
-            name = names[0].decode()
+            field = ctypes.c_char_p()
+            native.table_field(options, ctypes.byref(field))
+            name = (field.value or b"").decode()
         if name == "shape" and isinstance(value, Iterable) and not isinstance(value, str):
             axes = value.items() if isinstance(value, Mapping) else ((None, each) for each in value)
             for axis, (label, length) in enumerate(axes):
                 text = None if label is None else _text_of(name, label)
-                native.set_axis(request, axis, text, _text_of(name, length))
+                native.set_axis(options, axis, text, _text_of(name, length))
         elif name in native.FIELDS and native.FIELDS[name].columns is not None:
-            is_file = isinstance(value, str | os.PathLike)
-            self.table_file, self.table_dataset = os.fspath(value) if is_file else None, None
-            numbers = self._numbers[name] = (
-                _read_numbers(name, value, self.notes) if is_file else _copy_numbers(name, value)
-            )
-            native.set_numbers(request, name.encode(), numbers.ctypes.data, numbers.size)
+            numbers = self._numbers[name] = self._take_numbers(name, value, take_note)
+            native.set_numbers(options, name.encode(), numbers.ctypes.data, numbers.size)
+        elif isinstance(value, float | np.floating):
+            native.set_real(options, name.encode(), float(value))
         else:
-            native.set_text(request, name.encode(), _text_of(name, value))
+            native.set_text(options, name.encode(), _text_of(name, value))
+
+    def _take_numbers(self, name: str, value: Any, take_note: Any) -> Numbers:
+        """`value` is an array, the path of a text file, or the recipe that an HDF5 file records."""
+        if isinstance(value, Recipe):
+            self.table_file, self.table_dataset = value.table_file, value.table_dataset
+            if name not in value._numbers:
+                raise ValueError(f"{name} {value.table_file!r}: its recipe has no {name}")
+            return value._numbers[name]
+        is_file = isinstance(value, str | os.PathLike)
+        self.table_file, self.table_dataset = os.fspath(value) if is_file else None, None
+        return _read_numbers(name, value, take_note) if is_file else _copy_numbers(name, value)
 
     def warn(self) -> None:
-        """As from the caller of the function that calls this."""
+        """Issues the notes as warnings, from the line of the user's code that made the recipe."""
         for note in self.notes:
             warnings.warn(note.removeprefix("note: "), RecipeNote, stacklevel=3)
 
     def axes(self) -> dict[str, int]:
-        found: dict[str, int] = {}
-        take = native.TakeAxis(lambda name, length: found.update({name.decode(): length}))
-        native.axes(self.handle, take)
-        return found
+        found = (native.Axis * native.MAX_AXES)()
+        native.axes(self.address, found)
+        return {axis.name.decode(): axis.length for axis in found if axis.length}
+
+    def dtype(self) -> np.dtype[Any]:
+        return np.dtype(native.text_from(native.get_text, self.address, b"type").decode())
 
     def attributes(self) -> dict[str, Any]:
-        """As h5py would read them from a file."""
+        """The attributes that record the recipe, as h5py would read them from a file."""
         found: dict[str, Any] = {}
 
-        def take(_: None, name: bytes, kind: int, count: int, data: int) -> bool:
+        def take(_: None, name: bytes, kind: int, count: int, data: int) -> None:
             if _STORED_TYPES[kind] == "S":
                 found[name.decode()] = ctypes.string_at(data)
-                return True
+                return
             dtype = np.dtype(_STORED_TYPES[kind])
             values = np.frombuffer(ctypes.string_at(data, max(count, 1) * dtype.itemsize), dtype)
             found[name.decode()] = values if count else values[0]
-            return True
 
-        native.attributes(self.handle, native.TakeAttribute(take))
+        native.attributes(self.address, native.TakeAttribute(take), None)
         return found
 
     def encoding(self) -> bytes:
         parts: list[bytes] = []
         take = native.TakeBytes(lambda _, data, size: parts.append(ctypes.string_at(data, size)))
-        native.encode(self.handle, take)
+        native.encode(self.address, take, None)
         return b"".join(parts)

@@ -44,7 +44,7 @@ def _check_bounds(lowest: int, highest: int, axis: int, length: int) -> None:
 
 
 class Selection:
-    def __init__(self, key: Any, shape: tuple[int, ...], steps: tuple[int, ...]) -> None:
+    def __init__(self, key: Any, shape: tuple[int, ...]) -> None:
         items = [_item_of(each) for each in (key if isinstance(key, tuple) else (key,))]
         spare = len(shape) - sum(map(_axes_taken, items))
         ellipses = [place for place, item in enumerate(items) if item is Ellipsis]
@@ -55,7 +55,8 @@ class Selection:
         self.native = native.Selection()
         self._box: list[int] = []
         self._reversed: list[int] = []
-        self._arrays: list[tuple[NDArray[Any], int, int]] = []  # with the axis's length and step
+        self._arrays: list[tuple[NDArray[Any], int]] = []  # each with the number of its axis
+        self._dataset_shape = shape
 
         # NumPy puts the corners' axes where their indices stood, unless those stood apart.
         places = []
@@ -67,13 +68,13 @@ class Selection:
             if item is Ellipsis or type(item) is slice:
                 for _ in range(spare if item is Ellipsis else 1):
                     part = slice(None) if item is Ellipsis else item
-                    self._take_slice(range(shape[axis])[part], steps[axis])
+                    self._take_slice(range(shape[axis])[part], axis)
                     axis += 1
                 continue
             places.append(place)
             is_together = places[-1] - places[0] < len(places)
             self._corners_at = len(self._box) if is_together else 0
-            axis += self._take_indices(item, axis, shape, steps)
+            axis += self._take_indices(item, axis, shape)
 
         self._corners = self._broadcast_shape()
         at = self._corners_at
@@ -82,24 +83,21 @@ class Selection:
         self.is_in_order = not self._reversed and not (self._corners and at)
         self.is_one_box = not self._arrays and not self.has_steps
 
-    def _take_slice(self, indices: range, step: int) -> None:
+    def _take_slice(self, indices: range, axis: int) -> None:
         if len(indices) > 1:
             self.has_steps |= indices.step != 1
             self._reversed += [len(self._box)] * (indices.step < 0)
-            self.native.counts[self.native.axes] = len(indices)
-            self.native.steps[self.native.axes] = abs(indices.step) * step
-            self.native.axes += 1
+            self.native.step[axis] = abs(indices.step)
         if indices:
-            self.native.first += min(indices[0], indices[-1]) * step
+            self.native.start[axis] = min(indices[0], indices[-1])
+        self.native.count[axis] = len(indices)
         self._box.append(len(indices))
 
-    def _take_indices(
-        self, item: Any, axis: int, shape: tuple[int, ...], steps: tuple[int, ...]
-    ) -> int:
-        """Gives the number of axes that they are for."""
+    def _take_indices(self, item: Any, axis: int, shape: tuple[int, ...]) -> int:
+        """Takes an integer, an array of integers or a mask. Returns how many axes it indexes."""
         if type(item) is int:
             _check_bounds(item, item, axis, shape[axis])
-            self.native.first += item % shape[axis] * steps[axis]
+            self.native.start[axis], self.native.count[axis] = item % shape[axis], 1
             return 1
         if item.dtype == bool and item.shape != shape[axis : axis + item.ndim]:
             raise IndexError(f"a mask of shape {item.shape} does not fit the axes from {axis} on")
@@ -107,22 +105,25 @@ class Selection:
         for own, indices in enumerate(arrays, axis):
             if indices.size:
                 _check_bounds(int(indices.min()), int(indices.max()), own, shape[own])
-            self._arrays.append((indices, shape[own], steps[own]))
+            self._arrays.append((indices, own))
+            self.native.count[own] = 1
         return len(arrays)
 
     def _broadcast_shape(self) -> tuple[int, ...]:
-        shapes = [indices.shape for indices, _, _ in self._arrays]
+        shapes = [indices.shape for indices, _ in self._arrays]
         try:
             return np.broadcast_shapes(*shapes) if shapes else ()
         except ValueError:
             raise IndexError(f"indices of the shapes {shapes} cannot be broadcast") from None
 
     def list_corners(self) -> None:
-        """Takes memory in proportion to the values, so it comes after the check of that."""
+        """The list can be as large as the values, so call this after the check on memory."""
         if self._arrays:
-            parts = (each.astype(np.int64) % length * step for each, length, step in self._arrays)
+            shape, steps = self._dataset_shape, steps_of(self._dataset_shape)
+            parts = (each.astype(np.int64) % shape[k] * steps[k] for each, k in self._arrays)
             self._listed = np.ascontiguousarray(sum(parts))
             self.native.corners = self._listed.ctypes.data
+            self.native.corner_count = self._listed.size
 
     def arranged(self, made: NDArray[Any]) -> NDArray[Any]:
         if self.is_in_order:

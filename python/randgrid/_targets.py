@@ -44,7 +44,7 @@ def _queue(recipe: Recipe, selection: Selection, address: int, device: int, stre
     if not selection.is_one_box:
         raise ValueError("on a GPU the index takes only integers, and slices with a step of 1")
     if selection.size:
-        native.fill_device(recipe.handle, ctypes.byref(selection.native), address, device, stream)
+        native.fill_device(recipe.resolved, ctypes.byref(selection.native), address, device, stream)
 
 
 def _in_torch(recipe: Recipe, selection: Selection, dtype: np.dtype[Any], out: Any) -> None:

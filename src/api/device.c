@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "api/checks.h"
+#include "api/handles.h"
 #include "cuda/gpu.h"
 #include "maths/kernel_plans.h"
 

@@ -2,20 +2,11 @@
 // A fill's name is in parentheses because the public header also has a macro of that name.
 #include <randgrid/randgrid.h>
 
-#include <stdatomic.h>
-
-#include "api/checks.h"
+#include "api/handles.h"
 #include "cpu/cursor.h"
 #include "recipe/names.h"
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
-
-struct randgrid_cursor {
-    rg_plan plan;
-    rg_cursor cursor;
-    uint32_t type;
-    atomic_bool is_in_use;
-};
 
 void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
                           randgrid_distribution distribution) {
@@ -111,13 +102,15 @@ static randgrid_status open_cursor(randgrid_cursor *opened, const randgrid_recip
     RG_TRY(rg_plan_make(recipe, &opened->plan));
     opened->cursor = rg_cursor_of(&opened->plan, kernels);
     opened->type = recipe->type;
+    opened->owns_plan = true;
     atomic_init(&opened->is_in_use, false);
     return RANDGRID_OK;
 }
 
 static void close_cursor(randgrid_cursor *cursor) {
     rg_cursor_close(&cursor->cursor);
-    rg_plan_release(&cursor->plan);
+    if (cursor->owns_plan)
+        rg_plan_release(&cursor->plan);
 }
 
 randgrid_status(randgrid_fill_box)(const randgrid_recipe *recipe, const randgrid_box *box,
@@ -161,24 +154,13 @@ randgrid_status randgrid_cursor_check_array(const randgrid_cursor *cursor, randg
     return cursor ? rg_check_array_type(cursor->type, type) : RG_REFUSAL("the cursor is NULL");
 }
 
-static randgrid_status begin_using(randgrid_cursor *cursor) {
-    if (atomic_exchange_explicit(&cursor->is_in_use, true, memory_order_acquire))
-        return RG_REFUSAL("the cursor is in use by another thread: open one for each thread");
-    return RANDGRID_OK;
-}
-
-static randgrid_status end_using(randgrid_cursor *cursor, randgrid_status status) {
-    atomic_store_explicit(&cursor->is_in_use, false, memory_order_release);
-    return status;
-}
-
 randgrid_status(randgrid_cursor_fill)(randgrid_cursor *cursor, uint64_t first, uint64_t count,
                                       void *values) {
     if (!cursor)
         return RG_REFUSAL("the cursor is NULL");
     RG_TRY(rg_check_range(&cursor->plan, (rg_run){first, count}, values));
-    RG_TRY(begin_using(cursor));
-    return end_using(cursor, rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values));
+    RG_TRY(rg_begin_using(cursor));
+    return rg_end_using(cursor, rg_cursor_fill(&cursor->cursor, (rg_run){first, count}, values));
 }
 
 randgrid_status(randgrid_cursor_fill_box)(randgrid_cursor *cursor, const randgrid_box *box,
@@ -187,8 +169,8 @@ randgrid_status(randgrid_cursor_fill_box)(randgrid_cursor *cursor, const randgri
         return RG_REFUSAL("the cursor is NULL");
     rg_box checked;
     RG_TRY(rg_check_box(&cursor->plan, box, array, &checked));
-    RG_TRY(begin_using(cursor));
-    return end_using(cursor, rg_cursor_fill_box(&cursor->cursor, &checked, array));
+    RG_TRY(rg_begin_using(cursor));
+    return rg_end_using(cursor, rg_cursor_fill_box(&cursor->cursor, &checked, array));
 }
 
 void randgrid_cursor_close(randgrid_cursor *cursor) {
@@ -230,10 +212,11 @@ const char *randgrid_status_message(randgrid_status status) {
     return "unknown status";
 }
 
-const char *randgrid_last_error(void) { return rg_error_message(); }
+const char *randgrid_last_error(void) { return rg_error_for_library(); }
 
 randgrid_status randgrid_fail(randgrid_status status, const char *cause) {
-    return RG_FAIL(status, "%s", cause ? cause : "");
+    rg_set_verbatim_error(cause ? cause : "");
+    return status;
 }
 
 const char *randgrid_version(void) { return RANDGRID_VERSION; }

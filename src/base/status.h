@@ -13,6 +13,14 @@ enum { RG_ERROR_BYTES = 6144 };
 void rg_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 const char *rg_error_message(void);
 
+// Messages are written for the command line, so they name a field as --first-set. This rewrites
+// that as first_set, in place. Text in single quotes is the user's own, and is left alone.
+void rg_spell_options_as_fields(char *text);
+
+// Returns the message with that spelling, unless it was set by rg_set_verbatim_error().
+const char *rg_error_for_library(void);
+void rg_set_verbatim_error(const char *text);
+
 // Each records a message, and has a status as its value.
 #define RG_FAIL(result, ...) (rg_set_error(__VA_ARGS__), (result))
 #define RG_FAILURE(...) RG_FAIL(RG_FAILED, __VA_ARGS__)

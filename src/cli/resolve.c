@@ -32,8 +32,6 @@ static randgrid_status read_numbers(rg_request *request, const char *option, con
     return rg_job_read_numbers(&request->job, &source, field, rg_field_in(field, &recipe->typed));
 }
 
-static void note_advice(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
-
 static randgrid_status derive(rg_request *request, const randgrid_recipe *like) {
     const rg_options *options = &request->options;
     if (options->table) {
@@ -46,7 +44,7 @@ static randgrid_status derive(rg_request *request, const randgrid_recipe *like) 
         RG_TRY(read_numbers(request, "correlation", options->correlation,
                             rg_field_named("correlation")));
     RG_TRY(rg_recipe_of_request(&options->recipe, like, &request->recipe));
-    rg_advise(&options->recipe, like, &request->recipe, note_advice, &request->job);
+    rg_advise(&options->recipe, like, &request->recipe, rg_job_take_note, &request->job);
     return RANDGRID_OK;
 }
 

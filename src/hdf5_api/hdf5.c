@@ -83,7 +83,7 @@ static randgrid_status check_communicator(MPI_Comm communicator) {
 }
 
 static randgrid_status hand_over(randgrid_status status) {
-    return status == RANDGRID_OK ? status : randgrid_fail(status, rg_error_message());
+    return status == RANDGRID_OK ? status : randgrid_fail(status, rg_error_for_library());
 }
 
 static randgrid_status run_on_communicator(MPI_Comm communicator, call self, work *run) {

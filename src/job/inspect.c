@@ -141,10 +141,11 @@ randgrid_status rg_job_inspect(rg_dataset_ref ref, rg_inspection *found) {
 
 static randgrid_status read_recipe(const char *path, const char *wanted, randgrid_recipe *recipe) {
     RG_DATASET_LIST(list);
+    rg_path found_path;
     RG_DATASET(dataset);
     RG_TRY(rg_job_choose(&(rg_job){0}, path, wanted, &list));
-    const randgrid_status status =
-        rg_dataset_open(&dataset, NULL, rg_listed_dataset(&list, path, list.names.text), false);
+    const randgrid_status status = open_whole_or_partial(
+        rg_listed_dataset(&list, path, list.names.text), &dataset, &found_path);
     if (dataset.file_state != RG_FILE_VALID && dataset.file_state != RG_FILE_INACCESSIBLE)
         return RANDGRID_BAD_ARGUMENT;
     *recipe = *rg_dataset_recipe(&dataset);

@@ -15,6 +15,8 @@ void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...) 
     job->callbacks.note(job->callbacks.context, kind, text);
 }
 
+void rg_job_take_note(void *job, const char *text) { rg_job_note(job, RG_NOTE, "%s", text); }
+
 static void tell(const rg_progress *progress, rg_progress_event event) {
     const rg_callbacks *callbacks = &progress->job->callbacks;
     if (callbacks->progress && rg_job_leads(progress->job))

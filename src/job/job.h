@@ -31,6 +31,9 @@ static inline bool rg_job_leads(const rg_job *job) { return !job->team || rg_lea
 void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+// The same as a callback, whose context is the job.
+void rg_job_take_note(void *job, const char *text);
+
 // One stretch of work, as the progress callback sees it.
 typedef struct {
     const rg_job *job;

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/units.h"
 #include "io/file/plain.h"
 #include "job/inspect.h"
 #include "text/read_table.h"
@@ -25,18 +24,8 @@ static randgrid_status from_text(const rg_job *job, const char *path, FILE *file
         free(table.values);
         return status;
     }
-    RG_TRY(rg_keep_numbers(table.values, table.count, numbers));
-    if (table.header_lines > 0)
-        rg_job_note(job, RG_NOTE,
-                    "'%s' has %zu rows, after %zu line%s of title or header (line %zu: %s)", path,
-                    table.count / rg_columns_of(field->form, *numbers), table.header_lines,
-                    rg_plural(table.header_lines), table.last_header_line, table.last_header);
-    if (table.gap_line > 0)
-        rg_job_note(
-            job, RG_NOTE,
-            "'%s' has %zu rows: empty lines and comments, such as line %zu, are not counted", path,
-            table.count, table.gap_line);
-    return RANDGRID_OK;
+    rg_note_skipped_lines(path, field->form, &table, rg_job_take_note, (void *)job);
+    return rg_keep_numbers(table.values, table.count, numbers);
 }
 
 static randgrid_status read_file(const rg_job *job, const rg_numbers_source *source,

@@ -11,27 +11,28 @@ static bool give_shape(const randgrid_recipe *recipe, rg_take_attribute *take, v
     char names[RANDGRID_MOST_AXES][RANDGRID_NAME_BYTES];
     for (int axis = 0; axis < axes.count; axis++)
         memcpy(names[axis], recipe->shape[axis].name, sizeof *names);
-    return take(context, "shape", RG_STORED_U64, (size_t)axes.count, axes.lengths) &&
-           take(context, "axis_names", RG_STORED_NAMES, (size_t)axes.count, names);
+    return take(context, "shape", RANDGRID_ATTRIBUTE_UINT64, (size_t)axes.count, axes.lengths) &&
+           take(context, "axis_names", RANDGRID_ATTRIBUTE_NAMES, (size_t)axes.count, names);
 }
 
 static bool give_field(const rg_field *field, const randgrid_recipe *recipe,
                        rg_take_attribute *take, void *context) {
-    static const rg_stored_type types[] = {
-        [RG_FIELD_FLAG] = RG_STORED_U32,  [RG_FIELD_U32] = RG_STORED_U32,
-        [RG_FIELD_STATE] = RG_STORED_U32, [RG_FIELD_U64] = RG_STORED_U64,
-        [RG_FIELD_I64] = RG_STORED_I64,   [RG_FIELD_REAL] = RG_STORED_REAL,
-        [RG_FIELD_TEXT] = RG_STORED_TEXT};
+    static const randgrid_attribute_type types[] = {
+        [RG_FIELD_FLAG] = RANDGRID_ATTRIBUTE_UINT32,  [RG_FIELD_U32] = RANDGRID_ATTRIBUTE_UINT32,
+        [RG_FIELD_STATE] = RANDGRID_ATTRIBUTE_UINT32, [RG_FIELD_U64] = RANDGRID_ATTRIBUTE_UINT64,
+        [RG_FIELD_I64] = RANDGRID_ATTRIBUTE_INT64,    [RG_FIELD_REAL] = RANDGRID_ATTRIBUTE_FLOAT64,
+        [RG_FIELD_TEXT] = RANDGRID_ATTRIBUTE_TEXT};
     const void *value = rg_field_in(field, recipe);
     const randgrid_numbers *numbers = value;
     switch (field->kind) {
     case RG_FIELD_CHOICE:
-        return take(context, field->attribute, RG_STORED_TEXT, 0,
+        return take(context, field->attribute, RANDGRID_ATTRIBUTE_TEXT, 0,
                     field->choices(*(const uint32_t *)value).name);
     case RG_FIELD_SHAPE:
         return give_shape(recipe, take, context);
     case RG_FIELD_NUMBERS:
-        return take(context, field->attribute, RG_STORED_NUMBERS, numbers->count, numbers->values);
+        return take(context, field->attribute, RANDGRID_ATTRIBUTE_NUMBERS, numbers->count,
+                    numbers->values);
     default:
         return take(context, field->attribute, types[field->kind],
                     field->kind == RG_FIELD_STATE ? RG_LENGTH(recipe->state) : 0, value);
@@ -47,8 +48,9 @@ static bool give_indexes(const randgrid_recipe *recipe, rg_take_attribute *take,
         for (size_t k = 0; k < index->count; k++)
             words[k] = (uint32_t)index->numbers[k];
         if (!(index->bytes_each == sizeof *words
-                  ? take(context, index->name, RG_STORED_U32, index->count, words)
-                  : take(context, index->name, RG_STORED_U64, index->count, index->numbers)))
+                  ? take(context, index->name, RANDGRID_ATTRIBUTE_UINT32, index->count, words)
+                  : take(context, index->name, RANDGRID_ATTRIBUTE_UINT64, index->count,
+                         index->numbers)))
             return false;
     }
     return true;
@@ -61,11 +63,11 @@ bool rg_each_attribute(const randgrid_recipe *recipe, rg_take_attribute *take, v
         if (rg_field_is_recorded(field, recipe) && !give_field(field, recipe, take, context))
             return false;
     return (!rg_has_working_seed(recipe) ||
-            take(context, "working_seed", RG_STORED_U64, 0, &working_seed)) &&
+            take(context, "working_seed", RANDGRID_ATTRIBUTE_UINT64, 0, &working_seed)) &&
            give_indexes(recipe, take, context) &&
-           take(context, "ordering", RG_STORED_TEXT, 0, rg_ordering(recipe)) &&
-           take(context, "storage_index", RG_STORED_TEXT, 0, RG_STORAGE_FORMULA) &&
-           take(context, "draw_index", RG_STORED_TEXT, 0,
+           take(context, "ordering", RANDGRID_ATTRIBUTE_TEXT, 0, rg_ordering(recipe)) &&
+           take(context, "storage_index", RANDGRID_ATTRIBUTE_TEXT, 0, RG_STORAGE_FORMULA) &&
+           take(context, "draw_index", RANDGRID_ATTRIBUTE_TEXT, 0,
                 rg_generator_of(recipe)->draw_formula(recipe)) &&
-           take(context, "format_version", RG_STORED_U32, 0, &format_version);
+           take(context, "format_version", RANDGRID_ATTRIBUTE_UINT32, 0, &format_version);
 }

@@ -2,6 +2,8 @@
 // checksum, the axes' labels, and the digest.
 #pragma once
 
+#include <randgrid/bindings.h>
+
 #include "recipe/recipe.h"
 
 enum { RG_FORMAT_VERSION = 3 }; // the newest, in which every new dataset is written
@@ -14,17 +16,7 @@ enum { RG_MAX_IN_ATTRIBUTE = 4096 };
 // each. Later datasets than this many only point to the scale, which is all that readers need.
 enum { RG_MAX_ATTACHMENTS = 256 };
 
-typedef enum {
-    RG_STORED_U32,
-    RG_STORED_U64,
-    RG_STORED_I64,
-    RG_STORED_REAL,
-    RG_STORED_TEXT,
-    RG_STORED_NAMES,   // of RANDGRID_NAME_BYTES each
-    RG_STORED_NUMBERS, // a recipe's array
-} rg_stored_type;
-
 // A `count` of 0 is a scalar. False stops the walk, and is its result.
-typedef bool rg_take_attribute(void *context, const char *name, rg_stored_type type, size_t count,
-                               const void *data);
+typedef bool rg_take_attribute(void *context, const char *name, randgrid_attribute_type type,
+                               size_t count, const void *data);
 bool rg_each_attribute(const randgrid_recipe *recipe, rg_take_attribute *take, void *context);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/c_locale.h"
+#include "base/units.h"
 #include "text/parse.h"
 #include "text/read_columns.h"
 #include "text/read_matrix.h"
@@ -12,6 +13,26 @@ randgrid_status rg_table_read(FILE *file, const rg_numbers_form *form, rg_read_t
     RG_IN_C_LOCALE;
     *table = (rg_read_table){0};
     return form->columns ? rg_read_columns(file, form, table) : rg_read_matrix(file, form, table);
+}
+
+void rg_note_skipped_lines(const char *path, const rg_numbers_form *form,
+                           const rg_read_table *table,
+                           void (*note)(void *context, const char *text), void *context) {
+    const size_t rows = table->count / rg_columns_of(form, (randgrid_numbers){NULL, table->count});
+    char text[RG_ERROR_BYTES];
+    if (table->header_lines > 0) {
+        snprintf(text, sizeof text,
+                 "'%s' has %zu rows, after %zu line%s of title or header (line %zu: %s)", path,
+                 rows, table->header_lines, rg_plural(table->header_lines), table->last_header_line,
+                 table->last_header);
+        note(context, text);
+    }
+    if (table->gap_line > 0) {
+        snprintf(text, sizeof text,
+                 "'%s' has %zu rows: empty lines and comments, such as line %zu, are not counted",
+                 path, rows, table->gap_line);
+        note(context, text);
+    }
 }
 
 static randgrid_status parse_list(const char *option, char *text, double *values, size_t *count) {

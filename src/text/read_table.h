@@ -8,6 +8,11 @@
 // A refusal gives the line and the cause.
 randgrid_status rg_table_read(FILE *file, const rg_numbers_form *form, rg_read_table *table);
 
+// Tells the user which lines of the file `path` were not read as rows, if any were not.
+void rg_note_skipped_lines(const char *path, const rg_numbers_form *form,
+                           const rg_read_table *table,
+                           void (*note)(void *context, const char *text), void *context);
+
 // One column typed in a row, as 1,2,3 or [1, 2, 3]. The numbers last as long as the process.
 randgrid_status rg_parse_numbers(const char *option, const char *text, randgrid_numbers *numbers);
 

@@ -100,9 +100,9 @@ def test_failing_each_runtime_call_in_turn_ends_cleanly(generator, tmp_path_fact
         call = log.read_text()
         log.unlink()
         # Only a failure to clean up may pass. The stand-in aborts if anything is leaked.
-        # A stream is waited for both during the set-up and during the clean-up.
-        is_last_wait = "StreamSynchronize" in call and result.returncode == 0
-        if re.search("Free$|FreeHost|Destroy", call) or is_last_wait:
+        # These two calls are made both during the set-up and during the clean-up.
+        came_last = re.search("StreamSynchronize|GetDevice$", call) and result.returncode == 0
+        if re.search("Free$|FreeHost|Destroy", call) or came_last:
             assert result.returncode == 0 and fingerprint("x.h5") == unbroken(recipe), call
             os.remove("x.h5")
         else:

@@ -105,7 +105,7 @@ def assert_refused(words):
         ("nb", 2**62, "not a valid recipe"),
         ("nb", 2**40, "type and shape"),
         ("type", np.bytes_("float32"), "type and shape"),
-        ("count", 7, "count has an impossible"),
+        ("count", 7, "count does not agree"),
         ("complete", 9, "complete has an impossible"),
         ("digest", np.bytes_("oops"), "digest has an impossible"),
     ],

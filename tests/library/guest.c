@@ -96,7 +96,7 @@ static void check_refusals(hid_t file) {
     settings.device = rank ? 99 : -1;
     REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, &settings), "cuda back end");
     recipe.seed = (uint64_t)rank;
-    REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, NULL), "--seed is not the same");
+    REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, NULL), "seed is not the same");
     recipe = paths(UINT64_C(1) << 48);
     REFUSED(randgrid_hdf5_write(team, file, "x", &recipe, NULL), "not enough space");
     REFUSED(randgrid_hdf5_verify(team, file, "x", NULL), "there is no dataset 'x'");

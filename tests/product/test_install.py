@@ -75,11 +75,13 @@ def test_the_package_runs_the_main_job(prefix):
     assert (prefix / "share/bash-completion/completions/randgrid").exists()
 
 
-@pytest.mark.parametrize("name, header", [("randgrid", "randgrid"), ("randgrid_hdf5", "hdf5")])
+@pytest.mark.parametrize(
+    "name, header", [("randgrid", "randgrid bindings"), ("randgrid_hdf5", "hdf5")]
+)
 def test_a_library_exports_only_its_header(prefix, name, header):
     (library,) = prefix.glob(f"lib*/**/lib{name}.so")
     symbols = execute(["nm", "-D", "--defined-only", "--format=just-symbols", library]).stdout
-    header = (prefix / f"include/randgrid/{header}.h").read_text()
+    header = "".join((prefix / f"include/randgrid/{each}.h").read_text() for each in header.split())
     assert set(symbols.split()) == set(re.findall(r"^RANDGRID_API[^(]*?(\w+)\(", header, re.M))
 
 

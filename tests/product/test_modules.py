@@ -5,8 +5,8 @@ import re
 
 from harness import BUILD, ROOT, execute
 
-MODULES = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "api"]
-MODULES += ["text", "mpi", "io", "io/file", "job", "stats", "hdf5_api", "cli"]
+MODULES = ["maths", "base", "generators", "distributions", "recipe", "cpu", "cuda", "text"]
+MODULES += ["api", "mpi", "io", "io/file", "job", "stats", "hdf5_api", "cli"]
 
 
 def sources(module):

@@ -239,3 +239,14 @@ def test_the_manuals_examples():
     examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
     result = doctest.DocTestRunner().run(examples)
     assert result.attempted > 10 and result.failed == 0
+
+
+def test_a_table_and_a_recipe_come_from_a_file_whole_or_partial_as_on_the_command_line():
+    run("generate x.h5 --seed 1 --count 9 --distribution categorical --weights 1,0,3")
+    from_file = randgrid.categorical(seed=1, count=9, table="x.h5")
+    assert from_file.recipe["weights"].tolist() == [1, 0, 3]
+    with pytest.raises(ValueError, match="its recipe has no table"):
+        randgrid.tabulated(seed=1, count=9, table="x.h5")
+    Path("x.h5").rename("x.h5.partial")
+    digest = report("digest --like x.h5")["digest"]
+    assert randgrid.open("x.h5").digest() == digest == from_file.digest()

@@ -1,11 +1,39 @@
-// Checks of arguments that several public functions share.
+// What the public API's opaque handles hold, and the checks of arguments that its functions share.
 #pragma once
 
 #include <inttypes.h>
+#include <stdatomic.h>
 
 #include "base/box.h"
 #include "base/types.h"
+#include "cpu/cursor.h"
 #include "recipe/plan.h"
+
+struct randgrid_resolved {
+    randgrid_recipe recipe;
+    rg_plan plan;
+};
+
+struct randgrid_cursor {
+    rg_plan plan;
+    bool owns_plan; // If this is false, the plan's tables belong to a randgrid_resolved.
+    rg_cursor cursor;
+    uint32_t type;
+    atomic_bool is_in_use;
+};
+
+// These two bracket each use of a cursor, so that a second thread gets an error and not wrong
+// values.
+static inline randgrid_status rg_begin_using(randgrid_cursor *cursor) {
+    if (atomic_exchange_explicit(&cursor->is_in_use, true, memory_order_acquire))
+        return RG_REFUSAL("the cursor is in use by another thread: open one for each thread");
+    return RANDGRID_OK;
+}
+
+static inline randgrid_status rg_end_using(randgrid_cursor *cursor, randgrid_status status) {
+    atomic_store_explicit(&cursor->is_in_use, false, memory_order_release);
+    return status;
+}
 
 // Signed and unsigned integers of one size serve for each other, as they must in Fortran.
 static inline randgrid_status rg_check_array_type(uint32_t of_recipe, uint32_t of_array) {

@@ -1,0 +1,136 @@
+// The fills of <randgrid/bindings.h>. A selection is checked against the dataset's axes, and is
+// then filled as a series of boxes with steps.
+#include <randgrid/bindings.h>
+
+#include "api/handles.h"
+#include "cuda/gpu.h"
+
+// A selection from one corner, in terms of stored values. Axes on which it takes one index are
+// left out, though at least one axis always remains.
+typedef struct {
+    rg_axes counts;
+    uint64_t steps[RANDGRID_MOST_AXES];
+    uint64_t first, size;
+} strided_box;
+
+// Checks that the selection stays inside the dataset when it is taken from `corner`.
+static randgrid_status check_corner(const rg_axes *axes, const randgrid_selection *selection,
+                                    uint64_t corner) {
+    for (int axis = axes->count - 1; axis >= 0; axis--) {
+        const uint64_t length = axes->lengths[axis];
+        const uint64_t index = axis > 0 ? corner % length : corner;
+        corner /= length;
+        const rg_u128 last = (rg_u128)(selection->count[axis] - 1) * selection->step[axis] +
+                             selection->start[axis] + index;
+        if (last >= length || (selection->count[axis] > 1 && selection->step[axis] == 0))
+            return RG_REFUSAL("on axis %d the selection has a step of 0, or goes past the length "
+                              "of %" PRIu64,
+                              axis, length);
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status box_of_selection(const rg_axes *axes, const randgrid_selection *selection,
+                                        strided_box *box) {
+    *box = (strided_box){.counts = {1, {1}}};
+    for (int axis = 0; axis < axes->count; axis++)
+        if (selection->count[axis] == 0)
+            return RANDGRID_OK;
+    RG_TRY(check_corner(axes, selection, 0));
+    box->size = 1;
+    for (int axis = 0, kept = 0; axis < axes->count; axis++) {
+        const uint64_t axis_step = rg_axis_step(axes, axis);
+        box->first += selection->start[axis] * axis_step;
+        box->size *= selection->count[axis];
+        if (selection->count[axis] == 1)
+            continue;
+        box->counts.lengths[kept] = selection->count[axis];
+        box->steps[kept] = selection->step[axis] * axis_step;
+        box->counts.count = ++kept;
+    }
+    return RANDGRID_OK;
+}
+
+// Returns the largest box with which a run of one corner's values starts.
+static rg_box first_box(const strided_box *whole, uint64_t corner, rg_run run) {
+    const randgrid_box part = rg_first_box_of_run(&whole->counts, run);
+    rg_box box = {.first = whole->first + corner, .line = {1, 1, 1}};
+    for (int k = 0; k < whole->counts.count; k++) {
+        box.first += part.start[k] * whole->steps[k];
+        if (part.count[k] > 1)
+            box.axis[box.axes++] =
+                (rg_box_axis){part.count[k], whole->steps[k], rg_axis_step(&whole->counts, k)};
+    }
+    return box;
+}
+
+static randgrid_status fill_selection(randgrid_cursor *cursor, const randgrid_selection *selection,
+                                      const strided_box *whole, rg_run range, char *values) {
+    for (uint64_t done = 0; done < range.count;) {
+        const uint64_t next = range.first + done;
+        const uint64_t corner = selection->corners ? selection->corners[next / whole->size] : 0;
+        if (selection->corners)
+            RG_TRY(check_corner(&cursor->plan.axes, selection, corner));
+        const uint64_t within = next % whole->size;
+        const rg_box box = first_box(
+            whole, corner, (rg_run){within, rg_min_u64(range.count - done, whole->size - within)});
+        RG_TRY(rg_cursor_fill_box(&cursor->cursor, &box,
+                                  values + done * cursor->plan.layout.value_bytes));
+        done += rg_box_size(&box);
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status randgrid_resolved_cursor_open(const randgrid_resolved *resolved,
+                                              randgrid_cursor **cursor) {
+    const rg_kernels *kernels;
+    *cursor = NULL;
+    RG_TRY(rg_kernels_choose(&kernels));
+    randgrid_cursor *opened = malloc(sizeof *opened);
+    if (!opened)
+        return RG_NO_MEMORY();
+    *opened = (randgrid_cursor){.plan = resolved->plan,
+                                .cursor = rg_cursor_of(&opened->plan, kernels),
+                                .type = resolved->recipe.type};
+    *cursor = opened;
+    return RANDGRID_OK;
+}
+
+randgrid_status randgrid_cursor_fill_selection(randgrid_cursor *cursor,
+                                               const randgrid_selection *selection, uint64_t first,
+                                               uint64_t count, void *values) {
+    strided_box whole;
+    RG_TRY(box_of_selection(&cursor->plan.axes, selection, &whole));
+    const rg_u128 total = (rg_u128)whole.size * (selection->corners ? selection->corner_count : 1);
+    if ((rg_u128)first + count > total || count > UINT64_MAX - first)
+        return RG_REFUSAL("%" PRIu64 " values from %" PRIu64 " go past the end of the selection",
+                          count, first);
+    RG_TRY(rg_check_pointer(&cursor->plan, count, values));
+    if (whole.size == 0)
+        return RANDGRID_OK;
+    RG_TRY(rg_begin_using(cursor));
+    return rg_end_using(cursor,
+                        fill_selection(cursor, selection, &whole, (rg_run){first, count}, values));
+}
+
+randgrid_status randgrid_resolved_fill_device(const randgrid_resolved *resolved,
+                                              const randgrid_selection *selection,
+                                              void *device_values, int device, void *stream) {
+    const rg_plan *plan = &resolved->plan;
+    bool is_one_box = !selection->corners;
+    for (int axis = 0; axis < plan->axes.count; axis++)
+        is_one_box &= selection->count[axis] <= 1 || selection->step[axis] == 1;
+    if (!is_one_box)
+        return RG_REFUSAL("on a GPU a selection takes only steps of 1, and no corners");
+    strided_box whole;
+    RG_TRY(box_of_selection(&plan->axes, selection, &whole));
+    RG_TRY(rg_check_pointer(plan, whole.size, device_values));
+    if (whole.size == 0)
+        return RANDGRID_OK;
+    const rg_box box = first_box(&whole, 0, (rg_run){0, whole.size});
+    const rg_gpu_context callers = rg_gpu_save_context();
+    rg_gpu_make_current(device);
+    const randgrid_status status = rg_gpu_fill(plan, &box, device_values, stream);
+    rg_gpu_restore_context(callers);
+    return status;
+}
