@@ -2,6 +2,7 @@
 !
 ! Fortran's axes are C's reversed: declare a dataset as values(nt, np, nb). Value numbers (`first`),
 ! ranks and a box's starts count from 0. Shapes and boxes are given in Fortran's order of axes.
+! A value's number or a count may be a default integer or of the kind c_int64_t.
 ! Unsigned numbers keep their bits in signed integers.
 module randgrid
     use, intrinsic :: iso_c_binding
@@ -94,6 +95,12 @@ module randgrid
         module procedure set_shape, set_shape_32
     end interface
 
+    ! status = randgrid_share(recipe, unit, rank, ranks, first, count). With default integers it fails
+    ! if the share's end does not fit in one.
+    interface randgrid_share
+        procedure c_share, share_32
+    end interface
+
     ! box = randgrid_box_of(start, count [, array_shape, array_start])
     interface randgrid_box_of
         module procedure box_of, box_of_32
@@ -116,14 +123,16 @@ module randgrid
             type(randgrid_recipe), intent(in) :: recipe
         end function
 
-        integer(c_int) function randgrid_share(recipe, unit, rank, ranks, first, count) bind(c)
+        integer(c_int) function c_share(recipe, unit, rank, ranks, first, count) &
+            bind(c, name="randgrid_share")
             import
             type(randgrid_recipe), intent(in) :: recipe
             integer(c_int), value :: unit, rank, ranks
             integer(c_int64_t), intent(out) :: first, count
         end function
 
-        integer(c_int) function randgrid_fill_device(recipe, first, count, values, stream) bind(c)
+        integer(c_int) function c_fill_device(recipe, first, count, values, stream) &
+            bind(c, name="randgrid_fill_device")
             import
             type(randgrid_recipe), intent(in) :: recipe
             integer(c_int64_t), value :: first, count
@@ -136,7 +145,8 @@ module randgrid
             type(c_ptr), intent(out) :: prepared
         end function
 
-        integer(c_int) function randgrid_prepared_fill(prepared, first, count, values, stream) bind(c)
+        integer(c_int) function c_prepared_fill(prepared, first, count, values, stream) &
+            bind(c, name="randgrid_prepared_fill")
             import
             type(c_ptr), value :: prepared, values, stream
             integer(c_int64_t), value :: first, count
@@ -160,7 +170,8 @@ module randgrid
             type(c_ptr), value :: prepared
         end subroutine
 
-        integer(c_int) function randgrid_mrg32k3a_skip(state, draws) bind(c)
+        integer(c_int) function c_mrg32k3a_skip(state, draws) &
+            bind(c, name="randgrid_mrg32k3a_skip")
             import
             integer(c_int32_t), intent(inout) :: state(6)
             integer(c_int64_t), value :: draws
@@ -258,32 +269,106 @@ module randgrid
 
 contains
 
+    ! Converts an integer of 32 or 64 bits, and refuses an argument of any other type.
+    integer(c_int) function to_int64(given, number) result(status)
+        class(*), intent(in) :: given
+        integer(c_int64_t), intent(out) :: number
+        status = RANDGRID_OK
+        number = 0
+        select type (given)
+        type is (integer(c_int32_t))
+            number = given
+        type is (integer(c_int64_t))
+            number = given
+        class default
+            status = c_fail(RANDGRID_BAD_ARGUMENT, &
+                "a value's number or a count must be an integer of 32 or 64 bits" // c_null_char)
+        end select
+    end function
+
+    integer(c_int) function share_32(recipe, unit, rank, ranks, first, count) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        integer(c_int), intent(in) :: unit, rank, ranks
+        integer(c_int32_t), intent(out) :: first, count
+        integer(c_int64_t) :: long_first, long_count
+        first = 0
+        count = 0
+        status = c_share(recipe, unit, rank, ranks, long_first, long_count)
+        if (status /= RANDGRID_OK) return
+        if (long_first + long_count > huge(first)) then
+            status = c_fail(RANDGRID_BAD_ARGUMENT, &
+                "the share does not fit in 32 bits: use integers of the kind c_int64_t" // c_null_char)
+        else
+            first = int(long_first, c_int32_t)
+            count = int(long_count, c_int32_t)
+        end if
+    end function
+
+    integer(c_int) function randgrid_fill_device(recipe, first, count, values, stream) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        class(*), intent(in) :: first, count
+        type(c_ptr), intent(in) :: values, stream
+        integer(c_int64_t) :: range(2)
+        status = to_int64(first, range(1))
+        if (status == RANDGRID_OK) status = to_int64(count, range(2))
+        if (status == RANDGRID_OK) status = c_fill_device(recipe, range(1), range(2), values, stream)
+    end function
+
+    integer(c_int) function randgrid_prepared_fill(prepared, first, count, values, stream) &
+        result(status)
+        type(c_ptr), intent(in) :: prepared, values, stream
+        class(*), intent(in) :: first, count
+        integer(c_int64_t) :: range(2)
+        status = to_int64(first, range(1))
+        if (status == RANDGRID_OK) status = to_int64(count, range(2))
+        if (status == RANDGRID_OK) status = c_prepared_fill(prepared, range(1), range(2), values, stream)
+    end function
+
+    integer(c_int) function randgrid_mrg32k3a_skip(state, draws) result(status)
+        integer(c_int32_t), intent(inout) :: state(6)
+        class(*), intent(in) :: draws
+        integer(c_int64_t) :: number
+        status = to_int64(draws, number)
+        if (status == RANDGRID_OK) status = c_mrg32k3a_skip(state, number)
+    end function
+
+    integer(c_int) function fill(recipe, type, first, count, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        integer(c_int), intent(in) :: type
+        class(*), intent(in) :: first
+        integer(c_int64_t), intent(in) :: count
+        type(c_ptr), intent(in) :: values
+        integer(c_int64_t) :: number
+        status = to_int64(first, number)
+        if (status == RANDGRID_OK) status = c_fill(recipe, type, number, count, values)
+    end function
+
     integer(c_int) function fill_float64(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         real(c_double), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, RANDGRID_FLOAT64, first, size(values, kind=c_int64_t), c_loc(values))
+        status = fill(recipe, RANDGRID_FLOAT64, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
     integer(c_int) function fill_float32(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         real(c_float), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, RANDGRID_FLOAT32, first, size(values, kind=c_int64_t), c_loc(values))
+        status = fill(recipe, RANDGRID_FLOAT32, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
     integer(c_int) function fill_int64(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, RANDGRID_INT64, first, size(values, kind=c_int64_t), c_loc(values))
+        status = fill(recipe, RANDGRID_INT64, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
     integer(c_int) function fill_int32(recipe, first, values) result(status)
         type(randgrid_recipe), intent(in) :: recipe
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
-        status = c_fill(recipe, RANDGRID_INT32, first, size(values, kind=c_int64_t), c_loc(values))
+        status = fill(recipe, RANDGRID_INT32, first, size(values, kind=c_int64_t), c_loc(values))
     end function
 
     ! The array needs the TARGET attribute, and must outlive the recipe's use. A table is (2, rows).
@@ -398,19 +483,21 @@ contains
         cursor = randgrid_cursor()
     end subroutine
 
-    ! Fills from `first` on, or else the box, once the array is known to suit.
+    ! Checks the array's type and size, and then fills it from value `first` on, or with the box.
     integer(c_int) function next(cursor, type, array, size, first, box) result(status)
         type(randgrid_cursor), intent(inout) :: cursor
         integer(c_int), intent(in) :: type
         type(c_ptr), intent(in) :: array
         integer(c_int64_t), intent(in) :: size
-        integer(c_int64_t), intent(in), optional :: first
+        class(*), intent(in), optional :: first
         type(randgrid_box), intent(in), optional :: box
+        integer(c_int64_t) :: number
         if (type /= cursor%type) then
             status = c_fail(RANDGRID_BAD_ARGUMENT, &
                 "the cursor is not open, or the array is not of its recipe's type" // c_null_char)
         else if (present(first)) then
-            status = c_cursor_fill(cursor%handle, first, size, array)
+            status = to_int64(first, number)
+            if (status == RANDGRID_OK) status = c_cursor_fill(cursor%handle, number, size, array)
         else if (size /= size_for(box)) then
             status = c_fail(RANDGRID_BAD_ARGUMENT, &
                 "the array does not have the size that the box gives it" // c_null_char)
@@ -428,28 +515,28 @@ contains
 
     integer(c_int) function next_float64(cursor, first, values) result(status)
         type(randgrid_cursor), intent(inout) :: cursor
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         real(c_double), contiguous, target, intent(inout) :: values(..)
         status = next(cursor, RANDGRID_FLOAT64, c_loc(values), size(values, kind=c_int64_t), first)
     end function
 
     integer(c_int) function next_float32(cursor, first, values) result(status)
         type(randgrid_cursor), intent(inout) :: cursor
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         real(c_float), contiguous, target, intent(inout) :: values(..)
         status = next(cursor, RANDGRID_FLOAT32, c_loc(values), size(values, kind=c_int64_t), first)
     end function
 
     integer(c_int) function next_int64(cursor, first, values) result(status)
         type(randgrid_cursor), intent(inout) :: cursor
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
         status = next(cursor, RANDGRID_INT64, c_loc(values), size(values, kind=c_int64_t), first)
     end function
 
     integer(c_int) function next_int32(cursor, first, values) result(status)
         type(randgrid_cursor), intent(inout) :: cursor
-        integer(c_int64_t), intent(in) :: first
+        class(*), intent(in) :: first
         integer(c_int32_t), contiguous, target, intent(inout) :: values(..)
         status = next(cursor, RANDGRID_INT32, c_loc(values), size(values, kind=c_int64_t), first)
     end function

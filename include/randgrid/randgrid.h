@@ -1,7 +1,12 @@
 /* randgrid: random datasets in which value i depends only on the recipe and on i.
  *
- * Every function may be called from any thread. None prints or exits. A function that fails
- * returns a status, and randgrid_last_error() says why.
+ * Results. A function that returns a randgrid_status gives RANDGRID_OK if it succeeds. Otherwise
+ * randgrid_last_error() says why it failed. No function prints or exits.
+ *
+ * Threads. Any thread may call any function. Several threads may share a recipe or a prepared
+ * recipe, as long as none changes or closes it. A cursor serves one thread at a time.
+ *
+ * Values are numbered from 0, in the order in which a file stores them.
  */
 #ifndef RANDGRID_RANDGRID_H
 #define RANDGRID_RANDGRID_H
@@ -105,7 +110,7 @@ typedef struct {
     /* The size. */
     uint64_t nb, nt, np; /* point n of thread t in block b is value t + nt*n + nt*np*b */
     randgrid_axis shape[RANDGRID_MOST_AXES]; /* see randgrid_recipe_set_shape() */
-    uint64_t count; /* 0, or the number of values on one axis, in place of those four */
+    uint64_t count; /* 0, or the number of values on one axis, in place of the two lines above */
 
     /* Which draws are used. */
     uint64_t seed;
@@ -143,98 +148,151 @@ typedef struct {
     uint32_t factors;             /* with a correlation or a bridge: 0 for the default */
 } randgrid_recipe;
 
-/* Gives every field its default: nb = nt = np = 1, seed 0, the standard distribution. A parameter
- * that has no default is marked as missing. */
+/* ---- Recipes ---- */
+
+/* Starts `recipe` with a generator and a distribution, and gives every other field its default:
+ * nb = nt = np = 1, the seed 0, and the distribution's standard parameters. A parameter that has no
+ * default is marked as missing, and you must set it. */
 RANDGRID_API void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
                                        randgrid_distribution distribution);
 
-/* Names one random input of a study: 1 to 63 bytes of UTF-8. NULL brings back the default, which is
- * the distribution's name. */
+/* Sets the recipe's stream, which names one independent input of a study. `name` is 1 to 63 bytes
+ * of UTF-8, and is copied. NULL brings back the default, which is the distribution's name. */
 RANDGRID_API randgrid_status randgrid_recipe_set_stream(randgrid_recipe *recipe, const char *name);
 
-/* Gives the dataset 1 to 8 axes in C order, in place of nb, nt and np, which this sets. With two or
- * more it also sets substream spacing, where that applies. `names`, or any of them, may be NULL. */
+/* Gives the dataset a shape, and sets nb, nt and np to match. With two or more axes it also chooses
+ * substream spacing, where the generator has that.
+ *
+ *   axes     the number of axes, from 1 to 8
+ *   lengths  the length of each, in C order
+ *   names    the name of each; the list, or any name in it, may be NULL */
 RANDGRID_API randgrid_status randgrid_recipe_set_shape(randgrid_recipe *recipe, int axes,
                                                        const uint64_t *lengths,
                                                        const char *const *names);
 
+/* Checks a recipe without making any value. It returns RANDGRID_BAD_RECIPE if the recipe is not
+ * valid. Every function that takes a recipe makes the same check. */
 RANDGRID_API randgrid_status randgrid_recipe_check(const randgrid_recipe *recipe);
 
-/* The contiguous run of values that rank `rank` of `ranks` should take. It may be empty. */
+/* Divides the dataset evenly among `ranks` ranks, and gives rank number `rank` its share.
+ *
+ *   unit   whether the shares are made of whole blocks or of whole tiles
+ *   first  is set to the number of the share's first value
+ *   count  is set to the number of values in it, which may be 0 */
 RANDGRID_API randgrid_status randgrid_share(const randgrid_recipe *recipe, randgrid_share_unit unit,
                                             int rank, int ranks, uint64_t *first, uint64_t *count);
 
-/* Writes values first .. first + count - 1, of the recipe's type, on the calling thread. */
+/* ---- Filling host memory ---- */
+
+/* Makes `count` values, from value number `first` on, on the calling thread. `values` must have
+ * room for that many of the recipe's type. */
 RANDGRID_API randgrid_status randgrid_fill(const randgrid_recipe *recipe, uint64_t first,
                                            uint64_t count, void *values);
 
-/* The same, but refuses a recipe whose type is not `type`, the type of your array. */
+/* Does what randgrid_fill() does, but first refuses a recipe whose values do not suit `type`, the
+ * type of your array. */
 RANDGRID_API randgrid_status randgrid_fill_as(const randgrid_recipe *recipe, randgrid_type type,
                                               uint64_t first, uint64_t count, void *values);
 
-/* Part of a dataset: a start and a count on each axis of its shape, or else of (nb, np, nt). It
- * goes to `array_start` in an array of `array_shape`, in C order, whose other elements are left
- * alone. If those two are all zeros, the array is the box itself. */
+/* A box is a part of a dataset, with a start and a count on each axis. The axes are those of the
+ * recipe's shape or count, or else (nb, np, nt). The values go to `array_start` in an array of
+ * `array_shape`, in C order, whose other elements are left alone. If both of those are all zeros,
+ * the array has the shape of the box itself. */
 typedef struct {
     uint64_t axes;
     uint64_t start[RANDGRID_MOST_AXES], count[RANDGRID_MOST_AXES];
     uint64_t array_shape[RANDGRID_MOST_AXES], array_start[RANDGRID_MOST_AXES];
 } randgrid_box;
 
+/* Makes the values of `box` on the calling thread, and puts them in their places in `array`. */
 RANDGRID_API randgrid_status randgrid_fill_box(const randgrid_recipe *recipe,
                                                const randgrid_box *box, void *array);
 
-/* The same, but refuses a recipe or a box that does not suit your array's type and size. */
+/* Does what randgrid_fill_box() does, but first refuses a recipe or a box that does not suit your
+ * array, which has `array_size` elements of `type`. */
 RANDGRID_API randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe, randgrid_type type,
                                                   const randgrid_box *box, void *array,
                                                   uint64_t array_size);
 
-/* A cursor fills like randgrid_fill(), but keeps the generator's state, so that a call which goes
- * on from the last needs no skip-ahead. Use each cursor from one thread at a time: a call that
- * finds another in progress fills nothing, and returns RANDGRID_BAD_ARGUMENT. */
+/* A cursor keeps the generator's state between fills, so a fill that continues from the last one
+ * needs no skip-ahead. A fill that finds another thread using the cursor makes nothing, and returns
+ * RANDGRID_BAD_ARGUMENT. */
 typedef struct randgrid_cursor randgrid_cursor;
+
+/* Sets `*cursor` to a new cursor for the recipe, or to NULL if it fails. The recipe and its arrays
+ * are not needed afterwards. */
 RANDGRID_API randgrid_status randgrid_cursor_open(const randgrid_recipe *recipe,
                                                   randgrid_cursor **cursor);
+
+/* Does what randgrid_fill() does, for the cursor's recipe. `first` may be any value's number. */
 RANDGRID_API randgrid_status randgrid_cursor_fill(randgrid_cursor *cursor, uint64_t first,
                                                   uint64_t count, void *values);
+
+/* Does what randgrid_fill_box() does, for the cursor's recipe. */
 RANDGRID_API randgrid_status randgrid_cursor_fill_box(randgrid_cursor *cursor,
                                                       const randgrid_box *box, void *array);
+
+/* Frees a cursor, which may be NULL. */
 RANDGRID_API void randgrid_cursor_close(randgrid_cursor *cursor);
 
-/* Queues the same fill into memory of the current CUDA device. `stream` is a cudaStream_t. */
+/* ---- Filling GPU memory ----
+ *
+ * These work on the calling thread's current CUDA device. A fill queues its work in `stream`, which
+ * is a cudaStream_t, and returns before the values are made. Without a usable GPU the result is
+ * RANDGRID_NO_DEVICE, and in a build without CUDA it is RANDGRID_UNSUPPORTED. */
+
+/* Queues the making of `count` values, from value number `first` on, into `device_values`. */
 RANDGRID_API randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first,
                                                   uint64_t count, void *device_values,
                                                   void *stream);
+
+/* Queues the making of the values of `box` into their places in `device_array`. */
 RANDGRID_API randgrid_status randgrid_fill_box_device(const randgrid_recipe *recipe,
                                                       const randgrid_box *box, void *device_array,
                                                       void *stream);
 
-/* A recipe set up once on the current CUDA device. Its fills then wait for nothing, so they can be
- * captured in a graph, and any threads may queue them on any of that device's streams at once.
- * Close it only when its fills, graphs and kernels have finished. */
+/* A prepared recipe has its tables and kernels on one device. Its fills wait for nothing, so they
+ * can be captured in a graph. Any threads may queue them on any of that device's streams at once.
+ */
 typedef struct randgrid_prepared randgrid_prepared;
+
+/* Prepares the recipe, and sets `*prepared` to the result, or to NULL if it fails. This may wait
+ * for the device. The recipe and its arrays are not needed afterwards. */
 RANDGRID_API randgrid_status randgrid_prepare_device(const randgrid_recipe *recipe,
                                                      randgrid_prepared **prepared);
+
+/* Does what randgrid_fill_device() does. The prepared recipe's device must be the current one. */
 RANDGRID_API randgrid_status randgrid_prepared_fill(const randgrid_prepared *prepared,
                                                     uint64_t first, uint64_t count,
                                                     void *device_values, void *stream);
+
+/* Does what randgrid_fill_box_device() does, on the same condition. */
 RANDGRID_API randgrid_status randgrid_prepared_fill_box(const randgrid_prepared *prepared,
                                                         const randgrid_box *box, void *device_array,
                                                         void *stream);
+
+/* Frees a prepared recipe, which may be NULL. Its fills, graphs and kernels must have finished. */
 RANDGRID_API void randgrid_prepared_close(randgrid_prepared *prepared);
 
-/* These fill in the plan from which your own kernel draws a prepared recipe's values. The types
- * and the device functions are in <randgrid/philox.cuh> and, for MRG32k3a, <randgrid/device.cuh>.
- * A plan is valid on the prepared recipe's device, until that recipe is closed. */
+/* A plan is what your own kernel draws a prepared recipe's values from. It is valid on that
+ * recipe's device until the recipe is closed. A bridge, a correlation or another generator gives
+ * RANDGRID_UNSUPPORTED. */
 typedef struct randgrid_philox_plan randgrid_philox_plan;
 typedef struct randgrid_device_plan randgrid_device_plan;
+
+/* Fills in `plan` for a Philox recipe. The device functions are in <randgrid/philox.cuh>. */
 RANDGRID_API randgrid_status randgrid_philox_plan_init(randgrid_philox_plan *plan,
                                                        const randgrid_prepared *prepared);
+
+/* Fills in `plan` for an MRG32k3a recipe. The device functions are in <randgrid/device.cuh>. */
 RANDGRID_API randgrid_status randgrid_device_plan_init(randgrid_device_plan *plan,
                                                        const randgrid_prepared *prepared);
 
-/* These refuse an array of elements of `type` unless it can hold the recipe's values. The fills
- * call them for you when they are given a typed pointer: see <randgrid/typed_fills.h>. */
+/* ---- Checking an array's type ----
+ *
+ * Each of these returns RANDGRID_BAD_ARGUMENT unless an array whose elements are of `type` can hold
+ * the values of its first argument. The fills call them for you when they are given a typed
+ * pointer: see <randgrid/typed_fills.h>. */
 RANDGRID_API randgrid_status randgrid_recipe_check_array(const randgrid_recipe *recipe,
                                                          randgrid_type type);
 RANDGRID_API randgrid_status randgrid_cursor_check_array(const randgrid_cursor *cursor,
@@ -242,18 +300,24 @@ RANDGRID_API randgrid_status randgrid_cursor_check_array(const randgrid_cursor *
 RANDGRID_API randgrid_status randgrid_prepared_check_array(const randgrid_prepared *prepared,
                                                            randgrid_type type);
 
-/* Moves an MRG32k3a state `draws` draws on. */
+/* ---- Other functions ---- */
+
+/* Advances the six words of an MRG32k3a `state` by `draws` draws, in place. It returns
+ * RANDGRID_BAD_RECIPE if they are not a valid state. */
 RANDGRID_API randgrid_status randgrid_mrg32k3a_skip(uint32_t state[6], uint64_t draws);
 
+/* Returns a few fixed words that say what `status` means. */
 RANDGRID_API const char *randgrid_status_message(randgrid_status status);
 
-/* The cause of this thread's latest failure, valid until its next one. */
+/* Returns the cause of the calling thread's latest failure. The text is valid until its next one.
+ */
 RANDGRID_API const char *randgrid_last_error(void);
 
-/* For layers over this library: sets that cause, and returns `status`. */
+/* Makes a copy of `cause` the calling thread's latest failure, and returns `status`. It is for a
+ * layer over this library that reports its own errors in the same way. */
 RANDGRID_API randgrid_status randgrid_fail(randgrid_status status, const char *cause);
 
-/* The version of the library in use, which may be newer than RANDGRID_VERSION. */
+/* Returns the version of the library in use, which may be newer than RANDGRID_VERSION. */
 RANDGRID_API const char *randgrid_version(void);
 
 #ifdef __cplusplus
