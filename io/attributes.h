@@ -13,13 +13,14 @@ typedef struct {
     bool has_recipe_checksum; // Files of randgrid 1.0.0 have none.
 } rg_description;
 
-// These leave the cause of a failure on HDF5's error stack. The values are `name` at `location`.
+// These three leave the cause of a failure on HDF5's error stack. `values` is the open dataset,
+// which has the name `name` at `location`.
 bool rg_attributes_create(hid_t location, const char *name, hid_t values,
                           const randgrid_recipe *recipe);
 bool rg_attributes_set_digest(hid_t values, const rg_digest *digest);
 bool rg_attributes_set_complete(hid_t values);
 
-// Checks each attribute's type and size before reading it.
+// Reads the recipe and the state. Each attribute's type and size are checked before it is read.
 randgrid_status rg_attributes_read(hid_t values, rg_description *about);
 
 // Checks the recipe against its checksum, and against the attributes that are derived from it.

@@ -19,7 +19,9 @@ static randgrid_status absurd(const char *name) {
     return RG_FAILURE("the attribute %s has an impossible value", name);
 }
 
-// `is_signed` may be NULL. Signed integers are read as such, since HDF5 would clamp them to 0.
+// Reads an attribute of `count` elements. If `is_signed` is not NULL, it is set to whether the
+// stored integers are signed. Those are then read as int64, since HDF5 would turn negative ones
+// into 0.
 static randgrid_status get(hid_t object, const char *name, hid_t memory_type, hssize_t count,
                            void *data, bool *is_signed) {
     RG_HANDLE attribute = H5Aopen(object, name, H5P_DEFAULT);
@@ -86,7 +88,8 @@ static randgrid_status get_name(hid_t values, const char *attribute, char *name)
     return take_name(attribute, text, name);
 }
 
-// Negative if there is no such attribute.
+// Returns the number of elements in an attribute, or a negative number if there is no such
+// attribute.
 static hssize_t length_of(hid_t values, const char *name) {
     RG_HANDLE attribute = H5Aopen(values, name, H5P_DEFAULT);
     RG_HANDLE space = H5Aget_space(attribute);
@@ -145,7 +148,8 @@ static randgrid_status get_version(hid_t values, const char *name, uint32_t newe
     return *version == 0 ? absurd(name) : RANDGRID_OK;
 }
 
-// A user's own attribute on a file of an older format may have the name of a later field.
+// Whether the file has an attribute for the field. The format is checked because, in a file of an
+// older format, an attribute with the name of a later field can only be the user's own.
 static bool is_stored(hid_t values, uint32_t format_version, const rg_field *field,
                       const randgrid_recipe *defaults) {
     return rg_field_is_recorded(field, defaults) ||

@@ -16,7 +16,8 @@ bool rg_names_add(rg_names *names, const char *path) {
     return true;
 }
 
-// Either attribute will do, so that losing one does not hide a dataset from `verify`.
+// A dataset has a recipe if it has either of two attributes. Losing one of them then does not hide
+// the dataset from `verify`.
 static bool has_recipe(hid_t object) {
     return H5Iget_type(object) == H5I_DATASET &&
            (H5Aexists(object, "storage_index") != 0 || H5Aexists(object, "draw_index") != 0);

@@ -5,7 +5,8 @@
 
 #include "io/values.h"
 
-// Paths from the root, one after another, each with its final zero. To be freed.
+// A list of paths from a file's root. They lie one after another in `text`, each with its final
+// zero. The owner frees `text`.
 typedef struct {
     char *text;
     size_t bytes, count;
@@ -15,13 +16,14 @@ typedef struct {
     for (const char *name = (names).text; (names).count && name < (names).text + (names).bytes;    \
          name += strlen(name) + 1)
 
-// Gives it a slash in front if it has none.
+// Appends a path, with a slash in front if it has none. Returns false if there is no memory.
 bool rg_names_add(rg_names *names, const char *path);
 
-// In the order of their names. It follows no soft or external link.
+// Lists the datasets that have a recipe, in the order of their names. It follows no soft or
+// external link.
 randgrid_status rg_catalogue_list(hid_t file, rg_names *names);
 
-// Opens and describes one. Any chunks get a cache in which a tile's worth are unpacked only once.
-// The handle is to be released even if this fails.
+// Opens such a dataset and reads its description. If it is chunked, it gets a cache so large that
+// reading a tile unpacks each chunk only once. Release `*values` even if this fails.
 randgrid_status rg_catalogue_open(hid_t location, const char *name, hid_t *values,
                                   rg_description *about);

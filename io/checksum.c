@@ -5,7 +5,7 @@
 
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
-#ifdef RG_XXHASH_DISPATCH // the library then picks AVX2 or AVX-512 at run time
+#ifdef RG_XXHASH_DISPATCH // With this, xxHash picks AVX2 or AVX-512 at run time.
 #include <xxh_x86dispatch.h>
 #endif
 
@@ -16,7 +16,8 @@ _Static_assert(XXH_VERSION_NUMBER >= FIRST_STABLE_XXH3, "xxHash before 0.8 gives
 _Static_assert(sizeof(XXH3_state_t) <= sizeof(rg_hasher), "rg_hasher is too small");
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "memory is hashed as the file holds it");
 
-// Both sides of 0.8 have one soname, so the library that is loaded need not be the one built with.
+// xxHash 0.7 and 0.8 have the same soname, so the library that is loaded need not be the one that
+// randgrid was built with.
 randgrid_status rg_checksum_check_library(void) {
     const unsigned version = XXH_versionNumber();
     if (version >= FIRST_STABLE_XXH3)
@@ -37,7 +38,7 @@ void rg_hasher_add(rg_hasher *hasher, const void *data, size_t bytes) {
     XXH3_128bits_update((XXH3_state_t *)hasher, data, bytes);
 }
 
-// The state is the same for both widths of XXH3.
+// One state serves both the 64-bit and the 128-bit XXH3.
 uint64_t rg_hasher_checksum(const rg_hasher *hasher) {
     return XXH3_64bits_digest((const XXH3_state_t *)hasher);
 }

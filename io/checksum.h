@@ -9,8 +9,8 @@ typedef struct {
     char hex[RG_DIGEST_LENGTH + 1];
 } rg_digest;
 
-// For data that comes in pieces. It is room for xxHash's state, whose header this keeps from its
-// users.
+// A hasher takes data that comes in pieces. It is opaque storage for xxHash's state, so that other
+// files need not include xxHash's header.
 typedef struct {
     _Alignas(64) unsigned char state[1024];
 } rg_hasher;
@@ -21,7 +21,9 @@ randgrid_status rg_checksum_check_library(void);
 uint64_t rg_checksum(const void *values, size_t bytes);
 uint64_t rg_recipe_checksum(const randgrid_recipe *recipe);
 
-// A tile's term in a sum that stands for a set of tiles and their checksums, whatever their order.
+// Returns a hash of a tile's number and its checksum. The sum of these terms over a set of tiles
+// does not depend on their order. So the ranks can check that the file holds the checksums that
+// they computed by adding up one number each.
 static inline uint64_t rg_tile_term(uint64_t tile, uint64_t checksum) {
     const uint64_t both[2] = {tile, checksum};
     return rg_checksum(both, sizeof both);
@@ -30,6 +32,7 @@ static inline uint64_t rg_tile_term(uint64_t tile, uint64_t checksum) {
 void rg_hasher_start(rg_hasher *hasher);
 void rg_hasher_add(rg_hasher *hasher, const void *data, size_t bytes);
 
-// Of a tile's values, and of all the checksums.
+// These finish a hash. The 64-bit one is for a tile's values, and the 128-bit one is for the
+// checksums of all the tiles.
 uint64_t rg_hasher_checksum(const rg_hasher *hasher);
 rg_digest rg_hasher_digest(const rg_hasher *hasher);

@@ -11,7 +11,8 @@ static herr_t note_cause(unsigned depth, const H5E_error2_t *error, void *contex
     if (!error->desc || cause->from_the_system || (depth > 0 && !quoted))
         return 0;
     const char *text = quoted ? quoted + strlen(system_says) : error->desc;
-    // MPICH gives a stack of errors on several lines, and the system's words come last.
+    // MPICH reports a stack of errors on several lines, of which the last has the system's own
+    // message.
     if (!quoted && strstr(text, "error stack:\n"))
         text = strrchr(text, '\n') + 1;
     cause->from_the_system = quoted != NULL;
@@ -86,7 +87,8 @@ rg_link_name rg_free_link_name(hid_t location, const char *wanted) {
 void rg_hdf5_release(const hid_t *handle) {
     if (*handle < 0)
         return;
-    // Any HDF5 call clears the errors, which the function being left may be about to report.
+    // Closing the handle would clear HDF5's error stack, which the function that is returning may
+    // be about to report. So the stack is saved and restored.
     const hid_t errors = H5Eget_current_stack();
     H5Idec_ref(*handle);
     H5Eset_current_stack(errors);

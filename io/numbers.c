@@ -37,7 +37,8 @@ bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char
     const char *own = names.array.text;
     RG_HANDLE array =
         rg_array_create(location, own, H5T_IEEE_F64LE, 1, &numbers.count, H5D_ALLOC_TIME_EARLY);
-    // Ranks must stay in step if this fails on one. It shows when the recipe is read back.
+    // The result is ignored, since the ranks must go on making the same calls even if this fails on
+    // one. A failure shows when the recipe is read back.
     (void)H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values);
     return array >= 0 &&
            rg_scales_attach(location, own, &(rg_axes){1, {numbers.count}},
@@ -45,7 +46,7 @@ bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char
            rg_attribute_put_text(values, attribute, own, strlen(own));
 }
 
-// The dataset that a string attribute names, in the values' own group.
+// Opens the dataset that a string attribute names. It must be in the same group as the values.
 static hid_t open_named(hid_t values, hid_t attribute, hid_t type) {
     char path[4096] = "";
     rg_link_name name = {""};

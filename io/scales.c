@@ -1,6 +1,7 @@
-// This follows HDF5's Dimension Scale Specification, and netCDF-4's for a dimension that has no
-// variable. H5DSattach_scale() would do, but it is in another library, and older ones store the
-// padding of a struct that they have not cleared, so that equal runs give different files.
+// This file follows HDF5's Dimension Scale Specification, and netCDF-4's rule for a dimension that
+// has no variable. It does not use H5DSattach_scale(), for two reasons. That function is in a
+// separate library. Older versions of it also store the uninitialised padding of a struct, so that
+// equal runs give different files.
 #include "io/scales.h"
 
 #include <inttypes.h>
@@ -12,7 +13,7 @@
 #include "recipe/attributes.h"
 
 typedef struct __attribute__((packed)) {
-    hobj_ref_t recipe;
+    hobj_ref_t dataset;
     int32_t dimension;
 } attachment;
 
@@ -80,7 +81,7 @@ static bool read_attachments(hid_t scale, hid_t type, attachment **list, hsize_t
 
 static bool add_attachment(hid_t scale, attachment added) {
     RG_HANDLE type = H5Tcreate(H5T_COMPOUND, sizeof added);
-    if (H5Tinsert(type, "dataset", offsetof(attachment, recipe), H5T_STD_REF_OBJ) < 0 ||
+    if (H5Tinsert(type, "dataset", offsetof(attachment, dataset), H5T_STD_REF_OBJ) < 0 ||
         H5Tinsert(type, "dimension", offsetof(attachment, dimension), H5T_STD_I32LE) < 0)
         return false;
     if (H5Aexists(scale, "REFERENCE_LIST") <= 0)
@@ -126,7 +127,7 @@ bool rg_scales_attach(hid_t location, const char *name, const rg_axes *axes,
                     &scales[axis]))
             return false;
     }
-    RG_HANDLE recipe = H5Dopen2(location, name, H5P_DEFAULT);
+    RG_HANDLE dataset = H5Dopen2(location, name, H5P_DEFAULT);
     RG_HANDLE type = H5Tvlen_create(H5T_STD_REF_OBJ);
-    return rg_attribute_put(recipe, "DIMENSION_LIST", type, (hsize_t)axes->count, lists);
+    return rg_attribute_put(dataset, "DIMENSION_LIST", type, (hsize_t)axes->count, lists);
 }

@@ -56,7 +56,8 @@ randgrid_status rg_values_describe(hid_t values, const char *name, rg_descriptio
     return rg_attributes_cross_check(values, about);
 }
 
-// A box at a time, since HDF5 sees that a single one is contiguous without walking its rows.
+// Reads into `in` or writes from `out`. It moves one box at a time, because HDF5 can see that a
+// single box is contiguous without walking through its rows.
 static randgrid_status transfer(const rg_hdf5_values *file, rg_run range, char *in,
                                 const char *out) {
     const hid_t type = rg_hdf5_type_of(file->recipe);
@@ -67,7 +68,7 @@ static randgrid_status transfer(const rg_hdf5_values *file, rg_run range, char *
                                                   (rg_run){range.first + done, range.count - done});
         RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
         errno = 0;
-        // OMPIO reports success for a failed read.
+        // OMPIO reports success for a failed read, so errno is checked as well.
         if (count == 0 ||
             (in ? H5Dread(file->values, type, in_memory, in_file, H5P_DEFAULT, in + at)
                 : H5Dwrite(file->values, type, in_memory, in_file, H5P_DEFAULT, out + at)) < 0 ||

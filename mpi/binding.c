@@ -25,7 +25,8 @@ int rg_fair_share_of_cores(const rg_team *team) {
     for (size_t core = 0; core < CPU_SETSIZE; core++)
         claims[core] = CPU_ISSET(core, &allowed) != 0;
     MPI_Allreduce(MPI_IN_PLACE, claims, CPU_SETSIZE, MPI_INT, MPI_SUM, team->node);
-    double share = 1e-6; // so that three thirds make one
+    // The small start keeps rounding from making three thirds less than one.
+    double share = 1e-6;
     for (size_t core = 0; core < CPU_SETSIZE; core++)
         if (CPU_ISSET(core, &allowed))
             share += 1.0 / claims[core];

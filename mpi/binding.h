@@ -9,11 +9,12 @@ enum { RG_UUID_BYTES = 48 };
 // that may run on it, and so does a control group's quota. The result is at least 1.
 int rg_fair_share_of_cores(const rg_team *team);
 
-// Right whether the scheduler shows a task only its own GPU, or all of the job's.
+// Returns the GPU that a rank takes by default. This is right whether the scheduler shows a task
+// only its own GPU, or all of the job's.
 static inline int rg_default_device(const rg_team *team, int visible_devices) {
     return team->node_rank % visible_devices;
 }
 
-// Collective. Whether another rank of the node has this UUID; "" stands for no GPU. Ordinals cannot
-// tell, since each rank may see other devices.
+// Collective. Whether another rank on the node has the GPU with this UUID. An empty UUID stands for
+// no GPU. Device numbers cannot be compared instead, since each rank may see different devices.
 bool rg_shares_gpu(const rg_team *team, const char uuid[RG_UUID_BYTES]);

@@ -6,7 +6,7 @@
 #include "recipe/encoding.h"
 
 typedef struct {
-    char *bytes; // NULL to measure only
+    char *bytes; // If this is NULL, only the length is counted.
     uint64_t length;
 } buffer;
 

@@ -1,6 +1,7 @@
-// The ranks of a job, on any communicator. Every function here is collective.
+// A team is the ranks of a job, on any communicator. Its leader is rank 0. Every function here is
+// collective unless it says otherwise.
 //
-// MPI's own failures keep the communicator's handler, which by default ends the job.
+// A failure of MPI itself goes to the communicator's own handler, which by default ends the job.
 #pragma once
 
 #include <mpi.h>
@@ -10,10 +11,10 @@
 #include "base/run.h"
 #include "base/status.h"
 
-// What a rank is waiting for, so that another of its threads can tell a stall.
+// What a rank is waiting for, so that another of its threads can notice a stall.
 typedef struct {
-    _Atomic(const char *) step; // NULL while it works
-    atomic_ulong waits;         // begun so far
+    _Atomic(const char *) step; // NULL while the rank is not waiting
+    atomic_ulong waits;         // how many waits have begun so far
 } rg_wait_mark;
 
 typedef struct rg_team {
@@ -27,11 +28,13 @@ typedef struct rg_team {
     rg_wait_mark *mark; // may be NULL
 } rg_team;
 
-// Works on a duplicate of the communicator. The caller sets the last two members.
+// Makes a team from a duplicate of the communicator. The caller must then set `end_job`, and may
+// set `mark`.
 void rg_team_open(rg_team *team, MPI_Comm communicator);
 void rg_team_close(rg_team *team);
 
-// Not collective. Brackets a call that waits for other ranks; NULL ends the wait.
+// Not collective. Call this with a description before waiting for other ranks, and with NULL
+// afterwards.
 void rg_team_mark_wait(const rg_team *team, const char *step);
 
 static inline bool rg_leads(const rg_team *team) { return team->rank == 0; }
@@ -62,7 +65,8 @@ uint64_t rg_team_largest(const rg_team *team, uint64_t number);
 bool rg_team_all_same(const rg_team *team, uint64_t number);
 void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, size_t count);
 
-// Calls `take` on the leader with every rank's items, in rank order, some at a time.
+// Collects every rank's items on the leader, where `take` is called with some of them at a time, in
+// the order of the ranks.
 typedef void rg_take_items(void *context, const void *items, size_t count);
 void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t item_bytes,
                     rg_take_items *take, void *context);

@@ -3,6 +3,9 @@
  * These functions never start or end MPI, set the environment, catch signals, print or exit. They
  * leave the current CUDA device and HDF5's error handler as they were. When one fails,
  * randgrid_last_error() says why.
+ *
+ * `location` is an open HDF5 file or group, and `name` is a dataset's path from there. Call these
+ * functions from a thread that may use MPI and HDF5, and from one thread at a time.
  */
 #ifndef RANDGRID_HDF5_H
 #define RANDGRID_HDF5_H
@@ -32,17 +35,18 @@ typedef struct {
 #define RANDGRID_HDF5_SETTINGS_INIT                                                                \
     { RANDGRID_AUTO, -1, 0, NULL, NULL }
 
-/* Makes the dataset `name` in a file or group, with its recipe, axes and digest, and syncs the
- * file. The name must be new. With several ranks, they must have opened the file together with
- * MPI-IO.
+/* Writes the values of `recipe` to a new dataset, with its attributes, axes and digest, and syncs
+ * the file. With several ranks, they must have opened the file together with MPI-IO.
  *
- * Collective: every rank gets the same status and message. `settings` may be NULL. */
+ * All ranks of `communicator` must call it, and every rank gets the same status and message.
+ * `settings` may be NULL. */
 RANDGRID_API randgrid_status randgrid_hdf5_write(MPI_Comm communicator, hid_t location,
                                                  const char *name, const randgrid_recipe *recipe,
                                                  const randgrid_hdf5_settings *settings);
 
 /* Regenerates and compares every value, and gives RANDGRID_MISMATCH unless the dataset is whole and
- * right. Collective, likewise, but each rank may have opened the file by itself. */
+ * right. All ranks of `communicator` must call it, but each may have opened the file by itself.
+ * `settings` may be NULL. */
 RANDGRID_API randgrid_status randgrid_hdf5_verify(MPI_Comm communicator, hid_t location,
                                                   const char *name,
                                                   const randgrid_hdf5_settings *settings);
@@ -53,7 +57,8 @@ RANDGRID_API randgrid_status randgrid_hdf5_verify(MPI_Comm communicator, hid_t l
 RANDGRID_API randgrid_status randgrid_hdf5_read_recipe(hid_t location, const char *name,
                                                        randgrid_recipe *recipe);
 
-/* The first two, for languages that have Fortran's handle of a communicator. */
+/* These are randgrid_hdf5_write() and randgrid_hdf5_verify() for a language that has Fortran's
+ * handle of a communicator.  */
 RANDGRID_API randgrid_status randgrid_hdf5_write_f(MPI_Fint communicator, hid_t location,
                                                    const char *name, const randgrid_recipe *recipe,
                                                    const randgrid_hdf5_settings *settings);

@@ -238,8 +238,8 @@ RANDGRID_API void randgrid_cursor_close(randgrid_cursor *cursor);
 /* ---- Filling GPU memory ----
  *
  * These work on the calling thread's current CUDA device. A fill queues its work in `stream`, which
- * is a cudaStream_t, and returns before the values are made. Without a usable GPU the result is
- * RANDGRID_NO_DEVICE, and in a build without CUDA it is RANDGRID_UNSUPPORTED. */
+ * is a cudaStream_t, and returns before the values are made. Without a usable GPU, or in a build
+ * without CUDA, the result is RANDGRID_NO_DEVICE. */
 
 /* Queues the making of `count` values, from value number `first` on, into `device_values`. */
 RANDGRID_API randgrid_status randgrid_fill_device(const randgrid_recipe *recipe, uint64_t first,

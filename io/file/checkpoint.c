@@ -48,7 +48,8 @@ static void record_tiles(void *context, const void *items, size_t count) {
     }
 }
 
-// Collective, but gives this rank's own status.
+// The leader writes every rank's checksums or marks. This is collective, but each rank gets only
+// its own status.
 static randgrid_status write_record(const rg_checkpoint *checkpoint, const rg_writer *writer,
                                     record which) {
     recorder self = {writer->dataset, which, RANDGRID_OK};
@@ -78,7 +79,8 @@ randgrid_status rg_checkpoint_make(rg_checkpoint *checkpoint, const rg_writer *w
     const rg_dataset *dataset = writer->dataset;
     qsort(checkpoint->tiles, checkpoint->count, sizeof *checkpoint->tiles, by_number);
     RG_TRY(RG_ON_LEADER(team, rg_file_check_name(&dataset->file)));
-    // Each rank's own sync comes first, because its failure can be agreed on and HDF5's cannot.
+    // Each rank syncs the file itself before HDF5 does. The ranks can agree on a failure of their
+    // own sync, whereas a failure inside HDF5's would end the job.
     RG_TRY(rg_team_agree(team, write_record(checkpoint, writer, CHECKSUMS)));
     rg_writer_flush(writer);
     RG_TRY(

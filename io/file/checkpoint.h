@@ -9,15 +9,17 @@
 typedef struct {
     struct rg_written_tile *tiles;
     size_t count;
-    bool reads_back; // for an MPI-IO that can lose a failed write without a word
+    // Tiles are read back before they are marked, because MPI-IO may lose a failed write.
+    bool reads_back;
 } rg_checkpoint;
 
-// The tiles are to be freed with rg_checkpoint_close even if this fails.
+// Call rg_checkpoint_close() even if opening fails.
 randgrid_status rg_checkpoint_open(rg_checkpoint *checkpoint, bool reads_back);
 void rg_checkpoint_close(rg_checkpoint *checkpoint);
 
-// True when there is no room for another, so that the checkpoint must be made now.
+// Records a tile that has been written. Returns true if there is no room for another, in which case
+// the checkpoint must be made now.
 bool rg_checkpoint_add(rg_checkpoint *checkpoint, uint64_t tile, uint64_t checksum);
 
-// Collective.
+// Collective. Stores the checksums of the recorded tiles, syncs, and then marks those tiles done.
 randgrid_status rg_checkpoint_make(rg_checkpoint *checkpoint, const rg_writer *writer);

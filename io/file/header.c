@@ -83,7 +83,7 @@ static rg_file_state open_and_read(const char *path, const char *name, rg_header
         return RG_FAIL(RG_FILE_UNOPENABLE, "'%s' is truncated or damaged (%s)", path,
                        rg_hdf5_last_cause().text);
     const randgrid_status status = read_contents(file, name, header);
-    if (status == RANDGRID_OUT_OF_MEMORY) // which says nothing about the file
+    if (status == RANDGRID_OUT_OF_MEMORY) // Running out of memory says nothing about the file.
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, rg_error_message());
     if (status != RANDGRID_OK)
         return RG_FAIL(RG_FILE_FOREIGN, "'%s' is not a file that this randgrid can read: %s", path,
@@ -102,8 +102,8 @@ static rg_file_state read_hdf5(const char *path, const char *name, rg_header *he
     return state;
 }
 
-// As stat(). For a second or so a node may remember a file that another has removed or replaced,
-// which shows only when it is opened.
+// Does what stat() does, but waits for a stale cache. For a second or so a node may remember a file
+// that another node has removed or replaced, which shows only when the file is opened.
 static int look_at(const char *path, struct stat *facts) {
     enum { LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 100000 };
     for (int look = 1; look < LOOKS; look++, usleep(MICROSECONDS_BETWEEN_LOOKS)) {

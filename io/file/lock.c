@@ -40,7 +40,8 @@ static randgrid_status write_holder(rg_lock *lock) {
     snprintf(text, sizeof text, "%sprocess %ld on %s\n", prefix, (long)getpid(), host);
     const randgrid_status status =
         rg_file_write(&(rg_file){lock->descriptor, lock->path.text}, 0, text, strlen(text));
-    // A partial file has its space already, and can be finished on a full disk.
+    // Failing to write the holder's name on a full disk is no error. A partial file already has its
+    // space, so it can still be finished.
     return errno == ENOSPC || errno == EDQUOT ? RANDGRID_OK : status;
 }
 
@@ -54,14 +55,15 @@ static randgrid_status name_holder(const rg_lock *lock, const char *data_path) {
                       lock->path.text);
 }
 
-// Succeeds without the lock if it is worth trying again.
+// Tries once to take the lock. If it is worth trying again, this succeeds but leaves `opened`
+// false.
 static randgrid_status try_once(rg_lock *lock, const char *data_path, bool is_last) {
     const int outcome = lock_with_fcntl(lock->descriptor);
     lock->unsupported = rg_means_unsupported(outcome) || outcome == ENOLCK;
     const int error = lock->unsupported ? 0 : outcome;
     if (error != 0 && !is_busy(error))
         return rg_system_failure("lock", lock->path.text);
-    // The last holder removes the file, perhaps after we opened it.
+    // The previous holder removes the lock file, and may have done so after this process opened it.
     lock->opened = error == 0 &&
                    rg_file_check_name(&(rg_file){lock->descriptor, lock->path.text}) == RANDGRID_OK;
     if (lock->opened)

@@ -1,5 +1,6 @@
-// One writer per file. MPI-IO locks nothing, and a lock on the data would shut readers out, so the
-// lock is on FILE.lock, which names its holder. The kernel drops it when the holder dies.
+// The lock that allows only one writer for each file. MPI-IO locks nothing, and a lock on the data
+// would shut readers out. So the lock is on a separate file, FILE.lock, which also names its
+// holder. The kernel drops the lock when the holder dies.
 #pragma once
 
 #include "io/file/plain.h"
@@ -8,10 +9,10 @@ typedef struct {
     rg_path path;
     int descriptor;
     bool opened;
-    bool is_ours;     // the file held nothing but a holder's name, and may be removed
-    bool unsupported; // the file system has no locks that can be counted on
+    bool is_ours;     // The lock file held nothing but a holder's name, so it may be removed.
+    bool unsupported; // The file system has no locks that can be relied on.
 } rg_lock;
 
-// The lock starts zeroed, and is to be released even if this fails.
+// The lock must start zeroed, and must be released even if this fails.
 randgrid_status rg_lock_take(rg_lock *lock, const char *data_path);
 void rg_lock_release(rg_lock *lock);

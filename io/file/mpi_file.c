@@ -35,8 +35,9 @@ static void add_older_names(MPI_Info info, const char *pair) {
 MPI_Info rg_hints_info(rg_hints hints) {
     MPI_Info info;
     MPI_Info_create(&info);
-    // ROMIO's Lustre driver would otherwise loop over the whole span between ranks at each write.
-    // Its data sieving needs locks, and rewrites bytes that another node may hold in its cache.
+    // Collective buffering is turned off because ROMIO's Lustre driver would loop over the whole
+    // span between the ranks at each write. Data sieving is turned off because it needs locks, and
+    // rewrites bytes that another node may hold in its cache.
     if (!getenv("ROMIO_HINTS")) {
         MPI_Info_set(info, "romio_cb_write", "disable");
         MPI_Info_set(info, "romio_ds_write", "disable");
@@ -72,11 +73,12 @@ static void unlink_semaphore(const rg_mpi_name *name) {
 void rg_remove_stale_semaphore(const rg_team *team, const rg_mpi_name *name) {
     if (rg_leads(team))
         unlink_semaphore(name);
-    // No other rank may open the old semaphore meanwhile.
+    // The other ranks wait here, so that none opens the old semaphore before it is gone.
     (void)rg_team_agree(team, RANDGRID_OK);
 }
 
-// The last part of `path` is plain, though its folder may not be.
+// The last part of `path` must be a name that MPI-IO can take. Its folder need not be, since it is
+// then reached through a descriptor.
 randgrid_status rg_create_with_hints(const char *path, rg_hints hints) {
     rg_mpi_name name;
     if (!name_plainly(path, &name)) {

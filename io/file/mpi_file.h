@@ -4,7 +4,7 @@
 #include "io/file/plain.h"
 #include "mpi/team.h"
 
-// Each is "KEY=VALUE".
+// MPI-IO hints, each of the form "KEY=VALUE".
 typedef struct {
     const char *const *pairs;
     size_t count;
@@ -12,7 +12,7 @@ typedef struct {
 
 randgrid_status rg_hints_check(rg_hints hints);
 
-// With the hints that randgrid adds, unless the user gave them. To be freed with MPI_Info_free.
+// Returns the user's hints together with randgrid's defaults. Free the result with MPI_Info_free().
 MPI_Info rg_hints_info(rg_hints hints);
 
 // Creates an empty file on this rank alone. Striping hints only count when a file is created.
@@ -22,10 +22,10 @@ randgrid_status rg_create_with_hints(const char *path, rg_hints hints);
 // one-letter ones, and ROMIO reads a colon as a prefix.
 typedef struct {
     char text[256];
-    int descriptor; // that the name goes through, or -1
+    int descriptor; // the descriptor in /proc/self/fd that the name uses, or -1
 } rg_mpi_name;
 
-// Collective.
+// Collective. Finds a name for the open file that is the same on every rank.
 randgrid_status rg_mpi_name_open(rg_mpi_name *name, const rg_team *team, const rg_file *file);
 void rg_mpi_name_close(rg_mpi_name *name);
 

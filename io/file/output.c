@@ -161,7 +161,8 @@ randgrid_status rg_output_prepare(const rg_output *output, rg_hints hints) {
         return rg_system_failure("remove", partial);
     RG_TRY(lay_out(output, hints));
     const randgrid_status status = rg_space_reserve(partial);
-    // A reservation that fails keeps what it got, and the new file holds no work.
+    // A reservation that fails keeps the space that it did get. The new file holds no work, so it
+    // is removed.
     if (status != RANDGRID_OK)
         unlink(partial);
     return status;

@@ -17,7 +17,8 @@ randgrid_status rg_system_failure(const char *action, const char *path) {
 }
 
 bool rg_means_unsupported(int error) {
-    enum { KERNELS_ENOTSUPP = 524 }; // Linux's internal code, which leaks out of Cray's DVS
+    // Cray's DVS lets this internal code of Linux reach programs.
+    enum { KERNELS_ENOTSUPP = 524 };
     return error == ENOSYS || error == ENOTSUP || error == KERNELS_ENOTSUPP;
 }
 
@@ -111,7 +112,7 @@ randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *
 }
 
 void rg_file_start_writeback(const rg_file *file, uint64_t offset, uint64_t bytes) {
-    if (bytes > 0) // to the system, 0 means up to the file's end
+    if (bytes > 0) // To the system, a length of 0 means up to the end of the file.
         (void)sync_file_range(file->descriptor, (off_t)offset, (off_t)bytes, SYNC_FILE_RANGE_WRITE);
 }
 

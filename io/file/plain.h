@@ -1,4 +1,4 @@
-// Plain files and names, with messages that say which file and why.
+// Plain files and their paths. Error messages name the file and the cause.
 #pragma once
 
 #include <limits.h>
@@ -31,11 +31,12 @@ typedef struct {
 // Whether the file system is known to be one node's own, so that its cache is never stale.
 bool rg_is_on_local_disk(const char *path);
 
-// What is read after opening a file, or after dropping its cache, is what other nodes have synced.
+// After a file has been opened, or its cache has been dropped, reads see all that other nodes have
+// synced.
 randgrid_status rg_file_open(rg_file *file, const char *path, bool to_write);
 void rg_file_drop_cache(const rg_file *file);
 
-// Fails unless the open file is still the one under its name.
+// Fails if the file's path no longer leads to the file that is open.
 randgrid_status rg_file_check_name(const rg_file *file);
 
 randgrid_status rg_file_read(const rg_file *file, uint64_t offset, void *data, size_t bytes);
@@ -43,14 +44,14 @@ randgrid_status rg_file_write(const rg_file *file, uint64_t offset, const void *
 randgrid_status rg_file_sync(const rg_file *file);
 void rg_file_close(rg_file *file);
 
-// Lets the disk start now on what was written there, and not at the next sync, which reports any
-// failure.
+// Asks the system to start writing a range to the disk now, and not at the next sync. That sync
+// reports any failure.
 void rg_file_start_writeback(const rg_file *file, uint64_t offset, uint64_t bytes);
 
 // Gives `file` the permissions of the file at `model`, if there is one: its mode with `more_mode`
 // added, its access control list and, where this user may set them, its owner and group.
 randgrid_status rg_copy_permissions(const char *model, const rg_file *file, mode_t more_mode);
 
-// Syncs an open file, renames it within its folder, and syncs the folder. No other file that has
-// taken its name meanwhile is left under the new one.
+// Syncs an open file, renames it within its folder, and syncs the folder. If another file has taken
+// its path meanwhile, this fails, and does not leave that other file under the new name.
 randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_replace);

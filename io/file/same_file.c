@@ -1,6 +1,7 @@
-// On one node, device and inode numbers tell. Between nodes they do not, so the leader makes an
-// empty file of a random name beside the file, and every rank must see it. Where that cannot be
-// done, as in a read-only folder, the ranks compare what their file systems say of the file itself.
+// On one node, device and inode numbers show whether two paths are one file. Between nodes they do
+// not. So the leader makes a token, which is an empty file with a random name beside the file, and
+// every rank must see it. Where no token can be made, as in a read-only folder, the ranks compare
+// the file's attributes.
 #include "io/file/same_file.h"
 
 #include <errno.h>
@@ -21,9 +22,10 @@ enum { LOOKS = 10, ATTRIBUTE_LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 100000, MA
 typedef struct {
     bool exists, is_local, is_mounted_alone;
     uint64_t name;          // a hash of the last part of the path, once links are followed
-    uint64_t device, inode; // of the file, or else of its folder
+    uint64_t device, inode; // of the file or, if it does not exist, of its folder
     uint64_t bytes, changed;
-    char boot[40]; // names the running kernel, within which device numbers mean something
+    // The running kernel's identifier. Device numbers can be compared only within one kernel.
+    char boot[40];
 } identity;
 
 static void read_boot_id(char boot[40]) {
@@ -62,9 +64,11 @@ static bool is_same_inode(const identity *a, const identity *b) {
            (a->exists || a->name == b->name);
 }
 
-// A copy would need the original's inode number, and its time of change to the nanosecond.
+// To pass for the original, a copy would need its inode number, and its time of change to the
+// nanosecond.
 static bool looks_the_same(const identity *mine, const identity *leaders) {
-    if (!leaders->exists) // and cannot be created, which is reported when it is tried
+    // The file cannot be created either, which is reported when that is tried.
+    if (!leaders->exists)
         return true;
     if (mine->is_local && leaders->is_local)
         return is_same_inode(mine, leaders);
@@ -72,9 +76,9 @@ static bool looks_the_same(const identity *mine, const identity *leaders) {
            mine->changed == leaders->changed;
 }
 
-// Collective. A node may keep a shared file's attributes for a while after another has changed
-// them: GlusterFS for a second, and NFS until it is asked to look again. So a difference has to
-// last.
+// Collective. A node may keep a shared file's old attributes for a while after another node has
+// changed them: GlusterFS for a second, and NFS until it is asked to look again. So the ranks look
+// several times, and only a difference that lasts counts.
 static bool compare_attributes(const rg_team *team, const char *path) {
     for (int look = 1;; look++) {
         struct statx refreshed;
@@ -97,7 +101,7 @@ static randgrid_status token_path(const rg_path *folder, uint64_t token, rg_path
     return rg_path_with_suffix(folder->text, name, path);
 }
 
-// Gives 0 if it cannot.
+// Creates the token file and returns its number, or returns 0 if it cannot be created.
 static uint64_t leave_token(const rg_team *team, const identity *mine, const rg_path *folder,
                             rg_path *path) {
     struct timespec now;

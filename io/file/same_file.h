@@ -1,4 +1,5 @@
-// One path need not be one file on every node: copies staged on the nodes' own disks are ordinary.
+// Checks that a path is the same file on every node. It need not be, since users often stage copies
+// of a file on the nodes' own disks.
 #pragma once
 
 #include "mpi/team.h"

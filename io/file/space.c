@@ -69,7 +69,8 @@ randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes) {
     RG_TRY(check_limit(file->path, (uint64_t)end + bytes));
     RG_TRY(check_disk(file->path, fstatvfs(file->descriptor, &disk) == 0, &disk, (double)bytes));
     const randgrid_status status = allocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes);
-    // One that fails keeps what it got, until the file is cut to its own length.
+    // A reservation that fails keeps the space that it did get. Truncating the file to its own
+    // length gives that back.
     if (status != RANDGRID_OK && ftruncate(file->descriptor, end) != 0)
         return rg_system_failure("give back space in", file->path);
     return status;

@@ -3,11 +3,12 @@
 
 #include "io/file/plain.h"
 
-// Whether `path`, which need not exist, can grow to `bytes`.
+// Fails unless there is room for the file at `path`, which need not exist, to grow to `bytes`.
 randgrid_status rg_space_check(const char *path, uint64_t bytes);
 
 // Allocates the whole of an existing file, where the file system can.
 randgrid_status rg_space_reserve(const char *path);
 
-// Allocates `bytes` past the end of a file that is another's to lengthen, or leaves it as it was.
+// Allocates `bytes` past the end of a file without changing its length, which is left to HDF5. If
+// that fails, the file is as it was.
 randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes);

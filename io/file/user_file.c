@@ -42,7 +42,8 @@ static randgrid_status check_writable(const rg_user_file *user_file) {
     return RANDGRID_OK;
 }
 
-// Whether another of this process's descriptors, which will be HDF5's, leads to the same file.
+// Whether this process has the same file open through another descriptor. That one will be HDF5's,
+// so this shows that the path still leads to HDF5's file.
 static bool is_held_besides(int descriptor) {
     struct stat ours;
     struct stat other;
@@ -58,7 +59,8 @@ static bool is_held_besides(int descriptor) {
     return is_held;
 }
 
-// ROMIO takes a file system's name before a colon.
+// For ROMIO a path may start with a file system's name and a colon, so the part after a colon is
+// tried too.
 static bool open_by_name(rg_user_file *user_file) {
     const char *colon = strchr(user_file->path.text, ':');
     if (rg_file_open(&user_file->plain, user_file->path.text, false) != RANDGRID_OK && colon)
@@ -93,7 +95,7 @@ static randgrid_status reserve_more(const char *path, uint64_t bytes) {
     return status;
 }
 
-// HDF5 has just been flushed, so the file has the length that it has given out.
+// HDF5 has just been flushed, so the file's length covers all the space that HDF5 has allocated.
 randgrid_status rg_user_file_reserve(const rg_user_file *user_file, uint64_t bytes) {
     const bool reserves = rg_leads(user_file->team) && user_file->plain.descriptor >= 0;
     return rg_team_broadcast(user_file->team,
@@ -101,8 +103,8 @@ randgrid_status rg_user_file_reserve(const rg_user_file *user_file, uint64_t byt
                              NULL, 0);
 }
 
-// This rank's own sync comes first, since only MPI-IO's flush makes one, and tells little of why it
-// failed.
+// Each rank syncs the file itself first. HDF5's flush syncs only under MPI-IO, and then says little
+// about why it failed.
 randgrid_status rg_user_file_sync(const rg_user_file *user_file) {
     const bool is_open = user_file->plain.descriptor >= 0;
     RG_TRY(rg_team_agree(user_file->team, is_open ? rg_file_sync(&user_file->plain) : RANDGRID_OK));

@@ -1,12 +1,13 @@
-// A file that another program has open in HDF5, as the ranks of a guest see it.
+// A file that the user's program has open in HDF5, and that librandgrid_hdf5 works in.
 #pragma once
 
 #include "io/file/plain.h"
 #include "io/hdf5_calls.h"
 #include "mpi/team.h"
 
-// HDF5 gives only the name that the file was opened by. Where that no longer leads to it, `plain`
-// is not open, and what needs it is left out.
+// `plain` is the same file opened without HDF5, for reserving space and syncing. HDF5 gives only
+// the path that the file was opened by. If that path no longer leads to the file, `plain` is not
+// open, and the steps that need it are skipped.
 typedef struct {
     const rg_team *team;
     hid_t file;
@@ -14,12 +15,12 @@ typedef struct {
     rg_file plain;
 } rg_user_file;
 
-// Collective, as are the next two. Refuses a location that is not a file or group, or that the team
-// cannot write together. The host is to be closed even if this fails.
+// Collective, as are the next two functions. Refuses a location that is not a file or a group, or
+// that the ranks cannot write together. Close the file even if this fails.
 randgrid_status rg_user_file_open(rg_user_file *user_file, const rg_team *team, hid_t location,
                                   bool to_write);
 
-// So that a full disk is met while the file is still as its owner left it.
+// Reserves disk space, so that a full disk is met before anything in the user's file has changed.
 randgrid_status rg_user_file_reserve(const rg_user_file *user_file, uint64_t bytes);
 
 // Flushes HDF5's buffers and syncs.

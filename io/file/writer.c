@@ -7,8 +7,8 @@ static void begin(const rg_writer *writer) {
     rg_team_mark_wait(writer->team, "the file system or the other ranks");
 }
 
-// OMPIO reports success for a failed read, and HDF5 would then write back what it took for
-// metadata.
+// Ends the job if a collective call has failed. It checks errno too, because OMPIO reports success
+// for a failed read, and HDF5 would then write back whatever it took for metadata.
 static void require(const rg_writer *writer, bool succeeded, const char *action) {
     const int error = errno;
     rg_team_mark_wait(writer->team, NULL);

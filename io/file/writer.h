@@ -1,7 +1,8 @@
-// The ranks writing a store's values together through MPI-IO. Every function here is collective.
+// Collective writes of a dataset's values through MPI-IO. Every function here is collective.
 //
 // When one of HDF5's collective calls fails on a rank, the others may be stuck inside it, and
-// closing the file could damage it. So those failures end the job, which the file survives.
+// closing the file could damage it. So such a failure ends the whole job. The file can then be
+// resumed from its last checkpoint.
 #pragma once
 
 #include "io/file/dataset.h"
@@ -19,7 +20,7 @@ typedef struct {
 randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
                                rg_hints hints);
 
-// At most a tile. A rank with nothing to write joins with an empty range.
+// Writes at most one tile from each rank. A rank with nothing to write joins with an empty range.
 void rg_writer_write(const rg_writer *writer, rg_run range, const void *values);
 void rg_writer_flush(const rg_writer *writer);
 void rg_writer_close(rg_writer *writer);

@@ -35,7 +35,8 @@ static inline randgrid_status rg_end_using(randgrid_cursor *cursor, randgrid_sta
     return status;
 }
 
-// Signed and unsigned integers of one size serve for each other, as they must in Fortran.
+// An array of signed integers may take unsigned values of the same size, since Fortran has no
+// unsigned type.
 static inline randgrid_status rg_check_array_type(uint32_t of_recipe, uint32_t of_array) {
     if (of_array >= RG_TYPE_COUNT)
         return RG_REFUSAL("the array's type has the unknown value %u", of_array);

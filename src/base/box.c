@@ -49,7 +49,8 @@ uint64_t rg_box_size(const rg_box *box) {
     return size;
 }
 
-// Takes into the line each axis that goes on from it, and whose step is below `period`.
+// Makes the box's line as long as it can. An axis is merged into the line if its values continue
+// the line, both in the dataset and in the array, and if its step is below `period`.
 static rg_box lengthened(rg_box box, uint64_t period) {
     rg_box_axis *line = &box.line;
     for (int k = box.axes - 1; k >= 0; k--) {
@@ -70,7 +71,8 @@ rg_box rg_box_in_runs(const rg_box *box) { return lengthened(*box, UINT64_MAX); 
 
 rg_box rg_box_along_paths(const rg_box *box, const rg_layout *layout) {
     rg_box points = *box;
-    points.line = (rg_box_axis){.count = 1, .step = layout->nt}; // with any stride
+    // A stride of 0 stands for any stride.
+    points.line = (rg_box_axis){.count = 1, .step = layout->nt};
     return lengthened(points, layout->nt * layout->np);
 }
 
@@ -86,7 +88,7 @@ rg_box rg_box_part(const rg_box *box, int axis, rg_run kept) {
 int rg_box_cut_lines(const rg_box *box, uint64_t most, rg_box parts[2]) {
     const rg_box_axis line = box->line;
     const uint64_t pieces = rg_divide_up(line.count, most);
-    // Even pieces if there are such, which spares a second pass over the box.
+    // Pieces of equal length are chosen if there are any, which spares a second pass over the box.
     const uint64_t length = line.count % pieces == 0 ? line.count / pieces : most;
     const uint64_t rest = line.count % length;
     parts[0] = rg_box_part(box, box->axes, (rg_run){0, length});

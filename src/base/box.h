@@ -1,7 +1,8 @@
 // A box of a dataset's values, and its place in the array that it goes to.
 //
-// It is one line of values, repeated along some axes. Whoever fills it picks the line: consecutive
-// stored values, or consecutive points of a path, whose draws are then consecutive too.
+// A box is one line of values, repeated along some axes. The code that fills a box chooses what the
+// line is: either consecutive stored values, or consecutive points of one path. The draws of a
+// path's points are consecutive too, which suits some generators.
 #pragma once
 
 #include <stdbool.h>
@@ -9,54 +10,64 @@
 #include "base/layout.h"
 #include "base/status.h"
 
-enum { RG_BOX_AXES = RANDGRID_MOST_AXES + 1 }; // one more for a line that is cut into pieces
+// The extra axis is for a line that is cut into pieces.
+enum { RG_BOX_AXES = RANDGRID_MOST_AXES + 1 };
 
 typedef struct {
     uint64_t count;
-    uint64_t step, stride; // among the stored values, and in the array
+    // The distance from one index to the next: `step` in stored values, `stride` in the array.
+    uint64_t step, stride;
 } rg_box_axis;
 
 typedef struct {
-    uint64_t first, offset; // the corner, likewise
-    rg_box_axis line;       // of no values if the box is empty
+    // The box's corner: `first` is its stored value's number, and `offset` its place in the array.
+    uint64_t first, offset;
+    rg_box_axis line; // Its count is 0 if the box is empty.
     int axes;
     rg_box_axis axis[RG_BOX_AXES]; // in C order
 } rg_box;
 
-// Checks a user's box, and gives it with a line of one value.
+// Checks a user's box against the dataset's axes, and converts it. The result has a line of one
+// value.
 randgrid_status rg_box_of(const rg_axes *axes, const randgrid_box *given, rg_box *box);
 
-// For one run of stored values, which only rg_box_in_runs() may take further.
+// Returns a box for one run of stored values. Its line may be lengthened only by rg_box_in_runs().
 static inline rg_box rg_box_of_run(rg_run run) {
     return (rg_box){.first = run.first, .line = {1, 1, 1}, .axes = 1, .axis = {{run.count, 1, 1}}};
 }
 
 uint64_t rg_box_size(const rg_box *box);
 
-// Each takes a box from rg_box_of(), and gives it the longest line of that kind.
+// Each of these takes a box from rg_box_of(), and makes its line as long as possible: a run of
+// stored values, or a run of one path's points.
 rg_box rg_box_in_runs(const rg_box *box);
 rg_box rg_box_along_paths(const rg_box *box, const rg_layout *layout);
 
-// Keeps some of an axis's indices, or of the line's values if `axis` is the number of axes.
+// Returns the part of a box that has only the indices `kept` on one axis. An `axis` equal to the
+// number of axes stands for the line.
 rg_box rg_box_part(const rg_box *box, int axis, rg_run kept);
 
-// The same values in one or two boxes, whose lines have at most `most`. Gives their number.
+// Cuts a box's line into pieces of at most `most` values. The result is one box, or two if a
+// shorter piece is left over. Returns the number of boxes.
 int rg_box_cut_lines(const rg_box *box, uint64_t most, rg_box parts[2]);
 
-// The largest box at the start of a run that is not empty. At most two for each axis make up a run.
+// Returns the largest box that starts where a run starts and lies within it. The run must not be
+// empty. Any run is made up of at most two such boxes for each axis.
 randgrid_box rg_first_box_of_run(const rg_axes *axes, rg_run run);
 
-// The same as one that goes to the start of a tight array.
+// Does the same in the axes (nb, np, nt), for an array that has just the shape of the box.
 rg_box rg_first_rows_of_run(const rg_layout *layout, rg_run run);
 
-// A box from rg_box_of() as some paths, and the same points of each. The paths start at point 0,
-// and the points are numbered within a path and have their own line.
+// Splits a box from rg_box_of() into two boxes: the paths that it touches, and the points that it
+// takes from each of them. `paths` holds point 0 of each path. `points` numbers the points within a
+// path, and has its own line.
 void rg_box_part_paths(const rg_box *box, const rg_layout *layout, rg_box *paths, rg_box *points);
 
-// From the corner to the last value, in steps.
+// Returns the number of stored values from the box's first value to its last, including both.
 uint64_t rg_box_span(const rg_box *box);
 
-// Where one of a box's lines starts.
+// A position in a walk over a box's lines: the line's first stored value, its place in the array,
+// and its index on each axis.
 typedef struct {
     uint64_t index, offset;
     uint64_t at[RG_BOX_AXES];
@@ -66,7 +77,8 @@ static inline rg_box_walk rg_box_first_line(const rg_box *box) {
     return (rg_box_walk){.index = box->first, .offset = box->offset};
 }
 
-// Gives the axis that has moved on, after which all start again; or -1 after the last line.
+// Moves to the next line. Returns the axis whose index went up, while the later axes started again
+// from 0. Returns -1 after the last line.
 static inline int rg_box_next_line(const rg_box *box, rg_box_walk *walk) {
     int k = box->axes - 1;
     for (; k >= 0; k--) {

@@ -8,7 +8,7 @@
 locale_t rg_enter_c_locale(void);
 void rg_leave_c_locale(const locale_t *earlier);
 
-// A declaration that does so until the end of its scope.
+// This declaration makes the calling thread use the C locale until the end of the scope.
 #define RG_IN_C_LOCALE                                                                             \
     __attribute__((cleanup(rg_leave_c_locale), unused)) const locale_t rg_earlier_locale =         \
         rg_enter_c_locale()

@@ -9,6 +9,6 @@ typedef struct {
     uint64_t group; // the inode of the group that sets it, whose processes share the amount
 } rg_cgroup_limit;
 
-// The tightest limit of this process's group and of the groups above it.
+// These return the tightest limit among this process's group and the groups above it.
 rg_cgroup_limit rg_cgroup_cores(void);
 rg_cgroup_limit rg_cgroup_memory_bytes(void);

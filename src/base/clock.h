@@ -1,4 +1,4 @@
-// Seconds from an arbitrary start, for timing.
+// Returns the seconds since an arbitrary start, for timing.
 #pragma once
 
 #include <time.h>

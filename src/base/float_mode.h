@@ -1,5 +1,7 @@
-// Round to nearest, keep subnormals and trap on nothing, whatever the caller has set.
-// Compilers may move arithmetic across these, so put the work in a function that is not inlined.
+// Entering sets the floating-point mode that the values are defined in, whatever the caller has
+// set: round to nearest, keep subnormals, and trap on nothing. Leaving restores the caller's mode.
+// A compiler may move arithmetic across these calls, so the work between them belongs in a function
+// that is not inlined.
 #pragma once
 
 #include <stdint.h>

@@ -14,7 +14,8 @@ typedef struct {
     size_t value_bytes;
 } rg_layout;
 
-// A path is t + nt*b. The place of a box's step is how far that step goes in paths and in points.
+// A value's path, which is t + nt*b, and its point within that path. Applied to the step of a box's
+// axis, rg_place_of() gives how many paths and points that step moves by.
 typedef struct {
     uint64_t path, point;
 } rg_place;
@@ -30,7 +31,7 @@ typedef struct {
     uint64_t lengths[RANDGRID_MOST_AXES];
 } rg_axes;
 
-// From one index on an axis to the next, in stored values.
+// Returns the number of stored values from one index of an axis to the next.
 static inline uint64_t rg_axis_step(const rg_axes *axes, int axis) {
     uint64_t step = 1;
     while (++axis < axes->count)
@@ -50,7 +51,7 @@ static inline uint64_t rg_tile_count(const rg_layout *layout) {
     return rg_divide_up(rg_value_count(layout), RG_TILE_VALUES);
 }
 
-// Of the longest tile.
+// Returns the bytes of a full tile, or of the whole dataset if that is smaller.
 static inline size_t rg_tile_bytes(const rg_layout *layout) {
     return rg_min_u64(rg_value_count(layout), RG_TILE_VALUES) * layout->value_bytes;
 }
@@ -63,8 +64,8 @@ static inline rg_run rg_values_of_tile(const rg_layout *layout, uint64_t tile) {
 
 rg_run rg_values_of_blocks(const rg_layout *layout, rg_run blocks);
 
-// The blocks that a non-empty run of values touches.
+// Returns the blocks that a run of values touches. The run must not be empty.
 rg_run rg_blocks_of_values(const rg_layout *layout, rg_run values);
 
-// The tiles whose first value is in the blocks.
+// Returns the tiles whose first value lies in the given blocks.
 rg_run rg_tiles_starting_in_blocks(const rg_layout *layout, rg_run blocks);

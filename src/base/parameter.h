@@ -1,5 +1,6 @@
-// How generators and distributions see a recipe: the fields that only some of them take, and the
-// questions that they ask of it.
+// What generators and distributions know of a recipe. Each lists its parameters, which are the
+// fields that apply only to some generators or distributions. A few shared questions about a recipe
+// follow.
 #pragma once
 
 #include <randgrid/randgrid.h>
@@ -9,17 +10,18 @@
 #include <strings.h>
 
 typedef struct {
-    size_t offset;        // in randgrid_recipe
-    const char *help;     // NULL ends a list
-    double default_value; // the default, or NAN if it must be given
-    double example;       // another valid value, which the pinned digests use
+    size_t offset;        // of the field, in randgrid_recipe
+    const char *help;     // NULL here ends a list of parameters.
+    double default_value; // NAN if the parameter must be given
+    // A valid value other than the default, which the selftest and the tests use.
+    double example;
     randgrid_numbers example_numbers;
 } rg_parameter;
 
 #define RG_PARAMETER(member, ...)                                                                  \
     { offsetof(randgrid_recipe, member), .help = __VA_ARGS__ }
 
-enum { RG_MAX_PARAMETERS = 6 }; // with the end of the list
+enum { RG_MAX_PARAMETERS = 6 }; // This counts the entry that ends the list.
 
 static inline uint32_t rg_draws_per_value(const randgrid_recipe *recipe) {
     return recipe->resolution == 53 ? 2 : 1;

@@ -14,7 +14,8 @@ static inline rg_run rg_overlap(rg_run a, rg_run b) {
     return (rg_run){first, rg_max_u64(first, rg_min_u64(rg_run_end(a), rg_run_end(b))) - first};
 }
 
-// Part `part` of 0..total-1 cut into `parts`: the items k with floor(k * parts / total) = part.
+// Cuts the numbers 0 to total - 1 into `parts` runs whose lengths differ by at most 1, and returns
+// run number `part`. It holds the numbers k for which floor(k * parts / total) is `part`.
 static inline rg_run rg_even_part(uint64_t total, uint64_t part, uint64_t parts) {
     const uint64_t first = (uint64_t)(((rg_u128)total * part + parts - 1) / parts);
     return (rg_run){first, (uint64_t)(((rg_u128)total * (part + 1) + parts - 1) / parts) - first};

@@ -7,10 +7,10 @@
 typedef struct {
     rg_run *runs;
     size_t length, capacity;
-    uint64_t total; // numbers in all the runs
+    uint64_t total; // how many numbers there are in all the runs
 } rg_run_list;
 
-// A view of one run, which is neither to be added to nor freed.
+// Returns a list that refers to one run. Do not add to it or free it.
 static inline rg_run_list rg_run_list_of(rg_run *run) {
     return (rg_run_list){.runs = run, .length = 1, .total = run->count};
 }
@@ -19,16 +19,17 @@ randgrid_status rg_run_list_add(rg_run_list *list, rg_run run);
 void rg_run_list_sort(rg_run_list *list);
 void rg_run_list_free(rg_run_list *list);
 
-// Walks over part of a list.
+// A walk over some positions of a list. Position 0 is the list's first number.
 typedef struct {
     const rg_run *run;
-    uint64_t taken; // from *run
+    uint64_t taken; // how many numbers of `*run` have been passed
     uint64_t left;
 } rg_run_walk;
 
 rg_run_walk rg_run_list_walk(const rg_run_list *list, rg_run positions);
 
-// Takes the next run: at most `most` numbers, and at least one. Needs walk->left > 0.
+// Returns the next run, which has at least one number and at most `most`. The walk must have some
+// numbers left.
 rg_run rg_run_walk_next_run(rg_run_walk *walk, uint64_t most);
 
 // Adds the numbers at some positions of `list` to `part`.

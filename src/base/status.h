@@ -1,11 +1,12 @@
-// How a call ends, and the calling thread's latest error as a sentence for users.
+// Statuses and error messages. A function that fails returns a status, and records a sentence for
+// the user in the calling thread's message.
 #pragma once
 
 #include <randgrid/randgrid.h>
 
-// Statuses that only jobs give.
+// A job that stops on request returns RG_STOPPED, which the public API never does.
 #define RG_FAILED ((randgrid_status)RANDGRID_FAILED) // a disk error, or a damaged file
-#define RG_STOPPED ((randgrid_status)65)             // on request, with nothing lost
+#define RG_STOPPED ((randgrid_status)65)             // The job has stopped with no work lost.
 
 enum { RG_ERROR_BYTES = 6144 };
 
@@ -21,7 +22,8 @@ void rg_spell_options_as_fields(char *text);
 const char *rg_error_for_library(void);
 void rg_set_verbatim_error(const char *text);
 
-// Each records a message, and has a status as its value.
+// Each of these records a message, and has a status as its value. A refusal is for a wrong argument
+// or a file that is in the way, for which the program exits with code 2.
 #define RG_FAIL(result, ...) (rg_set_error(__VA_ARGS__), (result))
 #define RG_FAILURE(...) RG_FAIL(RG_FAILED, __VA_ARGS__)
 #define RG_REFUSAL(...) RG_FAIL((randgrid_status)RANDGRID_BAD_ARGUMENT, __VA_ARGS__)

@@ -9,7 +9,7 @@ enum { MAX_IDLE = 64, MAX_IDLE_BYTES = 64 << 20, ALIGNMENT = 128 };
 
 typedef struct entry {
     struct entry *older;
-    rg_table_key key; // whose numbers are the copy that follows
+    rg_table_key key; // Its `numbers` point at this entry's own copy.
     uint32_t precision, mirror;
     rg_table table;
     size_t holders;
@@ -43,7 +43,9 @@ static bool suits(const entry *known, const rg_table_key *key, const rg_transfor
     return is_same && (bytes == 0 || memcmp(known->numbers, key->numbers.values, bytes) == 0);
 }
 
-// Holds the table that suits, or else `made` if there is one. Gives the entry that it took.
+// Looks for a cached table that suits the key. If there is none, `made` is added to the cache,
+// unless it is NULL. The entry that was found or added gets one more holder, becomes the newest,
+// and is returned.
 static entry *take(const rg_table_key *key, entry *made, const rg_transform *transform,
                    rg_table *table) {
     pthread_mutex_lock(&mutex);
@@ -84,7 +86,8 @@ randgrid_status rg_table_hold(const rg_table_key *key, rg_table_maker *make, con
     return status;
 }
 
-// The two latest are kept however large they are.
+// Drops the oldest tables that no plan holds, once they are too many or too large. The two newest
+// of them are kept however large they are.
 static void drop_idle(void) {
     size_t idle = 0;
     size_t bytes = 0;

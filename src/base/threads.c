@@ -62,3 +62,12 @@ randgrid_status rg_parallel(size_t threads, size_t count, rg_work *work, void *c
     free(helpers);
     return status;
 }
+
+static _Thread_local const atomic_bool *stop_flag;
+
+void rg_set_stop_flag(const atomic_bool *flag) { stop_flag = flag; }
+const atomic_bool *rg_stop_flag(void) { return stop_flag; }
+
+randgrid_status rg_check_stop(void) {
+    return stop_flag && *stop_flag ? RG_FAIL(RG_STOPPED, "stopped") : RANDGRID_OK;
+}

@@ -14,15 +14,17 @@ typedef struct {
 } rg_tile;
 
 typedef struct {
-    const rg_run_list *tiles; // not empty; it must outlive the stream, as must the plan
+    // The list must not be empty. It and the plan must outlive the stream.
+    const rg_run_list *tiles;
     size_t threads;
     uint64_t (*checksum)(const void *values, size_t bytes);
 } rg_stream_settings;
 
-// Tiles come in the list's order, except from several CPU threads whose generator has slow jumps.
+// Tiles come in the order of the list, unless several CPU threads make them with a generator that
+// has slow jumps.
 typedef struct rg_tile_stream rg_tile_stream;
 struct rg_tile_stream {
-    // Once for each tile of the list, unless it fails.
+    // Call this once for each tile of the list, and not again after it has failed.
     randgrid_status (*next)(rg_tile_stream *stream, rg_tile *tile);
     void (*close)(rg_tile_stream *stream);
 };

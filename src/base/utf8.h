@@ -3,5 +3,5 @@
 
 #include <stddef.h>
 
-// The length of the well-formed character at `text`, or 0.
+// Returns the number of bytes in the character at `text`, or 0 if it is not well-formed UTF-8.
 size_t rg_character_length(const char *text);

@@ -11,7 +11,8 @@ typedef struct {
     rg_job job;
 } rg_request;
 
-// Under MPI each gives the same status and message on every rank, and only the leader prints.
+// Under MPI a command returns the same status and message on every rank, and only the leader
+// prints.
 typedef randgrid_status rg_command_function(const rg_request *request);
 rg_command_function rg_generate, rg_info, rg_verify, rg_stats, rg_print, rg_digest_command,
     rg_overlap_command, rg_devices, rg_selftest;
@@ -29,5 +30,5 @@ extern const rg_command rg_commands[RG_COMMAND_COUNT];
 
 static inline bool rg_speaks(const rg_request *request) { return rg_job_leads(&request->job); }
 
-// For the whole program if `command` is NULL.
+// Prints a command's help, or the whole program's if `command` is NULL.
 void rg_print_help(const rg_command *command);

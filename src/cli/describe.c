@@ -51,7 +51,7 @@ static void json_axes(rg_json *json, const randgrid_recipe *recipe) {
     rg_json_end(json);
 }
 
-// A list of rows, or of numbers if there is one column.
+// Writes an array as a list of rows, or as a list of numbers if it has one column.
 static void json_numbers(rg_json *json, const rg_field *field, randgrid_numbers numbers) {
     const size_t columns = rg_columns_of(field->form, numbers);
     rg_json_list(json, field->attribute);

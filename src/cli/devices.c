@@ -1,4 +1,4 @@
-// randgrid devices: a line for each rank.
+// The command `devices`, which prints a line for each rank.
 #include <stdio.h>
 
 #include "cli/commands.h"

@@ -1,4 +1,4 @@
-// randgrid digest
+// The command `digest`, which prints the digest that a recipe's file would have.
 #include "job/digest.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-// randgrid generate
+// The command `generate`, with its reports and --dry-run.
 #include "job/generate.h"
 
 #include <inttypes.h>

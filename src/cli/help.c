@@ -1,4 +1,4 @@
-// --help, made from the tables of commands, fields and options.
+// The text of --help, which is made from the tables of commands, fields and options.
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -23,7 +23,8 @@ static void print_choices(rg_choices *choices) {
     }
 }
 
-// A line for each run of generators or distributions that take a field in the same way.
+// Prints a field's help. Neighbouring generators or distributions that take the field in the same
+// way share a line.
 static void print_owners(const rg_field *field, const char *value_name) {
     rg_choices *owners = rg_field_owners(field);
     const char *name = field->option;

@@ -1,13 +1,13 @@
-// randgrid info: what a file holds, whole or partial.
+// The command `info`, which shows what a file holds, whether it is whole or partial.
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/cite.h"
 #include "cli/commands.h"
 #include "cli/describe.h"
 #include "cli/each_dataset.h"
+#include "io/attributes.h"
 #include "job/inspect.h"
 #include "recipe/encoding.h"
 #include "recipe/shape.h"
@@ -82,7 +82,7 @@ static void report_text(const rg_inspection *self, rg_dataset_ref ref, const cha
            command);
 }
 
-// The file that `generate` is to be given.
+// Returns the file name to put in the printed `generate` command.
 static rg_path target_of(const rg_inspection *found, rg_dataset_ref ref) {
     rg_path target = found->path;
     char *ending = strrchr(rg_name_of(target.text), '.');
@@ -93,11 +93,37 @@ static rg_path target_of(const rg_inspection *found, rg_dataset_ref ref) {
     return target;
 }
 
+// The text for `info --cite`, which describes a dataset for the methods section of a paper.
+// Returns a sentence, an empty line, and a line for each reference, or NULL if there is no memory.
+// The caller frees the text.
+static char *citation(const rg_description *about, const char *command) {
+    const randgrid_recipe *recipe = &about->recipe;
+    const rg_generator *generator = rg_generator_of(recipe);
+    char *text = NULL;
+    size_t length;
+    FILE *out = open_memstream(&text, &length);
+    if (!out)
+        return NULL;
+    // A file does not say which release wrote it, since every release gives the same bits.
+    fprintf(out,
+            "The %s-random values (%s, from %s, in sequence version %u) are those that randgrid %s "
+            "gives for the command \"%s\", and have the digest %s.\n\n%s",
+            generator->is_quasi ? "quasi" : "pseudo", rg_distribution_of(recipe)->name,
+            generator->name, recipe->sequence_version, randgrid_version(), command,
+            about->digest.hex, generator->references(recipe));
+    if (recipe->bridge)
+        fputs("B. Moskowitz and R. E. Caflisch (1996). Smoothness and dimension reduction in "
+              "quasi-Monte Carlo methods. Mathematical and Computer Modelling 23, 37-54.\n",
+              out);
+    fclose(out);
+    return text;
+}
+
 static randgrid_status cite(rg_json *json, const rg_inspection *self, rg_dataset_ref ref,
                             const char *command) {
     if (!self->complete)
         return RG_FAILURE("'%s' is not complete, so it has no digest to cite", ref.path);
-    char *text = rg_citation(&self->header.about, command);
+    char *text = citation(&self->header.about, command);
     if (!text)
         return RG_NO_MEMORY();
     if (json) {

@@ -7,7 +7,8 @@
 #include "base/utf8.h"
 #include "recipe/fields.h"
 
-// Unlocked output keeps a plan for a million ranks quick. Only one thread ever prints.
+// Output is not locked, which keeps a dry run for a million ranks quick. Only one thread ever
+// prints.
 static void put(const char *text) {
     for (; *text; text++)
         putchar_unlocked(*text);

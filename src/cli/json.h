@@ -1,4 +1,5 @@
-// Writes one JSON object to standard output. A key is NULL for the top object and inside lists.
+// Writes one JSON object to standard output. Pass NULL as the key for the top object and for the
+// items of a list.
 #pragma once
 
 #include <stdbool.h>
@@ -14,9 +15,10 @@ void rg_json_object(rg_json *json, const char *key);
 void rg_json_list(rg_json *json, const char *key);
 void rg_json_end(rg_json *json);
 
-// NULL gives null. Bytes that are not UTF-8 become U+FFFD.
+// A NULL text is written as null. Bytes that are not UTF-8 become U+FFFD.
 void rg_json_text(rg_json *json, const char *key, const char *text);
 void rg_json_whole(rg_json *json, const char *key, uint64_t number);
 void rg_json_signed(rg_json *json, const char *key, int64_t number);
-void rg_json_real(rg_json *json, const char *key, double number); // null unless finite
+// A number that is not finite is written as null.
+void rg_json_real(rg_json *json, const char *key, double number);
 void rg_json_flag(rg_json *json, const char *key, bool flag);

@@ -14,8 +14,8 @@ typedef struct {
     const char *name, *size_variable, *rank_variable;
 } launcher;
 
-// The innermost first: the first two may be started inside a step of Slurm's, and inherit its
-// variables.
+// The launchers are looked for in this order. mpirun and mpiexec come before srun because they may
+// be started inside a Slurm step, whose variables they inherit.
 enum { MPIRUN, MPIEXEC, SRUN };
 static const launcher launchers[] = {
     [MPIRUN] = {"Open MPI's mpirun", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_RANK"},
@@ -29,7 +29,7 @@ static long number_in(const char *variable) {
     return text ? strtol(text, NULL, 10) : 0;
 }
 
-// NULL if there is none.
+// Returns the launcher that started this process, or NULL if there was none.
 static const launcher *find_launcher(void) {
     for (size_t k = 0; k < RG_LENGTH(launchers); k++)
         if (getenv(launchers[k].size_variable))
@@ -61,8 +61,10 @@ static bool has_terminal(void) {
     return terminal >= 0;
 }
 
-// The shell of `srun --pty` is a step's task, but the commands typed in it are not. The tasks of an
-// srun that is typed there inherit its variables, but not its terminal.
+// Whether this process has a Slurm step's variables without being one of several tasks of that
+// step. The shell of `srun --pty` is a task, but the commands typed in it are not. If srun is typed
+// in that shell, its tasks inherit the shell's variables but not its terminal, which tells the two
+// cases apart.
 static bool is_alone_in_slurm_step(void) {
     const bool by_mpiexec = getenv("MPI_LOCALNRANKS") != NULL;
     if (!getenv("SLURM_STEP_ID") || find_launcher() == &launchers[MPIRUN] || by_mpiexec)
@@ -71,7 +73,8 @@ static bool is_alone_in_slurm_step(void) {
            (getenv("SLURM_PTY_PORT") && has_terminal() && !is_launchers_child());
 }
 
-// MPI would try to join the step, which at best works for the first command, and else aborts.
+// Removes Slurm's variables. Otherwise MPI would try to join the step, which works at best for the
+// first command, and aborts for later ones.
 static void forget_slurm_step(void) {
     for (char **entry = environ; *entry;) {
         char name[128];
@@ -113,7 +116,8 @@ void rg_launcher_prepare(void) {
     // Open MPI's default component sends every byte through one process and, from 3 ranks up,
     // reports success for writes that failed.
     setenv("OMPI_MCA_fcoll", "individual", 0);
-    // Nothing here uses a shared file pointer, and these two make side files.
+    // randgrid uses no shared file pointer, and these two components would create extra files for
+    // one.
     setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", 0);
     if (is_alone_in_slurm_step())
         forget_slurm_step();
@@ -154,7 +158,8 @@ bool rg_launcher_shows_terminal(void) {
         return false;
     if (find_launcher() != &launchers[MPIRUN])
         return isatty(STDERR_FILENO);
-    // mpirun, the leader's parent, copies a pipe to its own standard error.
+    // The leader's parent is mpirun, which copies the ranks' standard error to its own. So it is
+    // the parent's standard error that counts.
     char link[64];
     char target[64] = "";
     snprintf(link, sizeof link, "/proc/%ld/fd/2", (long)getppid());

@@ -6,7 +6,8 @@
 
 #include "base/status.h"
 
-// Before MPI starts. A setting that the user made in the environment or with --mca stays.
+// Sets up the environment. Call it before MPI starts. It keeps any setting that the user has made
+// in the environment or with --mca.
 void rg_launcher_prepare(void);
 
 // Whether the user chose a collective-write component that passes data between ranks.
@@ -19,7 +20,7 @@ bool rg_launcher_started_another_first(void);
 // Fails if a launcher started several tasks that MPI has left as separate jobs of one rank.
 randgrid_status rg_launcher_check_size(int mpi_size);
 
-// Whether standard error ends on a terminal, if need be through mpirun.
+// Whether standard error goes to a terminal, either directly or through mpirun.
 bool rg_launcher_shows_terminal(void);
 
 // Removes any folder that rg_launcher_prepare() made. Call it just before the process ends.

@@ -1,17 +1,19 @@
-// From arguments to a command, and from its outcome to one message and an exit code.
+// The program's entry point. It picks the command, starts MPI if the command needs it, and turns
+// the outcome into one message and an exit code.
 #include <errno.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/threads.h"
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/messages.h"
 #include "cli/resolve.h"
 #include "cli/stall.h"
-#include "cli/stop_signal.h"
 #include "io/checksum.h"
 #include "io/hdf5_calls.h"
 #include "mpi/recipes.h"
@@ -47,7 +49,8 @@ static randgrid_status run_in_team(const rg_command *command, rg_request *reques
     RG_TRY(rg_team_agree(team, parsed));
     if (command->groups & RG_TAKES_RECIPE) {
         RG_TRY(rg_team_agree(team, rg_resolve_request(request)));
-        // mpirun can give ranks different arguments, which is meant for their back ends alone.
+        // mpirun can give the ranks different arguments. They may differ in their back ends, but
+        // not in their recipes.
         RG_TRY(rg_team_check_same_recipe(team, &request->recipe));
     }
     return command->run(request);
@@ -67,8 +70,8 @@ static int conclude(randgrid_status status, bool speaks) {
     return exit_code(status);
 }
 
-// Of several copies that fail without MPI, the first speaks. The others wait a little, since their
-// exit makes the launcher end it.
+// If a launcher has started several copies that fail without MPI, only the first prints the
+// message. The others wait a moment, because the launcher ends all copies as soon as one exits.
 static int conclude_alone(randgrid_status status) {
     const bool is_echo = status != RANDGRID_OK && rg_launcher_started_another_first();
     if (is_echo)
@@ -76,9 +79,30 @@ static int conclude_alone(randgrid_status status) {
     return conclude(status, !is_echo);
 }
 
+static atomic_bool requested; // It is atomic because any thread may receive the signal.
+
+static void note_request(int signal_number) {
+    (void)signal_number;
+    requested = true;
+}
+
+// SIGUSR1, SIGTERM and SIGINT as requests to stop at a checkpoint.
+// Makes those signals set the calling thread's stop flag. It also makes a write beyond `ulimit -f`
+// fail, where it would otherwise kill the process.
+static void catch_stop_signals(void) {
+    struct sigaction action = {.sa_handler = note_request, .sa_flags = SA_RESTART};
+    rg_set_stop_flag(&requested);
+    sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    // A second Ctrl-C ends the program at once.
+    action.sa_flags |= (int)SA_RESETHAND;
+    sigaction(SIGINT, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 static int run_under_mpi(const rg_command *command, rg_request request, randgrid_status parsed) {
     if (command->groups & RG_TAKES_OUTPUT)
-        rg_catch_stop_signals();
+        catch_stop_signals();
     rg_team team;
     int provided;
     rg_launcher_prepare();
@@ -92,8 +116,8 @@ static int run_under_mpi(const rg_command *command, rg_request request, randgrid
     const int code = one_job == RANDGRID_OK
                          ? conclude(run_in_team(command, &request, parsed), rg_leads(&team))
                          : conclude_alone(one_job);
-    // A launcher ends the job at the first non-zero exit, so none may come before the leader's
-    // last words.
+    // A launcher ends the job at the first non-zero exit, so no rank may exit before the leader has
+    // printed its message.
     MPI_Barrier(team.all);
     rg_team_close(&team);
     MPI_Finalize();

@@ -17,7 +17,8 @@ void rg_put_visibly(const char *text, FILE *out) {
         const char *place = strchr(named, *at);
         if (place)
             fprintf(out, "\\%c", "rnt"[place - named]);
-        else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0xa0) // C1, and the no-break space
+        // the C1 control characters, and the no-break space
+        else if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0xa0)
             fprintf(out, "\\u%04x", *++at);
         else if (*at < 0x20 || *at == 0x7f)
             fprintf(out, "\\x%02x", *at);
@@ -39,7 +40,8 @@ static void say(const char *kind, const char *text) {
 
 void rg_say(const char *text) { say("", text); }
 
-// A command that covers many datasets would otherwise name its back end for each.
+// A note that repeats the last one is dropped. A command that covers many datasets would otherwise
+// name its back end once for each.
 static void note(void *unused, rg_note_kind kind, const char *text) {
     static char latest[RG_ERROR_BYTES];
     (void)unused;
@@ -67,8 +69,8 @@ static bool another_has_spoken(const rg_team *team, uint64_t milliseconds) {
     return spoken;
 }
 
-// On MPI_Abort, the launchers of MPICH and Open MPI 5 drop the output that they have not yet passed
-// on. So wait until the pipe has been read, and a little more for the way to the user.
+// On MPI_Abort, the launchers of MPICH and Open MPI 5 drop any output that they have not yet passed
+// on. So this waits until the launcher has read the pipe, and then a little longer for it to print.
 static void let_launcher_forward(void) {
     struct stat about;
     if (fstat(STDERR_FILENO, &about) != 0 || !S_ISFIFO(about.st_mode))
@@ -82,8 +84,8 @@ static void let_launcher_forward(void) {
     usleep(100000);
 }
 
-// Ranks often fail together, as on a full disk. Each waits its turn, and the first to speak tells
-// the others to keep quiet.
+// Ranks often fail together, as they do on a full disk. Each waits for a time that depends on its
+// number, and the first to print tells the others not to.
 void rg_say_and_abort(const rg_team *team) {
     if (another_has_spoken(team, 50 * (uint64_t)(team->rank % 64))) {
         sleep(5);

@@ -5,14 +5,16 @@
 
 #include "job/job.h"
 
-// With control characters as \r, \n, \t or \xNN.
+// Prints text with its control characters written as \r, \n, \t or \xNN.
 void rg_put_visibly(const char *text, FILE *out);
 
-// "randgrid: TEXT", in one write. Any thread may call it.
+// Prints "randgrid: TEXT" with a single write. Any thread may call it.
 void rg_say(const char *text);
 
-// A job's callbacks. --quiet drops progress and notes, but not warnings.
+// Returns the callbacks that show a job's notes and progress. With `quiet`, only warnings are
+// shown.
 rg_callbacks rg_console_callbacks(bool quiet);
 
-// A team's `end_job`: says the error, from one rank if it can, and aborts.
+// The program's `end_job` for its team. It prints the error, from only one rank if it can, and
+// aborts.
 _Noreturn void rg_say_and_abort(const rg_team *team);

@@ -65,7 +65,8 @@ const rg_option rg_option_table[RG_OPTION_COUNT] = {
     {FLAG("version", version, QUIET), .help = "show the version"},
 };
 
-// getopt_long reports an option as FIRST_CODE plus its place: the fields, then the table.
+// getopt_long reports an option as FIRST_CODE plus its index. The recipe's fields have the first
+// indices, and the entries of rg_option_table follow.
 enum { FIRST_CODE = 256, ALL_OPTIONS = RG_FIELD_COUNT + RG_OPTION_COUNT, POSITIONAL = 1 };
 
 typedef struct {

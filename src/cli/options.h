@@ -1,4 +1,4 @@
-// The command line, taken apart. Nothing here needs MPI or opens a file.
+// Parses the command line. Nothing here needs MPI or opens a file.
 #pragma once
 
 #include "job/backend_option.h"
@@ -13,7 +13,7 @@ enum {
     RG_TAKES_OUTPUT = 1 << 4,
     RG_TAKES_CHECKS = 1 << 5,
     RG_TAKES_SLICE = 1 << 6,
-    RG_TAKES_QUIET = 1 << 7, // every command does
+    RG_TAKES_QUIET = 1 << 7, // Every command takes this.
     RG_TAKES_FILES = 1 << 8,
     RG_TAKES_DATASET = 1 << 9,
     RG_TAKES_CITE = 1 << 10,
@@ -32,10 +32,11 @@ typedef struct {
 
     rg_recipe_request recipe;
     bool sets_from_ranks;
-    char *like, *table, *correlation; // as typed, since white space can be part of a name
+    // These paths are kept as typed, since white space can be part of a file's name.
+    char *like, *table, *correlation;
 
     uint32_t backend;         // rg_backend_option
-    uint64_t threads, device; // the first is 0 if not given, like `ranks`
+    uint64_t threads, device; // `threads` is 0 if it is not given, and so is `ranks`.
 
     bool force, dry_run;
     uint64_t ranks;
@@ -45,7 +46,7 @@ typedef struct {
 
     bool quick, repair;
 
-    uint64_t first, limit, path; // the last is UINT64_MAX if not given
+    uint64_t first, limit, path; // `path` is UINT64_MAX if it is not given.
     char *select;
     uint32_t format; // rg_format
 } rg_options;
@@ -72,6 +73,6 @@ typedef struct {
 enum { RG_OPTION_COUNT = 22 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
-// argv[0] is the command's name. The names of options are turned to lower case, and their values
-// trimmed, in place. Several files are gathered at the front of argv.
+// argv[0] is the command's name. This changes argv in place: it turns the options' names to lower
+// case, trims their values, and gathers the files at the front if the command takes several.
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);

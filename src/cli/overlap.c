@@ -1,4 +1,4 @@
-// randgrid overlap: which datasets use some of the same draws.
+// The command `overlap`, which says which datasets use some of the same draws.
 #include "recipe/overlap.h"
 
 #include <inttypes.h>
@@ -45,7 +45,7 @@ static void put_json(rg_json *json, const entry *pair[2], rg_common_draws common
     rg_json_end(json);
 }
 
-// Only all of a dataset is 100%, however close the rest comes.
+// Returns the share as a percentage that is rounded to 100 only if every draw is shared.
 static double percentage(const entry *dataset, rg_common_draws common) {
     const double exact = 100 * share_of(dataset, common);
     return common.draws < rg_draw_count(&dataset->recipe) && exact > 99.999 ? 99.999 : exact;

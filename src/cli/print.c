@@ -1,4 +1,4 @@
-// randgrid print
+// The command `print`, which prints values with no file.
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>

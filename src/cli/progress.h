@@ -1,4 +1,5 @@
-// Progress on standard error: a bar on a terminal, and at most a line per tenth in a log.
+// Shows progress on standard error. On a terminal it draws a bar, and in a log it writes at most
+// one line for each tenth of the work.
 #pragma once
 
 #include "job/job.h"

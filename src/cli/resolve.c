@@ -7,13 +7,14 @@
 #include "recipe/advice.h"
 #include "text/parse.h"
 
-// White space is part of a name only if there is such a file.
+// Trims white space from a path, unless a file has exactly that name.
 static void trim_path(char **typed) {
     if (*typed && access(*typed, F_OK) != 0)
         *typed = rg_trim(*typed);
 }
 
-// mpirun can give ranks different arguments, and they would then wait for different steps.
+// mpirun can give the ranks different arguments. If only some ranks had a file to read, the ranks
+// would wait in different collective calls for ever.
 static randgrid_status check_same_files(const rg_request *request) {
     const rg_team *team = request->job.team;
     const rg_options *options = &request->options;

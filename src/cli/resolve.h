@@ -1,4 +1,4 @@
-// From a request's options, and the files that they name, to its dataset.
+// Works out a request's recipe from its options and from the files that they name.
 #pragma once
 
 #include "cli/commands.h"

@@ -1,4 +1,4 @@
-// randgrid selftest
+// The command `selftest`.
 #include "job/selftest.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
-// Stalled ranks cannot agree on who is to speak. So the leader does, and in case it is the one that
-// is stuck or cut off, so does a deputy on another node, after three times as long.
+// Ranks that are stalled cannot agree on which of them is to warn the user. So the leader does. In
+// case the leader is the one that is stuck or cut off, a deputy on another node does too, after
+// waiting three times as long.
 #include "cli/stall.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@
 enum { DEFAULT_SECONDS = 30, DEPUTYS_FACTOR = 3, LOOKS_PER_PATIENCE = 30 };
 
 static rg_wait_mark mark;
-static rg_team watched; // a copy, which outlives the team
+static rg_team watched; // The watching thread has its own copy, since it outlives the team.
 static double patience;
 
 static void *watch(void *unused) {

@@ -1,7 +1,7 @@
-// Says once that a collective step has waited a long time, since MPI itself waits in silence.
+// Warns once if a collective step has waited a long time, since MPI itself would wait in silence.
 #pragma once
 
 #include "mpi/team.h"
 
-// Collective. Gives the team its mark, which a thread then watches for the life of the process.
+// Collective. Starts a thread that watches the team's waits until the process ends.
 void rg_watch_for_stalls(rg_team *team);

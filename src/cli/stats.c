@@ -1,4 +1,4 @@
-// randgrid stats: a file's values beside theory.
+// The command `stats`, which compares a dataset's values with theory.
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -47,7 +47,8 @@ static void json_axis_correlations(rg_json *json, const rg_stats_result *self) {
     rg_json_end(json);
 }
 
-// With a shape, its axes' correlations stand in place of the rest.
+// A dataset with a shape has a row for each axis's correlation, which replaces the last two rows of
+// the table.
 static int rows_of(const rg_stats_result *self) {
     return rg_shape_axes(&self->recipe) > 0 ? MOMENTS : ESTIMATES;
 }

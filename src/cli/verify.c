@@ -1,4 +1,4 @@
-// randgrid verify
+// The command `verify`.
 #include "job/verify.h"
 
 #include <inttypes.h>

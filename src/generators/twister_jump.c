@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/stop.h"
+#include "base/threads.h"
 #include "generators/polynomial.h"
 
 enum {

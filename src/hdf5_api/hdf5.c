@@ -16,7 +16,7 @@ enum { MAX_THREADS = 4096 };
 typedef struct {
     hid_t location;
     const char *name;
-    const randgrid_recipe *recipe; // to write
+    const randgrid_recipe *recipe; // the recipe to write, or NULL when verifying
     const randgrid_hdf5_settings *given;
     randgrid_hdf5_settings settings;
     rg_job job;

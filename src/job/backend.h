@@ -10,26 +10,26 @@ typedef struct {
     rg_gpu gpu;
     const rg_kernels *kernels;
     size_t threads;
-    char why_no_gpu[256]; // where `auto` fell back to the CPU
+    char why_no_gpu[256]; // Set if `auto` fell back to the CPU.
 } rg_backend;
 
-// For one process that works alone.
+// Chooses the back end of a process that works alone.
 randgrid_status rg_backend_choose_alone(const rg_job *job, rg_backend *backend);
 
-// Collective. Warns if ranks share a GPU.
+// Collective. Chooses each rank's back end, and warns if ranks share a GPU.
 randgrid_status rg_backend_choose(const rg_job *job, rg_backend *backend);
 
-// A stream of a list of tiles that is not empty, with their checksums.
+// Opens a stream that generates the tiles and their checksums. The list must not be empty.
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
                                   const rg_run_list *tiles, rg_tile_stream **stream);
 
-// The tiles that such a stream holds at once.
+// Returns how many tiles such a stream holds in memory at once.
 size_t rg_backend_buffered_tiles(const rg_backend *backend, const rg_plan *plan, uint64_t tiles);
 
-// The status of a call to the back end. A GPU's failure gets the device's name.
+// Passes on the status of a call to the back end. If a GPU has failed, the message gets its name.
 randgrid_status rg_backend_status(const rg_backend *backend, randgrid_status status);
 
-// What each rank runs on.
+// A rank's back end, in a form that can be sent to the leader.
 
 typedef struct {
     int rank;
@@ -41,7 +41,7 @@ typedef struct {
 
 rg_rank_backend rg_rank_backend_of(const rg_team *team, const rg_backend *backend);
 
-// Ranks on the same kind of back end, counted together.
+// The back ends of all ranks. Ranks whose back ends are alike are counted together.
 enum { RG_MAX_KINDS = 8 };
 typedef struct {
     rg_rank_backend examples[RG_MAX_KINDS];
@@ -51,7 +51,7 @@ typedef struct {
     char text[1024]; // "cpu (avx2, 2 threads) on 4 ranks"
 } rg_backend_summary;
 
-// Collective. Fills the leader's census, and notes what `auto` chose.
+// Collective. Fills in the summary on the leader, and tells the user what `auto` chose.
 void rg_summarize_backends(const rg_job *job, const rg_backend *backend, const rg_plan *plan,
                            rg_backend_summary *backends);
 

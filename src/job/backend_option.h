@@ -1,4 +1,5 @@
-// Where a user would like a job to run. It needs no MPI, so that options can be parsed without.
+// The back end that a user asks for. This has a header of its own, without MPI, so that options can
+// be parsed without MPI.
 #pragma once
 
 #include <stdint.h>

@@ -2,7 +2,7 @@
 // Unless it says otherwise it is collective, and gives every rank the same status and message.
 #pragma once
 
-#include "base/stop.h"
+#include "base/threads.h"
 #include "job/backend_option.h"
 #include "mpi/team.h"
 #include "recipe/recipe.h"
@@ -10,7 +10,8 @@
 typedef enum { RG_NOTE, RG_WARNING } rg_note_kind;
 typedef enum { RG_PROGRESS_BEGINS, RG_PROGRESS_MOVES, RG_PROGRESS_ENDS } rg_progress_event;
 
-// They are called on the leader's calling thread alone, and either may be NULL.
+// The callbacks are called only on the leader, from the thread that started the job. Either may be
+// NULL.
 typedef struct {
     void (*note)(void *context, rg_note_kind kind, const char *text);
     void (*progress)(void *context, rg_progress_event event, double done_bytes, double total_bytes);
@@ -31,10 +32,10 @@ static inline bool rg_job_leads(const rg_job *job) { return !job->team || rg_lea
 void rg_job_note(const rg_job *job, rg_note_kind kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-// The same as a callback, whose context is the job.
+// Passes a note to the user. It has the form of a callback whose context is the job.
 void rg_job_take_note(void *job, const char *text);
 
-// One stretch of work, as the progress callback sees it.
+// The progress of one stretch of work, which is passed to the progress callback.
 typedef struct {
     const rg_job *job;
     double done_bytes, total_bytes;
@@ -43,6 +44,7 @@ typedef struct {
 rg_progress rg_progress_begin(const rg_job *job, double done_bytes, double total_bytes);
 void rg_progress_set(rg_progress *progress, double done_bytes);
 
-// Where ranks work without meeting, the leader's own bytes stand for every rank's.
+// Adds this rank's own bytes. Where the ranks work independently the leader cannot know the others'
+// progress, so it assumes that every rank has done as much.
 void rg_progress_add_own(rg_progress *progress, size_t bytes);
 void rg_progress_end(const rg_progress *progress);

@@ -12,14 +12,15 @@ static const struct {
 #include "recipe/reference_draws.inc"
 };
 
-// Between them the forms reach every loop and kernel, the scaling of each distribution, and
-// each part of the stage.
+// The kinds of recipe that are pinned. Between them they reach every loop and kernel, the scaling
+// of each distribution, the bridge and the correlation.
 typedef enum { WIDE, NARROW, FLAT_AND_SCALED, BRIDGED, CORRELATED, BRIDGED_AND_CORRELATED } form;
 
-// Digests of randgrid's own output, which hold each sequence version still. No line may ever
-// change.
+// Digests of randgrid's own output, which guard each sequence version against change. No line may
+// ever change.
 static const struct {
-    bool has_stream; // the default one, with an epoch and with shuffled points where those apply
+    // The recipe has the default stream and, where they apply, an epoch and shuffled points.
+    bool has_stream;
     uint32_t version, generator, distribution, type, resolution;
     form form;
     const char *digest;

@@ -3,7 +3,7 @@
 
 #include "io/checksum.h"
 
-// Each dataset is one tile.
+// A recipe whose dataset is a single tile, and the digest that it must have.
 typedef struct {
     randgrid_recipe recipe;
     rg_digest digest;

@@ -1,4 +1,4 @@
-// The job behind `selftest`: every back end of every rank against the known answers.
+// The job behind `selftest`: it checks every back end of every rank against the known answers.
 #pragma once
 
 #include "job/backend.h"
@@ -6,8 +6,8 @@
 typedef struct {
     rg_rank_backend backend;
     uint64_t failed;
-    size_t first_failed; // the known answer's number
-    char error[256];     // that it gave, or empty if it gave wrong values
+    size_t first_failed; // the number of the first known answer that failed
+    char error[256];     // the error that it gave, or empty if it gave wrong values
 } rg_selftest_result;
 
 // The leader's `take` is given an rg_selftest_result for each back end. Fails if any check does.

@@ -3,7 +3,7 @@
 #include "cpu/cursor.h"
 #include "job/tile_loop.h"
 
-enum { BUFFER_BYTES = 256 << 10 }; // stays in a core's own cache
+enum { BUFFER_BYTES = 256 << 10 }; // A buffer of this size stays in a core's own cache.
 
 typedef struct {
     rg_plan plan;
@@ -13,7 +13,7 @@ typedef struct {
     void *context;
     rg_cursor cursor;
     char *buffer;
-    uint64_t wanted; // values still
+    uint64_t wanted; // how many values are still to be made
 } slicer;
 
 static randgrid_status take_part_of_tile(void *context, const rg_tile *tile) {

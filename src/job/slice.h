@@ -1,4 +1,5 @@
-// The job behind `print`: a run or a box of values in order, for one process that works alone.
+// The job behind `print`: it makes a run or a box of values in order, in one process that works
+// alone.
 #pragma once
 
 #include "base/box.h"
@@ -6,6 +7,7 @@
 
 typedef randgrid_status rg_take_values(void *context, const void *values, size_t count);
 
-// The box is its own array. Only one that is a single run uses a GPU or threads.
+// Passes the first `max_values` values of the box to `take`, some at a time, in C order. A GPU or
+// several threads are used only if the box is a single run of stored values.
 randgrid_status rg_job_slice(const rg_job *job, const randgrid_recipe *recipe, const rg_box *box,
                              uint64_t max_values, rg_take_values *take, void *context);

@@ -13,7 +13,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "base/stop.h"
+#include "base/threads.h"
 #include "cpu/tiles.h"
 
 enum { PIECE_BYTES = 128 << 10, PAGE_BYTES = 4096 };

@@ -1,6 +1,8 @@
-// A guest cannot choose MPI-IO's collective component, and Open MPI's default loses failed writes.
-// Nor may it end the job, which is the only way out when a collective write fails on some ranks. So
-// in each round every rank makes an independent transfer of its own tile, and all then agree.
+// This job runs inside a user's program, where collective writes are unsafe. It cannot choose
+// MPI-IO's collective component, and Open MPI's default one loses failed writes. Nor may it abort
+// the program, which is the only way out when a collective write fails on some ranks. So in each
+// round every rank writes its own tile by an independent transfer, and the ranks then agree on the
+// outcome.
 #include "job/write_dataset.h"
 
 #include <errno.h>
@@ -19,7 +21,7 @@ typedef struct {
     rg_plan plan;
     rg_user_file user_file;
     hid_t group;
-    const char *leaf; // the name within that
+    const char *leaf; // the dataset's name within the group
     rg_hdf5_values target;
     haddr_t values_at;
 } run;
@@ -87,7 +89,8 @@ static randgrid_status read_recipe_back(const run *self) {
     return RANDGRID_OK;
 }
 
-// The scales come late, since other datasets' would refer to one that had to be removed.
+// The dimension scales are attached last. A scale is shared with other datasets, and after a
+// failure it would otherwise refer to a dataset that has been removed.
 static randgrid_status create_and_fill(run *self) {
     rg_hdf5_values *target = &self->target;
     rg_digest digest;

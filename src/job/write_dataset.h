@@ -4,6 +4,6 @@
 #include "io/hdf5_calls.h"
 #include "job/job.h"
 
-// `name` may lead through groups that exist. After a failure nothing has that name.
+// `name` may include groups, which must exist. If the job fails, it removes the dataset.
 randgrid_status rg_job_write_dataset(const rg_job *job, hid_t location, const char *name,
                                      const randgrid_recipe *recipe);

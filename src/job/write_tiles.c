@@ -11,7 +11,7 @@ typedef struct {
     rg_writer writer;
     rg_rounds rounds;
     rg_checkpoint checkpoint;
-    double last_checkpoint; // the time at which it ended
+    double last_checkpoint; // the time at which the last checkpoint ended
     double syncing_seconds;
 } writing;
 

@@ -1,4 +1,4 @@
-// Rounds in which every rank makes a tile and all write together.
+// Generates tiles and writes them collectively into a generated file, with checkpoints.
 #pragma once
 
 #include "io/file/dataset.h"
@@ -19,12 +19,13 @@ typedef struct {
 } rg_write_settings;
 
 typedef struct {
-    uint64_t tiles_done;       // in the whole file, as of the last checkpoint
+    uint64_t tiles_done;       // in the whole dataset, as of the last checkpoint
     uint64_t written;          // the sum of rg_tile_term over the tiles that this rank wrote
     double seconds[RG_PHASES]; // that this rank spent waiting for each phase
 } rg_write_tally;
 
-// Collective. Adds to the tally, and ends at a checkpoint: with every rank's tiles done, on a
-// request to stop (RG_STOPPED, with no message), or when a back end has failed.
+// Collective. Writes each rank's tiles, and adds to the tally. It ends at a checkpoint when all the
+// tiles are done, when a back end has failed, or when a rank is asked to stop. That last case gives
+// RG_STOPPED.
 randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
                                rg_write_tally *tally);

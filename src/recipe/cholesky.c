@@ -15,8 +15,8 @@
 
 #include "base/integers.h"
 
-// In symmetry, on the diagonal and past 1. It allows for a matrix that was computed in float32.
-// Only the entries below the diagonal are used.
+// SLACK is how far a matrix may be from symmetric, its diagonal from 1, and an entry beyond 1. It
+// allows for a matrix that was computed in float32. Only the entries below the diagonal are used.
 #define SLACK 2e-6
 #define MAX_RESIDUAL 1e-7
 
@@ -47,7 +47,8 @@ static pair root_of(pair a) {
     return sum_of(first.high, less_product(a, first, first).high / (2 * first.high));
 }
 
-// Gives the first row that the factor does not give back, or `size`.
+// Computes the factor. Returns the first row of the matrix that the factor fails to reproduce, or
+// `size` if it reproduces them all.
 static size_t factorise(randgrid_numbers given, size_t size, double min_pivot, double shrinkage,
                         pair *lower) {
     for (size_t row = 0; row < size; row++)

@@ -13,10 +13,11 @@
 typedef void rg_byte_sink(void *context, const void *bytes, size_t length);
 void rg_encode(const randgrid_recipe *recipe, rg_byte_sink *sink, void *context);
 
-// Checks the bytes, and the recipe in them.
+// Reads a recipe from its encoding, and checks both.
 randgrid_status rg_decode(const char *bytes, size_t length, randgrid_recipe *recipe);
 
-// The options in which two datasets differ. There are none just when the encodings are the same.
+// The options in which two recipes differ. There are none if, and only if, their encodings are the
+// same.
 typedef struct {
     size_t count;
     char options[24 * RG_FIELD_COUNT]; // "--seed, --stream"

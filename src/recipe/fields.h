@@ -1,5 +1,5 @@
-// The recipe's fields as a table, which options, attributes, reports and the encoding are made
-// from.
+// The table of the recipe's fields. Options, help, attributes, reports and the encoding are all
+// made by walking it.
 #pragma once
 
 #include <stdbool.h>
@@ -21,11 +21,11 @@ typedef enum {
     RG_FIELD_FLAG, // uint32_t, 0 or 1
 } rg_field_kind;
 
-// Who says whether a field applies, and what its default is then.
+// Which descriptors say whether a field applies, and what its default is.
 typedef enum { RG_OF_EVERY_RECIPE, RG_OF_GENERATORS, RG_OF_DISTRIBUTIONS } rg_field_owner;
 
 typedef struct {
-    const char *name; // NULL past the last
+    const char *name; // NULL past the last choice
     const char *alias, *help;
     const rg_parameter *parameters;
 } rg_choice;
@@ -39,13 +39,13 @@ typedef struct {
     size_t offset, bytes;
     uint32_t format_version; // the first file format that has the attribute
     rg_field_owner owner;
-    bool is_optional;     // it is recorded only if it differs from its default
-    bool is_of_layout;    // so that --shape and --count set it
+    bool is_optional;     // The field is recorded only if it differs from its default.
+    bool is_of_layout;    // The field is nb, nt or np, which a shape or a count sets.
     bool zero_is_unset;   // 0 stands for "not given", so a user cannot type it
-    double default_value; // the default, unless its owner has another
+    double default_value; // A generator or a distribution may give another default.
     rg_choices *choices;
     const rg_numbers_form *form;
-    const char *help; // or else its owners'
+    const char *help; // If this is NULL, the generators or distributions have the help.
 } rg_field;
 
 enum { RG_SEQUENCE_VERSION = 2 }; // the newest, which is the default
@@ -59,15 +59,16 @@ extern const rg_field rg_fields[RG_FIELD_COUNT];
 const rg_field *rg_field_named(const char *name);
 const rg_field *rg_field_of_attribute(const char *attribute);
 
-// The generators or the distributions, for a field that only some of them take.
+// Returns the list of generators or of distributions, for a field that only some of them take.
 rg_choices *rg_field_owners(const rg_field *field);
 
-// How one of those sees the field, or NULL if it does not take it.
+// Returns how one generator or distribution describes the field, or NULL if it does not take the
+// field.
 const rg_parameter *rg_field_parameter(const rg_field *field, rg_choice owner);
 
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe);
 
-// Fails, saying what the field does apply to.
+// Refuses a field that does not apply, with a message that says what it does apply to.
 randgrid_status rg_field_refuse(const rg_field *field, const randgrid_recipe *recipe);
 
 static inline void *rg_field_in(const rg_field *field, const randgrid_recipe *recipe) {
@@ -84,17 +85,17 @@ bool rg_field_is_missing(const rg_field *field, const randgrid_recipe *recipe);
 void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_recipe *from);
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b);
 
-// The value as it would be typed. Real numbers read back to the same bits. An array that cannot
-// be typed is described instead.
+// Writes the field's value as it would be typed. Real numbers read back to the same bits. An array
+// that is too long to type is described instead.
 void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]);
 bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe);
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]);
 
-// In all its arrays together.
+// Returns how many numbers there are in all of the recipe's arrays together.
 size_t rg_count_numbers(const randgrid_recipe *recipe);
 
-// The choices in the bit set `which`, as "a, b or c".
+// Some of a field's choices in words, as "a, b or c". Bit k of `which` selects choice k.
 typedef struct {
     char text[400];
 } rg_choice_list;

@@ -18,7 +18,7 @@ static const char *weight_fault(const double *row, const double *before) {
     return *row < 0 ? "the weight is negative" : NULL;
 }
 
-// A matrix is judged whole.
+// A matrix is checked as a whole, when it is factorised.
 static const char *no_fault(const double *row, const double *before) {
     (void)row, (void)before;
     return NULL;

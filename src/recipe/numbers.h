@@ -1,13 +1,15 @@
-// The arrays in a recipe: what each must look like, and a home for those that are read from a file.
+// The arrays in a recipe: the form that each must have, and the memory that holds those read from a
+// file.
 #pragma once
 
 #include "base/status.h"
 
 typedef struct {
-    size_t columns; // 0 for as many as there are rows
+    size_t columns; // 0 for a square matrix
     size_t max_rows;
-    const char *row_words; // "x and density"
-    // What is wrong with a row of finite numbers, or NULL. `before` is NULL for the first.
+    const char *row_words; // what a row holds, for messages: "x and density"
+    // Returns what is wrong with a row of finite numbers, or NULL if nothing is. `before` is the
+    // previous row, or NULL for the first row.
     const char *(*fault)(const double *row, const double *before);
 } rg_numbers_form;
 
@@ -19,10 +21,11 @@ static inline size_t rg_max_numbers(const rg_numbers_form *form) {
 
 size_t rg_columns_of(const rg_numbers_form *form, randgrid_numbers numbers);
 
-// A refusal names the option, which is given without its dashes.
+// Checks an array against its form. A refusal names `option`, which is given without its dashes.
 randgrid_status rg_check_numbers(const rg_numbers_form *form, const char *option,
                                  randgrid_numbers numbers);
 
-// Takes over memory from malloc(), even if it fails, and gives numbers that last as long as the
-// process. Equal arrays are kept once.
+// Takes ownership of memory from malloc(), even if it fails. The numbers then stay in memory until
+// the process ends, so a recipe can point at them without owning them. Equal arrays are kept only
+// once.
 randgrid_status rg_keep_numbers(double *values, size_t count, randgrid_numbers *kept);

@@ -2,7 +2,8 @@
 
 #include "recipe/streams.h"
 
-// An end may lie past 2^64, so this goes by the distance between the starts.
+// Returns the length that two runs have in common. It works from the distance between their starts,
+// because an end may lie past 2^64.
 static uint64_t common_length(rg_run a, rg_run b) {
     const rg_run earlier = a.first <= b.first ? a : b;
     const rg_run later = a.first <= b.first ? b : a;

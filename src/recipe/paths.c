@@ -9,8 +9,9 @@
 #include "recipe/cholesky.h"
 #include "recipe/shape.h"
 
-// No value is further from 0: one has at most 17 ancestors in each factor, and the squares of its
-// coefficients add up to 1.
+// No value of a path is further from 0 than this. A standard normal is within 9.2 of 0. A value is
+// a sum of at most 17 normals from each of 256 factors, with coefficients whose squares add up to
+// 1, and the square root of 17 * 256 is below 66.
 #define FURTHEST_SCORE (9.2 * 66)
 
 static uint64_t matrix_rows(const randgrid_recipe *recipe) {
@@ -90,7 +91,8 @@ randgrid_status rg_resolve_paths(randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-// Level by level, each span being found from the root.
+// Lists the splits of the Brownian bridge, one level after another. Each span is found by halving
+// the whole path as often as its level says.
 static void list_splits(const rg_stage *stage, const rg_transform *transform, rg_split *splits) {
     rg_split *next = splits;
     *next++ = (rg_split){.spread = rg_rounded(transform, sqrt((double)stage->steps))};

@@ -1,4 +1,5 @@
-// --bridge, --correlation and --factors.
+// The options --bridge, --correlation and --factors. Together they are called the stage: a second
+// step, which turns the standard normals of a path into its values.
 #pragma once
 
 #include "maths/bridge.h"
@@ -14,7 +15,7 @@ static inline bool rg_has_stage(const randgrid_recipe *recipe) {
 // doubt.
 randgrid_status rg_default_factors(const randgrid_recipe *recipe, uint64_t *factors);
 
-// Checks all but the matrix, and settles the factors.
+// Checks those options, apart from the matrix's entries, and fills in the number of factors.
 randgrid_status rg_resolve_paths(randgrid_recipe *recipe);
 
 // Builds the stage of a recipe that has a bridge or a correlation, and otherwise does nothing. The

@@ -10,10 +10,10 @@ typedef struct {
     rg_axes axes;
     uint32_t sequence_version;
     const rg_generator *generator;
-    rg_grid grid;             // the member of the generator's family
-    rg_table generator_table; // if it has one
+    rg_grid grid;             // Only the member for the generator's family is set.
+    rg_table generator_table; // empty unless the generator needs one
     rg_mapping mapping;
-    rg_stage stage; // which goes on from the mapping's standard normals, if it has any factors
+    rg_stage stage; // The bridge and the correlation. There are none if its `factors` is 0.
 } rg_plan;
 
 enum { RG_PLAN_TABLES = 3 };
@@ -23,7 +23,8 @@ static inline rg_table *rg_plan_table(rg_plan *plan, int number) {
                          : &plan->stage.table;
 }
 
-// The plan of the standard normals that go into the stage. It is not to be released.
+// Returns the plan of the standard normals that go into the stage. It shares the original's tables,
+// so do not release it.
 static inline rg_plan rg_plan_before_stage(const rg_plan *plan) {
     rg_plan before = *plan;
     before.stage.factors = 0;
@@ -36,7 +37,8 @@ randgrid_status rg_plan_of_resolved(const randgrid_recipe *resolved, rg_plan *pl
 // Resolves a user's recipe, and makes its plan.
 randgrid_status rg_plan_make(const randgrid_recipe *given, rg_plan *plan);
 
-// For a plan that was made, that could not be, or that is all zeros.
+// Releases a plan's tables. It is safe for a plan whose making failed, and for one that is all
+// zeros.
 void rg_plan_release(rg_plan *plan);
 
 // Declares a plan that is released on leaving its scope.

@@ -13,7 +13,8 @@ randgrid_recipe rg_recipe_default(uint32_t generator, uint32_t distribution);
 // Refuses a recipe that is NULL, or that was zeroed and not set up by randgrid_recipe_init().
 randgrid_status rg_recipe_check_initialised(const randgrid_recipe *recipe);
 
-// Sets the distribution's parameters to its examples: all, or those with no finite default.
+// Sets the distribution's parameters to their example values. Unless `all` is true, it sets only
+// those that have no finite default.
 void rg_recipe_take_examples(randgrid_recipe *recipe, bool all);
 
 // The functions below are for resolved recipes.

@@ -52,7 +52,8 @@ static randgrid_status take_seed(const rg_recipe_request *request, const randgri
                                  randgrid_recipe *recipe) {
     const bool has_seed = rg_is_given(request, "seed");
     if (has_plain_points(recipe)) {
-        recipe->seed = has_seed; // so that even --seed 0 is refused
+        // Plain points take no seed. This makes any typed seed, even 0, one that is refused.
+        recipe->seed = has_seed;
         recipe->replicate *= rg_is_given(request, "replicate");
     } else if (!has_seed && !rg_is_given(request, "state") && (!like || has_plain_points(like))) {
         return RG_REFUSAL("--seed is missing: every dataset needs one, such as --seed 1");
@@ -78,8 +79,9 @@ randgrid_status rg_request_table_field(const rg_recipe_request *request,
     return rg_field_applies(*field, &defaults) ? RANDGRID_OK : rg_field_refuse(*field, &defaults);
 }
 
-// Point 0 of the plain sequence has every coordinate 0, which most distributions turn into their
-// most extreme value. A dataset that `like` already describes has had that choice made.
+// Point 0 of the plain Sobol sequence has every coordinate 0, which most distributions turn into
+// their most extreme value. So the user must choose an offset, unless the recipe of --like has
+// already made that choice.
 static randgrid_status check_corner(const rg_recipe_request *request, const randgrid_recipe *like,
                                     const randgrid_recipe *recipe) {
     const bool is_inherited =
@@ -116,8 +118,8 @@ static bool has_other_dimensions(const randgrid_recipe *recipe, const randgrid_r
            rg_overlap(ours, theirs).count == 0;
 }
 
-// Another seed or replicate does not excuse the inherited stream: the dataset would still be made
-// of the draws of the first input's own replicate.
+// This refusal holds even if the seed or the replicate has changed. The new dataset would then
+// share its draws with that replicate of the first input.
 static randgrid_status refuse_inherited_stream(const randgrid_recipe *recipe,
                                                const randgrid_recipe *like) {
     return RG_BAD_RECIPE("--like would make these %s values from the same draws as the %s values. "
@@ -163,7 +165,7 @@ static randgrid_status follow_resolution(const rg_recipe_request *request,
             "gives the same sample in float32 and in float64, and the other "
             "dataset has resolution %u",
             like->resolution);
-    // Leaving the resolution open has the recipe refused as it would be without --like.
+    // With the resolution left open, the recipe is refused just as it would be without --like.
     if ((rg_is_given(request, "offset") && recipe->offset > 0) || rg_is_given(request, "state"))
         recipe->resolution = 0;
     else if (!is_same_distribution || rg_default_resolution(recipe) == 32)

@@ -1,10 +1,10 @@
-// From the options that a user gave to a dataset.
+// Turns the options that a user gave into a resolved recipe, including the rules of --like.
 #pragma once
 
 #include "recipe/recipe.h"
 
 typedef struct {
-    randgrid_recipe typed; // only the fields in `given` count
+    randgrid_recipe typed; // Only the fields that are marked in `given` count.
     bool given[RG_FIELD_COUNT];
 } rg_recipe_request;
 
@@ -12,12 +12,13 @@ static inline bool rg_is_given(const rg_recipe_request *request, const char *fie
     return request->given[rg_field_named(field) - rg_fields];
 }
 
-// The field that --table's numbers are for, which is `weights` where the distribution has those.
+// Finds the field that the numbers of --table are for. That is `weights` if the distribution has
+// those, and otherwise `table`.
 randgrid_status rg_request_table_field(const rg_recipe_request *request,
                                        const randgrid_recipe *like, const rg_field **field);
 
-// `like` is the dataset in --like's file, or NULL. With --sets ranks, `sets` is left at the most
-// allowed until rg_take_sets_from_ranks.
+// `like` is the recipe in the file that --like names, or NULL. With --sets ranks, `sets` is left at
+// the most allowed until rg_take_sets_from_ranks() is called.
 randgrid_status rg_recipe_of_request(const rg_recipe_request *request, const randgrid_recipe *like,
                                      randgrid_recipe *recipe);
 
@@ -26,5 +27,4 @@ randgrid_status rg_take_sets_from_ranks(randgrid_recipe *recipe, uint64_t ranks)
 // `substream = step` in a time loop gives the same paths shifted by one, so that name is refused.
 #define RG_SUBSTREAM_REFUSAL                                                                       \
     "substream is not an option. For fresh draws in each time step or iteration, give --epoch. "   \
-    "To "                                                                                          \
-    "start the paths at a later substream, give --first-substream"
+    "To start the paths at a later substream, give --first-substream"

@@ -12,7 +12,8 @@ int rg_shape_axes(const randgrid_recipe *recipe) {
     return axes;
 }
 
-// An axis is a dataset in HDF5, beside the file's own, and a dimension in netCDF.
+// An axis's name must suit both HDF5, where it becomes a dataset beside the file's own, and netCDF,
+// where it is a dimension.
 static randgrid_status check_name(const char *name) {
     const unsigned char first = (unsigned char)name[0];
     const bool is_letter = (first | 0x20) >= 'a' && (first | 0x20) <= 'z';

@@ -1,9 +1,10 @@
-// Named axes, which are a view of the layout: the first is the blocks, and the rest are the points.
+// A shape is a list of named axes, and is a view of the nb/nt/np layout. With two or more axes, the
+// first numbers the blocks, and the others together are the points.
 #pragma once
 
 #include "recipe/recipe.h"
 
-// 0 if the recipe has no shape.
+// Returns the number of axes in the recipe's shape, or 0 if it has none.
 int rg_shape_axes(const randgrid_recipe *recipe);
 
 // Checks the axes, names those that have no name, and sets nb, nt and np from them.

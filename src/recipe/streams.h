@@ -15,5 +15,6 @@ static inline bool rg_has_working_seed(const randgrid_recipe *recipe) {
     return recipe->stream[0] || recipe->replicate || recipe->epoch;
 }
 
-// The seed itself, unless the recipe has a stream, a replicate or an epoch.
+// Returns the seed that the generator is given. It is the user's own seed unless the recipe has a
+// stream, a replicate or an epoch.
 uint64_t rg_working_seed(const randgrid_recipe *recipe);

@@ -18,7 +18,8 @@ static void bin_by_scores(rg_expected_stats *self) {
     self->below[RG_BINS] = 1;
 }
 
-// The draws are `lowest` and the `count` - 1 after it, and the values rise with them.
+// All of a generator's possible draws, which are the `count` numbers from `lowest` on. A greater
+// draw never gives a smaller value.
 typedef struct {
     const rg_mapping *mapping;
     uint64_t lowest, count;
@@ -41,7 +42,8 @@ static double probability_below(const draws *all, double value) {
     return (double)low / (double)all->count;
 }
 
-// A bin that no draw could reach joins the one before it.
+// Cuts the values into bins of equal width or of equal probability. A bin that no draw can reach is
+// merged with the one before it.
 static void cut_bins(rg_expected_stats *self, const draws *all, bool are_equally_likely) {
     const double first = quantile(all, 1e-4);
     const double width = (quantile(all, 1 - 1e-4) - first) / (RG_BINS - 1);
@@ -73,8 +75,9 @@ static void rank_bins(rg_expected_stats *self) {
     }
 }
 
-// The probabilities count the draws, so they allow for every rounding. Bins of one width make the
-// better picture, unless a few of them would take nearly everything.
+// Finds the bins' probabilities by counting the draws that fall in each, which allows for all
+// rounding. Bins of equal width make the better histogram, so they are used unless a few of them
+// would hold nearly all the values.
 static void bin_by_quantiles(rg_expected_stats *self, const rg_mapping *mapping) {
     const rg_draw_range *range = &mapping->transform.range;
     const uint64_t lowest = (uint64_t)range->pair_floor;
@@ -97,7 +100,8 @@ void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
     const rg_type *type = rg_type_of(recipe);
     rg_theory theory = rg_distribution_of(recipe)->theory(&plan->mapping.transform, recipe);
     const double step = fmax(fabs(theory.mean) * type->epsilon, type->min_step);
-    // Rounding shifts a bin's count by about step / stddev, which must stay below its noise.
+    // The type is too coarse for the tests if rounding would show. Rounding shifts a bin's count by
+    // a fraction of about step / stddev, which must stay below the count's own random error.
     const double count = fmax((double)rg_value_count(&plan->layout), 0x1p20);
     theory.is_coarse =
         theory.is_discrete ? fabs(theory.mean) > 0x1p40 : step / theory.stddev > 0.25 / sqrt(count);
@@ -111,7 +115,7 @@ void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
                             theory.stddev,
                             .together = plan->stage.has_correlation ? recipe->factors : 1,
                             .is_quasi = plan->generator->is_quasi,
-                            .is_regular = recipe->scramble == RANDGRID_UNSCRAMBLED,
+                            .is_deterministic = recipe->scramble == RANDGRID_UNSCRAMBLED,
                             .is_by_quantiles = !theory.probability_below};
     if (expected_stats->is_by_quantiles)
         bin_by_quantiles(expected_stats, &plan->mapping);
@@ -126,7 +130,8 @@ double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint
     period /= recipe->nt;
     if (recipe->correlation.count == 0 || !is_along_path || lag >= factors || lag >= period)
         return 0;
-    // Whole steps are all alike. Otherwise the pattern repeats within this many points.
+    // If the period holds whole steps of the factors, averaging over one step is enough. Otherwise
+    // the pattern of factors and periods repeats after period * factors points.
     const bool has_whole_steps = period % factors == 0;
     const uint64_t points = has_whole_steps ? factors : period * factors;
     if (!has_whole_steps && period > 1 << 16)
@@ -139,7 +144,7 @@ double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint
 }
 
 uint64_t rg_values_for_entropy(const rg_expected_stats *expected_stats, double bits) {
-    const bool tells = expected_stats->likeliest < 1 && !expected_stats->is_regular &&
+    const bool tells = expected_stats->likeliest < 1 && !expected_stats->is_deterministic &&
                        !(expected_stats->is_quasi && expected_stats->is_by_quantiles);
     const double length = tells ? bits / -log2(expected_stats->likeliest) : INFINITY;
     return (uint64_t)fmin(expected_stats->together * fmax(8, ceil(length)), 0x1p62);

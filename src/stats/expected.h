@@ -1,4 +1,4 @@
-// What `stats` measures a dataset against: its theory, and bins with their probabilities.
+// What `stats` expects of a dataset: its distribution's moments, and bins with their probabilities.
 #pragma once
 
 #include "recipe/plan.h"
@@ -8,23 +8,28 @@ enum { RG_BINS = 256 };
 
 typedef struct {
     rg_theory theory;
-    double centre, spread; // of the scores: the mean and the standard deviation, where they exist
+    // A value's score is (value - centre) / spread. These are the mean and the standard deviation
+    // where those exist.
+    double centre, spread;
 
-    // Not every value is independent: a step's factors may not be, and quasi-random points are not.
-    double together;           // how many go together
-    bool is_quasi, is_regular; // the second has no chance in it at all
+    // Not all values are independent. The factors of one step may be correlated, and quasi-random
+    // points depend on each other.
+    double together; // how many neighbouring values are correlated, or 1
+    // Unscrambled Sobol points are deterministic, so no statistical test applies to them.
+    bool is_quasi, is_deterministic;
 
     // The first and last bins take the tails as well.
     int bins;
     double starts[RG_BINS];
     double below[RG_BINS + 1]; // the probability below each bin
 
-    // The rest is for a law that is binned by its own quantiles. It may have tails too heavy for
-    // moments to settle, or values that often repeat.
+    // The members below are for a distribution whose bins come from its own quantiles. Its tails
+    // may be too heavy for sample moments to converge, or its values may often repeat.
     bool is_by_quantiles;
-    double ranks[RG_BINS];              // a standard score for each bin, to take correlations of
-    double largest_score, largest_rank; // in size
-    double likeliest;                   // no one value has a greater probability
+    // A standard score for each bin, from which rank correlations are computed.
+    double ranks[RG_BINS];
+    double largest_score, largest_rank; // the largest absolute score and rank
+    double likeliest;                   // No single value has a greater probability than this.
 } rg_expected_stats;
 
 void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
@@ -37,8 +42,10 @@ static inline int rg_bin_of(const rg_expected_stats *expected_stats, double valu
     return bin;
 }
 
-// The mean correlation of values `lag` apart within the same `period` of storage. NAN if unknown.
+// Returns the mean correlation of values that are `lag` apart within the same `period` of stored
+// values, or NAN if it is not known.
 double rg_expected_correlation(const randgrid_recipe *recipe, uint64_t lag, uint64_t period);
 
-// The fewest values, and at least 8, that are all as given with a chance below 2^-bits.
+// Returns how many values carry `bits` bits of entropy, but at least 8. Any given run of that many
+// values has a probability below 2^-bits.
 uint64_t rg_values_for_entropy(const rg_expected_stats *expected_stats, double bits);

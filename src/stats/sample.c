@@ -7,7 +7,8 @@
 #include "recipe/shape.h"
 #include "stats/repeats.h"
 
-// A tile is read with the values after it, as far as a neighbour in the next row.
+// Each tile is read together with this many of the values after it, which reaches a value's
+// neighbour in the next row.
 enum { AHEAD = RG_MAX_NT };
 
 typedef struct {
@@ -28,7 +29,7 @@ int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_D
     }
     if (rg_shape_axes(recipe) > 0)
         return axes.count;
-    // With one thread in a block, its neighbour is the next block's.
+    // With nt = 1, the neighbouring thread is in the next block. Otherwise it is on the last axis.
     if (recipe->nt > 1)
         directions[0] = directions[2];
     return 2;
@@ -83,7 +84,8 @@ static void take_values(const sampler *self, size_t count) {
     sample->highest = highest;
 }
 
-// A run that starts in the tile is followed into the values after it.
+// Finds the longest run of equal values. A run that starts in the tile is followed past the tile's
+// end.
 static void take_equal_runs(const sampler *self, size_t count, size_t available) {
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < available && self->values[end] == self->values[first])

@@ -1,22 +1,24 @@
-// One pass over a file's values, shared among the ranks, in bounded memory.
+// The statistics of a dataset's stored values. The ranks gather them in one pass, in bounded
+// memory.
 #pragma once
 
 #include "io/file/dataset.h"
 #include "job/job.h"
 #include "stats/expected.h"
 
-// Neighbours whose correlation is taken: values `lag` apart within the same `period` of storage.
-// There is one for each axis of a shape. Otherwise the first is between threads, and the second
-// along paths.
+// A direction says which pairs of values a correlation is computed for: those that are `lag` apart
+// within the same `period` of stored values. A dataset with a shape has one direction for each
+// axis. Any other has two: between neighbouring threads, and then along paths.
 enum { RG_DIRECTIONS = RANDGRID_MOST_AXES };
 typedef struct {
     uint64_t lag, period;
 } rg_direction;
 
-// Gives their number.
+// Fills in the recipe's directions, and returns how many there are.
 int rg_directions_of(const randgrid_recipe *recipe, rg_direction directions[RG_DIRECTIONS]);
 
-// The sums are of the yardstick's scores, and the products of its ranks if it has those.
+// `powers` holds the sums of the first four powers of the values' scores. `products` holds the sums
+// of the products of neighbours' scores, or of their ranks if the bins come from quantiles.
 typedef struct {
     struct {
         double powers[4];
@@ -31,11 +33,13 @@ typedef struct {
     double lowest, highest;
     uint64_t longest_equal_run;
 
-    // On the leader: stretches that start a block or a tile, and equal an earlier one.
-    uint64_t repeats, first_repeat[2]; // the two values' numbers
+    // Only the leader has these. A repeat is a block or a tile that starts with the same values as
+    // an earlier one.
+    // `first_repeat` has the value numbers at which the first such pair starts.
+    uint64_t repeats, first_repeat[2];
 } rg_sample_stats;
 
-// Collective.
+// Collective. Reads the whole dataset, and computes its statistics.
 randgrid_status rg_sample_stats_compute(const rg_job *job, const rg_dataset *dataset,
                                         const rg_expected_stats *expected_stats,
                                         rg_sample_stats *sample);

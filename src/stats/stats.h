@@ -1,10 +1,12 @@
-// The job behind `stats`: a file's values beside theory.
+// The job behind `stats`: it compares a dataset's stored values with theory.
 #pragma once
 
 #include "stats/tests.h"
 
 typedef struct {
-    bool examined; // on the leader: the rest is set, whatever the status
+    // If this is true, which it can be only on the leader, the other members are set even if the
+    // job fails.
+    bool examined;
     randgrid_recipe recipe;
     rg_expected_stats expected_stats;
     rg_sample_stats sample;

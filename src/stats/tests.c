@@ -8,8 +8,8 @@
 #include "base/units.h"
 #include "recipe/shape.h"
 
-// A sound file is to be flagged about once in a hundred million. Below FEWEST_TESTED values the
-// p-values are too rough that far out.
+// A p-value below ALARMING_P is flagged, which happens to about one sound file in a hundred
+// million. With fewer than FEWEST_TESTED values, p-values that small are too inexact to use.
 #define ALARMING_P 1e-9
 enum { FEWEST_TESTED = 10000, FEWEST_EXPECTED_IN_BIN = 20 };
 
@@ -21,13 +21,15 @@ static __attribute__((format(printf, 2, 3))) void flag(rg_stats_tests *tests, co
     va_end(arguments);
 }
 
-// The chance of a sum of standard terms at least this far from 0. Terms that can be as large as
-// `largest` widen the tails, as in Bernstein's inequality; 0 leaves the normal's.
+// Returns the probability that a sum of `terms` standardised terms is at least this far from 0.
+// Terms that can be as large as `largest` widen the tails, as in Bernstein's inequality. With 0 for
+// `largest`, the tails are the normal distribution's.
 static double two_sided_p(double sum, double terms, double largest) {
     return erfc(fabs(sum) / sqrt(2 * (terms + largest * fabs(sum) / 3)));
 }
 
-// The finite sum for whole degrees of freedom, which climbs by two from 0 or 1.
+// Returns the upper tail of the chi-square distribution. For whole degrees of freedom that is a
+// finite sum, which goes up in steps of two degrees from 0 or 1.
 static double chi_square_p(double statistic, int degrees_of_freedom) {
     const double half = statistic / 2;
     if (!(half > 0))
@@ -48,7 +50,8 @@ static void estimate_moments(const rg_expected_stats *expected_stats, const rg_s
     const bool is_standard = expected_stats->spread == theory->stddev;
     const double largest = expected_stats->largest_score;
     const double square_spread = sqrt(theory->kurtosis + 2);
-    // Where the squares are all about equal, the mean's test has said all that there is to say.
+    // If all squared scores are nearly equal, as for a fair coin, a test of the variance adds
+    // nothing to the test of the mean.
     const bool tests_squares = is_standard && square_spread > 0.1;
     tests->mean = (rg_estimate){
         found.mean, theory->mean,
@@ -62,7 +65,8 @@ static void estimate_moments(const rg_expected_stats *expected_stats, const rg_s
     tests->kurtosis = (rg_estimate){found.kurtosis, theory->kurtosis, NAN};
 }
 
-// Neighbouring bins are pooled until each pool, and what remains, expects enough values.
+// The chi-square test. Neighbouring bins are pooled until both the pool and the remaining bins
+// expect enough values.
 static void test_fit(const rg_expected_stats *expected_stats, const rg_sample_stats *sample,
                      double count, rg_stats_tests *tests) {
     double expected = 0;
@@ -110,11 +114,11 @@ static void flag_damage(const randgrid_recipe *recipe, const rg_expected_stats *
              sample->first_repeat[1], noun, sample->first_repeat[1] / block);
 }
 
-// The estimate's name is `what` and `which` together.
+// Flags an estimate whose p-value is too small. The message calls it `what` followed by `which`.
 static void flag_if_far(const rg_expected_stats *expected_stats, const char *what,
                         const char *which, rg_estimate *estimate, double samples,
                         rg_stats_tests *tests) {
-    if (expected_stats->theory.is_coarse || expected_stats->is_regular)
+    if (expected_stats->theory.is_coarse || expected_stats->is_deterministic)
         estimate->p = NAN;
     if (samples >= FEWEST_TESTED * expected_stats->together && estimate->p < ALARMING_P)
         flag(tests, "the %s%s is too far from theory (p = %.2g)", what, which, estimate->p);
@@ -129,18 +133,18 @@ static void test_correlations(const randgrid_recipe *recipe,
     for (int k = 0; k < tests->direction_count; k++) {
         const double pairs = (double)sample->counts.pairs[k];
         const double correlation = pairs > 0 ? sample->sums.products[k] / pairs : NAN;
-        const char *default_value = k == 0 ? "between threads" : "along paths";
+        const char *layout_name = k == 0 ? "between threads" : "along paths";
         const double expected =
             rg_expected_correlation(recipe, directions[k].lag, directions[k].period);
         const double spread = expected_stats->together > 1 ? 4 * expected_stats->together : 1;
         const double p = two_sided_p((correlation - expected) * pairs, pairs * spread,
                                      pow(expected_stats->largest_rank, 2));
-        // Neighbouring quasi-random points avoid each other.
+        // Neighbouring quasi-random points avoid each other, so their correlation is not tested.
         tests->correlations[k] = expected_stats->is_quasi ? (rg_estimate){correlation, NAN, NAN}
                                                           : (rg_estimate){correlation, expected, p};
         flag_if_far(expected_stats, has_shape ? "correlation along " : "correlation ",
-                    has_shape ? recipe->shape[k].name : default_value, &tests->correlations[k],
-                    pairs, tests);
+                    has_shape ? recipe->shape[k].name : layout_name, &tests->correlations[k], pairs,
+                    tests);
     }
 }
 

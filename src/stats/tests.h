@@ -1,9 +1,10 @@
-// A survey beside theory: estimates, p-values, and what looks wrong.
+// Compares a sample's statistics with the expected ones, giving estimates, p-values and a list of
+// what looks wrong.
 #pragma once
 
 #include "stats/sample.h"
 
-// `p` is NAN where no test applies.
+// An estimate beside its expected value. `p` is NAN where no test applies.
 typedef struct {
     double value, expected, p;
 } rg_estimate;

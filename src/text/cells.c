@@ -45,7 +45,7 @@ bool rg_strip_comment(char *line) {
             *at = '\0';
             break;
         }
-        has_content |= !strchr(" \t\f,;\032", *at); // DOS ends a file with the last
+        has_content |= !strchr(" \t\f,;\032", *at); // DOS ends a file with \032.
     }
     return has_content;
 }
@@ -84,7 +84,8 @@ void rg_split(char *line, char separator, rg_cells *cells) {
     }
 }
 
-// It is copied as strtod() takes it. Fortran writes the exponent with a D.
+// The cell is copied into the form that strtod() takes, with a plain minus sign, a decimal point,
+// and an E for Fortran's exponent D.
 rg_decimal_mark rg_cell_number(const char *cell, double *number) {
     char plain[400];
     const bool has_minus_sign = strncmp(cell, MINUS_SIGN, 3) == 0;

@@ -6,12 +6,13 @@
 
 #include "base/status.h"
 
-// Cuts a comment off the line. False if no more than separators and space is left.
+// Cuts any comment off the line. Returns false if nothing but separators and white space is left.
 bool rg_strip_comment(char *line);
 
 enum { RG_MAX_CELLS = 300 };
 typedef struct {
-    size_t count; // of all, though only the first RG_MAX_CELLS are kept
+    // the number of cells in the line, of which only the first RG_MAX_CELLS are kept
+    size_t count;
     char *of[RG_MAX_CELLS];
     bool starts_quoted;
 } rg_cells;
@@ -20,8 +21,8 @@ static inline size_t rg_kept_cells(const rg_cells *cells) {
     return cells->count < RG_MAX_CELLS ? cells->count : RG_MAX_CELLS;
 }
 
-// Cuts the line up in place. The separator ' ' is any run of white space. Quotes and the space
-// around a cell are dropped, and so are empty cells at the end.
+// Cuts the line into cells, in place. The separator ' ' stands for any run of white space. Quotes
+// and white space around a cell are dropped, and so are empty cells at the end of the line.
 void rg_split(char *line, char separator, rg_cells *cells);
 
 typedef enum {
@@ -32,7 +33,8 @@ typedef enum {
     RG_DOUBTFUL_COMMA, // as in 1,500
 } rg_decimal_mark;
 
-// A number that is too large is infinite.
+// Reads a cell as a number, and returns its kind of decimal mark. A number that is too large
+// becomes infinite.
 rg_decimal_mark rg_cell_number(const char *cell, double *number);
 
 bool rg_is_number(const char *cell);
@@ -40,7 +42,7 @@ size_t rg_count_numbers_in(const rg_cells *cells, size_t from);
 
 // The decimal marks of the numbers that have been read from one file. It starts zeroed.
 typedef struct {
-    size_t first_line[RG_DOUBTFUL_COMMA + 1]; // with each kind of mark, or 0
+    size_t first_line[RG_DOUBTFUL_COMMA + 1]; // the first line with each kind of mark, or 0
     rg_decimal_mark latest;
 } rg_decimal_marks;
 
@@ -54,7 +56,7 @@ randgrid_status rg_check_decimal_marks(const rg_decimal_marks *marks);
 // Whether the cell is a word for a missing number, such as NA, or a spreadsheet's error value.
 bool rg_is_missing_number(const char *cell);
 
-// Whether the cell is one of those, or starts as a number does.
+// Whether the cell is such a missing number, or starts as a number does.
 bool rg_is_meant_as_number(const char *cell);
 
 // Whether some word of the text starts with a digit, in ASCII or in full-width digits.

@@ -3,11 +3,11 @@
 
 #include "recipe/recipe.h"
 
-// "randgrid generate FILE RECIPE", safe to paste into a shell. To be freed; NULL if out of memory.
-// A table that cannot be typed is to be read from the file `source`, and from its dataset `within`
-// if that is not NULL.
+// Returns "randgrid generate FILE RECIPE", quoted so that it is safe to paste into a shell. The
+// caller frees it. It is NULL if there is no memory. An array that is too long to type is read by
+// the command from the file `source`, and from its dataset `within` if that is not NULL.
 char *rg_generate_command(const char *path, const char *source, const char *within,
                           const randgrid_recipe *recipe);
 
-// "randgrid generate FILE --like PARTIAL", on the same terms.
+// Returns "randgrid generate FILE --like PARTIAL" in the same way.
 char *rg_resume_command(const char *path, const char *partial);

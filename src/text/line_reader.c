@@ -5,7 +5,8 @@
 
 #include "text/cells.h"
 
-// The largest table, with room for long numbers and row names. It ends a file of endless comments.
+// This limit leaves room for the largest table, with long numbers and row names. It keeps a file of
+// endless comments from being read for ever.
 enum { MAX_BYTES = 256 << 20 };
 
 #define BYTE_ORDER_MARK "\357\273\277"

@@ -10,7 +10,7 @@ enum { RG_LONGEST_TEXT_LINE = 1 << 16 };
 
 typedef struct {
     FILE *file;
-    size_t number; // of the latest line, from 1
+    size_t number; // of the latest line, counting from 1
     uint64_t bytes;
     bool follows_return; // The latest line ended in a carriage return, which a newline may follow.
 } rg_line_reader;

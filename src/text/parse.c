@@ -9,7 +9,8 @@
 
 #include "base/integers.h"
 
-// Arithmetic stops growing here, above every number that is allowed.
+// Numbers that are being parsed stop growing at this value, which is above every limit. So they
+// cannot overflow.
 #define TOO_LARGE ((rg_u128)1 << 100)
 
 static rg_u128 scaled(rg_u128 number, rg_u128 factor) {
@@ -22,7 +23,8 @@ static unsigned digit_value(char letter) {
     return isxdigit((unsigned char)letter) ? (unsigned)(tolower(letter) - 'a' + 10) : 99;
 }
 
-// Appends digits to *number, and gives how many there were. An underscore may stand between two.
+// Appends digits to *number, and returns how many there were. An underscore may stand between two
+// digits.
 static size_t take_digits(const char **text, unsigned base, rg_u128 *number) {
     size_t count = 0;
     for (; digit_value(**text) < base; count++) {
@@ -41,7 +43,8 @@ static rg_u128 power(rg_u128 base, rg_u128 exponent) {
     return result;
 }
 
-// A point needs an exponent, since 1.000 is a thousand in much of the world.
+// A decimal point is allowed only with an exponent, since 1.000 means a thousand in much of the
+// world.
 static bool read_whole(const char *text, rg_u128 *number) {
     rg_u128 exponent = 0;
     size_t decimals = 0;
@@ -143,7 +146,7 @@ char *rg_trim(char *text) {
 char *rg_unwrap(char *text) {
     static const char brackets[] = "()[]{}";
     text = rg_trim(text);
-    char *inner = text + (strncmp(text, "c(", 2) == 0); // R's
+    char *inner = text + (strncmp(text, "c(", 2) == 0); // R writes a list as c(...).
     const char *bracket = *inner ? strchr(brackets, *inner) : NULL;
     const size_t length = strlen(inner);
     if (!bracket || (bracket - brackets) % 2 || inner[length - 1] != bracket[1])

@@ -13,7 +13,8 @@ enum { LONGEST_TEXT = 2048 };
 #define TIMES "\303\227"
 #define NO_BREAK_SPACE "\302\240"
 
-// Copies the text, and gives it without any brackets around it. NULL if it is too long.
+// Copies the text, and returns the copy without any brackets around it. Returns NULL if it is too
+// long.
 static char *unwrapped(const char *text, char copy[LONGEST_TEXT]) {
     return snprintf(copy, LONGEST_TEXT, "%s", text) < LONGEST_TEXT ? rg_unwrap(copy) : NULL;
 }
@@ -43,7 +44,8 @@ static randgrid_status take_axis_name(char **at, randgrid_axis *axis) {
     return rg_take_name("--shape: an axis's name", name, axis->name);
 }
 
-// 0x100 is one number, but in 0x100x5 and 5x0x100 each x is a product's sign.
+// Parses an axis's length. 0x100 is one hexadecimal number, but in 0x100x5 and 5x0x100 each x
+// separates two lengths.
 static randgrid_status take_length(char **at, bool follows_times, uint64_t *length) {
     char number[64];
     size_t used = 0;

@@ -1,6 +1,6 @@
-// The text is read as words among decorations: brackets, separators, the names of constructors and
-// types, and the numbers with which a printout labels its lines. Anything else is refused, and so
-// is a printout that has lost words or digits.
+// The text is read as the state's words with decorations between them. Decorations are brackets,
+// separators, the names of constructors and types, and the numbers with which a printout labels its
+// lines. Anything else is refused, and so is a printout that has lost words or digits.
 #include "text/parse_state.h"
 
 #include <ctype.h>
@@ -23,8 +23,8 @@ typedef struct {
     size_t count;
     char closers[MAX_DEPTH];
     size_t depth;
-    bool may_separate; // a word has come since the last comma
-    bool is_from_r;    // something in it is R's way of writing
+    bool may_separate; // A word has come since the last comma, so another comma is allowed.
+    bool is_from_r;    // Something in the text shows that R printed it.
     bool has_lost_digits;
 } reader;
 
@@ -47,7 +47,8 @@ static bool is_at_line_start(const reader *self) {
     return before == self->text || before[-1] == '\n' || before[-1] == '\r';
 }
 
-// "[7]" from R, "(6):" from h5dump, or "7. " from a notebook. It must number the next word.
+// Skips a label such as "[7]" from R, "(6):" from h5dump, or "7. " from a notebook. Its number must
+// be that of the next word.
 static bool take_label(reader *self) {
     char label[32];
     snprintf(label, sizeof label, "[%zu]", self->count + 1);
@@ -78,7 +79,8 @@ static bool take_decoration(reader *self) {
 static bool take_punctuation(reader *self) {
     static const char brackets[] = "()[]{}";
     const char *bracket = strchr(brackets, *self->at);
-    if (*self->at == '[' && self->depth == 0 && self->count > 0) // a label out of step
+    // This is a label whose number is wrong.
+    if (*self->at == '[' && self->depth == 0 && self->count > 0)
         return false;
     if (*self->at == ',' && self->may_separate) {
         self->may_separate = false;
@@ -135,7 +137,9 @@ static bool take_word(reader *self) {
     return self->may_separate = true;
 }
 
-// The generator, and in the hundreds and ten thousands the methods for normals and for samples.
+// Whether a word is the code with which R's .Random.seed starts. Its last two digits name the
+// generator. Its hundreds name the method for normals, and its ten thousands the method for
+// samples.
 static bool is_rs_code(uint32_t word) {
     return word % 100 == LECUYER_KIND && word % 10000 < 1000 && word < 20000;
 }

@@ -3,6 +3,6 @@
 
 #include "base/status.h"
 
-// Six words, or the seven of R's .Random.seed, in the forms that R, Python, NumPy, h5dump,
-// notebooks and RngStreams show them in.
+// Parses six words, or the seven of R's .Random.seed. It takes the forms that R, Python, NumPy,
+// h5dump, notebooks and RngStreams print.
 randgrid_status rg_parse_state(const char *text, uint32_t state[6]);

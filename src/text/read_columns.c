@@ -1,7 +1,7 @@
-// The first lines are held back until their layout is known, which is taken from the last of them
-// that makes sense as a row: its separator, and whether it starts with a row's name. Lines before
-// the first row are a title or a header only if they could not be a row with a mistake in it.
-// After that every line must be a row.
+// The first lines are held back until the table's layout is known. The layout is the separator, and
+// whether each row starts with a name. It is taken from the last of the held lines that makes sense
+// as a row. Lines before the first row count as a title or a header only if they could not be a row
+// with a mistake in it. After that every line must be a row.
 #include "text/read_columns.h"
 
 #include <ctype.h>
@@ -200,8 +200,9 @@ static randgrid_status take_row(parser *self, line *given) {
     return fault ? RG_REFUSAL("%s", fault) : RANDGRID_OK;
 }
 
-// With no second column to tell by, a spoilt first row looks like a header, and a missing number
-// like an empty row. Either would shift all the rest.
+// In a table of one column, a spoilt first row looks like a header, and a missing number looks like
+// an empty line. Either would shift all the later categories. So the first is refused, and the
+// second is noted.
 static randgrid_status watch_one_column(parser *self, const line *row) {
     rg_read_table *table = self->table;
     if (table->count == 0 && rg_has_number(table->last_header))

@@ -16,7 +16,7 @@ enum { MAX_HEADER_LINES = 48 };
 typedef struct {
     size_t number;
     char *text;
-    char *copy; // which is cut into `cells`
+    char *copy; // a copy of the text, which is cut into `cells`
     rg_cells cells;
 } line;
 
@@ -26,7 +26,7 @@ typedef struct {
     const rg_numbers_form *form;
     line *lines;
     size_t count;
-    size_t size;  // N
+    size_t size;  // the number of rows and of columns
     size_t names; // 1 if the rows start with names, and otherwise 0
     matrix_part part;
     rg_decimal_marks marks;
@@ -81,7 +81,8 @@ static size_t count_filled(const rg_cells *cells, size_t from) {
     return filled;
 }
 
-// Every correlation matrix has a number in each row, and a title seldom has as many as words.
+// Tells a row from a title. Every row of a correlation matrix has a number, and a title seldom has
+// as many numbers as words.
 static bool is_mostly_numbers(const rg_cells *cells) {
     const size_t numbers = rg_count_numbers_in(cells, 0);
     return numbers > 0 && 2 * numbers >= count_filled(cells, 0);
@@ -91,8 +92,8 @@ static bool is_name(const char *cell) {
     return *cell && !rg_is_number(cell) && !rg_is_missing_number(cell);
 }
 
-// Names that are numbers are known by the header, whose corner pandas leaves empty and R leaves
-// out.
+// Whether the rows start with names. Names that are numbers can be recognised only from the header,
+// whose corner pandas leaves empty and R leaves out.
 static bool has_row_names(const parser *self, size_t width) {
     const rg_cells *last = &self->lines[self->count - 1].cells;
     if (last->count > 1 && is_name(last->of[0]))

@@ -6,11 +6,13 @@
 #include "recipe/numbers.h"
 
 typedef struct {
-    double *values; // from malloc(), for the caller to free even after a failure
+    double *values; // From malloc(). The caller frees it, even after a failure.
     size_t count;
-    size_t header_lines, last_header_line; // that were passed over as a title or a header
-    char last_header[64];                  // the start of the last of them
-    size_t gap_line; // in one column, where lines between two rows were first passed over
+    // How many lines were skipped as a title or a header, and the number of the last of them.
+    size_t header_lines, last_header_line;
+    char last_header[64]; // the start of that last line
+    // In a table of one column, the first line between two rows that was skipped, or 0.
+    size_t gap_line;
 } rg_read_table;
 
 static inline void rg_note_header_line(rg_read_table *table, size_t number, const char *text) {

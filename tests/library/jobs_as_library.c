@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/stop.h"
+#include "base/threads.h"
 #include "job/digest.h"
 #include "job/generate.h"
 #include "job/verify.h"

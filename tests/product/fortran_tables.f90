@@ -8,13 +8,19 @@ program fortran_tables
     integer(c_int64_t) :: long(10)
     integer(c_int32_t) :: short(10)
     integer(c_int32_t) :: state(6) = 12345
+    integer :: first, count
     type(randgrid_recipe) :: recipe
     type(randgrid_cursor) :: cursor
     type(randgrid_box) :: box
 
     call start(RANDGRID_TABULATED)
     recipe%table = randgrid_numbers_of(table)
-    if (randgrid_fill(recipe, 0_c_int64_t, reals) /= RANDGRID_OK) error stop randgrid_last_error()
+    if (randgrid_fill(recipe, 0, reals) /= RANDGRID_OK) error stop randgrid_last_error()
+    if (randgrid_fill(recipe, 0.0, reals) /= RANDGRID_BAD_ARGUMENT) error stop "a real was taken"
+    if (randgrid_share(recipe, RANDGRID_WHOLE_BLOCKS, 0, 1, first, count) /= RANDGRID_OK) error stop 1
+    if (first /= 0 .or. count /= recipe%np) error stop "share"
+    recipe%np = 2_c_int64_t**31
+    if (randgrid_share(recipe, RANDGRID_WHOLE_BLOCKS, 0, 1, first, count) == RANDGRID_OK) error stop 2
     call start(RANDGRID_CATEGORICAL)
     recipe%weights = randgrid_numbers_of(table(1, :))
     if (randgrid_recipe_check(recipe) /= RANDGRID_BAD_RECIPE) error stop "a strided array was taken"
@@ -26,11 +32,11 @@ program fortran_tables
     if (randgrid_cursor_open(recipe, cursor) /= RANDGRID_OK) error stop randgrid_last_error()
     if (randgrid_cursor_fill(cursor, 0_c_int64_t, long) /= RANDGRID_BAD_ARGUMENT) error stop "type"
     if (randgrid_cursor_fill_box(cursor, box, short) /= RANDGRID_BAD_ARGUMENT) error stop "size"
-    if (randgrid_cursor_fill(cursor, 0_c_int64_t, short(:4)) /= RANDGRID_OK) error stop "fill"
+    if (randgrid_cursor_fill(cursor, 0, short(:4)) /= RANDGRID_OK) error stop "fill"
     if (randgrid_cursor_fill_box(cursor, box, short(5:)) /= RANDGRID_OK) error stop "box"
     call randgrid_cursor_close(cursor)
     if (randgrid_cursor_fill(cursor, 0_c_int64_t, short) == RANDGRID_OK) error stop "closed"
-    if (randgrid_mrg32k3a_skip(state, 1_c_int64_t) /= RANDGRID_OK) error stop "skip"
+    if (randgrid_mrg32k3a_skip(state, 1) /= RANDGRID_OK) error stop "skip"
     if (state(3) - state(6) /= 545508589) error stop "the first draw"
     if (index(randgrid_version(), "2.") /= 1) error stop "version"
     if (index(randgrid_status_message(RANDGRID_OUT_OF_MEMORY), "memory") == 0) error stop "message"
