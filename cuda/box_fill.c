@@ -1,9 +1,10 @@
-// Chooses how to fill a box: by the family's ordinary fill if it is a few long runs, by its kernel
-// for lines if it has one, and otherwise by making slabs of stored values and copying from them.
+// Chooses how to fill a box. A box of a few long runs takes the family's ordinary fill for each
+// run. Any other box takes the family's kernel for lines, if it has one. Failing that, a slab of
+// consecutive stored values is made in temporary memory, and the box is copied out of it.
 #include "cuda/box_fill.h"
 
 enum {
-    SHORTEST_RUN = 1 << 22, // that repays a launch of its own
+    SHORTEST_RUN = 1 << 22, // A run of this length is worth a launch of its own.
     LARGEST_SLAB = 1 << 24,
 };
 

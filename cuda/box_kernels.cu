@@ -9,10 +9,10 @@ constexpr uint32_t THREADS = 128;
 
 struct piece {
     uint64_t offset; // in the array
-    uint32_t count;  // 0 for a thread that has none
+    uint32_t count;  // 0 for a thread that has no piece
 };
 
-// Calls go(axis, index) for the thread's index on each axis.
+// Finds the thread's piece of the box, and calls go(axis, index) with its index on each axis.
 template <class Go>
 __device__ __forceinline__ piece find_piece(const rg_box_launch &launch, Go go) {
     uint32_t rest = blockIdx.x * THREADS + threadIdx.x;
@@ -33,8 +33,8 @@ __device__ __forceinline__ piece find_piece(const rg_box_launch &launch, Go go) 
     return found;
 }
 
-// next() gives the thread's next four draws. A chunk of each thread's values goes through shared
-// memory, so that adjacent threads store adjacent values.
+// Makes and stores each thread's piece. next() returns the thread's next four draws. The values go
+// through shared memory a chunk at a time, so that adjacent threads store adjacent values.
 template <class Output, class Next>
 __device__ __forceinline__ void make_pieces(const rg_box_launch &launch, piece mine, Next next) {
     __shared__ typename Output::type chunks[THREADS][RG_BOX_CHUNK + 1];

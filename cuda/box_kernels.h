@@ -1,7 +1,7 @@
-// The kernels that fill a box. A thread makes one piece of one line.
+// The kernels that fill a box. Each thread makes one piece of one line.
 //
-// They are built for each precision and choose the transform as they run, since a box is seldom
-// large enough for that to matter.
+// They are compiled once for each precision, and choose the transform at run time. A box is seldom
+// large enough for that choice to cost much.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -29,18 +29,20 @@ typedef struct {
 
 typedef struct {
     rg_mapping mapping;
-    void *corner;            // in the array
-    uint64_t path, point;    // the corner's
-    uint64_t length, stride; // of a line
-    uint32_t piece, threads; // the first is a power of two
+    void *corner;            // the box's first element in the array
+    uint64_t path, point;    // the path and the point of that element
+    uint64_t length, stride; // a line's number of values, and their distance in the array
+    uint32_t piece, threads; // `piece` is the values for each thread, and is a power of two.
     uint32_t axes;
-    rg_launched_axis axis[RG_LAUNCHED_AXES]; // the quickest first, which counts a line's pieces
+    // The fastest axis comes first. That one numbers the pieces of a line.
+    rg_launched_axis axis[RG_LAUNCHED_AXES];
 } rg_box_launch;
 
 typedef struct {
     rg_mrg_state corner;
     uint32_t first_power[RG_LAUNCHED_AXES];
-    rg_mrg_jump powers[32 + RG_LAUNCHED_AXES]; // for each axis, its step made 2^k times
+    // For each axis, from its `first_power` on, the jumps of 1, 2, 4 and more steps.
+    rg_mrg_jump powers[32 + RG_LAUNCHED_AXES];
 } rg_mrg_box_jumps;
 
 cudaError_t rg_philox_launch_box(rg_box_launch *launch, const rg_philox_grid *grid,
@@ -49,7 +51,8 @@ cudaError_t rg_mrg_launch_box(rg_box_launch *launch, rg_mrg_box_jumps *jumps, cu
 
 cudaError_t rg_sobol_launch_box(rg_box_launch *launch, rg_sobol_source source, cudaStream_t stream);
 
-// Copies the box from `stored`, which has the stored values from its corner on. A piece is a value.
+// Copies the box from `stored`, which holds the stored values from the box's corner on. Each thread
+// copies one value.
 cudaError_t rg_launch_box_copy(rg_box_launch *launch, size_t value_bytes, const void *stored,
                                cudaStream_t stream);
 

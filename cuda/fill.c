@@ -34,7 +34,8 @@ static randgrid_status check_pointer(const void *values, cudaStream_t stream) {
     return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
 }
 
-// To its slot if it has one, or else to memory that the stream's pool lends.
+// Copies a table to the device. It goes to its slot if it has one. Otherwise it goes to memory from
+// the stream's pool, which `*lent` is set to.
 static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **lent) {
     const void *on_host = table->cells;
     if (!on_host)

@@ -13,7 +13,7 @@ randgrid_status rg_gpu_count(int *count) {
     return *count > 0 ? RANDGRID_OK : RG_FAIL(RANDGRID_NO_DEVICE, "no GPU is visible");
 }
 
-// As nvidia-smi prints it.
+// Writes the UUID as nvidia-smi prints it.
 static void write_uuid(const cudaUUID_t *uuid, char *text) {
     text += sprintf(text, "GPU");
     for (int k = 0; k < 16; k++) {

@@ -1,5 +1,6 @@
-// What the rest of randgrid asks of a GPU. It needs no CUDA header: without the toolkit, absent.c
-// stands behind it. Fills and streams work on the thread's current device.
+// The interface between the rest of randgrid and a GPU. It needs no CUDA header, and in a build
+// without CUDA it is implemented by absent.c. Fills and streams work on the thread's current
+// device.
 #pragma once
 
 #include "base/box.h"
@@ -12,7 +13,7 @@ typedef struct {
     char uuid[48];
 } rg_gpu;
 
-// At least 1, or RANDGRID_NO_DEVICE with the reason.
+// Counts the visible GPUs. If there are none, it fails with RANDGRID_NO_DEVICE and the reason.
 randgrid_status rg_gpu_count(int *count);
 
 // Makes a device current, and checks that it can run this build's kernels.
@@ -33,15 +34,16 @@ void rg_gpu_restore_context(rg_gpu_context saved);
 // Queues a box that is not empty. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);
 
-// A plan that is set up on one device, so that its fills are launches and nothing else.
+// A plan that has been set up on one device, so that a fill only has to launch kernels.
 typedef struct {
-    rg_plan plan; // whose tables are `cells`
+    rg_plan plan; // Its tables point at `cells`, in device memory.
     int device;
     unsigned multiprocessors;
     void *cells[RG_PLAN_TABLES], *of_family;
 } rg_gpu_plan;
 
-// It must stay where it is until it is released. After a failure there is nothing to release.
+// Sets a plan up on the current device. `prepared` must not be moved until it is released. After a
+// failure there is nothing to release.
 randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared);
 randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream);
@@ -50,7 +52,7 @@ void rg_gpu_release(rg_gpu_plan *prepared);
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
                                    rg_tile_stream **stream);
 
-// Tiles in each of a stream's two pinned buffers.
+// Returns how many tiles fit in each of a stream's two pinned buffers.
 static inline size_t rg_gpu_batch_tiles(const rg_layout *layout, uint64_t tiles) {
     const size_t batch_bytes = (size_t)256 << 20;
     return rg_max_u64(1, rg_min_u64(tiles, batch_bytes / rg_tile_bytes(layout)));

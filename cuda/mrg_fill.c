@@ -3,11 +3,15 @@
 #include "cuda/mrg_kernels.h"
 
 enum {
-    NARROWEST_DIRECT = 32, // nt
-    FEWEST_ROWS = 12,      // below this, jumps cost more than idle threads
-    SHORT_FILL = 1 << 17,  // values: but so few leave most of the GPU idle even at half those rows
+    NARROWEST_DIRECT = 32, // the smallest nt whose rows are stored directly
+    // With fewer rows in a segment, the jumps cost more than idle threads would.
+    FEWEST_ROWS = 12,
+    // A fill of fewer values leaves most of the GPU idle, so it may have half as many rows.
+    SHORT_FILL = 1 << 17,
     MAX_ROWS = 192,
-    WAVES = 3, // of thread blocks, so that those which finish early have others to follow them
+    // A launch has this many waves of thread blocks, so that multiprocessors which finish early get
+    // more work.
+    WAVES = 3,
     MAX_THREADS = 1 << 20,
     SHORTEST_PIECE = 8, // of a box's line
     LONGEST_PIECE = 128,
@@ -35,12 +39,13 @@ static uint32_t rows_per_segment(uint64_t np, bool staged, uint64_t values, uint
     return (uint32_t)rg_divide_up(np, rg_divide_up(np, most));
 }
 
-// As many of `items` as fit in `room`, or fewer if that makes the rounds even.
+// Returns how many items to take in each round: as many as fit in `room`, or fewer if that makes
+// the rounds equal.
 static uint64_t even_round(uint64_t items, uint64_t room) {
     return rg_divide_up(items, rg_divide_up(items, rg_max_u64(1, room)));
 }
 
-// Gives the number of thread blocks.
+// Chooses how many segments are made at once, and returns the number of thread blocks.
 static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t max_blocks) {
     const uint64_t segments =
         segment_of_value(launch, launch->end - 1) - segment_of_value(launch, launch->first) + 1;
@@ -59,7 +64,7 @@ static unsigned choose_grid(rg_mrg_launch *launch, bool staged, uint64_t max_blo
     return blocks;
 }
 
-// How many powers of two it takes to add up to any number to `most`.
+// Returns how many powers of two are needed to add up to any number up to `most`.
 static size_t powers_for(uint64_t most) {
     return rg_min_u64(RG_MRG_LAUNCH_POWERS, 64 - (size_t)__builtin_clzll(most | 1));
 }
@@ -87,7 +92,8 @@ static void prepare_jumps(rg_mrg_launch *launch, const rg_mrg_grid *grid) {
     const uint64_t paths = launch->segments_at_once / per_block * grid->nt;
     const int64_t points = (int64_t)launch->grid_step.point;
     launch->grid_jump = rg_mrg_jump_of(rg_mrg_grid_distance(grid, paths, points));
-    // A step of no points never carries, and that distance could be negative.
+    // A step of 0 points never carries into the next block, and the distance for that case could be
+    // negative.
     if (points > 0)
         launch->grid_jump_with_carry = rg_mrg_jump_of(
             rg_mrg_grid_distance(grid, paths + grid->nt, points - (int64_t)launch->padded_np));
@@ -117,7 +123,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     return RG_CUDA_STATUS(rg_mrg_launch_kernel(&launch, staged, blocks, order->stream));
 }
 
-// A piece costs a dozen jumps, so it may be long.
+// Reaching the start of a piece costs about a dozen jumps, so the pieces may be long.
 static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) {
     const rg_mrg_grid *grid = &order->plan->grid.mrg;
     rg_box_launch launch =

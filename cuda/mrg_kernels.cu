@@ -4,7 +4,7 @@
 
 namespace {
 
-// As constants, the range of the draws costs nothing.
+// Writing the range of the draws as constants lets the compiler fold it into the instructions.
 __device__ __forceinline__ rg_mapping mapping_of(const rg_mrg_launch &launch) {
     rg_mapping mapping = launch.mapping;
     const rg_draw_range range = RG_MRG_RANGE;
@@ -14,10 +14,12 @@ __device__ __forceinline__ rg_mapping mapping_of(const rg_mrg_launch &launch) {
 
 struct walker {
     rg_mrg_place place;
-    rg_mrg_state state; // at the place
+    rg_mrg_state state; // the generator's state at that place
 };
 
-// Segment `segment` of the launch is this many segments on from a known state.
+// Where a segment lies relative to a state that the host has computed: a number of segments from
+// the launch's start or, beyond the first block, a number of blocks and segments from the next
+// block's start.
 struct origin {
     bool in_first_block;
     uint32_t blocks, segments;
@@ -47,7 +49,7 @@ __device__ __forceinline__ walker seek(const rg_mrg_launch &launch, uint32_t seg
     return {place_of(launch, from), rg_mrg_skip_times(state, launch.segment_powers, from.segments)};
 }
 
-// True if the step's points carry into one more block.
+// Moves a place on by a step. Returns true if the step's points carry into one more block.
 __device__ __forceinline__ bool advance(const rg_mrg_launch &launch, rg_mrg_place &place,
                                         const rg_mrg_place &step) {
     place.row += step.row;
@@ -71,7 +73,7 @@ __device__ __forceinline__ uint32_t at_most(uint64_t value, uint32_t limit) {
     return value < limit ? (uint32_t)value : limit;
 }
 
-// How many of `limit` indices, `spacing` apart from `index` on, are below `bound`.
+// Returns how many of the `limit` indices index, index + spacing, ... are below `bound`.
 __device__ __forceinline__ uint32_t count_below(uint64_t bound, uint64_t index, uint32_t spacing,
                                                 uint32_t limit) {
     if (bound <= index)
@@ -81,7 +83,8 @@ __device__ __forceinline__ uint32_t count_below(uint64_t bound, uint64_t index, 
     return ((uint32_t)(bound - index) + spacing - 1) / spacing;
 }
 
-// Left to choose (0), the compiler gives a table's kernel too few registers on some GPUs.
+// The kernel for wide rows. A kernel that reads a table states its blocks per multiprocessor,
+// because on some GPUs the compiler's own choice (0) gives it too few registers.
 template <class Output>
 __global__ void __launch_bounds__(RG_MRG_THREADS, Output::reads_global_table ? 7 : 0)
     direct(const rg_mrg_launch launch) {
@@ -113,10 +116,12 @@ __global__ void __launch_bounds__(RG_MRG_THREADS, Output::reads_global_table ? 7
     }
 }
 
-// Shared memory holds a panel's first draws and, at resolution 53, its second ones this far on.
+// Shared memory holds the first draws of a panel's values. At resolution 53 their second draws lie
+// this many words further on.
 constexpr size_t PLANE = size_t{RG_MRG_THREADS} * RG_MRG_STAGED_ROWS;
 
-// The panel holds `size` values from `index` on.
+// Turns a panel's draws into values and stores them. The panel holds `size` values, from value
+// number `index` on.
 template <class Output>
 __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const uint32_t *staging,
                                             uint64_t index, uint32_t size) {
@@ -128,7 +133,8 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
     const uint32_t count = (wanted + RG_MRG_THREADS - 1 - skewed) / RG_MRG_THREADS;
     auto *value = static_cast<typename Output::type *>(launch.values) + stored + skewed;
     const uint32_t *slot = staging + unwanted + skewed;
-#pragma unroll(Output::draws == 1 ? 8 : 2) // more would spill registers on some GPUs
+// Unrolling further would spill registers on some GPUs.
+#pragma unroll(Output::draws == 1 ? 8 : 2)
     for (uint32_t k = 0; k < count; k++, slot += RG_MRG_THREADS, value += RG_MRG_THREADS) {
         uint32_t draws[Output::draws];
         for (size_t plane = 0; plane < Output::draws; plane++)

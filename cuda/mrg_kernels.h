@@ -17,7 +17,8 @@ extern "C" {
 
 enum {
     RG_MRG_THREADS = 128,
-    RG_MRG_STAGED_ROWS = 33,   // 1 modulo 32, so that no two lanes share a bank, whatever nt is
+    // This is 1 modulo 32, so that no two lanes share a bank of shared memory, whatever nt is.
+    RG_MRG_STAGED_ROWS = 33,
     RG_MRG_LAUNCH_POWERS = 22, // a launch has fewer than 2^21 threads
 };
 
@@ -31,21 +32,23 @@ typedef struct {
     rg_mapping mapping;
     void *values;           // holds value `first` and onwards
     uint64_t first, end;    // the values wanted
-    uint64_t np, padded_np; // the second is rounded up to whole segments
-    uint64_t row_bytes;     // adding this spares the multiplier, which the draws keep busy
+    uint64_t np, padded_np; // `padded_np` is np rounded up to whole segments.
+    // Adding this to a pointer avoids a multiplication, since the draws keep the multiplier busy.
+    uint64_t row_bytes;
     uint32_t nt, rows;
     uint32_t segments_per_panel;
-    uint32_t segments_at_once;   // in the whole grid
-    uint32_t segments_per_block; // these two are capped above segments_at_once
-    uint32_t segments_left;      // in the first block
-    uint32_t is_one_round;       // so that no thread needs the grid's jumps
+    uint32_t segments_at_once; // in the whole grid
+    // This and the next are capped at a number above segments_at_once, so that they fit in 32 bits.
+    uint32_t segments_per_block;
+    uint32_t segments_left; // the segments that remain in the launch's first block
+    uint32_t is_one_round;  // Each thread makes only one segment, so none needs `grid_jump`.
     rg_mrg_place start, panel_step, grid_step;
     rg_mrg_state at_start, at_next_block;
     rg_mrg_jump grid_jump, grid_jump_with_carry;
     rg_mrg_jump path_powers[RG_MRG_LAUNCH_POWERS], segment_powers[RG_MRG_LAUNCH_POWERS];
 } rg_mrg_launch;
 
-// Thread blocks that one multiprocessor holds at once.
+// Finds how many thread blocks of the kernel one multiprocessor can hold at once.
 cudaError_t rg_mrg_resident_blocks(const rg_transform *transform, bool staged, int *blocks);
 cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, bool staged, unsigned blocks,
                                  cudaStream_t stream);

@@ -19,14 +19,14 @@ static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **argum
 
 template <class T, size_t Count> struct alignas(Count * sizeof(T)) rg_vector { T of[Count]; };
 
-// As constants, the range of the draws costs nothing.
+// Writing the range of the draws as constants lets the compiler fold it into the instructions.
 static __device__ __forceinline__ rg_mapping rg_with_word_range(rg_mapping mapping) {
     const rg_draw_range words = RG_WORD_RANGE;
     mapping.transform.range = words;
     return mapping;
 }
 
-// In place of a kind, for a kernel that takes the mapping's own as it runs.
+// A kernel that is compiled for this kind looks at the mapping's own kind at run time.
 constexpr uint32_t RG_ANY_KIND = UINT32_MAX - 1;
 
 template <uint32_t Kind>
@@ -64,8 +64,8 @@ template <> struct rg_output<RANDGRID_BITS, RG_WORD> {
     }
 };
 
-// Every kind that is in search.h. It gives a value's bits, so that reals and integers share
-// kernels.
+// The output for every kind in search.h. It returns a value's bits, so that reals and integers can
+// share kernels.
 template <class Bits, unsigned Draws> struct rg_searched {
     typedef Bits type;
     static constexpr bool reads_global_table = true;
@@ -103,7 +103,8 @@ template <class Choose> static auto rg_for_any_kind(const rg_transform &transfor
                                           : rg_for_precision<RG_ANY_KIND>(transform, choose);
 }
 
-// Gives choose(output) for the kind of output, which must be one of sequence version 2's.
+// Calls choose(output) with the output type for a transform of sequence version 2, and returns the
+// result.
 template <class Choose>
 static auto rg_for_version_2_output(const rg_transform &transform, Choose choose) {
     if (RG_IS_SEARCHED(transform.kind))

@@ -4,25 +4,28 @@
 #include "generators/philox.h"
 
 enum {
-    NARROWEST_DIRECT = 32, // nt
+    NARROWEST_DIRECT = 32, // the smallest nt whose rows are stored directly
     MAX_ROWS = 64,
-    BLOCK_VALUES = 1 << 16, // for a thread block, in a long fill
-    // These repay the copying of a table, and each further row in a segment.
+    BLOCK_VALUES = 1 << 16, // the values for each thread block in a long fill
+    // A fill must have this many values for each multiprocessor before it is worth copying a table
+    // to shared memory. Each further multiple of it makes longer segments worthwhile.
     VALUES_PER_MULTIPROCESSOR = 1 << 14,
     MAX_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
 };
 
-// 0 for a short fill, which is quickest with the least work for each thread.
+// Returns a measure of the fill's length. It is 0 for a short fill, which is quickest if each
+// thread does as little as possible.
 static uint64_t length_of(const rg_gpu_order *order) {
     return order->range.count / order->multiprocessors / VALUES_PER_MULTIPROCESSOR;
 }
 
-// Values in a vector.
+// Returns the number of values in one vector store.
 static uint32_t width_of(const rg_gpu_order *order) {
     return (uint32_t)(RG_PHILOX_VECTOR_BYTES / order->plan->layout.value_bytes);
 }
 
-// All of an item's paths must start at word 0 of the same block, and no counter may carry.
+// The kernel for row vectors needs all the paths of an item to start at word 0 of the same Philox
+// block, and no counter to carry into its next word.
 static bool suits_row_vectors(const rg_philox_grid *grid, uint32_t width) {
     return grid->nt % width == 0 && grid->phase == 0 && grid->path_substreams &&
            grid->first_substream % width == 0 &&

@@ -4,8 +4,9 @@
 
 namespace {
 
-// One path's part of a segment. An index that is before the range has wrapped, so one comparison
-// with the count finds both ends.
+// An item is one path's part of a segment. `index` counts from the start of the range, so an index
+// before the range has wrapped to a large number. One comparison with the count therefore checks
+// both ends.
 struct item {
     rg_philox_place place;
     uint32_t index, rows;
@@ -34,7 +35,7 @@ __device__ __forceinline__ void walk(const rg_philox_keys &keys, item at, Use us
     rg_philox_block held = {};
     if (at.place.phase != 0) {
         held = rg_philox(&keys, at.place.substream, at.place.block++);
-    } else { // the usual item needs no test for each value
+    } else { // The usual item starts at word 0, and needs no test for each value.
 #pragma unroll 1
         for (; row + ROWS <= at.rows; row += ROWS) {
             const rg_philox_block draws = rg_philox(&keys, at.place.substream, at.place.block++);
@@ -62,7 +63,7 @@ template <class Output>
 constexpr uint32_t WIDTH = RG_PHILOX_VECTOR_BYTES / sizeof(typename Output::type);
 template <class Output> using vector = rg_vector<typename Output::type, WIDTH<Output>>;
 
-// Stores what is within the range.
+// Stores the elements of a vector that lie within the range.
 template <class T, size_t Count>
 __device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t index,
                                       const rg_vector<T, Count> &made) {
@@ -152,14 +153,15 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
     }
 }
 
-// For a multiprocessor. Some kernels would spill registers if two had to fit.
+// The thread blocks for each multiprocessor. Some kernels would spill registers if two had to fit.
 template <class Output> constexpr int ROW_BLOCKS = Output::reads_global_table ? 1 : 2;
 #if __CUDA_ARCH__ >= 1200
 template <> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t>> = 1;
 #endif
 
-// Products set the rate. An item's counters differ only in the low words of the block and of the
-// substream, so the compiler shares those of the first two rounds among its paths and its rows.
+// The speed of this kernel is set by Philox's multiplications. An item's counters differ only in
+// the low words of the block and of the substream. So the compiler can share the products of the
+// first two rounds among the item's paths and rows.
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
     row_vectors(const rg_philox_launch launch) {
@@ -208,8 +210,8 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
     }
 }
 
-// At float64 two threads make the same block and each keeps half. That is quicker than either
-// passing it between them or leaving gaps in each store.
+// When a Philox block gives four float64 values, two threads make the same block and each keeps
+// half. That is quicker than passing it between them, or than leaving gaps in each store.
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     path_vectors(const rg_philox_launch launch) {
@@ -218,7 +220,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const rg_philox_grid &grid = launch.grid;
     const uint32_t origin = item_of(launch, 0, 0).index;
-    // Here a second block is always the next substream.
+    // With nt = 1, the dataset's next block is always the next substream.
     const rg_philox_place starts[2] = {rg_philox_locate(&grid, 0, launch.points_cut),
                                        rg_philox_locate(&grid, 0, 0)};
 #pragma unroll 2
@@ -241,7 +243,8 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     }
 }
 
-// The compiler leaves out the products that only the unused words need.
+// The kernel for np = 1. It uses only the first words of each Philox block, so the compiler leaves
+// out the products that only the other words need.
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_launch launch) {
     const Output output(launch.mapping.table);
@@ -259,10 +262,12 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_l
 
 typedef void kernel(rg_philox_launch);
 
-// The outputs are for the kernels with wide rows, for the one with panels, and for the rest.
+// Returns the kernel for a method. `Output` is the output type of the kernels for wide rows,
+// `Stager` that of the kernel with panels, and `Rest` that of the others.
 template <class Output, class Stager = Output, class Rest = Output>
 kernel *kernel_of(rg_philox_method method) {
-    // A vector of 32-bit pairs is two blocks, which path_vectors() does not make.
+    // A vector of 32-bit values that take two draws each needs two Philox blocks, which
+    // path_vectors() does not make.
     kernel *along_paths = nullptr;
     if constexpr (WIDTH<Rest> * Rest::draws <= 4)
         along_paths = path_vectors<Rest>;

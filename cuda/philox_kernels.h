@@ -19,13 +19,15 @@ extern "C" {
 enum {
     RG_PHILOX_THREADS = 512,
     RG_PHILOX_STAGING_THREADS = 256,
-    // By each thread, for a panel. An odd number of blocks spreads the threads over the banks.
+    // The draws that each thread makes for a panel. An odd number of Philox blocks spreads the
+    // threads over the banks of shared memory.
     RG_PHILOX_STAGED_DRAWS = 28,
     RG_PHILOX_VECTOR_BYTES = 16,
     RG_PHILOX_LONGEST_LAUNCH = 1 << 30, // values
 };
 
-// The first two take any range. The others are quicker, where philox_fill.c finds that they fit.
+// The ways of making a fill. COLUMNS and STAGED can make any range. The others are quicker, and
+// philox_fill.c chooses them where they apply.
 typedef enum {
     RG_PHILOX_COLUMNS,      // wide rows, stored directly
     RG_PHILOX_STAGED,       // narrow rows: a thread block puts a panel of segments in order first
@@ -36,14 +38,17 @@ typedef enum {
 
 typedef struct {
     rg_mapping mapping;
-    rg_philox_grid grid; // moved on, so that path 0 starts the launch's first block
+    // It has been moved on, so that its path 0 starts the launch's first block.
+    rg_philox_grid grid;
     void *values;
-    uint32_t count, whole_vectors_below; // among the values
+    // A vector that starts below `whole_vectors_below` lies wholly within the `count` values.
+    uint32_t count, whole_vectors_below;
     uint32_t items, rows;
     uint32_t origin; // where the first block starts among the values, modulo 2^32
     rg_divisor items_per_segment, segments_per_block;
-    // The launch starts at this segment of its first block. A block too long to number is cut down,
-    // and the first then lacks `points_cut` at its start.
+    // The launch starts at this segment of its first block. A block that is too long to number in
+    // 32 bits is shortened, and `points_cut` is the number of points that were taken off the start
+    // of the first block.
     uint32_t first_segment;
     uint64_t points_cut;
     rg_philox_method method;

@@ -5,7 +5,8 @@
 
 #include "base/status.h"
 
-// Records a failure of `call`, given as source text, under the function's name.
+// Turns a CUDA error into a status. `call` is the source text of the call, from which the message
+// takes the function's name.
 randgrid_status rg_cuda_status(cudaError_t error, const char *call);
 
 #define RG_CUDA_STATUS(call) rg_cuda_status((call), #call)
@@ -13,10 +14,12 @@ randgrid_status rg_cuda_status(cudaError_t error, const char *call);
 
 randgrid_status rg_cuda_multiprocessors(unsigned *count);
 
-// For a fill that copies from memory that will be freed, which a graph would repeat long after.
+// Refuses a stream that is capturing a graph. This is for a fill that copies from host memory which
+// will be freed, since the graph would repeat the copy long afterwards.
 randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what);
 
-// Gives memory back to the stream's pool, and gives the first failure of `status` and that.
+// Returns memory to the stream's pool. The result is `status` if that is a failure, and otherwise
+// the outcome of freeing.
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream);
 
 // Queues a copy from pageable memory, which the caller may free at once, without waiting for the

@@ -1,5 +1,5 @@
-// Outputs that read a quantile table or a guide from shared memory, which repays the copy in a
-// large fill. They are for draws that are any 32-bit words.
+// Output types that read a quantile table or a guide table from shared memory. Copying it there
+// pays off in a large fill. They are for generators whose draws are any 32-bit words.
 #pragma once
 
 #include "cuda/outputs.cuh"
@@ -10,8 +10,9 @@ template <class Output> struct rg_direct : Output {
     __device__ __forceinline__ explicit rg_direct(const rg_table &) {}
 };
 
-// Shared memory serves eight threads' cells at once only if they lie in different banks. So the
-// last few octaves, which most draws read, have a copy of each cell in all eight.
+// Shared memory can serve the cells of eight threads at once only if the cells lie in different
+// banks. So the octaves nearest the median, which most draws read, have eight copies of each cell,
+// one for each of those threads.
 template <class Cell, uint32_t Planes, uint32_t RowBits, uint32_t CopiedOctaves>
 struct rg_shared_table {
     static constexpr bool reads_global_table = false;
@@ -34,7 +35,9 @@ struct rg_shared_table {
         cells = reinterpret_cast<const char *>(copy);
     }
 
-    // The thread's own copy lies beyond the row's single place just when there is such a copy.
+    // Returns the cell that this thread is to read for a row. The place of the thread's own copy is
+    // greater than the row's uncopied place exactly when the row has copies, so the greater of the
+    // two is right.
     __device__ __forceinline__ const Cell *cell_of(uint32_t row) const {
         const uint32_t own = (threadIdx.x % COPIES - SINGLE_ROWS * (COPIES - 1)) * RG_CELL_BYTES;
         const auto single = static_cast<int32_t>(row * RG_CELL_BYTES);
@@ -50,9 +53,9 @@ struct rg_shared_float32 : rg_shared_table<rg_cellf, 1, 3, CopiedOctaves> {
     static constexpr unsigned draws = 1;
     using rg_shared_table<rg_cellf, 1, 3, CopiedOctaves>::rg_shared_table;
 
-    // The same steps as rg_table_spotf(), in three instructions fewer: the nearer end's distance is
-    // the size of a signed number, the side is shifted in, and a mask that is not a constant can
-    // share its instruction.
+    // This takes the same steps as rg_table_spotf(), in three fewer instructions. The distance to
+    // the nearer end is the absolute value of a signed number. The side of the median is shifted
+    // into the row's number. And the mask is not a constant, so it can share an instruction.
     __device__ __forceinline__ type of(const rg_mapping &mapping, const uint32_t *z) const {
         constexpr uint32_t REST = 23 - rg_shared_float32::ROW_BITS, ONE = 0x3f800000;
         const float nearer = fabsf(rg_from_signedf(z[0] + (z[0] >> 31)));
@@ -65,7 +68,7 @@ struct rg_shared_float32 : rg_shared_table<rg_cellf, 1, 3, CopiedOctaves> {
     }
 };
 
-// Two octaves fill the 48 KiB which a kernel may have without asking.
+// Copies of two octaves fill the 48 KiB of shared memory that a kernel gets by default.
 struct rg_shared_float64 : rg_shared_table<rg_cell, 2, 4, 2> {
     typedef double type;
     static constexpr unsigned draws = 1;
@@ -82,7 +85,7 @@ struct rg_shared_float64 : rg_shared_table<rg_cell, 2, 4, 2> {
     }
 };
 
-// For a discrete distribution of one draw, whose guide has the fewest bits.
+// The output for a discrete distribution at resolution 32 whose guide table has the smallest size.
 template <class Integer> struct rg_shared_guide {
     typedef Integer type;
     static constexpr bool reads_global_table = false;

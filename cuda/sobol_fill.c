@@ -3,8 +3,11 @@
 
 enum {
     LONGEST_LAUNCH = 1 << 30,
-    MAX_STEPS = 64, // of a thread, which repay the finding of its first point and a table's copy
-    THREADS_EACH = 2048, // for a multiprocessor, before any takes more than one step
+    // A thread takes at most this many steps. That is enough to repay finding its first point and
+    // copying a table.
+    MAX_STEPS = 64,
+    // Each multiprocessor gets this many threads before any thread takes more than one step.
+    THREADS_EACH = 2048,
     FEWEST_STEPS_TO_SHARE = 8,
 };
 

@@ -26,10 +26,12 @@ typedef struct {
     void *values;
     uint64_t count, span; // in values
     uint32_t nt, block_values;
-    uint32_t first_path, first_within; // the first value's block, and its place in that
+    // The first path of the first value's block, and that value's place within the block.
+    uint32_t first_path, first_within;
     uint32_t span_paths;
-    uint32_t steady_column; // one that every step of a power of two changes, as a bit
-    bool is_by_vectors;     // a thread has as many dimensions as fill one
+    // If the step is a power of two, this has the bit of the column that every step changes.
+    uint32_t steady_column;
+    bool is_by_vectors; // Each thread makes as many dimensions as fill one vector store.
     bool shares_table;
 } rg_sobol_launch;
 

@@ -1,6 +1,7 @@
-// A stage is a second pass over standard normals. Where whole paths lie end to end in the caller's
-// array, it works there. Anything else goes through memory from the stream's pool: the normals of
-// the box's paths, then their values, from which the box is copied.
+// The stage, which is the bridge and the correlation, is a second pass over standard normals. If
+// whole paths lie end to end in the caller's array, it works in place there. Any other box goes
+// through temporary memory from the stream's pool. The normals of the box's paths are made there
+// and turned into values, and the box is copied out of those.
 #include "cuda/stage_fill.h"
 
 #include "cuda/box_fill.h"
@@ -8,7 +9,8 @@
 
 enum { LONGEST_LAUNCH = 1 << 30, LARGEST_SLAB = 1 << 24 };
 
-// The least that the stage takes at once.
+// Returns the fewest values that the stage can work on: a whole path with a bridge, and otherwise
+// one step.
 static uint64_t unit_of(const rg_stage *stage) {
     return (stage->has_bridge ? stage->steps : 1) * stage->factors;
 }
@@ -54,7 +56,7 @@ static randgrid_status draw_normals(const rg_gpu_order *order, const rg_box *box
     return rg_gpu_fill_plain_box(&drawing, box);
 }
 
-// The whole units that some points lie in.
+// Returns the points of the whole units that contain the given points.
 static rg_run units_around(const rg_stage *stage, const rg_box *points) {
     const uint64_t first = points->first - points->first % unit_of(stage);
     return (rg_run){first,
@@ -76,7 +78,8 @@ static randgrid_status fill_through(const rg_gpu_order *order, const rg_box *box
     rg_box_part_paths(box, layout, &drawn, &copied);
     const rg_run units = units_around(&order->plan->stage, &copied);
     const uint64_t corner = copied.first - units.first;
-    // The copy steps through the slab as the normals were strided into it.
+    // The box that is copied out must step through the slab with the strides by which the normals
+    // were put in.
     memmove(copied.axis + drawn.axes, copied.axis, (size_t)copied.axes * sizeof *copied.axis);
     copied.axes += drawn.axes;
     copied.offset = drawn.offset;

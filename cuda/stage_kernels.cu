@@ -14,7 +14,8 @@ __device__ __forceinline__ double difference(double a, double b) { return rg_sub
 #define FOR_EACH(item, count)                                                                      \
     for (uint32_t item = threadIdx.x; (item) < (count); (item) += RG_STAGE_THREADS)
 
-// A split's normal waits in the place that it will give its right half, so one array serves.
+// A split's normal is kept in the place where the split will put its right half, so one array holds
+// both the normals and the results.
 template <class Real, bool HasOneFactor> struct part {
     const rg_stage_launch &launch;
     Real *held;
@@ -32,7 +33,7 @@ template <class Real, bool HasOneFactor> struct part {
         return HasOneFactor ? point : rg_quotient(point, launch.factors);
     }
 
-    // All of a thread's normals are asked for before any is waited for.
+    // A thread issues all of its loads before it waits for any of them.
     __device__ __forceinline__ void load_paths() const {
         constexpr uint32_t each = (RG_STAGE_BYTES / sizeof(Real) - 1) / RG_STAGE_THREADS + 1;
         const uint32_t count = paths * launch.path_values;
@@ -81,7 +82,8 @@ template <class Real, bool HasOneFactor> struct part {
         }
     }
 
-    // A thread keeps to one path, and adjacent threads' paths lie in different banks.
+    // Each thread works on one path throughout. The paths of adjacent threads lie in different
+    // banks of shared memory.
     __device__ __forceinline__ void split_levels() const {
         const uint32_t lane = rg_quotient(threadIdx.x, launch.part_paths);
         const uint32_t lanes = rg_quotient(RG_STAGE_THREADS, launch.part_paths);

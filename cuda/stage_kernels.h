@@ -1,5 +1,6 @@
-// The kernel that takes standard normals through the stage. A thread block has one part in shared
-// memory: several whole paths, one subtree of a long bridge, or with no bridge some steps.
+// The kernel that applies the bridge and the correlation to standard normals. Each thread block
+// holds one part in shared memory. A part is several whole paths, or one subtree of a long bridge,
+// or some steps if there is no bridge.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -13,16 +14,18 @@ extern "C" {
 
 enum { RG_STAGE_THREADS = 256, RG_STAGE_BYTES = 17 << 10 };
 
-// With no bridge, each step counts as a path. The two arrays may be one if the level is 0.
+// With no bridge, each step counts as a path of its own. `normals` and `values` may be the same
+// array if `level` is 0.
 typedef struct {
     rg_stage stage;
     const void *normals;
     void *values;
     uint64_t paths;
     uint32_t path_values;
-    uint32_t level;                              // of the subtrees
-    uint32_t pitch;                              // between a part's paths in shared memory
-    rg_divisor part_paths, part_values, factors; // the second is of a whole path
+    uint32_t level; // the depth in the bridge of the subtrees
+    uint32_t pitch; // between a part's paths in shared memory
+    // The paths in a part, the values in a whole path, and the number of factors.
+    rg_divisor part_paths, part_values, factors;
 } rg_stage_launch;
 
 cudaError_t rg_stage_launch_kernel(rg_stage_launch *launch, bool single, unsigned blocks,

@@ -2,7 +2,7 @@
 
 namespace {
 
-// For the normal and the exponential, at three precisions.
+// There is a slot for the normal and for the exponential at each of three precisions.
 constexpr size_t SLOTS = 6, SLOT_BYTES = 132 << 10;
 struct alignas(128) slot {
     char bytes[SLOT_BYTES];

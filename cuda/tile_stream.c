@@ -26,7 +26,8 @@ typedef struct {
     size_t taken;
 } gpu_stream;
 
-// Scattered tiles would not repay the preparing of all that lies between them.
+// Preparing covers everything from the first tile to the last. If the tiles are scattered thinly
+// over that range, it is not worth its cost.
 static randgrid_status prepare_unless_scattered(gpu_stream *self) {
     const rg_run_list *tiles = self->settings.tiles;
     uint64_t first = UINT64_MAX;
@@ -43,7 +44,8 @@ static randgrid_status prepare_unless_scattered(gpu_stream *self) {
     return RANDGRID_OK;
 }
 
-// Adjacent tiles share a launch.
+// Queues the making of the next batch of tiles, and its copy to the host. Adjacent tiles share a
+// launch.
 static randgrid_status start(gpu_stream *self, batch *slot) {
     const rg_layout *layout = &self->plan->layout;
     const size_t bytes = rg_tile_bytes(layout);
@@ -94,7 +96,8 @@ static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
     return RANDGRID_OK;
 }
 
-// A failure here changes no result, and would hide the error that led here.
+// Failures are ignored here. They change no result, and reporting one would hide any error that led
+// to the closing.
 static void close_stream(rg_tile_stream *stream) {
     gpu_stream *self = (gpu_stream *)stream;
     RG_BESIDE_CAPTURES;

@@ -1,8 +1,9 @@
-// Maps the twisters' sequences on the device, and fills from the map.
+// A twister cannot start at an arbitrary value cheaply. So a fill first makes a map, which holds
+// the state of each sequence at evenly spaced checkpoints, and thread blocks then start from those.
 //
-// The host finds where the range starts in each sequence. The GPU finds the later checkpoints by
-// doubling: at level n, checkpoints 2^n to 2^(n+1) - 1 jump from those 2^n before them. A prepared
-// plan keeps its map. Any other fill makes a coarse one of its own range.
+// The host finds the state at which the range starts in each sequence. The GPU finds the later
+// checkpoints by doubling: at level n, checkpoints 2^n to 2^(n+1) - 1 jump from those 2^n before
+// them. A prepared plan keeps its map. Any other fill makes a coarse map of its own range.
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,17 +13,19 @@
 #include "generators/twister_jump.h"
 
 enum {
-    CLOSEST_BITS = 18, // between checkpoints, for one fill
+    // Checkpoints are at least 2^bits values apart. This is for a fill that is not prepared.
+    CLOSEST_BITS = 18,
     CLOSEST_PREPARED_BITS = 11,
     CLOSEST_TILE_BITS = 21,
     PREPARED_CHECKPOINTS = 32, // for each multiprocessor
     BLOCKS_PER_MULTIPROCESSOR = 4,
     MAX_SLICES = 64,
-    STEPPED_BITS = 19, // stepping so many draws takes a thread block about as long as a jump
+    // Stepping through 2^bits draws takes a thread block about as long as one jump.
+    STEPPED_BITS = 19,
 };
 
-// In its memory lie the sequences, the powers and the states. All but the later checkpoints' states
-// go to the device in one copy.
+// A map and the memory behind it, which holds the sequences, then the jump polynomials, then the
+// states. All of that but the states of the later checkpoints goes to the device in one copy.
 typedef struct {
     const rg_twister_grid *grid;
     rg_run range;
@@ -130,7 +133,8 @@ static randgrid_status draw_map(chart *self, const rg_gpu_order *order) {
     return RANDGRID_OK;
 }
 
-// Pieces start at checkpoints, unless those are so far apart that jumps to more of them repay.
+// Chooses the length of the piece that each thread block makes. Pieces start at checkpoints, unless
+// that gives too few to keep the GPU busy. Then it is worth jumping to points in between.
 static uint32_t bits_of_piece(const chart *self, const rg_gpu_order *order) {
     const uint64_t enough = (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors;
     uint32_t bits = self->map.spacing_bits;
@@ -167,7 +171,8 @@ static randgrid_status fill(const rg_gpu_order *order) {
         return fill_from(order->prepared, order);
     RG_TRY(rg_refuse_capture(order->stream, "a twister"));
     chart self = chart_of(order);
-    // Each sequence that is cut needs its own polynomials, so cut only when it gains much.
+    // A sequence that is cut into pieces needs its own jump polynomials, so sequences are cut only
+    // if there are too few to fill the GPU.
     const bool cuts = 2 * self.map.sequence_count <= order->multiprocessors;
     space_checkpoints(&self, CLOSEST_BITS,
                       cuts ? 2 * order->multiprocessors : self.map.sequence_count);

@@ -20,9 +20,11 @@ __device__ __forceinline__ const uint32_t *power_of(const rg_twister_map &map, u
     return map.powers + (size_t{k - map.lowest_power} * map.sequence_count + sequence) * map.words;
 }
 
-// Every thread of a block makes the same calls, but for `draw`. In a step each makes `Draws` draws.
+// A twister that a thread block runs together. Every thread makes the same calls, except for
+// `draw`. In each step a thread makes `Draws` draws.
 template <bool IsMtgp, uint32_t Draws> struct block_twister {
-    static constexpr uint32_t SUMS = (IsMtgp ? 2 : 3) * Draws; // words of the state for each thread
+    // the words of a jumped state that each thread sums
+    static constexpr uint32_t SUMS = (IsMtgp ? 2 : 3) * Draws;
     shared_state &shared;
     const rg_twister_shape shape;
     uint32_t oldest = 0; // the state's place on the track
@@ -52,7 +54,7 @@ template <bool IsMtgp, uint32_t Draws> struct block_twister {
         }
     }
 
-    // The step's draw number k.
+    // Makes draw number k of the current step.
     __device__ __forceinline__ uint32_t draw(uint32_t k) const {
         uint32_t *words = x() + k;
         const uint32_t *at_pos = words + shape.pos;
@@ -81,7 +83,8 @@ template <bool IsMtgp, uint32_t Draws> struct block_twister {
     template <class Use>
     __device__ __forceinline__ void sum_jump(const uint32_t *power, uint32_t slice, uint32_t slices,
                                              Use use) {
-        const uint32_t words = shape.words; // also the polynomial's, of 32 coefficients each
+        // The polynomial has this many words too, each of 32 coefficients.
+        const uint32_t words = shape.words;
         const uint32_t width = blockDim.x * Draws;
         uint32_t sums[SUMS] = {};
         for (uint32_t made = 0, group = slice; group < words; made += width) {

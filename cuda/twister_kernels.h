@@ -12,7 +12,7 @@ extern "C" {
 
 typedef struct {
     rg_twister twister;
-    uint64_t first, end; // the part of its values that is mapped
+    uint64_t first, end; // the range of its values that the map covers
 } rg_mapped_sequence;
 
 // The states of some sequences at every 2^spacing_bits values, from which a thread block can reach
@@ -37,8 +37,9 @@ typedef struct {
 cudaError_t rg_twister_launch_fill(rg_twister_launch *launch, const rg_twister *twister,
                                    unsigned pieces_each, unsigned sequences, cudaStream_t stream);
 
-// Sets `count` states after the `known` first checkpoints' by the jump of 2^power draws from those.
-// They must be zero. `slices` thread blocks share each.
+// Computes `count` new states, which follow those of the first `known` checkpoints, by jumping
+// 2^power draws from those. The new states must start as zeros, because `slices` thread blocks each
+// XOR a part of the sum into them.
 cudaError_t rg_twister_launch_jump(rg_twister_map map, const rg_twister *twister, uint32_t known,
                                    uint32_t power, unsigned count, unsigned slices,
                                    cudaStream_t stream);

@@ -60,7 +60,10 @@ def boxes_of_run(
 
 
 def _reserve_space(file: Any, wanted: int) -> None:
-    """HDF5 cannot recover from a full disk: it would leave the user's other datasets unreadable."""
+    """Reserves room for the file to grow by `wanted` bytes, or raises OSError.
+
+    HDF5 cannot recover from a full disk, and would leave the user's other datasets unreadable.
+    """
     if file.driver == "sec2":
         descriptor = os.dup(file.id.get_vfd_handle())
     elif os.path.isfile(file.filename):
@@ -96,7 +99,10 @@ def _scale_for(dataset: Any, axis: int, wanted: str) -> Any:
 
 
 def _attach_scales(dataset: Any, names: list[str]) -> list[Any]:
-    """A scale's own list of its datasets is not lengthened once it is full."""
+    """Attaches a dimension scale to each axis, and returns the scales.
+
+    A scale's own list of its datasets is not lengthened once it is full.
+    """
     h5py = needed("h5py", "hdf5")
     scales = [_scale_for(dataset, axis, name) for axis, name in enumerate(names)]
     references = np.empty(len(scales), object)
@@ -109,7 +115,7 @@ def _attach_scales(dataset: Any, names: list[str]) -> list[Any]:
 
 
 def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any]) -> None:
-    """Any dataset that a long table needs is added to `made`."""
+    """Records the recipe. Any further dataset that a long table needs is added to `made`."""
     h5py = needed("h5py", "hdf5")
     for name, value in recipe.attributes().items():
         if np.size(value) > native.MAX_IN_ATTRIBUTE:
@@ -188,7 +194,7 @@ def find_datasets(location: Any, wanted: str | None) -> list[Any]:
 
 
 def _choose(location: Any, wanted: str | None) -> Any:
-    """In a file that `randgrid generate` wrote, /values comes before whatever has been added."""
+    """Picks one dataset. In a generated file, /values is preferred to any that a user has added."""
     found = find_datasets(location, wanted)
     names = [each.name.removeprefix(location.name).lstrip("/") for each in found]
     if len(found) == 1:
@@ -199,7 +205,10 @@ def _choose(location: Any, wanted: str | None) -> Any:
 
 
 def _stored_fields(dataset: Any) -> dict[str, Any]:
-    """A user's own attribute may have the name of a field that this recipe cannot have."""
+    """Reads the attributes that belong to the recipe.
+
+    An attribute that is named after a field which this recipe cannot have is the user's own.
+    """
     stored = dataset.attrs
     owners = [native.PARAMETERS[stored[each].decode()] for each in ("generator", "distribution")]
     fields = {name: stored[name] for name in ["axis_names"] if name in stored}
@@ -216,7 +225,7 @@ def _recipe_of(dataset: Any) -> Recipe:
     fields, stored = _stored_fields(dataset), dataset.attrs
     recipe = Recipe(keywords_of(fields))
     wanted = recipe.attributes()
-    del wanted["format_version"]  # which is the newest, whatever the file's is
+    del wanted["format_version"]  # An older file has an older version.
     if "recipe_checksum" in stored or stored["format_version"] > 1:
         wanted["recipe_checksum"] = needed("xxhash", "hdf5").xxh3_64_intdigest(recipe.encoding())
     for name, value in wanted.items():

@@ -46,7 +46,7 @@ def _variable_name(stream: str | None, dims: tuple[str, ...]) -> str | None:
 
 
 def _for_netcdf(value: Any) -> Any:
-    """netCDF's attributes have at most one axis, and no type for True and False."""
+    """Converts a field for netCDF, whose attributes have at most one axis and no Boolean type."""
     if isinstance(value, bool):
         return int(value)
     return np.ravel(value) if np.ndim(value) else value

@@ -1,4 +1,5 @@
-// Compiled once per instruction set, which RG_ISA names.
+// The inner loops of kernels.h. This file is compiled once for each instruction set, which RG_ISA
+// names.
 #include "cpu/kernels.h"
 
 #include "cpu/mrg_loops.h"

@@ -5,10 +5,11 @@
 #include "cpu/kernels.h"
 #include "generators/mrg_skip.h"
 
-// Once a group has drawn, all its lanes are to be set anew.
+// Sets one lane's state. After a group has drawn, either all of its lanes must be set again, or
+// none.
 void rg_mrg_group_set(rg_mrg_group *group, size_t lane, const rg_mrg_state *state);
 
-// Lane k gets `state` moved on by k times `between_lanes`.
+// Sets every lane. Lane k gets `state` after k jumps of `between_lanes`.
 void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state, const rg_mrg_jump *between_lanes);
 
 rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws);

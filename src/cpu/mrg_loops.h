@@ -17,16 +17,17 @@
 
 enum { VECTORS_PER_WORDS = RG_WORD_LANES / RG_F64_LANES };
 
-// The residue nearest 0, for |x| <= 2^52.08. x / m is at least 1 / 2m from a tie, and for both
-// moduli the rounding of 1 / m moves it by less than that.
+// Returns the residue of x that is nearest 0, for |x| <= 2^52.08. This is exact because x / m is at
+// least 1 / 2m from a tie, and for both moduli the rounding of 1 / m moves it by less than that.
 RG_INLINE rg_f64 residue(rg_f64 x, double modulus) {
     const rg_f64 rounder = rg_f64_of(0x1.8p52);
     const rg_f64 quotient = rg_sub(rg_fma(x, rg_f64_of(1 / modulus), rounder), rounder);
     return rg_fma(quotient, rg_f64_of(-modulus), x);
 }
 
-// Replaces the oldest word, and gives the new one, no longer centred, in its low half. Centring
-// adds (sum of multipliers - 1) * (m - 1) / 2 to the recurrence, which is `constant` modulo m.
+// Steps one component, replacing its oldest word. The new word is returned in the low half of the
+// double, and is no longer centred. Centring adds (sum of multipliers - 1) * (m - 1) / 2 to the
+// recurrence, and `constant` is that amount modulo m.
 RG_INLINE rg_f64 next_word(double *oldest, double of_oldest, const double *other, double of_other,
                            double constant, double modulus) {
     const rg_f64 partial = rg_fma(load_doubles(oldest), rg_f64_of(of_oldest), rg_f64_of(constant));
@@ -35,8 +36,8 @@ RG_INLINE rg_f64 next_word(double *oldest, double of_oldest, const double *other
     return rg_add(word, rg_f64_of(0x1p52 + (modulus - 1) / 2));
 }
 
-// The states stay in the first-level cache. That leaves the registers to the constants, and is
-// quicker than spilling either.
+// The states are kept in memory, where they stay in the first-level cache. That leaves the
+// registers for the constants, and is quicker than letting the compiler spill either.
 static void mrg_draw(rg_mrg_group *group, const uint32_t *places, size_t count, uint32_t *draws) {
     rg_mrg_words *oldest = &group->words[group->oldest];
     rg_mrg_words *middle = &group->words[(group->oldest + 1) % 3];

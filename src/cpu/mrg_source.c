@@ -10,7 +10,8 @@
 // and for one call that draws from it.
 enum { SKIP_COST = 7, CALL_COST = 1 };
 
-// MRG32k3a for wide blocks: a lane for each thread, so that draws come out in storage order.
+// The source for wide blocks. It has a lane for each thread of a block, so the draws come out in
+// storage order.
 
 enum { WINDOW_DRAWS = 4096, FEWEST_ROWS = 6, MAX_ROWS = 192 };
 
@@ -51,7 +52,8 @@ static randgrid_status move_wide_window(rg_source *source, uint64_t index) {
         for (size_t g = 0; g < wide->group_count; g++)
             kernels->mrg_skip(&wide->groups[g], &wide->to_next_block, &wide->groups[g]);
     }
-    // The last group's spare lanes spill into the next row, so the first group must come after it.
+    // The last group's spare lanes spill into the next row. So the groups are drawn from last to
+    // first, and the first overwrites the spill.
     const size_t rows = rg_min_u64(wide->rows, grid->np - point);
     for (size_t g = wide->group_count; g-- > 0;)
         kernels->mrg_draw(&wide->groups[g], wide->places, rows * grid->draws_per_value,
@@ -84,11 +86,13 @@ static rg_source *open_wide_source(const rg_mrg_grid *grid, const rg_kernels *ke
     return &wide->source;
 }
 
-// MRG32k3a for narrow or short blocks: each lane makes its own stretch of consecutive stored
-// values, and a transposition lays the stretches end to end. Those RG_GROUP stretches are a panel.
+// The source for narrow or short blocks. Each lane makes its own stretch of consecutive stored
+// values, and a transposition then lays the stretches end to end. Those RG_GROUP stretches together
+// are called a panel.
 //
-// A stretch is some whole blocks, or some rows of one block. A lane visits its paths in draw
-// order and files each draw under its stored position, so adjacent paths need no skip.
+// A stretch is some whole blocks, or some rows of one block. A lane visits its paths in the order
+// of their draws, and puts each draw at its stored position. So it needs no skip-ahead between
+// paths whose draws are adjacent.
 
 enum { USUAL_STRETCH = 128, LONGEST_STRETCH = 2048, SHORTEST_STRETCH = 16, USUAL_ROWS = 96 };
 #define TRANSPOSITION_COST 0.4
@@ -96,7 +100,7 @@ enum { USUAL_STRETCH = 128, LONGEST_STRETCH = 2048, SHORTEST_STRETCH = 16, USUAL
 typedef struct {
     uint64_t paths, rows;      // in a stretch
     uint64_t panels_per_block; // 0 where a stretch is whole blocks
-    bool adjacent;             // no draws lie between the parts of one path and the next
+    bool adjacent; // One path's draws in the stretch are followed at once by the next path's.
     double cost;
 } panel_shape;
 
@@ -111,7 +115,8 @@ typedef struct {
     alignas(64) uint32_t rows[];
 } panel_source;
 
-// `useful` is the part of the draws made that belong to the dataset.
+// Returns the shape with its cost per value. `useful` is the fraction of the draws made that belong
+// to the dataset.
 static panel_shape with_cost(panel_shape shape, const rg_mrg_grid *grid, double useful) {
     const uint64_t stretch = shape.paths * shape.rows;
     const double skips = shape.adjacent ? 1 : (double)shape.paths;
@@ -228,8 +233,9 @@ static rg_source *open_panel_source(const rg_mrg_grid *grid, const rg_kernels *k
     return &panel->source;
 }
 
-// MRG32k3a for a box: a lane for each line. A step on any axis is always the same number of draws,
-// so a line's state is one jump from that of the line which last began that axis's index.
+// Boxes have a lane for each line. A step along an axis is always the same number of draws. So when
+// an axis's index goes up by one, the new line's state is one fixed jump from the state at which
+// the previous index began.
 
 enum { SHORTEST_TRANSPOSED = 16 };
 

@@ -11,7 +11,8 @@
 
 #ifdef ZIP
 
-enum { PHILOX_TOGETHER = 3, ACROSS_PAIRS = 2 }; // of vectors, to hide the multiplier's latency
+// This many vectors are worked on together, to hide the multiplier's latency.
+enum { PHILOX_TOGETHER = 3, ACROSS_PAIRS = 2 };
 
 typedef struct {
     rg_u64 word[4];
@@ -93,7 +94,7 @@ RG_INLINE void across_vectors(const rg_philox_keys *keys, rg_u64 evens, bool may
                         (rg_u32)join_words(blocks[2 * pair].word[w], blocks[2 * pair + 1].word[w]));
 }
 
-// From the end, since the last vector may spill into the start of the next row.
+// The vectors are made from last to first, since the last may spill into the start of the next row.
 RG_INLINE void across_words(const rg_philox_keys *restrict keys, uint64_t first_substream,
                             size_t count, uint64_t block, uint32_t *const rows[4], int words) {
     const size_t most = (size_t)ACROSS_PAIRS * RG_WORD_LANES;
@@ -112,7 +113,8 @@ RG_INLINE void across_words(const rg_philox_keys *restrict keys, uint64_t first_
 static void philox_across(const rg_philox_keys *keys, uint64_t first_substream, size_t count,
                           uint64_t block, uint32_t *const given[4], int words) {
     uint32_t *const rows[4] = {given[0], given[1], given[2], given[3]};
-    if (words == 1) // which spares the last rounds some work
+    // With only one word wanted, the compiler drops some work from the last rounds.
+    if (words == 1)
         across_words(keys, first_substream, count, block, rows, 1);
     else
         across_words(keys, first_substream, count, block, rows, 4);

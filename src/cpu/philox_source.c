@@ -24,13 +24,16 @@ enum {
 typedef struct {
     rg_source source;
     rg_philox_grid grid;
-    size_t rows, blocks; // of the dataset, in a full window. More than one block means whole ones
-    uint32_t *places;    // in the window, of each draw of a path
+    // The rows and blocks of the dataset in a full window. If there are several blocks, they are
+    // whole.
+    size_t rows, blocks;
+    uint32_t *places; // where in the window each draw of a path goes
     uint32_t *scratch;
     alignas(64) uint32_t memory[];
 } philox_source;
 
-// Also writes up to three words before `draws`, and a vector's worth after the last.
+// Makes `count` draws along one path. It may also write up to three words before `draws`, and up to
+// one vector after the last draw.
 static void run_along(const rg_philox_grid *grid, const rg_kernels *kernels, rg_place start,
                       size_t count, uint32_t *draws) {
     const rg_philox_place place = rg_philox_locate(grid, start.path, start.point);
@@ -38,7 +41,7 @@ static void run_along(const rg_philox_grid *grid, const rg_kernels *kernels, rg_
                           draws - place.phase);
 }
 
-// The same, but keeps the words before.
+// Does what run_along() does, but leaves the words before `draws` as they were.
 static void run_after(const rg_philox_grid *grid, const rg_kernels *kernels, rg_place start,
                       size_t count, uint32_t *draws) {
     uint32_t before[4];
@@ -47,7 +50,8 @@ static void run_after(const rg_philox_grid *grid, const rg_kernels *kernels, rg_
     memcpy(draws - 4, before, sizeof before);
 }
 
-// Draw k of `paths` adjacent paths goes to to + places[k], or with no places to to + k * stride.
+// Makes `count` draws of each of `paths` adjacent paths. Their draws number k go to to + places[k]
+// or, if `places` is NULL, to to + k * stride.
 static void run_across(const philox_source *self, uint64_t path, size_t paths, uint64_t point,
                        size_t count, uint32_t *to, const uint32_t *places, size_t stride,
                        uint32_t *unwanted) {
@@ -64,7 +68,8 @@ static void run_across(const philox_source *self, uint64_t path, size_t paths, u
     }
 }
 
-// At resolution 53, draws in their own order go to the scratch space and are then parted.
+// Returns where draws are to be made in their own order. At resolution 53 that is the scratch
+// space, from which each value's two draws are separated afterwards.
 static uint32_t *in_draw_order(const philox_source *self) {
     return self->grid.draws_per_value == 2 ? self->scratch : self->source.first;
 }
@@ -83,7 +88,8 @@ static randgrid_status move_sequential(rg_source *source, uint64_t index) {
     const size_t d = self->grid.draws_per_value;
     uint32_t *draws = in_draw_order(self);
     size_t made = 0;
-    // A path is not begun unless it can be finished, so that later windows start with one.
+    // A further path is begun only if it fits whole, so that later windows start at the start of a
+    // path.
     for (uint64_t path = index / np, point = index % np; made == 0 || made + np <= self->rows;
          path++, point = 0) {
         const size_t count = rg_min_u64(np - point, self->rows - made);
@@ -100,7 +106,8 @@ static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
     const uint64_t point = next % self->grid.np;
     const size_t whole = rg_min_u64(count, self->grid.np - point) / RG_GROUP * RG_GROUP;
     const rg_philox_place place = rg_philox_locate(&self->grid, next / self->grid.np, point);
-    // At a carry into the counter's second word the vectors start afresh, and could spill.
+    // Where the counter carries into its second word, the kernel starts a new vector, which could
+    // spill past the caller's array.
     if (whole < WINDOW_DRAWS / 2 || place.phase != 0 ||
         (place.block ^ (place.block + whole / 4)) >> 32)
         return 0;

@@ -1,6 +1,7 @@
 #include "cpu/plain_cursor.h"
 
-// Shorter runs would waste much of the window that a source makes for each.
+// A box with runs shorter than this is filled by lines. Short runs would waste much of the window
+// that a source makes for each.
 enum { SHORTEST_RUN = 1 << 14 };
 
 static const rg_cpu_family *family_of(const rg_plan *plan) {

@@ -21,7 +21,8 @@ LOOPS(integers, int32_t, int64_t, rg_integer(&mapping, u[k]))
 LOOPS(segments, float, double,
       rg_searched_real(mapping.transform.precision == RG_FLOAT64_PAIR, &mapping, first[k], u[k]))
 
-// As rg_guided(), in passes that the compiler can vectorise but for the loads from the guide.
+// Does what rg_guided() does for each draw. The work is cut into passes, all of which the compiler
+// can vectorise except the one that loads from the guide table.
 static void guided(const rg_mapping *mapping, const uint32_t *draws, size_t count, bool is_wide,
                    void *values) {
     const uint32_t *guide = mapping->table.cells;

@@ -1,6 +1,6 @@
-// Sobol's draws in storage order. A window is some points of each path of some blocks. From one
-// path to the next its coordinates change by only a column or two, so they are made along each
-// path.
+// Sobol's draws in storage order. A window holds some points of each path of some blocks. From one
+// path to the next, each coordinate changes by the XOR of only a column or two of direction
+// numbers. So the coordinates are made along each path, from those of the path before.
 #include "cpu/source.h"
 #include "maths/sobol_order.h"
 
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t *reversed;
 } walker;
 
-// Also writes up to a vector's worth after the last.
+// Makes `count` draws along one path. It may write up to one vector after the last.
 static void draw_line(const rg_plan *plan, const rg_kernels *kernels, walker *at, rg_place start,
                       size_t count, uint32_t *draws) {
     const rg_sobol_grid *grid = &plan->grid.sobol;
@@ -31,7 +31,8 @@ static void draw_line(const rg_plan *plan, const rg_kernels *kernels, walker *at
 typedef struct {
     rg_source source;
     const rg_plan *plan;
-    size_t rows, blocks; // in a full window. More than one block means whole ones
+    // The rows and blocks in a full window. If there are several blocks, they are whole.
+    size_t rows, blocks;
     walker at;
     uint32_t *places, *scratch;
     alignas(64) uint32_t memory[];
@@ -75,7 +76,8 @@ static randgrid_status move(rg_source *source, uint64_t index) {
 
 static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_layout *layout = &plan->layout;
-    // A lone thread's whole path is kept, so that the next one is only a column or two away.
+    // With nt = 1 a window holds a whole path, so that the next path differs from it by only a
+    // column or two.
     const size_t max_rows =
         layout->nt == 1 ? layout->np : rg_max_u64(FEWEST_ROWS, WINDOW_DRAWS / layout->nt);
     const size_t rows = rg_min_u64(layout->np, max_rows);

@@ -10,19 +10,21 @@ typedef struct rg_source rg_source;
 
 struct rg_source {
     const rg_kernels *kernels;
-    rg_run window;            // the values whose draws are at hand
+    rg_run window;            // the values whose draws are in the window
     uint32_t *first, *second; // each value's first draw and, at resolution 53, its second
 
     // Moves the window to hold value `index`. That is quickest for the value just past the window.
     randgrid_status (*move)(rg_source *source, uint64_t index);
 
-    // Optional, for one draw per value. Writes some of the `count` draws that follow the window
-    // straight to `draws`, leaves an empty window after them, and gives their number.
+    // Optional, and only for one draw per value. It writes up to `count` of the draws that follow
+    // the window straight to `draws`, and returns how many it wrote. It leaves an empty window just
+    // after them.
     size_t (*pass)(rg_source *source, size_t count, uint32_t *draws);
 };
 
 typedef struct {
-    // A source is one allocation, which free() releases. This gives NULL when out of memory.
+    // Makes a source as one allocation, which free() releases. It returns NULL if there is no
+    // memory.
     rg_source *(*open)(const rg_plan *plan, const rg_kernels *kernels);
 
     // Optional. Draws a box whose lines are along paths, and no longer than RG_LONGEST_LINE.

@@ -1,13 +1,15 @@
-// A few paths at a time, and of those only a part: the smallest subtree of the bridge that suits
-// the points wanted and fits the cache, or with no bridge some steps. So the memory is the same for
-// any recipe, and a short slice of a long path is quick.
+// The stage works on a batch of a few paths at a time, and on only a part of each path. With a
+// bridge, the part is the smallest subtree that suits the points that are wanted and fits in the
+// cache. Without one, it is some steps. So the memory is the same for any recipe, and a short slice
+// of a long path is quick.
 #include "cpu/stage.h"
 
 enum {
-    MAX_IN_PART = 1 << 14, // values
+    MAX_IN_PART = 1 << 14, // the most values of one path in a part
     USUAL_BATCH = 1 << 12,
     MAX_PATHS = 256,
-    ROOM = MAX_IN_PART + 17 * RG_MAX_FACTORS, // with the ancestors' normals
+    // This leaves space for the normals of a subtree's ancestors.
+    ROOM = MAX_IN_PART + 17 * RG_MAX_FACTORS,
 };
 
 struct rg_stager {
@@ -15,12 +17,12 @@ struct rg_stager {
     rg_plain_cursor cursor;
     rg_stage stage;
 
-    uint32_t level; // of the subtrees
+    uint32_t level; // the depth in the bridge of the subtrees that are used
     size_t max_steps;
     rg_stage_batch batch;
     rg_box_axis across;   // the batch's paths
-    uint64_t first_value; // of the first of them
-    rg_run points;        // that are at hand
+    uint64_t first_value; // the number of the first value of the batch's first path
+    rg_run points;        // the points of each path that are now in `values`
 
     alignas(64) double normals[ROOM], values[ROOM];
 };
@@ -55,7 +57,7 @@ static void choose_parts(rg_stager *self, const rg_box *points) {
     self->batch.pitch = (self->max_steps + self->level) * stage->factors;
 }
 
-// The normals of `count` steps from `first` on go to step `place` of each path's part.
+// Draws the normals of `count` steps, from step `first` on, to step `place` of each path's part.
 static randgrid_status draw(rg_stager *self, uint64_t first, size_t count, size_t place,
                             void *array) {
     const uint64_t factors = self->stage.factors;
@@ -75,7 +77,8 @@ static randgrid_status draw_subtree(rg_stager *self, uint64_t step) {
     while (tree.level < self->level)
         tree = rg_half_of(tree, step >= tree.first_step + tree.steps / 2);
     self->batch.tree = tree;
-    // Runs that follow on are drawn as one, so that a whole path's are.
+    // Runs of normals that follow on from each other are drawn as one. The normals of a whole path
+    // then take a single call.
     rg_normals pending = {0, 1};
     size_t place = 0;
     for (uint32_t level = 0; level <= self->stage.last_level; level++) {

@@ -1,4 +1,5 @@
-// The stage in either type. Part of isa_kernels.c, for the sake of its fma.
+// The stage's loops for both floating-point types. They are part of isa_kernels.c so that they get
+// the instruction set's fused multiply-add.
 #pragma once
 
 #include <math.h>

@@ -1,7 +1,8 @@
 // The bridge and the correlation, which stage_loops.h includes once for each REAL.
 
-// Each split waits for its parent's, so the paths take turns at it. The loop over the factors is
-// left to the compiler to vectorise, and is built apart for one factor.
+// Applies some splits of the bridge. A split must wait for the result of its parent, so each split
+// is done for all the paths before the next, which hides that wait. The compiler vectorises the
+// loop over the factors. The case of one factor is compiled separately.
 RG_INLINE void TYPED(split)(const rg_stage_batch *batch, rg_normals normals, const REAL *given,
                             size_t factors) {
     const rg_split *splits = (const rg_split *)batch->stage->table.cells + normals.first;
@@ -22,7 +23,8 @@ RG_INLINE void TYPED(split)(const rg_stage_batch *batch, rg_normals normals, con
     }
 }
 
-// Gives the subtree's first step its whole increment.
+// Goes down from the bridge's root to the subtree, and stores the subtree's whole increment in its
+// first step.
 static void TYPED(descend)(const rg_stage_batch *batch, size_t path, size_t factor) {
     const rg_split *splits = batch->stage->table.cells;
     const REAL *z = (const REAL *)batch->normals + path * batch->pitch + factor;
@@ -52,7 +54,9 @@ static void TYPED(bridge)(const rg_stage_batch *batch) {
     }
 }
 
-// In place, from the last factor back, for few. Either way each sum runs from factor 0 up.
+// Multiplies one step's factors by the Cholesky factor. With few factors this is done in place,
+// from the last factor back. With many it goes column by column. In both cases each sum runs from
+// factor 0 up, so the bits are the same.
 static void TYPED(correlate)(const rg_stage *stage, REAL *restrict x) {
     const size_t factors = stage->factors;
     const REAL *columns =

@@ -9,7 +9,8 @@
 #include "cpu/kernels.h"
 #include "cpu/table_registers.h"
 
-// Two vectors of doubles go through each pass side by side, to hide the length of its chain.
+// Two vectors of doubles go through each pass side by side, to hide the latency of the dependent
+// operations.
 enum { TABLE_CHUNK = 256, SIDE_BY_SIDE = RG_WORD_LANES / RG_F64_LANES };
 
 RG_INLINE void table_chunk_float32(const rg_mapping *mapping, const uint32_t *draws, size_t count,
@@ -79,7 +80,8 @@ static void table_vectors(const rg_mapping *given, const uint32_t *first, const 
     if (suits_registers(given, count))
         made = table_from_registers(given, first, count, values);
 #endif
-    const rg_mapping mapping = *given; // which stores to the values cannot alias
+    // Stores to the values cannot alias a copy, so it can stay in registers.
+    const rg_mapping mapping = *given;
     for (size_t k = made; k < count; k += TABLE_CHUNK) {
         const size_t some = rg_min_u64(TABLE_CHUNK, count - k);
         if (mapping.transform.precision == RG_FLOAT32)
@@ -93,8 +95,8 @@ static void table_vectors(const rg_mapping *given, const uint32_t *first, const 
     }
 }
 
-// The words past the last draw could be any, and have no row. So a last, partial vector is filled
-// up with copies of a real draw.
+// The words past the last draw may hold anything, and might have no row in the table. So a last,
+// partial vector is filled up with copies of a real draw.
 static void transform_by_table(const rg_mapping *mapping, const uint32_t *first,
                                const uint32_t *second, size_t count, char *values) {
     const size_t bytes =

@@ -15,7 +15,7 @@ enum {
     HELD_ROW_BITS = 3,
     HELD_ROWS = 64,
     FIRST_HELD = (33 << HELD_ROW_BITS) - HELD_ROWS, // the median's row follows octave 32
-    HELD_TOGETHER = 4,                              // vectors, to hide the length of the chain
+    HELD_TOGETHER = 4, // This many vectors are worked on together, to hide latency.
     HELD_STEP = HELD_TOGETHER * RG_WORD_LANES,
     HELD_CHUNK = 4096,
 };
@@ -24,8 +24,9 @@ typedef struct {
     rg_f32 of[HELD_ROWS / RG_WORD_LANES][4];
 } held_rows;
 
-// Filling the registers pays only for some hundreds of values. Negating a value in place of its
-// row could change a zero's sign, which shows only after a shift of -0.
+// Filling the registers pays only for some hundreds of values. The loop also negates a value where
+// the others negate its row, which could change the sign of a zero. That would show only with a
+// shift of -0, so that case is left out.
 RG_INLINE bool suits_registers(const rg_mapping *mapping, size_t count) {
     const float shift = mapping->transform.scaling.shiftf;
     return mapping->transform.precision == RG_FLOAT32 && mapping->table.is_symmetric &&
@@ -36,11 +37,13 @@ RG_INLINE bool suits_registers(const rg_mapping *mapping, size_t count) {
 RG_INLINE void load_rows(const rg_table *table, rg_u32 rows, rg_f32 of[4]) {
     alignas(64) uint32_t places[RG_WORD_LANES];
     store_words(places, rows * RG_CELL_BYTES);
-    __asm__("" : "+m"(places)); // or gcc takes them out of the register one by one
+    // Without this, gcc takes the places out of the vector register one by one.
+    __asm__("" : "+m"(places));
     load_float_cells(table->cells, places, of);
 }
 
-// Gives whether every value's row was held.
+// Makes one vector of values, and returns whether every value's row was among those in the
+// registers.
 RG_INLINE bool vector_from_registers(const rg_mapping *mapping, const held_rows *held, rg_u32 draw,
                                      rg_f32 *value) {
     const rg_draw_range *range = &mapping->transform.range;
@@ -95,7 +98,7 @@ RG_INLINE void chunk_from_registers(rg_mapping mapping, held_rows held, const ui
     }
 }
 
-// Gives how many values it made, which leaves fewer than HELD_STEP.
+// Returns how many values it made. Fewer than HELD_STEP are left for the caller.
 static __attribute__((noinline)) size_t
 table_from_registers(const rg_mapping *given, const uint32_t *draws, size_t count, char *values) {
     const rg_u32 lanes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
@@ -106,7 +109,8 @@ table_from_registers(const rg_mapping *given, const uint32_t *draws, size_t coun
     for (size_t k = 0; k < count; k += HELD_CHUNK) {
         const size_t some = rg_min_u64(HELD_CHUNK, count - k);
         rg_mapping mapping = *given;
-        // A loop for each, since gcc leaves this test inside one so long.
+        // The two branches give the compiler a loop for each case, since gcc does not move this
+        // test out of so long a loop by itself.
         if (mapping.transform.range.stretch_shift < 31) {
             chunk_from_registers(mapping, held, draws + k, some, values + k * sizeof(float));
         } else {

@@ -1,5 +1,6 @@
-// The tile loop runs in the background and fills a ring of slots, two for each worker. Each tile
-// gets a ticket, which is its place in the stream; ticket k goes to slot k modulo their number.
+// Worker threads make tiles in the background, and put them in a ring of slots, two for each
+// worker. Each tile gets a ticket, which is its place in the stream. Ticket k goes to slot k modulo
+// the number of slots.
 #include "cpu/tile_stream.h"
 
 #include <stdio.h>
@@ -22,16 +23,18 @@ typedef struct {
     bool has_thread;
     char *values;
     size_t slot_count, slot_bytes;
-    uint64_t taken; // tickets handed out to the caller
+    uint64_t taken; // how many tiles the caller has taken
 
-    pthread_mutex_t mutex; // guards the rest
+    pthread_mutex_t mutex; // guards the members below
     pthread_cond_t made, freed;
-    uint64_t issued, released; // tickets
+    // How many tickets have been given to workers, and how many slots the caller has finished with.
+    uint64_t issued, released;
     bool closing, ended;
     slot slots[];
 } cpu_stream;
 
-// False if the stream closes first.
+// Gives a tile its ticket, and waits until its slot is free. Returns false if the stream is closed
+// first.
 static bool wait_for_slot(cpu_stream *self, const rg_tile_turn *turn, uint64_t *ticket) {
     pthread_mutex_lock(&self->mutex);
     *ticket = self->loop.plan->generator->has_slow_jumps ? self->issued++ : turn->position;
@@ -108,7 +111,8 @@ static void close_stream(rg_tile_stream *stream) {
     announce(self, &self->closing);
     pthread_cond_broadcast(&self->freed);
     if (self->has_thread)
-        pthread_join(self->thread.id, NULL); // not rg_thread_join, which would replace the message
+        // rg_thread_join() is not used, since it would replace this thread's error message.
+        pthread_join(self->thread.id, NULL);
     free(self->values);
     free(self);
 }

@@ -2,7 +2,7 @@
 
 #include "base/threads.h"
 
-// A worker may hold two tiles and a cursor. Together they stay well under 256 MiB.
+// A worker may hold two tiles and a cursor. All workers together must stay well under 256 MiB.
 enum { MEMORY_BYTES = 176 << 20, CURSOR_BYTES = 512 << 10, CURSOR_BYTES_PER_THREAD = 96 };
 enum { MAX_WORKERS = 64, MAX_TILES_AT_ONCE = 1024 };
 
@@ -22,7 +22,7 @@ size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles) {
         1, rg_min_u64(rg_min_u64(threads, tiles), rg_min_u64(MAX_WORKERS, MEMORY_BYTES / each)));
 }
 
-// No tiles when none are left.
+// Takes the next run of tiles for a worker. The run is empty when none are left.
 static rg_run claim(shared_loop *shared, uint64_t *position) {
     pthread_mutex_lock(&shared->mutex);
     *position = shared->loop->tiles->total - shared->unclaimed.left;
@@ -33,7 +33,8 @@ static rg_run claim(shared_loop *shared, uint64_t *position) {
     return tiles;
 }
 
-// The first tile of a claim is always made, so that tiles taken one at a time leave no gap.
+// A worker that has claimed tiles always makes the first, even if it is asked to stop. So when
+// tiles are claimed one at a time, those that are made leave no gap in a stream.
 static randgrid_status take_turns(shared_loop *shared, rg_tile_turn turn) {
     for (rg_run mine = {0, 0}; !shared->failed; mine.first++, mine.count--, turn.position++) {
         RG_TRY(rg_check_stop());

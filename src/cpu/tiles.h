@@ -1,16 +1,17 @@
-// The one loop that shares tiles among CPU threads.
+// Shares a list of tiles among CPU threads.
 #pragma once
 
 #include "base/run_list.h"
 #include "cpu/cursor.h"
 
-// The threads that bounded memory has room for, and that so many tiles can keep busy.
+// Returns how many workers to use: at most `threads`, no more than there are tiles, and no more
+// than fit in the memory limit.
 size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles);
 
 typedef struct {
-    size_t worker;           // 0 is the calling thread
+    size_t worker;           // Worker 0 is the calling thread.
     rg_cursor *cursor;       // the worker's own
-    uint64_t tile, position; // its number, and its place in the list
+    uint64_t tile, position; // the tile's number, and its position in the list
 } rg_tile_turn;
 
 typedef struct {
@@ -18,7 +19,8 @@ typedef struct {
     const rg_kernels *kernels;
     const rg_run_list *tiles;
     size_t workers;
-    randgrid_status (*task)(void *context, const rg_tile_turn *turn); // on several threads at once
+    // This is called on several threads at once.
+    randgrid_status (*task)(void *context, const rg_tile_turn *turn);
     void *context;
 } rg_cpu_tile_loop;
 

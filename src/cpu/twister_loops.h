@@ -6,7 +6,7 @@
 
 RG_INLINE void twist_as(bool is_mtgp, const rg_twister *given, uint32_t *x, size_t count,
                         uint32_t *draws) {
-    const rg_twister twister = *given; // a copy can stay in registers
+    const rg_twister twister = *given; // A copy can stay in registers.
     const uint32_t *at_pos = x + twister.shape.pos;
 #pragma GCC unroll 4
     for (size_t k = 0; k < count; k += RG_WORD_LANES) {

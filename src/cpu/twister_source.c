@@ -5,8 +5,10 @@
 
 enum {
     WINDOW_DRAWS = 2048,
-    WINDOWS_PER_SLIDE = 2,      // between moves of the state back to the front of `x`
-    FURTHEST_STEPPED = 1 << 23, // values; running through them is quicker than a jump
+    // After this many windows the state is moved back to the front of `x`.
+    WINDOWS_PER_SLIDE = 2,
+    // Up to this many values ahead, stepping through them is quicker than a jump.
+    FURTHEST_STEPPED = 1 << 23,
 };
 
 typedef struct {

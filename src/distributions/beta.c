@@ -1,4 +1,4 @@
-// The beta distribution, in y = logit x - ln(alpha / beta).
+// The beta distribution. Its density is given in the variable y = logit x - ln(alpha / beta).
 #include <math.h>
 
 #include "distributions/density.h"
@@ -6,8 +6,8 @@
 #include "distributions/elementary.h"
 #include "distributions/scaling.h"
 
-// alpha y - (alpha + beta) ln(1 + m (exp y - 1)), where m is the mean. Its terms cancel least from
-// the side on which m is at most 1/2.
+// The log density is alpha y - (alpha + beta) ln(1 + m (exp y - 1)), where m is the mean. Its terms
+// cancel least if m is at most 1/2, so otherwise the distribution is mirrored.
 static double log_density(const double *shapes, double y) {
     const double smaller = rg_min(shapes[0], shapes[1]);
     const double larger = rg_max(shapes[0], shapes[1]);

@@ -6,7 +6,8 @@
 
 enum { TRIALS, ODDS, ODDS_ERROR };
 
-// The odds are held in two parts, since their rounding would tilt each of 10^5 steps the same way.
+// The odds are held as the sum of two doubles. A single rounding error in them would bias each of
+// up to 10^5 steps in the same direction.
 static double next(const double *given, double k, double weight, bool upwards) {
     if (upwards) {
         const double scaled = weight * (given[TRIALS] - k) / (k + 1);

@@ -1,4 +1,4 @@
-// The generator's draws as they are.
+// The distribution `bits`, whose values are the generator's draws themselves.
 #include "distributions/distribution.h"
 
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {

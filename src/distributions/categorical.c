@@ -1,4 +1,4 @@
-// 0, 1, 2 and so on, in proportion to their weights.
+// The categorical distribution, whose values are 0, 1, 2 and so on, in proportion to their weights.
 #include <math.h>
 
 #include "distributions/distribution.h"

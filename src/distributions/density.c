@@ -14,13 +14,16 @@
 enum { TERMS = 16, MAX_PANELS = 1 << 15, NEWTON_STEPS = 5 };
 
 #define WIDEST 0.5
-#define MAX_CHANGE 0.5     // of the log density, over each half of a panel together
-#define NEGLIGIBLE (-88.0) // a log density: what lies beyond is 2^-60 of the least v
+// The most that the log density may change over a panel, summed over its two halves.
+#define MAX_CHANGE 0.5
+// Where the log density is below this, the remaining mass is under 2^-60 of the smallest v.
+#define NEGLIGIBLE (-88.0)
 
 typedef struct {
     double start, width;
-    double below;       // the mass of the earlier panels
-    double mass[TERMS]; // within the first part t of the panel: t times this polynomial
+    double below; // the mass of the earlier panels
+    // The mass within the first fraction t of the panel is t times this polynomial in t.
+    double mass[TERMS];
 } panel;
 
 // The upper tail is taken as the lower tail of -y.
@@ -36,7 +39,8 @@ static double log_density(const tail *self, double y) {
     return self->density->log_density(self->density->parameters, self->sign * y);
 }
 
-// Where the next panel from `y` towards `end` stops. `*width` is the last one's.
+// Returns where the next panel ends, going from `y` towards `end`. `*width` holds the previous
+// panel's width, and is updated.
 static double step_from(const tail *self, double y, double end, double *width) {
     const double here = log_density(self, y);
     for (*width = rg_min(2 * *width, WIDEST);; *width /= 2) {
@@ -72,7 +76,7 @@ static double mass_within(const panel *part, double t, double *slope) {
     return sum;
 }
 
-// False if it takes too many panels.
+// Cuts one tail into panels and integrates them. Returns false if it takes too many panels.
 static bool cut_into_panels(tail *self, double first, double last) {
     double width = WIDEST;
     double y = 0;
@@ -81,7 +85,7 @@ static bool cut_into_panels(tail *self, double first, double last) {
             return false;
         y = step_from(self, y, first, &width);
     }
-    double lost = 0; // by rounding the total, as in Kahan's sum
+    double lost = 0; // what rounding has dropped from the total, as in Kahan's summation
     for (; y < last && (y < 0 || log_density(self, y) > NEGLIGIBLE); self->count++) {
         if (self->count == MAX_PANELS)
             return false;
@@ -107,7 +111,8 @@ static double quantile(const void *context, double v, bool is_upper) {
     const panel *part = self->panels;
     for (size_t left = self->count; left > 1; left -= left / 2)
         part += part[left / 2].below <= wanted ? left / 2 : 0;
-    // The slope changes by less than a factor of 1.7, so the error is soon squared to nothing.
+    // Newton's method. The slope changes by less than a factor of 1.7 within a panel, so it
+    // converges in a few steps.
     double t = 0;
     for (int step = 0; step <= NEWTON_STEPS; step++) {
         double slope;

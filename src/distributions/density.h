@@ -6,12 +6,13 @@
 // The distribution is that of value(y), for a variable y in which its ends are not singular. Both
 // functions are given the parameters, and may use only correctly rounded operations.
 typedef struct {
-    // Concave, with its greatest value 0 at y = 0, and smooth within 1.5 of the real line.
+    // The log density of y. It must be concave, have its greatest value 0 at y = 0, and be analytic
+    // within 1.5 of the real line.
     double (*log_density)(const double *parameters, double y);
-    double (*value)(const double *parameters, double y); // rising
+    double (*value)(const double *parameters, double y); // It must rise with y.
     double parameters[4];
     double first, last; // y's range
-    rg_law law;         // but for its quantile
+    rg_law law;         // Every member but `quantile` must be set.
 } rg_density;
 
 randgrid_status rg_map_by_density(const rg_density *density, rg_mapping *mapping);

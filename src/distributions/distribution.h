@@ -1,4 +1,4 @@
-// The list of distributions, and what each must say about itself.
+// The list of distributions, and the descriptor that each must provide.
 #pragma once
 
 #include "base/parameter.h"
@@ -7,7 +7,7 @@
 #include "distributions/theory.h"
 #include "maths/table.h"
 
-// X(constant, name) stands for the descriptor rg_name_distribution, in name.c.
+// Each entry X(constant, name) stands for the descriptor rg_name_distribution, which is in name.c.
 #define RG_DISTRIBUTION_LIST(X)                                                                    \
     X(RANDGRID_UNIFORM, uniform)                                                                   \
     X(RANDGRID_EXPONENTIAL, exponential)                                                           \
@@ -28,7 +28,7 @@
 
 typedef struct {
     const char *name, *help;
-    uint32_t sequence_version; // the first that has it
+    uint32_t sequence_version; // the first sequence version that has this distribution
     rg_number_kind gives;
     rg_parameter parameters[RG_MAX_PARAMETERS];
 
@@ -37,7 +37,7 @@ typedef struct {
     randgrid_status (*prepare)(const randgrid_recipe *recipe, rg_mapping *mapping);
     rg_theory (*theory)(const rg_transform *transform, const randgrid_recipe *recipe);
 
-    // May be NULL. Whether the parameters rule out resolution 32.
+    // May be NULL. Returns whether the parameters rule out resolution 32.
     bool (*needs_pairs)(const randgrid_recipe *recipe);
 } rg_distribution;
 

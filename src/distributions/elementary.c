@@ -2,7 +2,7 @@
 
 #include "maths/lanes.h"
 
-// The first has so few bits that its products with exponents are exact.
+// ln 2 in two parts. The high part has so few bits that its product with any exponent is exact.
 #define LN_2_HIGH 0x1.62e42feep-1
 #define LN_2_LOW 0x1.a39ef35793c76p-33
 
@@ -22,7 +22,8 @@ double rg_exp(double y) {
     y = rg_max(rg_min(y, 800), -800);
     const int k = (int)(y * 0x1.71547652b82fep0 + (y < 0 ? -0.5 : 0.5));
     const double r = (y - k * LN_2_HIGH) - k * LN_2_LOW;
-    // In two steps, so that only the result can overflow or be subnormal.
+    // The power of two is applied in two halves, so that only the final result can overflow or be
+    // subnormal.
     return (1 + small_expm1(r)) * power_of_two(k / 2) * power_of_two(k - k / 2);
 }
 

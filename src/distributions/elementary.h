@@ -5,6 +5,6 @@
 double rg_exp(double y);
 double rg_expm1(double y);
 
-// For a normal number above 0, and for one above -1.
+// rg_log() takes a normal number above 0, and rg_log1p() a number above -1.
 double rg_log(double x);
 double rg_log1p(double x);

@@ -1,4 +1,5 @@
-// The gamma distribution, with the density x^(alpha - 1) exp(-x), in y = ln(x / alpha).
+// The gamma distribution, whose density is proportional to x^(alpha - 1) exp(-x). It is given in
+// the variable y = ln(x / alpha).
 #include <math.h>
 
 #include "distributions/density.h"

@@ -1,5 +1,5 @@
-// Whole numbers from --min to --max. There are few enough that each is within 2^-16 of its fair
-// share of the fractions.
+// Uniform whole numbers from --min to --max. Their range is limited so that each number's
+// probability is within a relative 2^-16 of equal.
 #include <math.h>
 
 #include "distributions/distribution.h"

@@ -6,7 +6,8 @@
 #include "distributions/table_builder.h"
 #include "maths/normal.h"
 
-// Version 1's function, whose error of a few ulp is far below what a table needs.
+// The table is built from sequence version 1's function, whose error of a few ulp is far below what
+// a table needs.
 static double quantile(const void *unused, double v, bool is_upper) {
     (void)unused;
     const rg_scaling standard = rg_affine(is_upper ? -1 : 1, 0);

@@ -74,7 +74,8 @@ randgrid_status rg_scale_positive(rg_mapping *mapping, double scale, const char 
     RG_TRY(rg_check_scale(transform, options));
     double extremes[2];
     rg_extreme_values(mapping, extremes);
-    // Only where it is needed, since some processors are slow with subnormal numbers.
+    // A tiny shift keeps a value from rounding to 0. It is added only where that could happen,
+    // since some processors are slow with subnormal numbers.
     if (extremes[0] < (transform->precision == RG_FLOAT32 ? 4 * FLT_TRUE_MIN : 4 * DBL_TRUE_MIN)) {
         transform->scaling.shift = DBL_TRUE_MIN;
         transform->scaling.shiftf = FLT_TRUE_MIN;

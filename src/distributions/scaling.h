@@ -9,28 +9,30 @@ static inline rg_scaling rg_affine(double scale, double shift) {
         .scale = scale, .shift = shift, .scalef = (float)scale, .shiftf = (float)shift};
 }
 
-// A parameter as the values' type holds it.
+// Returns a parameter rounded to the values' type.
 static inline double rg_rounded(const rg_transform *transform, double parameter) {
     return transform->precision == RG_FLOAT32 ? (double)(float)parameter : parameter;
 }
 
-// The least value of the type above a bound. Above 0 it is the least normal one.
+// Returns the smallest value of the type that is above a bound. For a bound of 0 it is the smallest
+// normal number.
 double rg_value_above(const rg_transform *transform, double bound);
 
-// The value that is made of this draw, twice over if it takes two.
+// Returns the value that a draw gives. If a value takes two draws, this one is used for both.
 double rg_value_of_draw(const rg_mapping *mapping, uint32_t draw);
 
-// The values of the lowest and the highest draws.
+// Gives the values of the lowest and the highest draws.
 void rg_extreme_values(const rg_mapping *mapping, double extremes[2]);
 
-// Each refusal names `options`.
+// These refuse parameters whose values the type cannot hold. Each message names `options`.
 randgrid_status rg_check_scale(const rg_transform *transform, const char *options);
 randgrid_status rg_check_finite(const rg_mapping *mapping, const char *options);
 randgrid_status rg_refuse_overflow(bool single, const char *options);
 randgrid_status rg_refuse_extreme(const char *options);
 
-// Above 0, and not so large that the law is lost in rounding.
+// Checks that a shape parameter is above 0, and not so large that rounding would hide the
+// distribution's spread.
 randgrid_status rg_check_shape_parameter(double parameter, const char *option);
 
-// Scales a table's values, which are above 0, and keeps them so.
+// Scales a table whose values are all above 0, in a way that keeps them above 0.
 randgrid_status rg_scale_positive(rg_mapping *mapping, double scale, const char *options);

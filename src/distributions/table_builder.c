@@ -1,9 +1,11 @@
-// A row's polynomial interpolates the quantile at Chebyshev's nodes, which is within a factor of
-// about two of the best polynomial, and needs no iteration whose end could differ between machines.
+// Each row's polynomial interpolates the quantile function at Chebyshev's nodes. Its error is
+// within a factor of about two of the best polynomial's, and it needs no iteration, whose end could
+// differ between machines.
 //
-// The kernels do not clamp. A row whose polynomial could reach the end of the support holds a
-// constant instead, which is within the limit since the whole row is then within rounding of that
-// end. Each row is checked where its error is greatest, and if one fails all are halved.
+// The kernels do not clamp their results. So a row whose polynomial could reach the end of the
+// support holds a constant instead. That is within the error limit, since the whole row is then
+// within rounding of that end. Each row is checked where its error is greatest. If any fails, the
+// table is built again with rows of half the width.
 #include "distributions/table_builder.h"
 
 #include <float.h>
@@ -14,7 +16,8 @@
 
 enum { MAX_TERMS = 8, MAX_ROW_BITS = 9 };
 
-// The rest of the limit is for the rounding of v, and the points between those checked.
+// A row must stay within this fraction of the error limit where it is checked. The rest allows for
+// the rounding of v, and for the points in between.
 #define CHECKED_PART 0.55
 
 typedef struct {
@@ -25,8 +28,8 @@ typedef struct {
     double nodes[MAX_TERMS / 2]; // cos((2 j + 1) pi / 2 terms) in 1024ths, so that each v is exact
 } design;
 
-// Few enough rows that a GPU's threads often share one, at the lowest degree that keeps the limit
-// for most laws.
+// The design of the table for each precision. It has so few rows that a GPU's threads often read
+// the same one, and the lowest degree that keeps most distributions within the limit.
 static const design designs[] = {
     [RG_FLOAT32] = {3, 32, 4, 0x1p-21, {946, 392}},
     [RG_FLOAT64] = {4, 32, 6, 0x1p-34, {989, 724, 265}},
@@ -37,11 +40,11 @@ typedef struct {
     const rg_law *law;
     rg_precision precision;
     const design *form;
-    double lowest, highest; // values of the type
+    double lowest, highest; // the extreme values of the type that lie inside the support
     rg_table *table;
 } builder;
 
-// Its v is octave * (middle + t), for t within `reach` of 0.
+// Where a row lies. It covers v = octave * (middle + t), for t within `reach` of 0.
 typedef struct {
     double octave, middle, reach;
     bool is_upper;
@@ -97,7 +100,7 @@ static void store_row(const rg_table *table, rg_precision precision, uint32_t ro
                (const char *)stored + plane * RG_CELL_BYTES, RG_CELL_BYTES);
 }
 
-// As the kernels work it out.
+// Evaluates a stored row exactly as the kernels do.
 static double stored_value(const builder *self, uint32_t row, double t) {
     const rg_scaling standard = rg_affine(1, 0);
     union {
@@ -115,8 +118,8 @@ static double stored_value(const builder *self, uint32_t row, double t) {
                                          : rg_table_pair_row(&standard, c.doubles, t);
 }
 
-// `truth` is the quantile at the row's start, middle and end. An error may be in the value, or in
-// v.
+// Checks a row against `truth`, which is the quantile at the row's start, middle and end. The error
+// may be counted either in the value or in v.
 static bool is_within_limit(const builder *self, uint32_t number, const row_place *row,
                             const double truth[3]) {
     const bool single = self->precision == RG_FLOAT32;
@@ -133,7 +136,8 @@ static bool is_within_limit(const builder *self, uint32_t number, const row_plac
     return is_within;
 }
 
-// Stores row number `number` and, for a symmetric law, its twin.
+// Stores row number `number`. For a symmetric distribution it also stores the negated row on the
+// other side of the median.
 static void store_rows(const builder *self, uint32_t number, double coefficients[MAX_TERMS]) {
     store_row(self->table, self->precision, number, coefficients);
     for (int power = 0; self->law->is_symmetric && power < MAX_TERMS; power++)
@@ -142,7 +146,8 @@ static void store_rows(const builder *self, uint32_t number, double coefficients
         store_row(self->table, self->precision, number + 1, coefficients);
 }
 
-// Rows count up from the least v, whose exponent field is 1: the first octave is never read.
+// Builds the rows on one side of the median, from the smallest v upwards. That v has an exponent
+// field of 1, so the rows for a field of 0 are never read.
 static bool fill_side(const builder *self, bool is_upper) {
     const uint32_t per_octave = 1U << self->table->row_bits;
     const uint32_t rows = ((uint32_t)self->form->octaves + 1) * per_octave;

@@ -5,18 +5,22 @@
 #include "base/table_cache.h"
 
 typedef struct {
-    // The value at v, in [2^-65, 1/2], from the lower or the upper end. It may use only correctly
-    // rounded operations, and needs an eighth of the error that the table may have.
+    // Returns the quantile that has the probability v below it or, with `is_upper`, above it. v is
+    // in [2^-65, 1/2]. The function may use only correctly rounded operations, and its error must
+    // be under an eighth of what the table is allowed.
     double (*quantile)(const void *context, double v, bool is_upper);
     const void *context;
-    bool is_symmetric;      // about 0, so that mirrored draws give exact negatives
+    // The distribution is symmetric about 0, so mirrored draws give exact negatives.
+    bool is_symmetric;
     double lowest, highest; // the support, which the values stay strictly inside
-    double shift;           // that the values already have, and that their error is relative to
-    const char *options;    // for a refusal to name
+    // A shift that the quantiles already include. Their error is measured relative to it.
+    double shift;
+    const char *options; // the options that a refusal names
 } rg_law;
 
 // An rg_table_maker, whose context is an rg_law. It checks the table against the error limit.
 rg_table_maker rg_build_table;
 
-// For a law without parameters, whose table lasts as long as the process.
+// Sets up the table of a distribution that has no parameters. The table is kept until the process
+// ends.
 randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping);

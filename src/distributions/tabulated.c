@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const row *rows;
     size_t segments;
-    double span, tallest; // which the masses are relative to, so that none overflows
+    double span, tallest; // Masses are taken relative to these, so that none overflows.
 } curve;
 
 static curve curve_of(const randgrid_numbers *table) {
@@ -34,7 +34,7 @@ static double mass_of(const curve *self, size_t k) {
            (height_of(self, k) + height_of(self, k + 1));
 }
 
-// The support is cut only by a stretch on which the density is 0.
+// Whether segment k is a gap in the support. A single point of zero density is not one.
 static bool is_gap(const curve *self, size_t k) {
     return self->rows[k + 1].x > self->rows[k].x && !(mass_of(self, k) > 0);
 }

@@ -4,26 +4,28 @@
 #include <stdbool.h>
 
 typedef struct {
-    double mean, stddev, skewness, kurtosis; // the last is the excess; NAN where there is none
-    double lowest, highest;                  // the ends of the support
+    // The kurtosis is the excess kurtosis. A moment that does not exist is NAN.
+    double mean, stddev, skewness, kurtosis;
+    double lowest, highest; // the ends of the support
 
-    // In standard scores, (x - mean) / stddev: the range that is binned, and the distribution.
-    // A law that leaves these out is binned by its own quantiles.
+    // The range that is binned and the distribution function, both in standard scores (x - mean) /
+    // stddev. A distribution that leaves these out is binned by its own quantiles.
     double first_score, last_score;
     double (*probability_below)(double score);
 
     bool is_discrete;
-    bool reaches_lowest; // the least values round to the end of the support
-    bool is_coarse; // the type has so few values where they fall that they cannot look continuous
+    bool reaches_lowest; // The smallest values round to the lower end of the support.
+    // The type has so few values in the distribution's range that they cannot look continuous.
+    bool is_coarse;
 } rg_theory;
 
 rg_theory rg_uniform_theory(double low, double high);
 
-// The distribution of shift + scale * y, given the means of y's first four powers.
+// Returns the theory of shift + scale * y, given the means of the first four powers of y.
 rg_theory rg_theory_of_moments(const double powers[4], double shift, double scale, double lowest,
                                double highest);
 
-// The same from weighted points.
+// Sums from which that theory is computed when y is given as weighted points.
 typedef struct {
     double weight, powers[4];
 } rg_moment_sums;

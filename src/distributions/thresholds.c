@@ -7,8 +7,9 @@
 
 enum { FEWEST_GUIDE_BITS = 12 };
 
-// Each is within a few ulp of the exact share of the weights so far. The sum carries its own
-// rounding errors along, as Neumaier's does, and a weight of 0 repeats the threshold before it.
+// Computes the thresholds, which are the cumulative shares of the weights, each to within a few
+// ulp. The sum carries its own rounding errors along, as in Neumaier's summation. A weight of 0
+// repeats the threshold before it.
 static void accumulate(const double *weights, size_t count, double *thresholds) {
     double largest = 0;
     for (size_t k = 0; k < count; k++)
@@ -27,13 +28,13 @@ static void accumulate(const double *weights, size_t count, double *thresholds) 
         thresholds[k] /= total;
 }
 
-// The least u that starts with this draw.
+// Returns the smallest u whose first draw is this one.
 static double min_fraction(const rg_transform *transform, uint64_t draw) {
     const rg_draw_range *range = &transform->range;
     const double u = RG_IS_PAIR(transform->precision)
                          ? rg_pair_fraction(range, (double)draw, range->pair_floor)
                          : rg_fraction(range, (double)draw);
-    return rg_min(u, 1); // MRG32k3a never gives the words that would pass 1
+    return rg_min(u, 1); // Only words that MRG32k3a never gives could make u greater than 1.
 }
 
 static uint32_t answer_from(const double *thresholds, uint32_t answer, double u) {
@@ -42,7 +43,8 @@ static uint32_t answer_from(const double *thresholds, uint32_t answer, double u)
     return answer;
 }
 
-// How many of `draws` from `first` on have a u above the threshold. The last of them does.
+// Returns how many of the `draws` draws from `first` on have a u above the threshold. The last of
+// them must have.
 static uint32_t draws_above(const rg_transform *transform, uint64_t first, uint32_t draws,
                             double threshold) {
     uint32_t above = 1;
@@ -70,7 +72,7 @@ static void fill_guide(const rg_transform *transform, const rg_table *table, uin
 
 randgrid_status rg_build_thresholds(const double *weights, size_t count, size_t more_bytes,
                                     const rg_transform *transform, rg_table *table) {
-    // An answer must leave the top bit free.
+    // The guide has enough bits that an answer leaves an entry's top bit free.
     for (table->row_bits = FEWEST_GUIDE_BITS; count > 1U << (table->row_bits - 1);)
         table->row_bits++;
     table->plane_bytes = (uint32_t)((sizeof(uint32_t) << table->row_bits) + 2 * sizeof(double));
@@ -83,7 +85,8 @@ randgrid_status rg_build_thresholds(const double *weights, size_t count, size_t 
     return RANDGRID_OK;
 }
 
-// Goes from the mode, whose weight is 1, until the rest could not be drawn. Gives the steps taken.
+// Computes weights outwards from the mode, whose weight is 1, until the rest are too small ever to
+// be drawn. Returns the number of steps taken.
 static size_t walk_out(const rg_ratio_law *law, bool upwards, size_t most, double *at_mode) {
     const ptrdiff_t direction = upwards ? 1 : -1;
     size_t steps = 0;

@@ -3,13 +3,16 @@
 
 #include "base/table_cache.h"
 
-// The weights need not add up to 1, and may be 0, but not all. `more_bytes` are left for segments.
+// Builds the thresholds and the guide for some weights. The weights need not add up to 1. Some may
+// be 0, but not all. `more_bytes` are left free at the end, for a table's segments.
 randgrid_status rg_build_thresholds(const double *weights, size_t count, size_t more_bytes,
                                     const rg_transform *transform, rg_table *table);
 
-// A law on the integers from 0 to `last`, by the ratios of neighbouring weights.
+// A distribution on the integers from 0 to `last`, which is given by the ratios of neighbouring
+// weights.
 typedef struct {
-    // Given the weight of k, that of k + 1 or of k - 1.
+    // Given the weight of k, returns that of k + 1 if `upwards` is true, and otherwise that of k -
+    // 1.
     double (*next)(const double *parameters, double k, double weight, bool upwards);
     double parameters[3];
     double mode, last, variance;
@@ -17,6 +20,6 @@ typedef struct {
 
 randgrid_status rg_map_by_ratios(const rg_ratio_law *law, rg_mapping *mapping);
 
-// The table's size grows as the root of a mean or a number of trials, and int32 must hold the
-// values.
+// The limit on a mean or a number of trials. A table's size grows as the square root of those, and
+// the values must fit in int32.
 #define RG_LARGEST_COUNT 2e9

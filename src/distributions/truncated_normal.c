@@ -1,6 +1,6 @@
-// A normal between bounds. y is the standard score less that of the mode, so that nothing
-// underflows far out in a tail. The table holds the shift and the scale, to keep the values inside
-// the bounds.
+// The truncated normal distribution. Its variable y is the standard score minus that of the mode,
+// so that nothing underflows far out in a tail. The mean and the standard deviation are built into
+// the table, which keeps the values inside the bounds.
 #include <math.h>
 
 #include "distributions/density.h"
@@ -44,7 +44,8 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     return rg_map_by_density(&density, mapping);
 }
 
-// By Simpson's rule, since the closed forms cancel for a narrow or distant interval.
+// The moments are found by Simpson's rule, since the closed forms lose their digits for a narrow or
+// distant interval.
 static rg_theory theory(const rg_transform *transform, const randgrid_recipe *recipe) {
     (void)transform;
     enum { STEPS = 8192 };

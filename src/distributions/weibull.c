@@ -22,7 +22,8 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     return rg_scale_positive(mapping, recipe->scale, "--scale");
 }
 
-// The moments of x / mean - 1, which cancel too much to be of use past a shape of a thousand.
+// The moments are taken of x / mean - 1. With a shape above a thousand they lose too many digits to
+// be of use.
 static rg_theory theory(const rg_transform *transform, const randgrid_recipe *recipe) {
     (void)transform;
     const double alpha = recipe->alpha;

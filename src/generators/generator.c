@@ -5,7 +5,8 @@ const rg_generator *const rg_generators[RG_GENERATOR_COUNT] = {RG_GENERATORS(ENT
 
 const rg_draw_range rg_word_range = RG_WORD_RANGE;
 
-// An offset and a dataset together are shorter than a substream, so no patch reaches the next.
+// An offset and a dataset together are shorter than a substream, so a patch never runs into the
+// next substream.
 size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]) {
     const uint64_t paths = recipe->nb * recipe->nt;
     const uint64_t substreams = recipe->spacing == RANDGRID_SUBSTREAM ? paths : 1;

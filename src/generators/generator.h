@@ -1,4 +1,4 @@
-// The list of generators, and what each must say about itself.
+// The list of generators, and the descriptor that each must provide.
 #pragma once
 
 #include <stdbool.h>
@@ -10,7 +10,7 @@
 #include "maths/sobol.h"
 #include "maths/table.h"
 
-// X(constant, name) stands for the descriptor rg_name.
+// Each entry X(constant, name) stands for the descriptor rg_name.
 #define RG_GENERATORS(X)                                                                           \
     X(RANDGRID_MRG32K3A, mrg32k3a)                                                                 \
     X(RANDGRID_MTGP32_11213, mtgp32_11213)                                                         \
@@ -20,8 +20,9 @@
     X(RANDGRID_PHILOX, philox4x32_10)                                                              \
     X(RANDGRID_SOBOL, sobol)
 
-// Generators that share their code. Each family has a type rg_NAME_grid, which says which draw goes
-// where, and the back ends have rg_NAME_cpu and rg_NAME_gpu.
+// A family is a group of generators that share their code. Each family has a type rg_NAME_grid,
+// which says which draw goes to which value. Each back end has an implementation of it, rg_NAME_cpu
+// or rg_NAME_gpu.
 #define RG_FAMILIES(X) X(mrg) X(twister) X(philox) X(sobol)
 
 #define RG_FAMILY_CONSTANT(name) RG_FAMILY_##name,
@@ -32,7 +33,8 @@ typedef union {
     RG_FAMILIES(RG_GRID_MEMBER)
 } rg_grid;
 
-// Numbers that follow from a recipe, which a file records for its readers' sake.
+// A list of numbers that follows from a recipe, such as the parameter sets that it uses. A file
+// records these as attributes, for its readers' convenience.
 enum { RG_MAX_INDEXES = 2, RG_MAX_INDEX_LENGTH = 128 };
 typedef struct {
     const char *name;
@@ -40,8 +42,9 @@ typedef struct {
     uint64_t numbers[RG_MAX_INDEX_LENGTH];
 } rg_index;
 
-// Draws that a recipe uses: the same stretch of each of some sequences, which are substreams or
-// parameter sets of one seed. A recipe's patches do not overlap.
+// A patch is a set of draws that a recipe uses: the same range of draws from each of some
+// sequences. A sequence is a substream or a parameter set of one seed. The patches of one recipe do
+// not overlap each other.
 enum { RG_MAX_PATCHES = 128 };
 typedef struct {
     uint64_t first_sequence, sequences;
@@ -54,30 +57,35 @@ typedef enum { RG_SAME_SEQUENCES, RG_OTHER_SEQUENCES, RG_CANNOT_TELL } rg_seed_r
 typedef struct {
     const char *name, *alias, *help;
     rg_family family;
-    uint32_t sequence_version; // the first that has it
+    uint32_t sequence_version; // the first sequence version that has this generator
     rg_parameter parameters[RG_MAX_PARAMETERS];
     const rg_draw_range *range;
     uint32_t seed_bits;
-    bool has_slow_jumps; // so that a worker should keep to consecutive tiles, and paths take no
-                         // stage
+    // A worker should then take consecutive tiles, and a bridge or a correlation is not possible.
+    bool has_slow_jumps;
     bool is_quasi;
     bool has_bridge;
 
     // Checks the seed and the parameters, and fills in those that were left open.
     randgrid_status (*resolve)(randgrid_recipe *recipe);
     const char *(*draw_formula)(const randgrid_recipe *recipe);
-    const char *(*references)(const randgrid_recipe *recipe); // for a paper, one on each line
-    // It is given a recipe whose seed is the working one.
+    // Returns the papers to cite, one on each line.
+    const char *(*references)(const randgrid_recipe *recipe);
+    // Lists the recipe's patches, and returns their number. The recipe's seed has been replaced by
+    // its working seed.
     size_t (*patches)(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]);
-    // `same_seed` is about the working seeds.
+    // Says whether two recipes draw from the same sequences. `same_seed` is whether their working
+    // seeds are equal.
     rg_seed_relation (*relation)(const randgrid_recipe *a, const randgrid_recipe *b,
                                  bool same_seed);
 
-    // These two are given a recipe whose seed is the working one. The second may be NULL.
+    // `locate` fills in the grid. `tabulate` builds any table that the generator needs, and may be
+    // NULL. Both get a recipe whose seed has been replaced by its working seed.
     void (*locate)(const randgrid_recipe *recipe, const rg_layout *layout, rg_grid *grid);
     randgrid_status (*tabulate)(const randgrid_recipe *recipe, rg_table *table);
 
-    // These two may be NULL. The second warns of a trap in deriving one recipe from another.
+    // Both may be NULL. `indexes` gives the lists that a file records, and returns their number.
+    // `warning` returns a warning about deriving `recipe` from `earlier`, or NULL.
     size_t (*indexes)(const randgrid_recipe *recipe, rg_index indexes[RG_MAX_INDEXES]);
     const char *(*warning)(const randgrid_recipe *recipe, const randgrid_recipe *earlier);
 } rg_generator;
@@ -89,15 +97,15 @@ RG_GENERATORS(RG_DECLARE_GENERATOR)
 enum { RG_GENERATORS(RG_GENERATOR_PLACE) RG_GENERATOR_COUNT };
 extern const rg_generator *const rg_generators[RG_GENERATOR_COUNT];
 
-#define RG_WHERE_D "; d = 2 at resolution 53, else 1" // ends a draw formula
+#define RG_WHERE_D "; d = 2 at resolution 53, else 1" // the last words of each draw formula
 
-// For generators whose draws are any 32-bit words.
+// The range of a generator whose draws are any 32-bit words.
 extern const rg_draw_range rg_word_range;
 
-// For those with `first_substream` and `spacing`.
+// The `patches` function of a generator that has `first_substream` and `spacing`.
 size_t rg_substream_patches(const randgrid_recipe *recipe, rg_patch patches[RG_MAX_PATCHES]);
 
-// For those whose sequences depend on the seed alone.
+// The `relation` function of a generator whose sequences depend on the seed alone.
 rg_seed_relation rg_relation_of_seeds(const randgrid_recipe *a, const randgrid_recipe *b,
                                       bool same_seed);
 
@@ -107,7 +115,8 @@ static inline bool rg_takes_stream(const randgrid_recipe *recipe) {
     return !rg_generators[recipe->generator]->is_quasi || recipe->scramble == RANDGRID_SHUFFLED;
 }
 
-// What a second, independent input needs, as the end of "each input takes ...".
+// Returns words that say what a second, independent input needs. They complete the sentence "each
+// input takes ...".
 static inline const char *rg_another_input(const randgrid_recipe *recipe) {
     return rg_takes_stream(recipe) ? "its own --stream NAME"
                                    : "other dimensions, by --first-dimension";

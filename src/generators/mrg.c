@@ -45,7 +45,8 @@ static const char *draw_formula(const randgrid_recipe *recipe) {
     return "seed*2^127 + substream*2^76 + offset + d*(n + np*p); p = t + nt*b" RG_WHERE_D;
 }
 
-// How far one base state lies from another is a discrete logarithm.
+// The distance from one base state to another is a discrete logarithm, which is too hard to
+// compute.
 static rg_seed_relation relation(const randgrid_recipe *a, const randgrid_recipe *b,
                                  bool same_seed) {
     return memcmp(a->state, b->state, sizeof a->state) == 0 ? rg_relation_of_seeds(a, b, same_seed)

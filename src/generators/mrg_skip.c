@@ -40,7 +40,7 @@ static void find_powers_of_two(void) {
         powers_of_two[k] = combine(powers_of_two[k - 1], powers_of_two[k - 1]);
 }
 
-// Skips times * 2^shift draws.
+// Returns the jump over times * 2^shift draws.
 static rg_mrg_jump jump_of(rg_u128 times, int shift) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, find_powers_of_two);

@@ -24,9 +24,11 @@ typedef struct {
     rg_mrg_state origin;
 } rg_mrg_grid;
 
-// Packed shapes that are stored in draw order (nt = 1 or np = 1) become one long path.
+// Returns a grid with the same values in the simplest shape. A packed grid that is stored in the
+// order of its draws (nt = 1 or np = 1) becomes one long path.
 rg_mrg_grid rg_mrg_grid_simplified(const rg_mrg_grid *grid);
 
-// The distance of some paths and then some points. `points` may be negative if the sum is not.
+// Returns the number of draws in a move of `paths` paths and then `points` points. `points` may be
+// negative, as long as the result is not.
 rg_u128 rg_mrg_grid_distance(const rg_mrg_grid *grid, uint64_t paths, int64_t points);
 rg_mrg_state rg_mrg_grid_state(const rg_mrg_grid *grid, uint64_t path, uint64_t point);

@@ -15,7 +15,7 @@ typedef struct {
 
 extern const rg_mtgp_set rg_mtgp_sets[3][RG_MTGP_SETS];
 
-// Every set needs a block.
+// Returns the most parameter sets that a recipe can use. Each set needs at least one block.
 static inline uint32_t rg_mtgp_max_sets(const randgrid_recipe *recipe) {
     return (uint32_t)rg_min_u64(recipe->nb,
                                 RG_MTGP_SETS - rg_min_u64(recipe->first_set, RG_MTGP_SETS));

@@ -5,6 +5,6 @@
 
 rg_philox_keys rg_philox_keys_of(uint64_t seed);
 
-// The same values in the plainest shape: nt = 1 where np = 1, and one long path where the draws are
-// in storage order.
+// Returns a grid with the same values in the simplest shape. If np = 1 it gets nt = 1, and if its
+// draws are in storage order it becomes one long path.
 rg_philox_grid rg_philox_grid_simplified(const rg_philox_grid *grid);

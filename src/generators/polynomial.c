@@ -82,10 +82,12 @@ randgrid_status rg_minimal_polynomial(const uint32_t *words, size_t degree, uint
 // That needs no carry-less multiplication, so it is the same code on every processor.
 struct rg_squarer {
     size_t degree;
-    size_t span;         // words in a multiple, the last of which is zero
-    uint64_t *product;   // 2 * span words
-    uint64_t *multiples; // number j has the byte j above the modulus's degree
-    uint64_t memory[];   // starts with a zero word, so that each multiple follows one
+    size_t span;       // words in a multiple, the last of which is zero
+    uint64_t *product; // 2 * span words
+    // Multiple number j has the byte j in its bits from the modulus's degree up.
+    uint64_t *multiples;
+    // This starts with a zero word, so that every multiple has a zero word before it.
+    uint64_t memory[];
 };
 
 static uint64_t bits_from(const uint64_t *polynomial, size_t power) {
@@ -104,7 +106,8 @@ rg_squarer *rg_squarer_open(const uint64_t *modulus, size_t degree) {
     squarer->multiples = squarer->memory + 1;
     squarer->product = squarer->multiples + 256 * span;
     uint64_t *multiple = squarer->product;
-    for (unsigned step = 1; step < 256; step++) { // in Gray code order: one addition each
+    // In Gray code order, each multiple takes one addition.
+    for (unsigned step = 1; step < 256; step++) {
         add_shifted(multiple, modulus, words, (size_t)__builtin_ctz(step));
         memcpy(squarer->multiples + bits_from(multiple, degree) * span, multiple, span * 8);
     }

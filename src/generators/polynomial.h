@@ -12,15 +12,15 @@
 #define RG_WIDE_XOR
 #endif
 
-// Words that hold a polynomial of this degree.
+// Returns the number of words that hold a polynomial of this degree.
 static inline size_t rg_polynomial_words(size_t degree) { return degree / 64 + 1; }
 
 static inline bool rg_coefficient(const uint64_t *polynomial, size_t power) {
     return polynomial[power / 64] >> power % 64 & 1;
 }
 
-// The recurrence of degree `degree` that the lowest bits of 2 * degree words obey: the XOR of
-// words[k + i] over its coefficients i has a lowest bit of 0, for every k.
+// Finds the linear recurrence of degree `degree` that the lowest bits of 2 * degree words obey. For
+// every k, the XOR of words[k + i] over the polynomial's coefficients i has a lowest bit of 0.
 randgrid_status rg_minimal_polynomial(const uint32_t *words, size_t degree, uint64_t *polynomial);
 
 // Squares polynomials modulo a fixed one.

@@ -62,7 +62,8 @@ static randgrid_status resolve(randgrid_recipe *recipe) {
     return recipe->scramble == RANDGRID_SHUFFLED ? check_axes(recipe) : RANDGRID_OK;
 }
 
-// Loops may read a vector past a path's last point.
+// Returns the length of a row of the table. It has spare words because loops may read a vector past
+// a path's last point.
 static uint32_t pitch_of(const randgrid_recipe *recipe) {
     return (uint32_t)rg_round_up(recipe->np, 16) + 16;
 }

@@ -26,7 +26,8 @@ static void find_m(uint32_t dimension, uint32_t m[RG_SOBOL_COLUMNS]) {
     for (dimension--; dimension >= of_degree[s]; dimension -= of_degree[s++])
         place += of_degree[s] * bits_of_degree(s);
     place += dimension * bits_of_degree(s);
-    const uint32_t coefficients = take_bits(&place, s - 1) << 1 | 1; // a_1 to a_s
+    // the coefficients a_1 to a_s
+    const uint32_t coefficients = take_bits(&place, s - 1) << 1 | 1;
     for (uint32_t k = 0; k < s; k++)
         m[k] = take_bits(&place, k) << 1 | 1;
     for (uint32_t k = s; k < RG_SOBOL_COLUMNS; k++) {

@@ -8,11 +8,11 @@
 #include "generators/polynomial.h"
 
 enum {
-    STEPPED_BITS = 18,       // stepping this far costs about as much as applying one power
-    SHORTEST_JUMP = 1 << 22, // and this far, as much as finding P
-    LAST_PLAIN_POWER = 13,   // t^(2^13) is below every degree
-    POLYNOMIAL_ENTRY = 64,   // after the 64 powers
-    SUM_WORDS = 64,          // summed at once, in registers
+    STEPPED_BITS = 18, // Stepping through 2^18 draws costs about as much as applying one power.
+    SHORTEST_JUMP = 1 << 22, // Stepping this far costs about as much as finding P.
+    LAST_PLAIN_POWER = 13,   // t^(2^13) has a lower degree than any P, so it needs no reduction.
+    POLYNOMIAL_ENTRY = 64,   // P's place in the cache, after the 64 powers
+    SUM_WORDS = 64,          // This many words are summed at once, in registers.
 };
 
 typedef _Atomic(uint64_t *) cache_entry;
@@ -32,7 +32,8 @@ static uint64_t *new_polynomial(const rg_twister *twister) {
     return calloc(rg_polynomial_words(twister->degree), sizeof(uint64_t));
 }
 
-// The state's words and `count` more, or NULL.
+// Returns a new array of the state's words and the next `count` words, or NULL if there is no
+// memory.
 static uint32_t *continue_words(const rg_twister_state *state, size_t count) {
     uint32_t *x = malloc((state->twister.shape.words + count) * sizeof *x);
     if (x) {
@@ -116,7 +117,7 @@ RG_WIDE_XOR static randgrid_status apply_power(rg_twister_state *state, const ui
 randgrid_status rg_twister_jump(rg_twister_state *state, uint64_t draws) {
     const uint64_t stepped = draws < SHORTEST_JUMP ? draws : draws % (1U << STEPPED_BITS);
     RG_TRY(rg_twister_step(state, stepped));
-    // From the top, so that one pass of squaring finds all the powers.
+    // The highest power comes first, since the squarings that find it also find all the lower ones.
     for (int k = 63; k >= STEPPED_BITS; k--) {
         if (!((draws - stepped) >> k & 1))
             continue;

@@ -8,11 +8,12 @@
 #include "generators/twister_grid.h"
 #include "generators/twister_state.h"
 
-// Each gives rg_polynomial_words(degree) words.
+// These two give P and t^(2^k) mod P, each in rg_polynomial_words(degree) words that the cache
+// owns.
 randgrid_status rg_twister_polynomial(const rg_twister_state *state, const uint64_t **polynomial);
 randgrid_status rg_twister_power(const rg_twister_state *state, int k, const uint64_t **power);
 
 randgrid_status rg_twister_jump(rg_twister_state *state, uint64_t draws);
 
-// The state whose next draw is the first of value `index`.
+// Finds the state whose next draw is the first draw of value number `index`.
 randgrid_status rg_twister_at(const rg_twister_grid *grid, uint64_t index, rg_twister_state *state);

@@ -57,7 +57,7 @@ void rg_twister_extend(const rg_twister *twister, uint32_t *x, size_t count) {
 
 randgrid_status rg_twister_step(rg_twister_state *state, uint64_t draws) {
     enum { STRIDE = 4096 };
-    // Too much for the small stacks that callers' threads may have.
+    // This is too large for the small stacks that callers' threads may have.
     uint32_t *x = malloc((RG_TWISTER_MAX_WORDS + STRIDE) * sizeof *x);
     if (!x)
         return RG_NO_MEMORY();

@@ -9,7 +9,8 @@ enum { RG_TWISTER_MAX_WORDS = 1391, RG_TWISTER_KINDS = 3 * 128 + 1 };
 
 typedef struct {
     rg_twister twister;
-    uint32_t kind; // names the recurrence; below RG_TWISTER_KINDS
+    // A number for the recurrence, below RG_TWISTER_KINDS, by which its polynomials are cached.
+    uint32_t kind;
     uint32_t x[RG_TWISTER_MAX_WORDS];
 } rg_twister_state;
 

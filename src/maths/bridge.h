@@ -20,8 +20,8 @@ typedef struct {
     double share, spread;
 } rg_split;
 
-// The table has a split for each step of a bridge. `plane_bytes` on, it has any Cholesky factor in
-// the values' type, column after column.
+// The table holds one split for each step of a bridge. From `plane_bytes` on, it holds any Cholesky
+// factor, in the values' type and column after column.
 typedef struct {
     uint64_t steps;
     uint32_t factors; // 0 if there is no stage
@@ -40,7 +40,7 @@ typedef struct {
     uint32_t first, count;
 } rg_normals;
 
-// Goes down to one half.
+// Returns the left or the right half of a subtree.
 RG_INLINE rg_subtree rg_half_of(rg_subtree tree, bool is_right) {
     const uint32_t left = tree.steps / 2;
     const rg_subtree half = {tree.level + 1, 2 * tree.node + is_right,
@@ -49,7 +49,8 @@ RG_INLINE rg_subtree rg_half_of(rg_subtree tree, bool is_right) {
     return half;
 }
 
-// Those that a subtree takes on a level at or below its own. On an earlier level it takes one.
+// Returns the normals that a subtree takes on one level. On a level above its own that is the
+// single normal of its ancestor.
 RG_INLINE rg_normals rg_normals_of(const rg_stage *stage, rg_subtree tree, uint32_t level) {
     const bool is_ancestor = level < tree.level;
     const uint32_t node =

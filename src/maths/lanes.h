@@ -36,7 +36,7 @@
 #endif
 
 #ifndef __CUDA_ARCH__
-// a + b, and `extra` too unless that sum carries.
+// Returns a + b if that sum carries, and otherwise a + b + extra.
 RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extra) {
     return a + b < a ? a + b : a + b + extra;
 }
@@ -46,7 +46,7 @@ RG_INLINE uint32_t rg_add_and_unless_carry(uint32_t a, uint32_t b, uint32_t extr
 RG_INLINE rg_u32 rg_if_odd(rg_u32 word, uint32_t value) { return (0U - (word & 1)) & value; }
 #endif
 
-#ifndef RG_LANES_AVX512 // which has instructions for these
+#ifndef RG_LANES_AVX512 // AVX-512 has instructions for these.
 RG_INLINE rg_f64 rg_exponent(rg_f64 a) {
     return rg_sub(rg_from_bits(rg_bits(a) >> 52 | 0x4330000000000000), rg_f64_of(0x1p52 + 1023));
 }

@@ -45,7 +45,8 @@ RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
     return (rg_u32)_mm512_permutexvar_epi32((__m512i)index, _mm512_loadu_si512(table));
 }
 
-// At -O0 gcc makes these macros, with a conversion of its own.
+// At -O0 gcc defines these intrinsics as macros, which contain a conversion that would be warned
+// about.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wsign-conversion"
 RG_INLINE rg_f64 rg_exponent(rg_f64 a) { return _mm512_getexp_pd(a); }

@@ -1,5 +1,5 @@
-// From draws to one value by any kind of transform, for one-lane targets. `kind` is the mapping's
-// own, and is passed apart so that it can be a constant.
+// Turns draws into one value by any kind of transform, for targets with one lane. `kind` is the
+// mapping's own kind. It is a separate argument so that it can be a constant.
 #pragma once
 
 #include "table.h"

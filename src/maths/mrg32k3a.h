@@ -11,7 +11,7 @@ enum { RG_MRG_A12 = 1403580, RG_MRG_A13 = 810728, RG_MRG_A21 = 527612, RG_MRG_A2
 #define RG_MRG_RANGE                                                                               \
     { 0x1.000000d00000bp-32, 0, 1, 1.0 / RG_MRG_M1, 0, RG_MRG_M1 + 1, 25, (RG_MRG_M1 + 1) / 2 }
 
-// Oldest word first.
+// Each triple has its oldest word first.
 typedef struct {
     uint32_t first[3], second[3];
 } rg_mrg_state;
@@ -22,14 +22,15 @@ typedef struct {
     uint32_t first[3], second[3];
 } rg_mrg_jump;
 
-// Smaller, and equal modulo `modulus`, which is just below 2^32.
+// Returns a smaller number that is equal to x modulo `modulus`, which must be just below 2^32.
 RG_INLINE uint64_t rg_mrg_fold(uint64_t x, uint32_t modulus) {
     return (x >> 32) * (0U - modulus) + (uint32_t)x;
 }
 
 // x mod `modulus`, for an x that folds to less than twice the modulus.
 RG_INLINE uint32_t rg_mrg_reduce(uint64_t x, uint32_t modulus) {
-    // With one more 2^32 - modulus added, the fold carries just when it reaches the modulus.
+    // With 2^32 - modulus added once more, the folded sum carries exactly when it has reached the
+    // modulus.
     const uint32_t gap = 0U - modulus;
     return rg_add_and_unless_carry((uint32_t)x, (uint32_t)(x >> 32) * gap + gap, modulus);
 }
@@ -47,7 +48,7 @@ RG_INLINE uint32_t rg_mrg_next_second(uint32_t oldest, uint32_t newest) {
     return rg_mrg_reduce((uint64_t)((uint32_t)(sum >> 32) - high) << 32 | (uint32_t)sum, RG_MRG_M2);
 }
 
-// In 1..m1.
+// Steps the state, and returns a draw from 1 to m1.
 RG_INLINE uint32_t rg_mrg_draw(rg_mrg_state *state) {
     const uint32_t p = rg_mrg_next_first(state->first[0], state->first[1]);
     const uint32_t q = rg_mrg_next_second(state->second[0], state->second[2]);
@@ -84,7 +85,7 @@ RG_INLINE rg_mrg_state rg_mrg_skip(rg_mrg_state state, const rg_mrg_jump *jump) 
     return skipped;
 }
 
-// Makes one jump `times` times over, given powers[k] = that jump made 2^k times.
+// Applies one jump `times` times over. powers[k] must be that jump applied 2^k times.
 RG_INLINE rg_mrg_state rg_mrg_skip_times(rg_mrg_state state, const rg_mrg_jump *powers,
                                          uint64_t times) {
     for (int k = 0; times != 0; k++, times >>= 1)

@@ -57,8 +57,8 @@ RG_INLINE rg_philox_block rg_philox(const rg_philox_keys *keys, uint64_t substre
     return c;
 }
 
-// The four draws that start at word `phase` of a block and run on into the next. Selecting, where
-// an index would do, keeps the words in a GPU's registers.
+// Returns the four draws that start at word `phase` of a block and continue into the next. It
+// selects the words by conditions and not by an index, which lets a GPU keep them in registers.
 RG_INLINE rg_philox_block rg_philox_straddle(rg_philox_block block, rg_philox_block next,
                                              uint32_t phase) {
     const uint32_t all[7] = {block.word[0], block.word[1], block.word[2], block.word[3],

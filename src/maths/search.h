@@ -26,7 +26,8 @@ RG_INLINE const double *rg_thresholds(const rg_table *table) {
     return (const double *)((const char *)table->cells + table->plane_bytes);
 }
 
-// `draw` is the first of u's draws.
+// Returns the first threshold that is at least u. `draw` is the first of the draws that u was made
+// from.
 RG_INLINE uint32_t rg_bisect(const rg_table *table, uint32_t draw, double u) {
     const uint32_t rest = 32 - table->row_bits;
     const uint32_t *entry = (const uint32_t *)table->cells + (draw >> rest);
@@ -42,7 +43,7 @@ RG_INLINE uint32_t rg_bisect(const rg_table *table, uint32_t draw, double u) {
     return low;
 }
 
-// For a value of one draw. `guide` is the table's, or a copy of it.
+// Does the same for a value that takes one draw. `guide` is the table's guide, or a copy of it.
 RG_INLINE uint32_t rg_guided(const rg_mapping *mapping, const uint32_t *guide, uint32_t draw) {
     const uint32_t rest = 32 - mapping->table.row_bits;
     const uint32_t sum = guide[draw >> rest] + (draw & ((1U << rest) - 1));
@@ -51,8 +52,9 @@ RG_INLINE uint32_t rg_guided(const rg_mapping *mapping, const uint32_t *guide, u
     return rg_bisect(&mapping->table, draw, rg_fraction(&mapping->transform.range, draw));
 }
 
-// With a density a at the start, the part s of the segment's mass lies below the part t of its
-// width where a t + (1 - a) t^2 = s. This form of the root never cancels.
+// Inverts the distribution within one segment. Let a be the relative density at its start. The
+// fraction s of its mass lies below the fraction t of its width, where a t + (1 - a) t^2 = s. The
+// root is written in a form that never cancels.
 RG_INLINE double rg_within_segment(const rg_table *table, uint32_t number, double u) {
     const double *ends = rg_thresholds(table) + number;
     const rg_segment *segment =

@@ -8,12 +8,13 @@
 
 enum { RG_SOBOL_DIMENSIONS = 21201, RG_SOBOL_COLUMNS = 32 };
 
-// The table has a row for each column, and then these two, with a word for each of a path's points.
+// The table has a row for each column of direction numbers, and then these two rows of keys. Each
+// row has one word for each point of a path.
 enum { RG_SOBOL_ADDENDS = RG_SOBOL_COLUMNS, RG_SOBOL_FACTORS, RG_SOBOL_ROWS };
 
 typedef struct {
-    uint32_t first_point; // path 0's
-    uint32_t pitch;       // of the table's rows, in words
+    uint32_t first_point; // the number of the Sobol point that path 0 is
+    uint32_t pitch;       // the length of the table's rows, in words
     bool is_scrambled, is_shuffled;
     uint32_t shuffle_addend, shuffle_factor; // the keys of the hash of a point's number
 } rg_sobol_grid;
@@ -31,7 +32,8 @@ RG_INLINE rg_u32 rg_reverse_bits(rg_u32 x) {
 }
 #endif
 
-// The keys a and b come as `addend` a (b | 1) and `factor` b | 1.
+// Returns a coordinate from its reversed bits, scrambled if that is asked for. The hash's keys a
+// and b are passed as `addend` = a (b | 1) and `factor` = b | 1.
 RG_INLINE rg_u32 rg_sobol_word(bool is_scrambled, rg_u32 reversed, rg_u32 addend, rg_u32 factor) {
     rg_u32 x = reversed;
     if (is_scrambled) {

@@ -20,20 +20,23 @@
 
 #include "fraction.h"
 
-// search.h has another kind of table, and gives these its own meanings.
+// A table of polynomials. search.h uses the same struct for another kind of table, and says what
+// the members mean there.
 typedef struct {
     const void *cells;
-    uint32_t plane_bytes; // from a cell to its row's next; the rows' cells are adjacent in a plane
-    uint32_t row_bits;    // k
+    // The distance from one cell of a row to its next. Cell j of every row lies in plane j.
+    uint32_t plane_bytes;
+    uint32_t row_bits; // k
     uint32_t bytes;
-    uint32_t slot; // from 1, among the tables that last as long as the process; else 0
+    // A table that lasts as long as the process has a number from 1. Any other has 0.
+    uint32_t slot;
     uint32_t segments_at;
-    uint32_t is_symmetric; // each row above the median is its twin, negated
+    uint32_t is_symmetric; // Each row above the median is the negation of its twin below.
     int64_t least;
 } rg_table;
 
-// Kinds of transform, in place of a distribution's constant. This one reads a table of polynomials,
-// and the others are in search.h.
+// These kinds of transform stand in place of a distribution's constant. RG_TABLE_KIND reads a table
+// of polynomials, and the others are in search.h.
 enum { RG_TABLE_KIND = 255, RG_THRESHOLD_KIND = 254, RG_SEGMENT_KIND = 253, RG_INTEGER_KIND = 252 };
 #define RG_IS_SEARCHED(kind) ((kind) >= RG_INTEGER_KIND && (kind) <= RG_THRESHOLD_KIND)
 
@@ -49,7 +52,8 @@ enum { RG_CELL_BYTES = 16, RG_C5_BITS = 24, RG_C4_BITS = 28 };
 #define RG_TABLE_SCALE_64 0x1p-989
 #define RG_TABLE_SCALE_53 0x1p-957
 
-// Row 2 r + 1 is row 2 r's twin above the median.
+// A spot is a row of the table and the argument t of its polynomial. Row 2 r is below the median,
+// and row 2 r + 1 is its twin above.
 typedef struct {
     rg_u32 row;
     rg_f32 t;
@@ -60,7 +64,7 @@ typedef struct {
     rg_f64 t;
 } rg_spot;
 
-// The bits of v, scaled.
+// Returns the bits of the scaled v.
 RG_INLINE rg_u32 rg_table_vf(const rg_draw_range *range, rg_u32 draw) {
     rg_u32 nearer = rg_min_word(draw, range->mirror - draw);
     if (range->stretch_shift < 31) // as in rg_nearerf
@@ -69,7 +73,7 @@ RG_INLINE rg_u32 rg_table_vf(const rg_draw_range *range, rg_u32 draw) {
                             rg_f32_of(range->biasf * RG_TABLE_SCALE_32)));
 }
 
-// Its top bit is set above the median.
+// Returns a word whose top bit is set if the draw is above the median.
 RG_INLINE rg_u32 rg_table_sidef(const rg_draw_range *range, rg_u32 draw) {
     return draw + (0x80000000U - range->middle);
 }
@@ -95,7 +99,7 @@ RG_INLINE rg_spot rg_table_spot_of(const rg_table *table, rg_f64 scaled_v, rg_f6
     return spot;
 }
 
-// The draw comes as a double.
+// The draw is passed as a double.
 RG_INLINE rg_spot rg_table_spot(const rg_table *table, const rg_draw_range *range, rg_f64 draw) {
     const rg_f64 centre = rg_f64_of(0.5 * range->mirror);
     const rg_f64 side = rg_sub(centre, draw);
@@ -116,7 +120,7 @@ RG_INLINE rg_f32 rg_cubicf(const rg_f32 c[4], rg_f32 t) {
     return rg_fmaf(rg_fmaf(rg_fmaf(c[3], t, c[2]), t, c[1]), t, c[0]);
 }
 
-// Each of these three is given a row as it is stored.
+// Each of these three evaluates a row, which it takes in its stored form, and scales the result.
 RG_INLINE rg_f32 rg_table_rowf(const rg_scaling *scaling, const rg_f32 c[4], rg_f32 t) {
     return rg_fmaf(rg_f32_of(scaling->scalef), rg_cubicf(c, t), rg_f32_of(scaling->shiftf));
 }

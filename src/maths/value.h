@@ -1,5 +1,6 @@
-// From draws to one value, for one-lane targets. The switches vanish where their arguments are
-// constant. Any number that is not a distribution's gives the plain fraction.
+// Turns draws into one value by a formula, for targets with one lane. The compiler removes the
+// switches where their arguments are constant. A `distribution` that has no formula gives the plain
+// fraction.
 #pragma once
 
 #include <randgrid/randgrid.h>
