@@ -1,7 +1,6 @@
 #include "io/file/header.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -102,42 +101,45 @@ static rg_file_state read_hdf5(const char *path, const char *name, rg_header *he
     return state;
 }
 
-// Does what stat() does, but waits for a stale cache. For a second or so a node may remember a file
-// that another node has removed or replaced, which shows only when the file is opened.
-static int look_at(const char *path, struct stat *facts) {
-    enum { LOOKS = 30, MICROSECONDS_BETWEEN_LOOKS = 100000 };
-    for (int look = 1; look < LOOKS; look++, usleep(MICROSECONDS_BETWEEN_LOOKS)) {
-        errno = 0;
-        const bool is_file = stat(path, facts) == 0 && S_ISREG(facts->st_mode);
-        if (!is_file && errno != ESTALE)
+// Returns RG_FILE_VALID if `path` is a regular file, which is then open.
+//
+// For a second or so a node may remember a file that another node has removed or replaced, which
+// shows only when the file is opened. So that kind of failure is tried again.
+static rg_file_state open_plainly(const char *path, rg_file *file, struct stat *facts) {
+    enum { TRIES = 30, MICROSECONDS_BETWEEN_TRIES = 100000 };
+    for (int tries = 1;; tries++, usleep(MICROSECONDS_BETWEEN_TRIES)) {
+        const bool exists = stat(path, facts) == 0;
+        if (exists && !S_ISREG(facts->st_mode))
+            return RG_FAIL(RG_FILE_INACCESSIBLE, "'%s' is not a regular file", path);
+        if (exists && rg_file_open(file, path, false) == RANDGRID_OK)
             break;
-        const int descriptor = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-        if (descriptor >= 0)
-            close(descriptor);
-        if (descriptor >= 0 || (errno != ESTALE && errno != ENOENT))
-            break;
+        const int error = errno;
+        const bool may_be_stale = error == ESTALE || (exists && error == ENOENT);
+        if (!may_be_stale || tries == TRIES) {
+            rg_system_failure("open", path);
+            return error == ENOENT ? RG_FILE_ABSENT : RG_FILE_INACCESSIBLE;
+        }
     }
-    return stat(path, facts);
+    // Opening has refreshed the node's cache, so the size is taken again.
+    if (fstat(file->descriptor, facts) == 0)
+        return RG_FILE_VALID;
+    rg_system_failure("open", path);
+    rg_file_close(file);
+    return RG_FILE_INACCESSIBLE;
 }
 
 rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header) {
     static const char signature[8] = "\211HDF\r\n\032\n";
     static const char zeros[4096];
     struct stat facts;
-    if (look_at(path, &facts) != 0) {
-        const bool absent = errno == ENOENT;
-        rg_system_failure("open", path);
-        return absent ? RG_FILE_ABSENT : RG_FILE_INACCESSIBLE;
-    }
-    if (!S_ISREG(facts.st_mode))
-        return RG_FAIL(RG_FILE_INACCESSIBLE, "'%s' is not a regular file", path);
+    rg_file file;
+    const rg_file_state state = open_plainly(path, &file, &facts);
+    if (state != RG_FILE_VALID)
+        return state;
     *header = (rg_header){.file_bytes = (uint64_t)facts.st_size, .inode = facts.st_ino};
-
     char start[sizeof zeros];
     const size_t length = rg_min_u64(header->file_bytes, sizeof start);
-    rg_file file;
-    const bool readable = rg_file_open(&file, path, false) == RANDGRID_OK &&
-                          rg_file_read(&file, 0, start, length) == RANDGRID_OK;
+    const bool readable = rg_file_read(&file, 0, start, length) == RANDGRID_OK;
     rg_file_close(&file);
     if (!readable)
         return RG_FILE_INACCESSIBLE;
