@@ -1,3 +1,5 @@
+// The entry points of GPU fills. A fill that is not prepared sends its tables to the device each
+// time. A prepared plan keeps them there.
 #include "cuda/fill.h"
 
 #include <sys/uio.h>
@@ -34,8 +36,8 @@ static randgrid_status check_pointer(const void *values, cudaStream_t stream) {
     return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
 }
 
-// Copies a table to the device. It goes to its slot if it has one. Otherwise it goes to memory from
-// the stream's pool, which `*lent` is set to.
+// Copies a table to the device. A permanent table has a slot of static device memory. Any other
+// goes to memory from the stream's pool, which `*lent` is set to.
 static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **lent) {
     const void *on_host = table->cells;
     if (!on_host)

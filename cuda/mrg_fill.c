@@ -1,4 +1,8 @@
 // Chooses the MRG32k3a launch for a shape and a range.
+//
+// A segment is some rows of one block of the dataset, and a GPU thread makes one path's part of a
+// segment at a time. Wide rows are stored directly. Narrow ones are staged: put in order in shared
+// memory first.
 #include "cuda/family.h"
 #include "cuda/mrg_kernels.h"
 

@@ -1,4 +1,7 @@
 // Chooses the Philox launches for a shape and a range.
+//
+// A segment is some rows of one block of the dataset. An item is one path's part of a segment, or
+// that of a few neighbouring paths, and is what a GPU thread makes at a time.
 #include "cuda/family.h"
 #include "cuda/philox_kernels.h"
 #include "generators/philox.h"

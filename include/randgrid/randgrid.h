@@ -150,8 +150,8 @@ typedef struct {
 
 /* ---- Recipes ---- */
 
-/* Starts `recipe` with a generator and a distribution, and gives every other field its default:
- * nb = nt = np = 1, the seed 0, and the distribution's standard parameters. A parameter that has no
+/* Starts `recipe` with a generator and a distribution, and gives every other field its default: nb
+ * = nt = np = 1, the seed 0, and the distribution's standard parameters. A parameter that has no
  * default is marked as missing, and you must set it. */
 RANDGRID_API void randgrid_recipe_init(randgrid_recipe *recipe, randgrid_generator generator,
                                        randgrid_distribution distribution);

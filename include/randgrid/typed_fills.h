@@ -14,8 +14,8 @@
 
 enum { RG_UNKNOWN_TYPE = -1 };
 
-/* Under nvcc's --default-stream per-thread, stream 0 stands for cudaStreamPerThread, which has
- * the handle 2. The library itself would take 0 for the legacy stream. */
+/* Under nvcc's --default-stream per-thread, stream 0 stands for cudaStreamPerThread, which has the
+ * handle 2. The library itself would take 0 for the legacy stream. */
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
 #define RG_CALLERS_STREAM(stream) ((stream) ? (stream) : (void *)2)
 #else

@@ -1,9 +1,9 @@
 // One open dataset: its recipe, its stored values and, where it has them, its tile records.
 //
-// The tile records hold a checksum and a mark for each tile. Each
-// dataset that `generate` wrote has them. Its values and records are contiguous, so they
-// are read at their offsets in the plain file, from any thread. A dataset in a user's file has no
-// records, and may be chunked or compressed. It is read through HDF5, from the calling thread only.
+// The tile records hold a checksum and a mark for each tile. Each dataset that `generate` wrote has
+// them. Its values and records are contiguous, so they are read at their offsets in the plain file,
+// from any thread. A dataset in a user's file has no records, and may be chunked or compressed. It
+// is read through HDF5, from the calling thread only.
 #pragma once
 
 #include <string.h>

@@ -53,6 +53,7 @@ MPI_Info rg_hints_info(rg_hints hints) {
     return info;
 }
 
+// Uses the path itself as the name. Returns false if some MPI-IO could not take that name.
 static bool name_plainly(const char *path, rg_mpi_name *name) {
     *name = (rg_mpi_name){.descriptor = -1};
     snprintf(name->text, sizeof name->text, "%s%.*s", path[0] == '/' ? "" : "./",

@@ -86,9 +86,9 @@ static void note_request(int signal_number) {
     requested = true;
 }
 
-// SIGUSR1, SIGTERM and SIGINT are requests to stop at a checkpoint. This function
-// makes those signals set the calling thread's stop flag. It also makes a write beyond `ulimit -f`
-// fail, where it would otherwise kill the process.
+// SIGUSR1, SIGTERM and SIGINT are requests to stop at a checkpoint. This function makes those
+// signals set the calling thread's stop flag. It also makes a write beyond `ulimit -f` fail, where
+// it would otherwise kill the process.
 static void catch_stop_signals(void) {
     struct sigaction action = {.sa_handler = note_request, .sa_flags = SA_RESTART};
     rg_set_stop_flag(&requested);

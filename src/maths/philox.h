@@ -1,6 +1,6 @@
 // Philox4x32-10, of Salmon, Moraes, Dror and Shaw: ten rounds turn a 128-bit counter into a block
-// of four words. Draw j of substream s is word j mod 4 of the block whose counter is
-// s * 2^64 + floor(j / 4).
+// of four words. Draw j of substream s is word j mod 4 of the block whose counter is s * 2^64 +
+// floor(j / 4).
 #pragma once
 
 #include "lanes.h"
