@@ -54,7 +54,7 @@ def boxes_of_run(
         axis = next(k for k, step in enumerate(steps) if first % step == 0 and step <= values.size)
         count = min(values.size // steps[axis], shape[axis] - index[axis])
         size = count * steps[axis]
-        box = (*index[:axis], slice(index[axis], index[axis] + count))
+        box: tuple[int | slice, ...] = (*index[:axis], slice(index[axis], index[axis] + count))
         yield box, values[:size].reshape(count, *shape[axis + 1 :])
         first, values = first + size, values[size:]
 
