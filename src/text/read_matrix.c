@@ -122,10 +122,10 @@ static randgrid_status find_size(parser *self) {
         width = is_mostly_numbers(cells) ? rg_max_u64(width, cells->count) : width;
     }
     const line *last = &self->lines[self->count - 1];
-    if (width == 0)
-        return RG_REFUSAL("line %zu, '%.60s', is not a row of numbers", last->number, last->text);
-    self->names = has_row_names(self, width);
+    self->names = width > 0 && has_row_names(self, width);
     self->size = width - self->names;
+    if (self->size == 0)
+        return RG_REFUSAL("line %zu, '%.60s', is not a row of numbers", last->number, last->text);
     if (self->size > self->form->max_rows)
         return refuse_size(self);
     if (rows < self->size)

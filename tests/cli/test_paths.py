@@ -145,6 +145,7 @@ def test_a_matrix_as_people_save_it(text):
         ("1 0.5 0\n0.5 1 0\n", "square"),
         ("1 nan\nnan 1\n", "line 1"),
         ("1 0.5\n0.5 1\n0.5 1\n", "square"),
+        ("1\nsee note no 1\n", "line 2, 'see note no 1', is not a row"),
         ("l,0.5,0.2\n0.5,1,0\n0.2,0,1\n", "line 1: 'l' is not"),
         ("1,0.5,0\n0.5,1,0\n,0,1\n", "line 3: '' is not"),
         ("1;0,5\n#NV;1\n", "line 2: '#NV' is not"),

@@ -61,7 +61,7 @@ TEST(a_selection_has_the_stored_values_and_must_stay_inside_each_axis) {
     double all[5][7], found[6];
     assert_ok(randgrid_fill(randgrid_resolved_recipe(resolved), 0, 35, all));
     assert_ok(randgrid_resolved_cursor_open(resolved, &cursor));
-    uint64_t corners[] = {4 * 7, 1 * 7 + 1};
+    uint64_t corners[] = {28, 8}; // These are (4, 0) and (1, 1).
     randgrid_selection every_other = {{0, 1}, {1, 3}, {0, 2}, corners, 2};
     assert_ok(randgrid_cursor_fill_selection(cursor, &every_other, 0, 6, found));
     const double wanted[] = {all[4][1], all[4][3], all[4][5], all[1][2], all[1][4], all[1][6]};
