@@ -27,3 +27,39 @@ void rg_batch_store(rg_line_batch *batch) {
     }
     batch->lines = 0;
 }
+
+// Longer batches gain nothing, and would leave the first-level cache.
+enum { MAX_COLUMN_PATHS = 1024 };
+
+rg_column rg_column_of(rg_line_batch *batch, rg_box_axis across, const rg_box_walk *walk) {
+    const rg_plan *plan = batch->plan;
+    const size_t length = batch->box.line.count;
+    const size_t at_once =
+        rg_min_u64(MAX_COLUMN_PATHS, RG_BATCH_VALUES / length / RG_GROUP * RG_GROUP);
+    const size_t draws = RG_IS_PAIR(plan->mapping.transform.precision) ? 2 : 1;
+    for (size_t k = 0; k < length * draws; k++)
+        batch->words[k] = (uint32_t)(k / draws * at_once + k % draws * RG_BATCH_PLANE);
+    return (rg_column){.corner = rg_place_of(&plan->layout, walk->index),
+                       .paths = across.count,
+                       .path_step = rg_place_of(&plan->layout, across.step).path,
+                       .at_once = at_once,
+                       .offset = walk->offset,
+                       .stride = across.stride};
+}
+
+void rg_column_store(rg_line_batch *batch, const rg_column *column, rg_run paths) {
+    const size_t bytes = batch->plan->layout.value_bytes;
+    const rg_box_axis line = batch->box.line;
+    for (size_t point = 0; point < line.count; point++) {
+        char *to = batch->array +
+                   (column->offset + paths.first * column->stride + point * line.stride) * bytes;
+        char *values = column->stride == 1 ? to : (char *)batch->scratch;
+        batch->kernels->transform(
+            &batch->plan->mapping, rg_batch_plane(batch, 0) + point * column->at_once,
+            rg_batch_plane(batch, 1) + point * column->at_once, paths.count, values);
+        if (values != to && bytes == sizeof(uint32_t))
+            spread(values, paths.count, sizeof(uint32_t), column->stride, to);
+        else if (values != to)
+            spread(values, paths.count, sizeof(uint64_t), column->stride, to);
+    }
+}

@@ -287,10 +287,38 @@ static void draw_lines(rg_line_batch *batch) {
     }
 }
 
+// A column has a lane for each of RG_GROUP paths, and the whole group then skips to the next paths
+// at once. Setting that up takes as long as about a hundred single skips.
+static bool suits_column(const rg_plan *plan, uint64_t paths, uint64_t path_step) {
+    (void)plan, (void)path_step;
+    return paths >= 4 * (uint64_t)RG_GROUP;
+}
+
+static void draw_column(rg_line_batch *batch, const rg_column *column) {
+    const rg_mrg_grid *grid = &batch->plan->grid.mrg;
+    const size_t length = batch->box.line.count;
+    const rg_mrg_jump to_next_path =
+        rg_mrg_jump_of(rg_mrg_grid_distance(grid, column->path_step, 0));
+    const rg_mrg_matrix to_next_group = rg_mrg_matrix_of(
+        rg_mrg_grid_distance(grid, RG_GROUP * column->path_step, -(int64_t)length));
+    rg_mrg_group group;
+    rg_mrg_group_spread(&group, rg_mrg_grid_state(grid, column->corner.path, column->corner.point),
+                        &to_next_path);
+    for (uint64_t done = 0; done < column->paths; done += column->at_once) {
+        const rg_run paths = {done, rg_min_u64(column->at_once, column->paths - done)};
+        for (size_t lane = 0; lane < paths.count; lane += RG_GROUP) {
+            batch->kernels->mrg_draw(&group, batch->words, length * grid->draws_per_value,
+                                     rg_batch_plane(batch, 0) + lane);
+            batch->kernels->mrg_skip(&group, &to_next_group, &group);
+        }
+        rg_column_store(batch, column, paths);
+    }
+}
+
 static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     const rg_mrg_grid grid = rg_mrg_grid_simplified(&plan->grid.mrg);
     return panel_cost(&grid) < wide_cost(&grid) ? open_panel_source(&grid, kernels)
                                                 : open_wide_source(&grid, kernels);
 }
 
-const rg_cpu_family rg_mrg_cpu = {open_source, draw_lines};
+const rg_cpu_family rg_mrg_cpu = {open_source, draw_lines, suits_column, draw_column};

@@ -52,10 +52,10 @@ static void run_after(const rg_philox_grid *grid, const rg_kernels *kernels, rg_
 
 // Makes `count` draws of each of `paths` adjacent paths. Their draws number k go to to + places[k]
 // or, if `places` is NULL, to to + k * stride.
-static void run_across(const philox_source *self, uint64_t path, size_t paths, uint64_t point,
-                       size_t count, uint32_t *to, const uint32_t *places, size_t stride,
-                       uint32_t *unwanted) {
-    const rg_philox_place place = rg_philox_locate(&self->grid, path, point);
+static void run_across(const rg_philox_grid *grid, const rg_kernels *kernels, uint64_t path,
+                       size_t paths, uint64_t point, size_t count, uint32_t *to,
+                       const uint32_t *places, size_t stride, uint32_t *unwanted) {
+    const rg_philox_place place = rg_philox_locate(grid, path, point);
     for (size_t block = 0; 4 * block < place.phase + count; block++) {
         uint32_t *rows[4];
         for (size_t w = 0; w < 4; w++) {
@@ -63,8 +63,8 @@ static void run_across(const philox_source *self, uint64_t path, size_t paths, u
             rows[w] = k >= count ? unwanted : to + (places ? places[k] : k * stride);
         }
         const int words = (int)rg_min_u64(4, place.phase + count - 4 * block);
-        self->source.kernels->philox_across(&self->grid.keys, place.substream, paths,
-                                            place.block + block, rows, words);
+        kernels->philox_across(&grid->keys, place.substream, paths, place.block + block, rows,
+                               words);
     }
 }
 
@@ -122,8 +122,8 @@ static randgrid_status move_short_paths(rg_source *source, uint64_t index) {
     const size_t count = np * self->grid.draws_per_value;
     const size_t paths = self->blocks;
     uint32_t *rows = self->scratch + WINDOW_DRAWS + SPILL;
-    run_across(self, index / np, paths, 0, count, count == 1 ? source->first : rows, NULL, paths,
-               rows + count * paths);
+    run_across(&self->grid, source->kernels, index / np, paths, 0, count,
+               count == 1 ? source->first : rows, NULL, paths, rows + count * paths);
     if (count > 1)
         source->kernels->scatter(rows, paths, count, paths, self->places, in_draw_order(self));
     return end_window(self, (rg_run){index - index % np, paths * np});
@@ -131,7 +131,8 @@ static randgrid_status move_short_paths(rg_source *source, uint64_t index) {
 
 static void make_across(const philox_source *self, uint64_t path, uint64_t point, size_t count,
                         uint32_t *to) {
-    run_across(self, path, self->grid.nt, point, count, to, self->places, 0, self->scratch);
+    run_across(&self->grid, self->source.kernels, path, self->grid.nt, point, count, to,
+               self->places, 0, self->scratch);
 }
 
 static void make_transposed(const philox_source *self, uint64_t path, uint64_t point, size_t count,
@@ -241,4 +242,20 @@ static void draw_lines(rg_line_batch *batch) {
     }
 }
 
-const rg_cpu_family rg_philox_cpu = {open_source, draw_lines};
+// The kernel takes only consecutive substreams.
+static bool suits_column(const rg_plan *plan, uint64_t paths, uint64_t path_step) {
+    return plan->grid.philox.path_substreams && path_step == 1 && paths >= NARROWEST_ACROSS;
+}
+
+static void draw_column(rg_line_batch *batch, const rg_column *column) {
+    const rg_philox_grid *grid = &batch->plan->grid.philox;
+    for (uint64_t done = 0; done < column->paths; done += column->at_once) {
+        const rg_run paths = {done, rg_min_u64(column->at_once, column->paths - done)};
+        run_across(grid, batch->kernels, column->corner.path + done, paths.count,
+                   column->corner.point, batch->box.line.count * grid->draws_per_value,
+                   rg_batch_plane(batch, 0), batch->words, 0, batch->scratch);
+        rg_column_store(batch, column, paths);
+    }
+}
+
+const rg_cpu_family rg_philox_cpu = {open_source, draw_lines, suits_column, draw_column};

@@ -4,6 +4,9 @@
 // that a source makes for each.
 enum { SHORTEST_RUN = 1 << 14 };
 
+// With more points than this in each path, a line fills the vectors well enough by itself.
+enum { LONGEST_COLUMN_LINE = 16 };
+
 static const rg_cpu_family *family_of(const rg_plan *plan) {
 #define FAMILY(family) &rg_##family##_cpu,
     static const rg_cpu_family *const families[] = {RG_FAMILIES(FAMILY)};
@@ -50,6 +53,26 @@ static randgrid_status fill_runs(rg_plain_cursor *cursor, const rg_box *runs, ch
     return RANDGRID_OK;
 }
 
+// Fills a box whose last axis goes across paths as a series of columns, if its lines are short and
+// the family has a quicker way for those. Otherwise it does nothing, and returns false.
+static bool fill_columns(rg_line_batch *batch, const rg_box *lines) {
+    const rg_cpu_family *family = family_of(batch->plan);
+    if (!family->draw_column || lines->axes == 0 || lines->line.count > LONGEST_COLUMN_LINE)
+        return false;
+    const rg_box_axis across = lines->axis[lines->axes - 1];
+    const rg_place step = rg_place_of(&batch->plan->layout, across.step);
+    if (step.point != 0 || !family->suits_column(batch->plan, across.count, step.path))
+        return false;
+    batch->box = *lines;
+    batch->box.axes--;
+    rg_box_walk walk = rg_box_first_line(&batch->box);
+    do {
+        const rg_column column = rg_column_of(batch, across, &walk);
+        family->draw_column(batch, &column);
+    } while (rg_box_next_line(&batch->box, &walk) >= 0);
+    return true;
+}
+
 static randgrid_status fill_lines(rg_plain_cursor *cursor, const rg_box *box, void *array) {
     if (!cursor->batch)
         cursor->batch = rg_source_memory(sizeof *cursor->batch);
@@ -60,6 +83,8 @@ static randgrid_status fill_lines(rg_plain_cursor *cursor, const rg_box *box, vo
     batch->kernels = cursor->kernels;
     batch->array = array;
     const rg_box lines = rg_box_along_paths(box, &cursor->plan->layout);
+    if (fill_columns(batch, &lines))
+        return RANDGRID_OK;
     rg_box parts[2];
     for (int k = rg_box_cut_lines(&lines, RG_LONGEST_LINE, parts); k-- > 0;) {
         batch->box = parts[k];

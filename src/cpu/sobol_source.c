@@ -116,4 +116,4 @@ static void draw_lines(rg_line_batch *batch) {
     }
 }
 
-const rg_cpu_family rg_sobol_cpu = {open_source, draw_lines};
+const rg_cpu_family rg_sobol_cpu = {.open = open_source, .draw_lines = draw_lines};

@@ -29,6 +29,11 @@ typedef struct {
 
     // Optional. Draws a box whose lines are along paths, and no longer than RG_LONGEST_LINE.
     void (*draw_lines)(rg_line_batch *batch);
+
+    // Optional, and these two go together. `suits_column` says whether a column of `paths` paths,
+    // `path_step` apart, is better drawn by `draw_column` than line by line.
+    bool (*suits_column)(const rg_plan *plan, uint64_t paths, uint64_t path_step);
+    void (*draw_column)(rg_line_batch *batch, const rg_column *column);
 } rg_cpu_family;
 
 #define RG_DECLARE_CPU_FAMILY(family) extern const rg_cpu_family rg_##family##_cpu;

@@ -65,6 +65,35 @@ TEST(a_bad_box_is_refused_and_an_empty_one_does_nothing) {
     assert_ok(randgrid_fill_box(&recipe, &empty, NULL));
 }
 
+// The same few points of many paths take a way of their own, which random boxes seldom reach.
+TEST(a_column_of_points_has_the_values_of_ordinary_fills) {
+    enum { PATHS = 2100, STEPS = 23 };
+    static double all[PATHS][STEPS], found[PATHS * 18];
+    static const uint64_t lengths[] = {1, 2, 3, 16, 17}, path_counts[] = {7, 129, 2090};
+    for (unsigned kind = 0; kind < 8; kind++) {
+        randgrid_recipe recipe;
+        randgrid_recipe_init(&recipe, kind & 1 ? RANDGRID_PHILOX : RANDGRID_MRG32K3A,
+                             RANDGRID_NORMAL);
+        assert_ok(randgrid_recipe_set_shape(&recipe, 2, (uint64_t[]){PATHS, STEPS}, NULL));
+        recipe.resolution = kind & 2 ? 32 : 53;
+        recipe.spacing = kind & 4 ? RANDGRID_PACKED : RANDGRID_SUBSTREAM;
+        recipe.offset = kind;
+        recipe.first_substream = (UINT64_C(1) << 32) - 100; // Philox's counter carries.
+        assert_ok(randgrid_fill(&recipe, 0, (uint64_t)PATHS * STEPS, all));
+        for (size_t k = 0; k < RG_LENGTH(lengths) * RG_LENGTH(path_counts); k++) {
+            const uint64_t length = lengths[k % RG_LENGTH(lengths)];
+            const uint64_t paths = path_counts[k / RG_LENGTH(lengths)];
+            const randgrid_box box = {.axes = 2, .start = {3, 5}, .count = {paths, length}};
+            found[paths * length] = 0;
+            assert_ok(randgrid_fill_box(&recipe, &box, found));
+            for (uint64_t path = 0; path < paths; path++)
+                assert_memory_equal(found + path * length, &all[3 + path][5],
+                                    length * sizeof *found);
+            assert_true(found[paths * length] == 0);
+        }
+    }
+}
+
 TEST(a_count_gives_one_axis_with_the_values_of_one_path) {
     randgrid_recipe counted, laid_out;
     randgrid_recipe_init(&counted, RANDGRID_PHILOX, RANDGRID_UNIFORM);
@@ -105,6 +134,7 @@ int main(void) {
         cmocka_unit_test(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest),
         cmocka_unit_test(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills),
         cmocka_unit_test(a_bad_box_is_refused_and_an_empty_one_does_nothing),
+        cmocka_unit_test(a_column_of_points_has_the_values_of_ordinary_fills),
         cmocka_unit_test(a_count_gives_one_axis_with_the_values_of_one_path),
         cmocka_unit_test(a_shape_sets_the_layout_and_must_go_on_agreeing_with_it),
     };
