@@ -42,6 +42,13 @@ def python(bench: Bench) -> Iterator[Row]:
     seconds = timeit.repeat(lambda: z[2**49 + 12345], number=1000, repeat=bench.repeats)
     paths = [[1000 / each for each in seconds], [1 / 50e-6] * len(seconds)]
     yield compare("paths of 252 values a second", "50 µs", "a second", paths, 1)
+    for generator in ("philox", "mrg32k3a"):
+        z = normals(bench, shape=(2**18, 252), generator=generator)
+        step = partial(z.__getitem__, np.s_[:, 7])
+        draw = partial(np.random.default_rng(1).standard_normal, z.shape[0])
+        rates = [partial(rate, z.shape[0] / 1e6, each) for each in (step, draw)]
+        name = f"{generator} one step of every path"
+        yield bench.row(name, "NumPy's standard_normal", None, rates[0], rates[1])
 
 
 def gpu_python(bench: Bench) -> Iterator[Row]:

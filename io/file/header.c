@@ -101,52 +101,66 @@ static rg_file_state read_hdf5(const char *path, const char *name, rg_header *he
     return state;
 }
 
-// Returns RG_FILE_VALID if `path` is a regular file, which is then open.
+// What a file begins with, before HDF5 is asked to open it.
+typedef struct {
+    struct stat facts;
+    char bytes[4096];
+    size_t length;
+} file_start;
+
+// Returns 0, or the error number of the call that failed after setting the error message.
+static int read_start(const char *path, file_start *start) {
+    rg_file file;
+    if (rg_file_open(&file, path, false) != RANDGRID_OK)
+        return errno;
+    // A file that has become shorter fails to be read without setting errno.
+    errno = EIO;
+    // Opening has refreshed the node's cache, so the size is taken again.
+    randgrid_status status =
+        fstat(file.descriptor, &start->facts) == 0 ? RANDGRID_OK : rg_system_failure("read", path);
+    start->length = rg_min_u64((uint64_t)start->facts.st_size, sizeof start->bytes);
+    if (status == RANDGRID_OK)
+        status = rg_file_read(&file, 0, start->bytes, start->length);
+    const int error = status == RANDGRID_OK ? 0 : errno;
+    rg_file_close(&file);
+    return error;
+}
+
+// Returns RG_FILE_VALID if `path` is a regular file whose start could be read.
 //
-// For a second or so a node may remember a file that another node has removed or replaced, which
-// shows only when the file is opened. So that kind of failure is tried again.
-static rg_file_state open_plainly(const char *path, rg_file *file, struct stat *facts) {
+// For a second or so a node may remember a file that another node has removed or replaced. That
+// shows only when the file is opened, or even only when it is read, so such a failure is tried
+// again.
+static rg_file_state look_at(const char *path, file_start *start) {
     enum { TRIES = 30, MICROSECONDS_BETWEEN_TRIES = 100000 };
     for (int tries = 1;; tries++, usleep(MICROSECONDS_BETWEEN_TRIES)) {
-        const bool exists = stat(path, facts) == 0;
-        if (exists && !S_ISREG(facts->st_mode))
+        const bool exists = stat(path, &start->facts) == 0;
+        if (exists && !S_ISREG(start->facts.st_mode))
             return RG_FAIL(RG_FILE_INACCESSIBLE, "'%s' is not a regular file", path);
-        if (exists && rg_file_open(file, path, false) == RANDGRID_OK)
-            break;
-        const int error = errno;
-        const bool may_be_stale = error == ESTALE || (exists && error == ENOENT);
-        if (!may_be_stale || tries == TRIES) {
+        const int error = exists ? read_start(path, start) : errno;
+        if (error == 0)
+            return RG_FILE_VALID;
+        if (!exists)
             rg_system_failure("open", path);
+        const bool may_be_stale = error == ESTALE || (exists && error == ENOENT);
+        if (!may_be_stale || tries == TRIES)
             return error == ENOENT ? RG_FILE_ABSENT : RG_FILE_INACCESSIBLE;
-        }
     }
-    // Opening has refreshed the node's cache, so the size is taken again.
-    if (fstat(file->descriptor, facts) == 0)
-        return RG_FILE_VALID;
-    rg_system_failure("open", path);
-    rg_file_close(file);
-    return RG_FILE_INACCESSIBLE;
 }
 
 rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header) {
     static const char signature[8] = "\211HDF\r\n\032\n";
-    static const char zeros[4096];
-    struct stat facts;
-    rg_file file;
-    const rg_file_state state = open_plainly(path, &file, &facts);
+    file_start start;
+    static const char zeros[sizeof start.bytes];
+    const rg_file_state state = look_at(path, &start);
     if (state != RG_FILE_VALID)
         return state;
-    *header = (rg_header){.file_bytes = (uint64_t)facts.st_size, .inode = facts.st_ino};
-    char start[sizeof zeros];
-    const size_t length = rg_min_u64(header->file_bytes, sizeof start);
-    const bool readable = rg_file_read(&file, 0, start, length) == RANDGRID_OK;
-    rg_file_close(&file);
-    if (!readable)
-        return RG_FILE_INACCESSIBLE;
-    if (length > 0 && memcmp(start, signature, rg_min_u64(length, sizeof signature)) == 0)
+    *header = (rg_header){.file_bytes = (uint64_t)start.facts.st_size, .inode = start.facts.st_ino};
+    if (start.length > 0 &&
+        memcmp(start.bytes, signature, rg_min_u64(start.length, sizeof signature)) == 0)
         return read_hdf5(path, name, header);
-    rg_set_error("'%s' is %s", path, length ? "not an HDF5 file" : "empty");
-    return memcmp(start, zeros, length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;
+    rg_set_error("'%s' is %s", path, start.length ? "not an HDF5 file" : "empty");
+    return memcmp(start.bytes, zeros, start.length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;
 }
 
 // Returns 1, which ends the iteration, at the first object that `generate` does not write.
