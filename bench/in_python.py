@@ -14,9 +14,9 @@ from contenders import G_VALUES, Bench
 from measure import Row, compare
 
 
-def normals(bench: Bench, **keywords: Any) -> Any:
+def normals(bench: Bench, generator: str = "philox", **keywords: Any) -> Any:
     sys.path.insert(0, str(bench.build / "python"))
-    return importlib.import_module("randgrid").normal(generator="philox", seed=1, **keywords)
+    return importlib.import_module("randgrid").normal(generator=generator, seed=1, **keywords)
 
 
 def rate(
