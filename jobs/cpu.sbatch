@@ -12,6 +12,8 @@
 #SBATCH --signal=USR1@120
 set -euo pipefail
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+# If a rank crashes, srun ends the others after a minute. They would otherwise wait for it for ever.
+export SLURM_WAIT=${SLURM_WAIT:-60}
 read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 
 # Last, so that the job's exit code is randgrid's: 75 means submit the same job again.

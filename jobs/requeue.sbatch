@@ -13,6 +13,8 @@
 #SBATCH --open-mode=append
 set -euo pipefail
 export SRUN_CPUS_PER_TASK=${SLURM_CPUS_PER_TASK:-1} # which srun does not inherit in Slurm 22.05
+# If a rank crashes, srun ends the others after a minute. They would otherwise wait for it for ever.
+export SLURM_WAIT=${SLURM_WAIT:-60}
 read -ra launch <<<"${RANDGRID_LAUNCHER:-srun --mpi=pmix}"
 
 "${launch[@]}" "${RANDGRID:-randgrid}" generate "$@" &

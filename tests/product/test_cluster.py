@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import tempfile
+import warnings
 from pathlib import Path
 
 import h5py
@@ -255,13 +256,27 @@ def test_a_cut_off_node_is_reported_once_and_the_job_goes_on(cluster):
     assert fingerprint(on_server(cluster)) == unbroken(LONGER)
 
 
-def sbatch(cluster, *words, env=None):
+def sbatch_once(cluster, *words, env=None):
     wait_until(lambda: cluster.on("n1", "sinfo", "-h", "-o", "%D %t").stdout == "3 idle\n")
     options = ["--parsable", "--nodes=3", f"--chdir={SHARED}", f"--output={os.getcwd()}/log"]
     job = cluster.on("n1", "sbatch", *options, *words, env=env).stdout.strip()
-    wait_until(lambda: not cluster.on("n1", "squeue", "--noheader").stdout)
+    wait_until(lambda: not cluster.on("n1", "squeue", "--noheader").stdout, 180)
     state = cluster.on("n1", "scontrol", "show", "job", job).stdout
     return "JobState=COMPLETED" in state, Path("log").read_text()
+
+
+def sbatch(cluster, *words, env=None):
+    """Runs a job, and runs it again if Open MPI crashed as it started.
+
+    On a busy machine, Open MPI 4.1.4 under `srun --mpi=pmix` now and then lets a message reach a
+    rank that is still inside MPI_Init, which calls a null pointer. A crash of randgrid's own at
+    that address is reported as a warning if it happens once, and fails the test if it repeats.
+    """
+    completed, log = sbatch_once(cluster, *words, env=env)
+    if "Failing at address: (nil)" not in log:
+        return completed, log
+    warnings.warn(f"the job crashed, and is run again:\n{log}", stacklevel=2)
+    return sbatch_once(cluster, *words, env=env)
 
 
 # The tests' own way of starting mpirun's daemons gives place to Slurm's.
@@ -275,6 +290,16 @@ def test_the_job_scripts(cluster, script, launcher):
     completed, log = sbatch(cluster, *words, env=launcher)
     assert completed and "on 6 ranks" in log, log
     assert fingerprint(on_server(cluster)) == unbroken()
+
+
+def test_a_job_ends_when_one_of_its_ranks_dies(cluster):
+    Path("dies").write_text(
+        '#!/bin/sh\n[ "$SLURM_PROCID" != 0 ] || kill -KILL $$\nexec sleep 600\n'
+    )
+    Path("dies").chmod(0o755)
+    words = ["--ntasks-per-node=1", ROOT / "jobs/cpu.sbatch", "x.h5", *RECIPE.split()]
+    completed, log = sbatch(cluster, *words, env={"RANDGRID": os.path.abspath("dies")})
+    assert not completed and "First task exited" in log, log
 
 
 NEW_CLUSTER = ["--ntasks-per-node=1", ROOT / "jobs/new-cluster.sbatch", "."]
