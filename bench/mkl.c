@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "base/system.h"
 
 enum { AT_ONCE = 8192 };
 

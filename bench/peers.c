@@ -15,7 +15,7 @@
 
 #include <randgrid/randgrid.h>
 
-#include "base/clock.h"
+#include "base/system.h"
 
 // The recurrence in 64-bit integers, which is quicker than the usual form in doubles.
 static int scalar(uint64_t count) {

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
+#include "base/system.h"
 
 enum { EXIT_NO_GPU = 77, REPEATS = 7 };
 

@@ -1,5 +1,5 @@
 # The Python package. Its library is loaded by ctypes, so that it needs none of Python's headers.
-add_library(randgrid_python MODULE python/system.c io/file/plain.c io/file/space.c
+add_library(randgrid_python MODULE python/system.c io/file/plain.c
   ${randgrid_host_objects} ${randgrid_kernel_objects})
 target_link_options(randgrid_python PRIVATE
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)

@@ -1,7 +1,7 @@
 // Chooses how to fill a box. A box of a few long runs takes the family's ordinary fill for each
 // run. Any other box takes the family's kernel for lines, if it has one. Failing that, a slab of
 // consecutive stored values is made in temporary memory, and the box is copied out of it.
-#include "cuda/box_fill.h"
+#include "cuda/family.h"
 
 enum {
     SHORTEST_RUN = 1 << 22, // A run of this length is worth a launch of its own.
@@ -77,4 +77,43 @@ randgrid_status rg_gpu_fill_plain_box(const rg_gpu_order *order, const rg_box *b
         return rg_gpu_in_parts(order, &runs, span_of, LARGEST_SLAB, fill_from_slab);
     const rg_box lines = rg_box_along_paths(box, &order->plan->layout);
     return rg_gpu_in_parts(order, &lines, size_of, RG_LARGEST_BOX, fill_lines);
+}
+
+enum { THREADS_PER_MULTIPROCESSOR = 512 };
+_Static_assert((int)RG_LAUNCHED_AXES > (int)RG_BOX_AXES, "a line's pieces are one more");
+
+static rg_launched_axis launched(const rg_layout *layout, rg_box_axis axis) {
+    const rg_place step = rg_place_of(layout, axis.step);
+    return (rg_launched_axis){rg_divisor_of((uint32_t)axis.count), step.path, step.point, axis.step,
+                              axis.stride};
+}
+
+uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
+                      uint32_t longest) {
+    const uint64_t each = rg_box_size(box) / order->multiprocessors / THREADS_PER_MULTIPROCESSOR;
+    uint32_t piece = shortest;
+    while (piece < longest && piece < rg_min_u64(each, box->line.count))
+        piece *= 2;
+    return piece;
+}
+
+rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece) {
+    const rg_layout *layout = &order->plan->layout;
+    const rg_place corner = rg_place_of(layout, box->first);
+    const rg_box_axis line = box->line;
+    const uint64_t pieces = rg_divide_up(line.count, piece);
+    rg_box_launch launch = {
+        .mapping = order->plan->mapping,
+        .corner = (char *)order->values + box->offset * layout->value_bytes,
+        .path = corner.path,
+        .point = corner.point,
+        .length = line.count,
+        .stride = line.stride,
+        .piece = piece,
+        .threads = (uint32_t)(rg_box_size(box) / line.count * pieces),
+        .axes = 1,
+        .axis = {launched(layout, (rg_box_axis){pieces, piece * line.step, piece * line.stride})}};
+    for (int k = box->axes - 1; k >= 0; k--)
+        launch.axis[launch.axes++] = launched(layout, box->axis[k]);
+    return launch;
 }

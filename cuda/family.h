@@ -1,4 +1,5 @@
-// What each family of generators must provide on a GPU, and the helpers that the families share.
+// What the host code in this folder shares: what each family of generators must provide on a GPU,
+// and the ways to fill a box that are built on that.
 #pragma once
 
 #include "base/box.h"
@@ -45,3 +46,22 @@ uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t sho
 
 // Describes a launch with one thread for each piece, of up to `piece` values, of each line.
 rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uint32_t piece);
+
+const rg_gpu_family *rg_gpu_family_of(const rg_plan *plan);
+
+// Queues the fill of a box, for a plan that has no bridge and no correlation. The order's range is
+// ignored, and its `values` are the box's array.
+randgrid_status rg_gpu_fill_plain_box(const rg_gpu_order *order, const rg_box *box);
+
+// Halves a box, along its outermost axis first, until `measure` gives at most `limit` for every
+// part. It calls `fill` for each part.
+typedef randgrid_status rg_box_filler(const rg_gpu_order *order, const rg_box *box);
+randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
+                                uint64_t (*measure)(const rg_plan *, const rg_box *),
+                                uint64_t limit, rg_box_filler *fill);
+
+// Does what rg_gpu_fill_plain_box() does, for a plan that has a bridge or a correlation.
+randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box);
+
+// Loads the kernels that are no family's own: the one that copies boxes, and the plan's stage.
+randgrid_status rg_gpu_load_shared_kernels(const rg_plan *plan);

@@ -1,10 +1,15 @@
+// Implements gpu.h: choosing a device, and the entry points of fills.
 #include "cuda/gpu.h"
 
 #include <cuda.h>
 #include <stdio.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
+#include "cuda/family.h"
 #include "cuda/mrg_kernels.h"
 #include "cuda/runtime.h"
+#include "cuda/table_slots.h"
 
 randgrid_status rg_gpu_count(int *count) {
     *count = 0;
@@ -58,4 +63,158 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
         return RG_FAIL(RANDGRID_NO_DEVICE, "%s (compute capability %d.%d) cannot load kernels: %s",
                        gpu->name, properties.major, properties.minor, cudaGetErrorString(error));
     return RANDGRID_OK;
+}
+
+// A fill that is not prepared sends its tables to the device each
+// time. A prepared plan keeps them there.
+
+static randgrid_status fill_box(const rg_gpu_order *order, const rg_box *box) {
+    return order->plan->stage.factors ? rg_gpu_fill_by_stage(order, box)
+                                      : rg_gpu_fill_plain_box(order, box);
+}
+
+static bool can_host_read(const void *address) {
+    char byte;
+    return process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1,
+                            &(struct iovec){(void *)address, 1}, 1, 0) == 1;
+}
+
+// Refuses plain host memory, since a kernel that met it would ruin the caller's whole CUDA context.
+//
+// Asking about the stream comes first, since that gives a new thread its context, without which no
+// pointer has a device address. Memory from cudaMallocAsync in a capture has no place until its
+// graph runs, and CUDA then knows as little of it as of plain host memory. But the host cannot read
+// it.
+static randgrid_status check_pointer(const void *values, cudaStream_t stream) {
+    enum cudaStreamCaptureStatus capture;
+    struct cudaPointerAttributes memory;
+    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
+    RG_CUDA(cudaPointerGetAttributes(&memory, values));
+    if (memory.devicePointer || (capture != cudaStreamCaptureStatusNone && !can_host_read(values)))
+        return RANDGRID_OK;
+    return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
+}
+
+// Copies a table to the device. A permanent table has a slot of static device memory. Any other
+// goes to memory from the stream's pool, which `*lent` is set to.
+static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **lent) {
+    const void *on_host = table->cells;
+    if (!on_host)
+        return RANDGRID_OK;
+    void *on_device;
+    if (table->slot) {
+        RG_CUDA(rg_find_table_slot(table, &on_device));
+    } else {
+        RG_TRY(rg_refuse_capture(stream, "a recipe with tables of its own"));
+        RG_CUDA(cudaMallocAsync(lent, table->bytes, stream));
+        on_device = *lent;
+    }
+    table->cells = on_device;
+    return rg_copy_to_device(on_device, on_host, table->bytes, stream);
+}
+
+randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
+                              size_t host_threads) {
+    rg_plan on_device = *plan;
+    rg_gpu_order order = {
+        .plan = &on_device, .values = array, .stream = stream, .host_threads = host_threads};
+    RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
+    void *lent[RG_PLAN_TABLES] = {NULL};
+    randgrid_status status = RANDGRID_OK;
+    for (int k = 0; k < RG_PLAN_TABLES && status == RANDGRID_OK; k++)
+        status = send_table(rg_plan_table(&on_device, k), stream, &lent[k]);
+    if (status == RANDGRID_OK)
+        status = fill_box(&order, box);
+    for (int k = 0; k < RG_PLAN_TABLES; k++)
+        if (lent[k])
+            status = rg_free_after(status, lent[k], stream);
+    return status;
+}
+
+randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {
+    RG_BESIDE_CAPTURES;
+    RG_TRY(check_pointer(array, stream));
+    return rg_gpu_launch(plan, box, array, stream, 1);
+}
+
+static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        rg_table *table = rg_plan_table(&self->plan, k);
+        if (!table->cells)
+            continue;
+        RG_CUDA(cudaMalloc(&self->cells[k], table->bytes));
+        RG_CUDA(cudaMemcpyAsync(self->cells[k], table->cells, table->bytes, cudaMemcpyHostToDevice,
+                                order->stream));
+        table->cells = self->cells[k];
+    }
+    const rg_gpu_family *family = rg_gpu_family_of(&self->plan);
+    RG_TRY(family->load_kernels(&self->plan));
+    RG_TRY(rg_gpu_load_shared_kernels(&self->plan));
+    if (family->prepare)
+        RG_TRY(family->prepare(order, &self->of_family));
+    return RG_CUDA_STATUS(cudaStreamSynchronize(order->stream));
+}
+
+static randgrid_status prepare(rg_gpu_order order, rg_gpu_plan *prepared) {
+    RG_BESIDE_CAPTURES;
+    *prepared = (rg_gpu_plan){.plan = *order.plan};
+    RG_CUDA(cudaGetDevice(&prepared->device));
+    RG_TRY(rg_cuda_multiprocessors(&prepared->multiprocessors));
+    order.plan = &prepared->plan;
+    order.multiprocessors = prepared->multiprocessors;
+    RG_CUDA(cudaStreamCreateWithFlags(&order.stream, cudaStreamNonBlocking));
+    const randgrid_status status = set_up(prepared, &order);
+    (void)cudaStreamDestroy(order.stream);
+    if (status != RANDGRID_OK)
+        rg_gpu_release(prepared);
+    return status;
+}
+
+randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared) {
+    const rg_run all = {0, rg_value_count(&plan->layout)};
+    return prepare((rg_gpu_order){.plan = plan, .range = all, .host_threads = 1}, prepared);
+}
+
+randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size_t host_threads,
+                                         rg_gpu_plan *prepared) {
+    return prepare(
+        (rg_gpu_order){
+            .plan = plan, .range = range, .host_threads = host_threads, .is_for_tiles = true},
+        prepared);
+}
+
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
+                                     void *stream) {
+    RG_BESIDE_CAPTURES;
+    int device = 0;
+    RG_CUDA(cudaGetDevice(&device));
+    if (device != prepared->device)
+        return RG_FAIL(RANDGRID_BAD_ARGUMENT,
+                       "the recipe was prepared on GPU %d, but GPU %d is current", prepared->device,
+                       device);
+    RG_TRY(check_pointer(array, stream));
+    const rg_gpu_order order = {.plan = &prepared->plan,
+                                .values = array,
+                                .stream = stream,
+                                .multiprocessors = prepared->multiprocessors,
+                                .prepared = prepared->of_family};
+    return fill_box(&order, box);
+}
+
+void rg_gpu_release(rg_gpu_plan *prepared) {
+    if (prepared->multiprocessors == 0) // Nothing was set up.
+        return;
+    RG_BESIDE_CAPTURES;
+    // Freeing would create a context on whichever device is current.
+    const rg_gpu_context callers = rg_gpu_save_context();
+    rg_gpu_make_current(prepared->device);
+    if (prepared->of_family)
+        rg_gpu_family_of(&prepared->plan)->release(prepared->of_family);
+    prepared->of_family = NULL;
+    for (int k = 0; k < RG_PLAN_TABLES; k++) {
+        if (prepared->cells[k])
+            (void)cudaFree(prepared->cells[k]);
+        prepared->cells[k] = NULL;
+    }
+    rg_gpu_restore_context(callers);
 }

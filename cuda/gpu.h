@@ -34,6 +34,11 @@ void rg_gpu_restore_context(rg_gpu_context saved);
 // Queues a box that is not empty. `stream` is a cudaStream_t.
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream);
 
+// Does the same for an array that is known to be on the device. The host may use `host_threads`
+// threads for skip-ahead.
+randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
+                              size_t host_threads);
+
 // A plan that has been set up on one device, so that a fill only has to launch kernels.
 typedef struct {
     rg_plan plan; // Its tables point at `cells`, in device memory.
@@ -45,6 +50,11 @@ typedef struct {
 // Sets a plan up on the current device. `prepared` must not be moved until it is released. After a
 // failure there is nothing to release.
 randgrid_status rg_gpu_prepare(const rg_plan *plan, rg_gpu_plan *prepared);
+
+// Does the same, for long fills that all lie within `range`.
+randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size_t host_threads,
+                                         rg_gpu_plan *prepared);
+
 randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream);
 void rg_gpu_release(rg_gpu_plan *prepared);

@@ -4,7 +4,7 @@
 // that of a few neighbouring paths, and is what a GPU thread makes at a time.
 #include "cuda/family.h"
 #include "cuda/philox_kernels.h"
-#include "generators/philox.h"
+#include "generators/generator.h"
 
 enum {
     NARROWEST_DIRECT = 32, // the smallest nt whose rows are stored directly

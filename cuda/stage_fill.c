@@ -2,9 +2,7 @@
 // whole paths lie end to end in the caller's array, it works in place there. Any other box goes
 // through temporary memory from the stream's pool. The normals of the box's paths are made there
 // and turned into values, and the box is copied out of those.
-#include "cuda/stage_fill.h"
-
-#include "cuda/box_fill.h"
+#include "cuda/family.h"
 #include "cuda/stage_kernels.h"
 
 enum { LONGEST_LAUNCH = 1 << 30, LARGEST_SLAB = 1 << 24 };

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "base/threads.h"
-#include "cuda/fill.h"
+#include "cuda/gpu.h"
+#include "cuda/runtime.h"
 
 typedef struct {
     cudaStream_t stream;

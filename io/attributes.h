@@ -3,7 +3,7 @@
 
 #include "io/checksum.h"
 #include "io/hdf5_calls.h"
-#include "recipe/attributes.h"
+#include "recipe/encoding.h"
 
 typedef struct {
     randgrid_recipe recipe;
@@ -25,3 +25,23 @@ randgrid_status rg_attributes_read(hid_t values, rg_description *about);
 
 // Checks the recipe against its checksum, and against the attributes that are derived from it.
 randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about);
+
+// How a recipe's table, weights or correlation are stored. A short array is an attribute of the
+// values. A long array is a dataset beside them, which the attribute names.
+
+// The names that a recipe's long array and its dimension scale will get at `location`. A recipe has
+// at most one array. Both names are empty if that array is short.
+typedef struct {
+    rg_link_name array, scale;
+} rg_numbers_names;
+rg_numbers_names rg_numbers_names_of(hid_t location, const char *name,
+                                     const randgrid_recipe *recipe);
+
+// Stores an array for the open dataset `values`, which has the name `name` at `location`. A failure
+// leaves its cause on HDF5's error stack.
+bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
+                      randgrid_numbers numbers);
+
+// Reads an array of at most `most` numbers. They stay in memory until the process ends.
+randgrid_status rg_numbers_read(hid_t values, const char *attribute, size_t most,
+                                randgrid_numbers *numbers);

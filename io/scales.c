@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "io/hdf5_calls.h"
-#include "recipe/attributes.h"
+#include "recipe/encoding.h"
 
 typedef struct __attribute__((packed)) {
     hobj_ref_t dataset;

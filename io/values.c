@@ -1,9 +1,11 @@
 #include "io/values.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
 #include "base/box.h"
 #include "io/scales.h"
 #include "recipe/shape.h"
-#include <errno.h>
 
 hid_t rg_hdf5_type_of(const randgrid_recipe *recipe) {
     const rg_type *type = rg_type_of(recipe);
@@ -90,34 +92,51 @@ randgrid_status rg_values_write(const rg_hdf5_values *to, rg_run range, const vo
     return transfer(to, range, NULL, values);
 }
 
-bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
-                        const randgrid_recipe *recipe) {
-    *collective = (rg_collective){.recipe = recipe, .transfer = H5Pcreate(H5P_DATASET_XFER)};
-    if (H5Pset_dxpl_mpio(collective->transfer, H5FD_MPIO_COLLECTIVE) < 0)
+enum { CHUNK_CACHE_BYTES = 256 << 20, CHUNK_CACHE_SLOTS = 100003 };
+
+bool rg_names_add(rg_names *names, const char *path) {
+    path += strspn(path, "/");
+    const size_t bytes = strlen(path) + 2;
+    char *longer = realloc(names->text, names->bytes + bytes);
+    if (!longer)
         return false;
-    collective->values = H5Dopen2(location, name, H5P_DEFAULT);
-    return collective->values >= 0;
+    longer[names->bytes] = '/';
+    memcpy(longer + names->bytes + 1, path, bytes - 1);
+    *names = (rg_names){longer, names->bytes + bytes, names->count + 1};
+    return true;
 }
 
-static bool select_range(hid_t space, const randgrid_recipe *recipe, rg_run range) {
-    bool selected = H5Sselect_none(space) >= 0;
-    for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
-        const uint64_t size = rg_select_first_box(space, how, recipe, range);
-        selected = size > 0;
-        range = (rg_run){range.first + size, range.count - size};
-    }
-    return selected;
+// A dataset has a recipe if it has either of two attributes. Losing one of them then does not hide
+// the dataset from `verify`.
+static bool has_recipe(hid_t object) {
+    return H5Iget_type(object) == H5I_DATASET &&
+           (H5Aexists(object, "storage_index") != 0 || H5Aexists(object, "draw_index") != 0);
 }
 
-bool rg_collective_write(const rg_collective *collective, rg_run range, const void *values) {
-    const hsize_t count = range.count;
-    RG_HANDLE in_file = H5Dget_space(collective->values);
-    RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
-    return select_range(in_file, collective->recipe, range) &&
-           H5Dwrite(collective->values, rg_hdf5_type_of(collective->recipe), in_memory, in_file,
-                    collective->transfer, values ? values : "") >= 0;
+static herr_t visit(hid_t root, const char *name, const H5L_info_t *link, void *names) {
+    if (link->type != H5L_TYPE_HARD)
+        return 0;
+    RG_HANDLE object = H5Oopen(root, name, H5P_DEFAULT);
+    return object >= 0 && (!has_recipe(object) || rg_names_add(names, name)) ? 0 : -1;
 }
 
-bool rg_collective_close(rg_collective *collective) {
-    return H5Pclose(collective->transfer) >= 0 && H5Dclose(collective->values) >= 0;
+randgrid_status rg_catalogue_list(hid_t file, rg_names *names) {
+    if (H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, visit, names) < 0)
+        return RG_FAILURE("its objects cannot all be listed (%s)", rg_hdf5_last_cause().text);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_catalogue_open(hid_t location, const char *name, hid_t *values,
+                                  rg_description *about) {
+    RG_HANDLE access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_chunk_cache(access, CHUNK_CACHE_SLOTS, CHUNK_CACHE_BYTES, 1);
+    *about = (rg_description){0};
+    *values = H5Dopen2(location, name, access);
+    if (*values < 0)
+        return RG_REFUSAL("there is no dataset '%s'", name);
+    if (!has_recipe(*values))
+        return RG_REFUSAL("the dataset '%s' has no recipe", name);
+    if (rg_values_describe(*values, "it", about) != RANDGRID_OK)
+        return RG_FAILURE("the dataset '%s' cannot be read: %s", name, rg_error_message());
+    return RANDGRID_OK;
 }

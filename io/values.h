@@ -1,10 +1,12 @@
 // The HDF5 dataset that holds a recipe's values, under any name and in any group: how it is
-// created, checked, read and written.
+// created, found, checked, read and written.
 //
 // Functions that return a bool or a handle leave the cause of a failure on HDF5's error stack.
 #pragma once
 
-#include "base/run.h"
+#include <string.h>
+
+#include "base/runs.h"
 #include "io/attributes.h"
 
 // The type that the recipe's values have in a file, which is also their type in memory.
@@ -38,16 +40,25 @@ typedef struct {
 randgrid_status rg_values_read(const rg_hdf5_values *from, rg_run range, void *values);
 randgrid_status rg_values_write(const rg_hdf5_values *to, rg_run range, const void *values);
 
-// A dataset that is open for collective writes, in a file that all ranks have opened with MPI-IO.
-// The three functions on it are collective.
+// A list of paths from a file's root. They lie one after another in `text`, each with its final
+// zero. The owner frees `text`.
 typedef struct {
-    const randgrid_recipe *recipe;
-    hid_t values, transfer;
-} rg_collective;
+    char *text;
+    size_t bytes, count;
+} rg_names;
 
-bool rg_collective_open(rg_collective *collective, hid_t location, const char *name,
-                        const randgrid_recipe *recipe);
+#define RG_EACH_NAME(name, names)                                                                  \
+    for (const char *name = (names).text; (names).count && name < (names).text + (names).bytes;    \
+         name += strlen(name) + 1)
 
-// Writes at most one tile from each rank. A rank with nothing to write joins with an empty range.
-bool rg_collective_write(const rg_collective *collective, rg_run range, const void *values);
-bool rg_collective_close(rg_collective *collective);
+// Appends a path, with a slash in front if it has none. Returns false if there is no memory.
+bool rg_names_add(rg_names *names, const char *path);
+
+// Lists the datasets that have a recipe, in the order of their names. It follows no soft or
+// external link.
+randgrid_status rg_catalogue_list(hid_t file, rg_names *names);
+
+// Opens such a dataset and reads its description. If it is chunked, it gets a cache so large that
+// reading a tile unpacks each chunk only once. Release `*values` even if this fails.
+randgrid_status rg_catalogue_open(hid_t location, const char *name, hid_t *values,
+                                  rg_description *about);

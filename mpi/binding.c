@@ -4,7 +4,7 @@
 #include <sched.h>
 #include <string.h>
 
-#include "base/cgroup.h"
+#include "base/system.h"
 
 // A container's quota of processor time is shared by the node's ranks that are in that container.
 static double share_of_quota(const rg_team *team) {

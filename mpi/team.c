@@ -2,7 +2,10 @@
 
 #include <stdalign.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+#include "recipe/encoding.h"
 
 enum { ITEMS_TAG };
 
@@ -70,6 +73,17 @@ randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, 
     return RANDGRID_OK;
 }
 
+randgrid_status rg_team_broadcast_allocated(const rg_team *team, randgrid_status leaders,
+                                            void **data, size_t *bytes) {
+    RG_TRY(rg_team_broadcast(team, leaders, bytes, sizeof *bytes));
+    if (*bytes == 0)
+        return RANDGRID_OK;
+    if (!rg_leads(team))
+        *data = malloc(*bytes);
+    RG_TRY(rg_team_agree(team, *data ? RANDGRID_OK : RG_NO_MEMORY()));
+    return rg_team_broadcast(team, RANDGRID_OK, *data, *bytes);
+}
+
 void rg_team_sum(const rg_team *team, uint64_t *numbers, size_t count) {
     WAIT(team, MPI_Allreduce(MPI_IN_PLACE, numbers, (int)count, MPI_UINT64_T, MPI_SUM, team->all));
 }
@@ -120,4 +134,56 @@ void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t
             take(context, buffer, received);
         }
     }
+}
+
+typedef struct {
+    rg_run_list *list;
+    randgrid_status status;
+} run_collector;
+
+static void collect_runs(void *context, const void *runs, size_t count) {
+    run_collector *self = context;
+    for (size_t k = 0; k < count && self->status == RANDGRID_OK; k++)
+        self->status = rg_run_list_add(self->list, ((const rg_run *)runs)[k]);
+}
+
+randgrid_status rg_team_gather_runs(const rg_team *team, const rg_run_list *mine,
+                                    rg_run_list *all) {
+    run_collector collector = {all, RANDGRID_OK};
+    rg_team_gather(team, mine->runs, mine->length, sizeof(rg_run), collect_runs, &collector);
+    return rg_team_agree(team, collector.status);
+}
+
+static void append(void *stream, const void *bytes, size_t length) {
+    fwrite(bytes, 1, length, stream);
+}
+
+static randgrid_status encode(const randgrid_recipe *recipe, char **bytes, size_t *length) {
+    FILE *stream = open_memstream(bytes, length);
+    if (!stream)
+        return RG_NO_MEMORY();
+    rg_encode(recipe, append, stream);
+    const bool failed = ferror(stream);
+    return fclose(stream) != 0 || failed ? RG_NO_MEMORY() : RANDGRID_OK;
+}
+
+randgrid_status rg_team_broadcast_recipe(const rg_team *team, randgrid_recipe *recipe) {
+    char *bytes = NULL;
+    size_t length = 0;
+    const randgrid_status encoded = rg_leads(team) ? encode(recipe, &bytes, &length) : RANDGRID_OK;
+    randgrid_status status = rg_team_broadcast_allocated(team, encoded, (void **)&bytes, &length);
+    if (status == RANDGRID_OK)
+        status = rg_team_agree(team, rg_decode(bytes, length, recipe));
+    free(bytes);
+    return status;
+}
+
+randgrid_status rg_team_check_same_recipe(const rg_team *team, const randgrid_recipe *recipe) {
+    randgrid_recipe leaders = *recipe;
+    RG_TRY(rg_team_broadcast_recipe(team, &leaders));
+    const rg_differences found = rg_recipe_differences(&leaders, recipe);
+    return rg_team_agree(team, found.count
+                                   ? RG_REFUSAL("%s %s not the same as on rank 0", found.options,
+                                                found.count == 1 ? "is" : "are")
+                                   : RANDGRID_OK);
 }

@@ -8,8 +8,9 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
-#include "base/run.h"
+#include "base/runs.h"
 #include "base/status.h"
+#include "recipe/recipe.h"
 
 // What a rank is waiting for, so that another of its threads can notice a stall.
 typedef struct {
@@ -53,6 +54,11 @@ randgrid_status rg_team_agree(const rg_team *team, randgrid_status mine);
 randgrid_status rg_team_broadcast(const rg_team *team, randgrid_status leaders, void *data,
                                   size_t bytes);
 
+// Does the same for memory from malloc() whose length only the leader knows. On the other ranks
+// `*data` must start as NULL. Each rank frees its own `*data`, even after a failure.
+randgrid_status rg_team_broadcast_allocated(const rg_team *team, randgrid_status leaders,
+                                            void **data, size_t *bytes);
+
 // Runs `call`, which returns a status, on the leader alone, and gives all ranks its outcome.
 #define RG_ON_LEADER(team, call)                                                                   \
     rg_team_broadcast(team, rg_leads(team) ? (call) : RANDGRID_OK, NULL, 0)
@@ -70,3 +76,12 @@ void rg_team_combine(const rg_team *team, MPI_Op operation, double *numbers, siz
 typedef void rg_take_items(void *context, const void *items, size_t count);
 void rg_team_gather(const rg_team *team, const void *items, size_t count, size_t item_bytes,
                     rg_take_items *take, void *context);
+
+// Adds every rank's runs to the leader's `all`, in the order of the ranks.
+randgrid_status rg_team_gather_runs(const rg_team *team, const rg_run_list *mine, rg_run_list *all);
+
+// Gives every rank the leader's recipe, which is sent in its canonical encoding.
+randgrid_status rg_team_broadcast_recipe(const rg_team *team, randgrid_recipe *recipe);
+
+// Refuses if any rank's recipe differs from the leader's, and names the fields that differ.
+randgrid_status rg_team_check_same_recipe(const rg_team *team, const randgrid_recipe *recipe);

@@ -1,7 +1,7 @@
 // Two questions that the Python package has for the operating system, which the library's public
 // API does not cover. Everything else that the package calls is in <randgrid/bindings.h>.
-#include "base/cgroup.h"
-#include "io/file/space.h"
+#include "base/system.h"
+#include "io/file/plain.h"
 
 // Returns the memory limit of this process's control group, which is infinite if it has none.
 RANDGRID_API double randgrid_py_memory_limit(void) { return rg_cgroup_memory_bytes().amount; }

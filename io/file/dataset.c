@@ -1,13 +1,13 @@
 #include "io/file/dataset.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/catalogue.h"
-#include "io/file/same_file.h"
-#include "mpi/recipes.h"
+#include "io/file/nodes.h"
+#include "io/values.h"
+#include "mpi/team.h"
 #include "recipe/encoding.h"
-#include <stdlib.h>
 
 // Tile records are read and written for this many tiles at a time, so that memory stays bounded.
 enum { RECORDS_AT_ONCE = 8192 };
@@ -142,12 +142,15 @@ randgrid_status rg_dataset_write_checksums(const rg_dataset *dataset, rg_run til
                          tiles.count * sizeof *checksums);
 }
 
-randgrid_status rg_dataset_mark_tiles(const rg_dataset *dataset, rg_run tiles, rg_tile_mark mark) {
+randgrid_status rg_dataset_mark_tiles(const rg_dataset *dataset, const rg_run_list *tiles,
+                                      rg_tile_mark mark) {
     uint8_t marks[RECORDS_AT_ONCE];
     memset(marks, (int)mark, sizeof marks);
-    for (uint64_t tile = tiles.first; tile < rg_run_end(tiles); tile += RECORDS_AT_ONCE)
-        RG_TRY(rg_file_write(&dataset->file, dataset->header.done_at + tile, marks,
-                             rg_min_u64(RECORDS_AT_ONCE, rg_run_end(tiles) - tile)));
+    for (rg_run_walk walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total}); walk.left > 0;) {
+        const rg_run run = rg_run_walk_next_run(&walk, RECORDS_AT_ONCE);
+        RG_TRY(
+            rg_file_write(&dataset->file, dataset->header.done_at + run.first, marks, run.count));
+    }
     return RANDGRID_OK;
 }
 
@@ -167,10 +170,9 @@ randgrid_status rg_dataset_find_tiles(const rg_dataset *dataset, rg_run tiles, r
 
 randgrid_status rg_dataset_count_missing(const rg_dataset *dataset, rg_run tiles,
                                          uint64_t *missing) {
-    rg_run_list list = {0};
+    RG_RUN_LIST(list);
     const randgrid_status status = rg_dataset_find_tiles(dataset, tiles, RG_TILE_MISSING, &list);
     *missing = list.total;
-    rg_run_list_free(&list);
     return status;
 }
 
@@ -201,8 +203,7 @@ static randgrid_status read_digest(const rg_dataset *dataset, rg_digest *digest,
     rg_hasher hasher;
     rg_hasher_start(&hasher);
     rg_file_drop_cache(&dataset->file);
-    RG_TRY(
-        add_checksums(dataset, (rg_run){0, rg_tile_count(&dataset->header.layout)}, &hasher, sum));
+    RG_TRY(add_checksums(dataset, rg_all_tiles(dataset), &hasher, sum));
     *digest = rg_hasher_digest(&hasher);
     return RANDGRID_OK;
 }
@@ -222,8 +223,7 @@ static randgrid_status confirm(const rg_dataset *dataset, uint64_t known, rg_dig
     RG_TRY(rg_file_check_name(&dataset->file));
     RG_TRY(rg_header_read(dataset->file.path, dataset->ref.name, &again));
     RG_TRY(read_digest(dataset, digest, &stored));
-    RG_TRY(rg_dataset_count_missing(dataset, (rg_run){0, rg_tile_count(&dataset->header.layout)},
-                                    &missing));
+    RG_TRY(rg_dataset_count_missing(dataset, rg_all_tiles(dataset), &missing));
     if (stored == known && missing == 0 && again.values_at == dataset->header.values_at &&
         rg_recipe_differences(&again.about.recipe, &dataset->header.about.recipe).count == 0)
         return RANDGRID_OK;
@@ -239,28 +239,16 @@ randgrid_status rg_dataset_confirm(const rg_dataset *dataset, const rg_team *tea
                              digest, sizeof *digest);
 }
 
-static randgrid_status broadcast_list(const rg_team *team, randgrid_status found,
-                                      rg_run_list *list) {
-    uint64_t sizes[2] = {list->length, list->total};
-    RG_TRY(rg_team_broadcast(team, found, sizes, sizeof sizes));
-    if (!rg_leads(team))
-        *list = (rg_run_list){calloc(sizes[0] + 1, sizeof(rg_run)), sizes[0], sizes[0], sizes[1]};
-    RG_TRY(rg_team_agree(team, list->runs || sizes[0] == 0 ? RANDGRID_OK : RG_NO_MEMORY()));
-    return rg_team_broadcast(team, RANDGRID_OK, list->runs, list->length * sizeof(rg_run));
-}
-
 // Only the leader reads /done, so the ranks cannot see different marks in it.
 randgrid_status rg_share_marked_tiles(const rg_dataset *dataset, const rg_team *team,
                                       rg_tile_mark mark, rg_run_list *mine, uint64_t *total) {
-    const rg_run all = {0, rg_tile_count(&dataset->header.layout)};
-    rg_run_list marked = {0};
-    randgrid_status status = broadcast_list(
-        team, rg_leads(team) ? rg_dataset_find_tiles(dataset, all, mark, &marked) : RANDGRID_OK,
-        &marked);
-    if (status == RANDGRID_OK)
-        status = rg_team_agree(
-            team, rg_run_list_add_part(mine, &marked, rg_team_part(team, marked.total)));
-    *total = marked.total;
-    rg_run_list_free(&marked);
-    return status;
+    RG_RUN_LIST(marked);
+    const randgrid_status found =
+        rg_leads(team) ? rg_dataset_find_tiles(dataset, rg_all_tiles(dataset), mark, &marked)
+                       : RANDGRID_OK;
+    size_t bytes = marked.length * sizeof(rg_run);
+    RG_TRY(rg_team_broadcast_allocated(team, found, (void **)&marked.runs, &bytes));
+    marked.length = bytes / sizeof(rg_run);
+    marked.total = *total = rg_team_largest(team, marked.total);
+    return rg_team_agree(team, rg_run_list_add_part(mine, &marked, rg_team_part(team, *total)));
 }

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#include "base/run_list.h"
+#include "base/runs.h"
 #include "io/file/header.h"
 #include "io/file/plain.h"
 #include "io/values.h"
@@ -61,6 +61,10 @@ static inline const randgrid_recipe *rg_dataset_recipe(const rg_dataset *dataset
     return &dataset->header.about.recipe;
 }
 
+static inline rg_run rg_all_tiles(const rg_dataset *dataset) {
+    return (rg_run){0, rg_tile_count(&dataset->header.layout)};
+}
+
 // Returns the position in the file of value number `value`.
 static inline uint64_t rg_dataset_offset(const rg_dataset *dataset, uint64_t value) {
     return dataset->header.values_at + value * dataset->header.layout.value_bytes;
@@ -82,7 +86,8 @@ randgrid_status rg_dataset_write_checksums(const rg_dataset *dataset, rg_run til
 // file has read the tile back and found it right, so no later run need do so.
 typedef enum { RG_TILE_MISSING = 0, RG_TILE_DONE = 1, RG_TILE_CHECKED = 2 } rg_tile_mark;
 
-randgrid_status rg_dataset_mark_tiles(const rg_dataset *dataset, rg_run tiles, rg_tile_mark mark);
+randgrid_status rg_dataset_mark_tiles(const rg_dataset *dataset, const rg_run_list *tiles,
+                                      rg_tile_mark mark);
 
 // Adds to `found` each of `tiles` that has the mark. A byte that is no mark counts as missing.
 randgrid_status rg_dataset_find_tiles(const rg_dataset *dataset, rg_run tiles, rg_tile_mark mark,

@@ -1,4 +1,5 @@
-// What a file that `generate` wrote says about one of its datasets.
+// The layout of a file that `generate` wrote: how it is made, and what it says about one of its
+// datasets.
 //
 // Such a dataset is three arrays: the values, a checksum for each tile, and a mark for each tile.
 // All three are contiguous and little-endian. Once the header has been checked, they are read at
@@ -6,6 +7,7 @@
 #pragma once
 
 #include "io/attributes.h"
+#include "io/file/plain.h"
 #include "mpi/team.h"
 
 #define RG_MAIN_DATASET "/values"
@@ -44,9 +46,40 @@ static inline randgrid_status rg_header_read(const char *path, const char *name,
 // Whether the dataset `name` was written with tile records, and is not a copy of one that was.
 bool rg_has_tile_records(hid_t file, const char *name);
 
+// Whether each tile's pages hold nothing else that is written at the same time. That is so in every
+// new file, but not in those under 64 MiB that randgrid 1.0.0 and 1.1.0 laid out.
+bool rg_tiles_have_own_pages(const rg_header *header);
+
 // Whether a valid file holds nothing but /values and what `generate` wrote beside it.
 bool rg_holds_only_generated(const char *path);
 
 // Collective. Gives every rank the leader's status and, if that is RANDGRID_OK, its header.
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header);
+
+// The only writes of HDF5 metadata to a generated file: at its start and at its end. One rank makes
+// them, without MPI-IO, so they cannot hang, and their bytes do not depend on the number of ranks.
+
+// A dataset that a generated file is to hold.
+typedef struct {
+    const char *name; // a slash and then one name, such as "/values"
+    randgrid_recipe recipe;
+    rg_digest digest; // Empty until the dataset is known to be whole.
+} rg_named_recipe;
+
+typedef struct {
+    rg_named_recipe *items;
+    size_t count;
+} rg_named_recipes;
+
+#define RG_EACH_NAMED_RECIPE(item, list)                                                           \
+    for (rg_named_recipe *item = (list).items; item < (list).items + (list).count; item++)
+
+// Returns a little more than the file's final size.
+uint64_t rg_file_bytes_needed(rg_named_recipes datasets);
+
+// Makes a file of full length in which no tile is done.
+randgrid_status rg_metadata_create(const char *path, rg_named_recipes datasets);
+
+// Sets a dataset's digest and then its `complete`, and syncs the file after each.
+randgrid_status rg_metadata_seal(const rg_file *file, const char *name, const rg_digest *digest);

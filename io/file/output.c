@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/file/space.h"
+#include "io/file/plain.h"
 #include "recipe/encoding.h"
 #include "text/command.h"
 

@@ -3,8 +3,8 @@
 // these.
 #pragma once
 
+#include "io/file/header.h"
 #include "io/file/lock.h"
-#include "io/file/metadata.h"
 #include "io/file/mpi_file.h"
 
 typedef enum {

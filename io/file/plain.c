@@ -5,12 +5,15 @@
 #include <linux/magic.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "base/integers.h"
+#include "base/strings.h"
 
 randgrid_status rg_system_failure(const char *action, const char *path) {
     return RG_FAILURE("cannot %s '%s': %s", action, path, strerror(errno));
@@ -88,8 +91,10 @@ randgrid_status rg_file_read(const rg_file *file, uint64_t offset, void *data, s
     for (size_t done = 0; done < bytes;) {
         const ssize_t got =
             pread(file->descriptor, (char *)data + done, bytes - done, (off_t)(offset + done));
-        if (got == 0)
+        if (got == 0) {
+            errno = EIO;
             return RG_FAILURE("'%s' is truncated", file->path);
+        }
         if (got < 0 && errno != EINTR)
             return rg_system_failure("read", file->path);
         done += got > 0 ? (size_t)got : 0;
@@ -181,4 +186,71 @@ randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_
     }
     const rg_path folder = rg_folder_of(to);
     return sync_folder(folder.text);
+}
+
+static randgrid_status check_limit(const char *path, uint64_t bytes) {
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        limit.rlim_cur < bytes)
+        return RG_FAILURE("'%s' needs %s, but the file size limit (ulimit -f) is %s", path,
+                          rg_size_words((double)bytes).text,
+                          rg_size_words((double)limit.rlim_cur).text);
+    return RANDGRID_OK;
+}
+
+// `is_known` says whether `disk` could be read. Some network file systems report no size at all.
+static randgrid_status check_disk(const char *path, bool is_known, const struct statvfs *disk,
+                                  double bytes) {
+    if (!is_known || disk->f_blocks == 0)
+        return RANDGRID_OK;
+    const double available = (double)disk->f_bavail * (double)disk->f_frsize;
+    if (bytes > available)
+        return RG_FAILURE("not enough space for '%s': it needs %s, and %s is free", path,
+                          rg_size_words(bytes).text, rg_size_words(available).text);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_space_check(const char *path, uint64_t bytes) {
+    struct stat file;
+    const double held = stat(path, &file) == 0 ? 512 * (double)file.st_blocks : 0;
+    RG_TRY(check_limit(path, bytes));
+    const rg_path folder = rg_folder_of(path);
+    struct statvfs disk;
+    return check_disk(path, statvfs(folder.text, &disk) == 0, &disk, (double)bytes - held);
+}
+
+// The arguments are always valid, so EINVAL can only mean that the mode is not supported. Some
+// network file systems say the same with EPROTO.
+static randgrid_status allocate(const rg_file *file, int mode, off_t start, off_t bytes) {
+    int result;
+    do
+        result = fallocate(file->descriptor, mode, start, bytes);
+    while (result != 0 && errno == EINTR);
+    const bool failed =
+        result != 0 && !rg_means_unsupported(errno) && errno != EPROTO && errno != EINVAL;
+    return failed ? rg_system_failure("reserve space for", file->path) : RANDGRID_OK;
+}
+
+randgrid_status rg_space_reserve(const char *path) {
+    rg_file file;
+    RG_TRY(rg_file_open(&file, path, true));
+    const randgrid_status status = allocate(&file, 0, 0, lseek(file.descriptor, 0, SEEK_END));
+    rg_file_close(&file);
+    return status;
+}
+
+randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes) {
+    struct stat facts;
+    struct statvfs disk;
+    if (fstat(file->descriptor, &facts) != 0)
+        return rg_system_failure("measure", file->path);
+    const off_t end = facts.st_size;
+    RG_TRY(check_limit(file->path, (uint64_t)end + bytes));
+    RG_TRY(check_disk(file->path, fstatvfs(file->descriptor, &disk) == 0, &disk, (double)bytes));
+    const randgrid_status status = allocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes);
+    // A reservation that fails keeps the space that it did get. Truncating the file to its own
+    // length gives that back.
+    if (status != RANDGRID_OK && ftruncate(file->descriptor, end) != 0)
+        return rg_system_failure("give back space in", file->path);
+    return status;
 }

@@ -1,4 +1,5 @@
-// Plain files and their paths. Error messages name the file and the cause.
+// Plain files, their paths and their space on the disk. Error messages name the file and the cause,
+// and a failed read or write also leaves its cause in errno.
 #pragma once
 
 #include <limits.h>
@@ -25,6 +26,8 @@ typedef struct {
     int descriptor; // -1 when closed
     const char *path;
 } rg_file;
+
+enum { RG_LARGEST_PAGE = 64 << 10 }; // as on POWER and on some Arm systems
 
 #define RG_NO_FILE ((rg_file){.descriptor = -1})
 
@@ -55,3 +58,15 @@ randgrid_status rg_copy_permissions(const char *model, const rg_file *file, mode
 // Syncs an open file, renames it within its folder, and syncs the folder. If another file has taken
 // its path meanwhile, this fails, and does not leave that other file under the new name.
 randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_replace);
+
+// Disk space is checked and reserved before generating, since MPI-IO copes badly with a full disk.
+
+// Fails unless there is room for the file at `path`, which need not exist, to grow to `bytes`.
+randgrid_status rg_space_check(const char *path, uint64_t bytes);
+
+// Allocates the whole of an existing file, where the file system can.
+randgrid_status rg_space_reserve(const char *path);
+
+// Allocates `bytes` past the end of a file without changing its length, which is left to HDF5. If
+// that fails, the file is as it was.
+randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes);

@@ -6,9 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "io/file/same_file.h"
-#include "io/file/shared_pages.h"
-#include "io/file/space.h"
+#include "io/file/nodes.h"
+#include "io/file/plain.h"
 
 randgrid_status rg_check_location(hid_t location) {
     const H5I_type_t type = H5Iis_valid(location) > 0 ? H5Iget_type(location) : H5I_BADID;

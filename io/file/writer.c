@@ -1,6 +1,14 @@
 #include "io/file/writer.h"
 
 #include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum { MAX_WRITTEN_TILES = 1 << 18, LONGEST_RUN = 4096 };
+
+typedef struct rg_written_tile {
+    uint64_t number, checksum;
+} written_tile;
 
 static void begin(const rg_writer *writer) {
     errno = 0;
@@ -35,10 +43,14 @@ static bool open_together(rg_writer *writer, MPI_Info info) {
         H5Pset_all_coll_metadata_ops(access, true) < 0 || !let_leader_write_metadata(access))
         return false;
     writer->file = H5Fopen(writer->name.text, H5F_ACC_RDWR, access);
-    return writer->file >= 0 &&
-           rg_collective_open(&writer->collective, writer->file, writer->dataset->ref.name,
-                              &writer->dataset->header.about.recipe) &&
-           H5Dget_offset(writer->collective.values) == writer->dataset->header.values_at;
+    if (writer->file < 0)
+        return false;
+    writer->transfer = H5Pcreate(H5P_DATASET_XFER);
+    if (H5Pset_dxpl_mpio(writer->transfer, H5FD_MPIO_COLLECTIVE) < 0)
+        return false;
+    writer->values = H5Dopen2(writer->file, writer->dataset->ref.name, H5P_DEFAULT);
+    return writer->values >= 0 &&
+           H5Dget_offset(writer->values) == writer->dataset->header.values_at;
 }
 
 randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
@@ -51,29 +63,121 @@ randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_
     begin(writer);
     require(writer, open_together(writer, info), "open");
     MPI_Info_free(&info);
+    writer->written = malloc(MAX_WRITTEN_TILES * sizeof(written_tile));
     // MPI-IO opened the file by its name, which could have changed hands meanwhile.
-    const randgrid_status status = rg_team_agree(team, rg_file_check_name(&dataset->file));
+    const randgrid_status status =
+        rg_team_agree(team, writer->written ? rg_file_check_name(&dataset->file) : RG_NO_MEMORY());
     if (status != RANDGRID_OK)
         rg_writer_close(writer);
     return status;
 }
 
-void rg_writer_write(const rg_writer *writer, rg_run range, const void *values) {
-    const rg_dataset *dataset = writer->dataset;
-    begin(writer);
-    require(writer, rg_collective_write(&writer->collective, range, values), "write");
-    rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, range.first),
-                            range.count * dataset->header.layout.value_bytes);
+static bool select_range(hid_t space, const randgrid_recipe *recipe, rg_run range) {
+    bool selected = H5Sselect_none(space) >= 0;
+    for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
+        const uint64_t size = rg_select_first_box(space, how, recipe, range);
+        selected = size > 0;
+        range = (rg_run){range.first + size, range.count - size};
+    }
+    return selected;
 }
 
-void rg_writer_flush(const rg_writer *writer) {
+static bool write_together(const rg_writer *writer, rg_run range, const void *values) {
+    const randgrid_recipe *recipe = rg_dataset_recipe(writer->dataset);
+    const hsize_t count = range.count;
+    RG_HANDLE in_file = H5Dget_space(writer->values);
+    RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
+    return select_range(in_file, recipe, range) &&
+           H5Dwrite(writer->values, rg_hdf5_type_of(recipe), in_memory, in_file, writer->transfer,
+                    values ? values : "") >= 0;
+}
+
+bool rg_writer_write(rg_writer *writer, const rg_tile *tile) {
+    const rg_dataset *dataset = writer->dataset;
     begin(writer);
-    require(writer, H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0, "sync");
+    require(writer, write_together(writer, tile->range, tile->values), "write");
+    rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, tile->range.first),
+                            tile->range.count * dataset->header.layout.value_bytes);
+    if (tile->range.count > 0)
+        writer->written[writer->written_count++] = (written_tile){tile->number, tile->checksum};
+    return writer->written_count == MAX_WRITTEN_TILES;
 }
 
 void rg_writer_close(rg_writer *writer) {
     begin(writer);
-    require(writer, rg_collective_close(&writer->collective) && H5Fclose(writer->file) >= 0,
+    require(writer,
+            H5Pclose(writer->transfer) >= 0 && H5Dclose(writer->values) >= 0 &&
+                H5Fclose(writer->file) >= 0,
             "close");
     rg_mpi_name_close(&writer->name);
+    free(writer->written);
+}
+
+static int by_number(const void *a, const void *b) {
+    return rg_compare(((const written_tile *)a)->number, ((const written_tile *)b)->number);
+}
+
+typedef enum { CHECKSUMS, DONE_MARKS } record;
+
+typedef struct {
+    const rg_dataset *dataset;
+    record which;
+    randgrid_status status;
+} recorder;
+
+static void record_tiles(void *context, const void *items, size_t count) {
+    recorder *self = context;
+    const written_tile *tiles = items;
+    uint64_t checksums[LONGEST_RUN];
+    for (size_t k = 0; k < count && self->status == RANDGRID_OK;) {
+        rg_run run = {tiles[k].number, 0};
+        while (k < count && run.count < LONGEST_RUN && tiles[k].number == rg_run_end(run))
+            checksums[run.count++] = tiles[k++].checksum;
+        const rg_run_list list = rg_run_list_of(&run);
+        self->status = self->which == CHECKSUMS
+                           ? rg_dataset_write_checksums(self->dataset, run, checksums)
+                           : rg_dataset_mark_tiles(self->dataset, &list, RG_TILE_DONE);
+    }
+}
+
+// The leader writes every rank's checksums or marks. This is collective, but each rank gets only
+// its own status.
+static randgrid_status write_record(const rg_writer *writer, record which) {
+    recorder self = {writer->dataset, which, RANDGRID_OK};
+    rg_team_gather(writer->team, writer->written, writer->written_count, sizeof(written_tile),
+                   record_tiles, &self);
+    RG_TRY(self.status);
+    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(&writer->dataset->file)
+                                                        : RANDGRID_OK;
+}
+
+static randgrid_status read_back(const rg_writer *writer) {
+    const rg_dataset *dataset = writer->dataset;
+    rg_file_drop_cache(&dataset->file);
+    for (size_t k = 0; k < writer->written_count; k++) {
+        const written_tile *tile = &writer->written[k];
+        uint64_t checksum;
+        RG_TRY(rg_dataset_hash_tile(dataset, tile->number, &checksum));
+        if (checksum != tile->checksum)
+            return RG_FAILURE("MPI-IO reported success, but tile %" PRIu64 " of '%s' was not "
+                              "written. Is the disk full?",
+                              tile->number, dataset->file.path);
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_writer_checkpoint(rg_writer *writer, bool reads_back) {
+    const rg_team *team = writer->team;
+    const rg_dataset *dataset = writer->dataset;
+    qsort(writer->written, writer->written_count, sizeof *writer->written, by_number);
+    RG_TRY(RG_ON_LEADER(team, rg_file_check_name(&dataset->file)));
+    // Each rank syncs the file itself before HDF5 does. The ranks can agree on a failure of their
+    // own sync, whereas a failure inside HDF5's would end the job.
+    RG_TRY(rg_team_agree(team, write_record(writer, CHECKSUMS)));
+    begin(writer);
+    require(writer, H5Fflush(writer->file, H5F_SCOPE_LOCAL) >= 0, "sync");
+    RG_TRY(rg_team_agree(team, reads_back ? read_back(writer) : RANDGRID_OK));
+    RG_TRY(rg_team_agree(team, write_record(writer, DONE_MARKS)));
+    writer->written_count = 0;
+    return RANDGRID_OK;
 }

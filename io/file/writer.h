@@ -1,26 +1,38 @@
-// Collective writes of a dataset's values through MPI-IO. Every function here is collective.
+// Collective writes of a dataset's values through MPI-IO, with checkpoints.
 //
 // When one of HDF5's collective calls fails on a rank, the others may be stuck inside it, and
 // closing the file could damage it. So such a failure ends the whole job. The file can then be
 // resumed from its last checkpoint.
+//
+// A checkpoint marks a tile done only after every rank has synced its data, so the record is never
+// ahead of the disk. The ranks send their checksums to the leader, which alone writes /checksums
+// and /done. No node's cache of those can then be stale.
 #pragma once
 
+#include "base/tile_stream.h"
 #include "io/file/dataset.h"
 #include "io/file/mpi_file.h"
-#include "io/values.h"
 
 typedef struct {
     const rg_team *team;
     const rg_dataset *dataset;
     rg_mpi_name name;
-    hid_t file;
-    rg_collective collective;
+    hid_t file, values, transfer;
+
+    // The tiles that this rank has written since the last checkpoint.
+    struct rg_written_tile *written;
+    size_t written_count;
 } rg_writer;
 
+// All of these functions are collective. After a failure to open there is nothing to close.
 randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
                                rg_hints hints);
 
-// Writes at most one tile from each rank. A rank with nothing to write joins with an empty range.
-void rg_writer_write(const rg_writer *writer, rg_run range, const void *values);
-void rg_writer_flush(const rg_writer *writer);
+// Writes one tile from each rank. A rank with nothing to write joins with an empty range. Returns
+// true if this rank can remember no more tiles, in which case a checkpoint must be made now.
+bool rg_writer_write(rg_writer *writer, const rg_tile *tile);
+
+// Stores the checksums of the tiles that were written, syncs, and then marks those tiles done. With
+// `reads_back` the tiles are first read back, for an MPI-IO that may lose a failed write.
+randgrid_status rg_writer_checkpoint(rg_writer *writer, bool reads_back);
 void rg_writer_close(rg_writer *writer);

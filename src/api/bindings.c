@@ -1,19 +1,18 @@
 // The functions of <randgrid/bindings.h> that list fields, make recipes and describe them.
-#include <randgrid/bindings.h>
-
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include <randgrid/bindings.h>
+
 #include "api/handles.h"
-#include "recipe/advice.h"
-#include "recipe/attributes.h"
+#include "base/strings.h"
 #include "recipe/encoding.h"
-#include "recipe/names.h"
-#include "recipe/overlap.h"
+#include "recipe/request.h"
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
+#include "recipe/streams.h"
 #include "text/command.h"
 #include "text/parse.h"
 #include "text/parse_field.h"

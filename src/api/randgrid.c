@@ -3,8 +3,8 @@
 #include <randgrid/randgrid.h>
 
 #include "api/handles.h"
+#include "base/strings.h"
 #include "cpu/cursor.h"
-#include "recipe/names.h"
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
 

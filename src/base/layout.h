@@ -3,7 +3,7 @@
 
 #include <randgrid/randgrid.h>
 
-#include "base/run.h"
+#include "base/runs.h"
 
 enum { RG_TILE_VALUES = 1 << 19, RG_MAX_NT = 65536 };
 #define RG_MAX_VALUES (UINT64_C(1) << 60)

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 #include "base/layout.h"
-#include "base/run_list.h"
+#include "base/runs.h"
 
 typedef struct {
     uint64_t number, checksum;

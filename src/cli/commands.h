@@ -32,3 +32,7 @@ static inline bool rg_speaks(const rg_request *request) { return rg_job_leads(&r
 
 // Prints a command's help, or the whole program's if `command` is NULL.
 void rg_print_help(const rg_command *command);
+
+// Works out a request's recipe from its options and from the files that they name. This is
+// collective if the request has a team.
+randgrid_status rg_resolve_request(rg_request *request);

@@ -1,13 +1,13 @@
-// The command `generate`, with its reports and --dry-run.
-#include "job/generate.h"
-
+// The command `generate`, with its reports and --dry-run, and the command `digest`.
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "base/clock.h"
-#include "base/units.h"
+#include "base/strings.h"
+#include "base/system.h"
 #include "cli/commands.h"
-#include "cli/describe.h"
+#include "cli/reports.h"
+#include "job/generate.h"
+#include "job/without_file.h"
 
 static void report_json(const char *path, const rg_named_recipe *dataset,
                         const rg_generate_result *result, double seconds) {
@@ -150,4 +150,31 @@ randgrid_status rg_generate(const rg_request *request) {
     else if (status == RANDGRID_OK && !options->quiet)
         report_text(options->file, &dataset, &result, rg_now() - started);
     return status;
+}
+
+// The command `digest`, which prints the digest that a recipe's file would have.
+randgrid_status rg_digest_command(const rg_request *request) {
+    const double started = rg_now();
+    randgrid_recipe recipe = request->recipe;
+    rg_digest digest;
+    rg_backend_summary backends;
+    if (request->options.sets_from_ranks)
+        RG_TRY(rg_take_sets_from_ranks(&recipe, (uint64_t)request->job.team->size));
+    RG_TRY(rg_job_digest(&request->job, &recipe, &digest, &backends));
+    if (!rg_speaks(request))
+        return RANDGRID_OK;
+    if (!request->options.json) {
+        puts(digest.hex);
+        return RANDGRID_OK;
+    }
+    rg_json json = {0};
+    rg_json_object(&json, NULL);
+    rg_json_text(&json, "digest", digest.hex);
+    rg_json_dataset(&json, &recipe);
+    rg_json_backends(&json, &backends);
+    rg_json_object(&json, "seconds");
+    rg_json_real(&json, "total", rg_now() - started);
+    rg_json_end(&json);
+    rg_json_end(&json);
+    return RANDGRID_OK;
 }

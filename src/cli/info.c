@@ -5,8 +5,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "cli/describe.h"
-#include "cli/each_dataset.h"
+#include "cli/reports.h"
 #include "io/attributes.h"
 #include "job/inspect.h"
 #include "recipe/encoding.h"

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "base/utf8.h"
-#include "recipe/fields.h"
+#include "base/strings.h"
+#include "recipe/recipe.h"
 
 // Output is not locked, which keeps a dry run for a million ranks quick. Only one thread ever
 // prints.

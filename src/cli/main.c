@@ -12,11 +12,9 @@
 #include "cli/commands.h"
 #include "cli/launcher.h"
 #include "cli/messages.h"
-#include "cli/resolve.h"
-#include "cli/stall.h"
 #include "io/checksum.h"
 #include "io/hdf5_calls.h"
-#include "mpi/recipes.h"
+#include "mpi/team.h"
 #include "text/parse.h"
 
 static randgrid_status parse(int argc, char **argv, const rg_command **command,

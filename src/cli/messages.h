@@ -1,4 +1,4 @@
-// Lines on standard error, and users' text made safe to show.
+// All that the program writes to standard error: progress, messages, and the warning about a stall.
 #pragma once
 
 #include <stdio.h>
@@ -18,3 +18,7 @@ rg_callbacks rg_console_callbacks(bool quiet);
 // The program's `end_job` for its team. It prints the error, from only one rank if it can, and
 // aborts.
 _Noreturn void rg_say_and_abort(const rg_team *team);
+
+// Collective. Starts a thread that warns once if a collective step has waited a long time, since
+// MPI itself would wait in silence.
+void rg_watch_for_stalls(rg_team *team);

@@ -1,15 +1,13 @@
 // The command `overlap`, which says which datasets use some of the same draws.
-#include "recipe/overlap.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/units.h"
+#include "base/strings.h"
 #include "cli/commands.h"
-#include "cli/describe.h"
-#include "cli/each_dataset.h"
 #include "cli/messages.h"
+#include "cli/reports.h"
 #include "job/inspect.h"
+#include "recipe/streams.h"
 
 typedef struct {
     rg_dataset_ref ref;

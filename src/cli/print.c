@@ -5,9 +5,9 @@
 #include <string.h>
 
 #include "cli/commands.h"
-#include "job/slice.h"
+#include "job/without_file.h"
 #include "recipe/shape.h"
-#include "text/parse_shape.h"
+#include "text/parse.h"
 
 typedef struct {
     const rg_type *type;

@@ -1,10 +1,8 @@
-#include "cli/resolve.h"
-
 #include <unistd.h>
 
+#include "cli/commands.h"
 #include "job/inspect.h"
-#include "job/read_numbers.h"
-#include "recipe/advice.h"
+#include "recipe/request.h"
 #include "text/parse.h"
 
 // Trims white space from a path, unless a file has exactly that name.

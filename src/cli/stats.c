@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "cli/describe.h"
-#include "cli/each_dataset.h"
+#include "cli/reports.h"
 #include "job/inspect.h"
 #include "recipe/shape.h"
 #include "stats/stats.h"

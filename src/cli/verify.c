@@ -1,12 +1,10 @@
 // The command `verify`.
-#include "job/verify.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "cli/describe.h"
-#include "cli/each_dataset.h"
+#include "cli/reports.h"
+#include "job/verify.h"
 #include "recipe/shape.h"
 
 enum { MAX_PRINTED = 50 };

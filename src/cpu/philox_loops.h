@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/integers.h"
-#include "cpu/cells.h"
 #include "cpu/kernels.h"
+#include "cpu/moves.h"
 
 #ifdef ZIP
 

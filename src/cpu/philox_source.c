@@ -9,7 +9,7 @@
 // The kernels write whole vectors, so they spill past the end of a row. Everything here is made in
 // an order in which the right words come after the spill.
 #include "cpu/source.h"
-#include "generators/philox.h"
+#include "generators/generator.h"
 
 enum {
     WINDOW_DRAWS = 2048,

@@ -1,6 +1,5 @@
-#include "cpu/searches.h"
-
 #include "base/integers.h"
+#include "cpu/kernels.h"
 #include "maths/search.h"
 
 enum { CHUNK = 256 };

@@ -5,8 +5,8 @@
 #pragma once
 
 #include "base/integers.h"
-#include "cpu/cells.h"
 #include "cpu/kernels.h"
+#include "cpu/moves.h"
 #include "cpu/table_registers.h"
 
 // Two vectors of doubles go through each pass side by side, to hide the latency of the dependent

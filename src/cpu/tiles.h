@@ -1,8 +1,11 @@
 // Shares a list of tiles among CPU threads.
 #pragma once
 
-#include "base/run_list.h"
+#include "base/runs.h"
+#include "base/tile_stream.h"
 #include "cpu/cursor.h"
+#include "cpu/kernels.h"
+#include "recipe/plan.h"
 
 // Returns how many workers to use: at most `threads`, no more than there are tiles, and no more
 // than fit in the memory limit.
@@ -27,3 +30,7 @@ typedef struct {
 // Calls the task for each tile, until one fails or the stop flag is set. Workers take tiles in the
 // list's order, one at a time unless the generator has slow jumps.
 randgrid_status rg_cpu_each_tile(const rg_cpu_tile_loop *loop);
+
+// Opens a stream whose tiles are made in the background by CPU threads.
+randgrid_status rg_cpu_stream_open(const rg_plan *plan, const rg_kernels *kernels,
+                                   const rg_stream_settings *settings, rg_tile_stream **stream);

@@ -4,9 +4,8 @@
 #include "base/integers.h"
 #include "cpu/kernels.h"
 #include "cpu/moves.h"
-#include "cpu/searches.h"
 #include "cpu/table_loops.h"
-#include "maths/distributions.h"
+#include "maths/formulas.h"
 
 // Each loop works on its own copy of the constants, which stores to the values cannot alias.
 // Several vectors are computed together to hide latency. A last, partial one is stored in part.

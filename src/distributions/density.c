@@ -8,7 +8,6 @@
 
 #include "base/integers.h"
 #include "distributions/elementary.h"
-#include "distributions/interpolation.h"
 #include "distributions/scaling.h"
 
 enum { TERMS = 16, MAX_PANELS = 1 << 15, NEWTON_STEPS = 5 };

@@ -4,7 +4,7 @@
 #include "distributions/distribution.h"
 #include "distributions/scaling.h"
 #include "distributions/table_builder.h"
-#include "maths/logarithm.h"
+#include "maths/formulas.h"
 
 // Near 1, u = 1 - v rounds. -ln u / (1 - u) hardly changes there, so it can be taken at the rounded
 // u.

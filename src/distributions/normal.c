@@ -4,7 +4,7 @@
 #include "distributions/distribution.h"
 #include "distributions/scaling.h"
 #include "distributions/table_builder.h"
-#include "maths/normal.h"
+#include "maths/formulas.h"
 
 // The table is built from sequence version 1's function, whose error of a few ulp is far below what
 // a table needs.

@@ -11,7 +11,7 @@
 #include <float.h>
 #include <stdlib.h>
 
-#include "distributions/interpolation.h"
+#include "distributions/elementary.h"
 #include "distributions/scaling.h"
 
 enum { MAX_TERMS = 8, MAX_ROW_BITS = 9 };

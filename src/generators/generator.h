@@ -5,7 +5,7 @@
 
 #include "base/parameter.h"
 #include "generators/mrg_skip.h"
-#include "generators/twister_grid.h"
+#include "generators/twister_state.h"
 #include "maths/philox.h"
 #include "maths/sobol.h"
 #include "maths/table.h"
@@ -123,3 +123,13 @@ static inline const char *rg_another_input(const randgrid_recipe *recipe) {
 }
 
 #define RG_EPOCH_PARAMETER RG_PARAMETER(epoch, "fresh draws for each time step; by default 0")
+
+// Returns the key of each of Philox's rounds, for a seed.
+rg_philox_keys rg_philox_keys_of(uint64_t seed);
+
+// Returns a grid with the same values in the simplest shape. If np = 1 it gets nt = 1, and if its
+// draws are in storage order it becomes one long path.
+rg_philox_grid rg_philox_grid_simplified(const rg_philox_grid *grid);
+
+// Gives Joe and Kuo's direction numbers for one dimension, each with its bits reversed.
+void rg_sobol_columns(uint32_t dimension, uint32_t columns[RG_SOBOL_COLUMNS]);

@@ -1,5 +1,4 @@
 // Philox4x32-10's descriptor. The seed is its key.
-#include "generators/philox.h"
 #include "base/status.h"
 #include "generators/generator.h"
 

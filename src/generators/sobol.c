@@ -3,8 +3,6 @@
 
 #include "base/table_cache.h"
 #include "generators/generator.h"
-#include "generators/philox.h"
-#include "generators/sobol_directions.h"
 #include "maths/sobol_order.h"
 
 #define POINTS (UINT64_C(1) << 32)

@@ -1,7 +1,7 @@
 // The numbers are packed as a string of bits, in base 64. From dimension 1 on, in order of degree
 // s, each has its polynomial's s - 1 inner coefficients, and then m_1 to m_s. m_k is odd and below
 // 2^k, so only its upper k - 1 bits are kept.
-#include "generators/sobol_directions.h"
+#include "generators/generator.h"
 
 #include "generators/sobol_directions.inc"
 

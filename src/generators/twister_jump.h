@@ -5,7 +5,6 @@
 // That can take a tenth of a second, so the functions here heed the stop flag.
 #pragma once
 
-#include "generators/twister_grid.h"
 #include "generators/twister_state.h"
 
 // These two give P and t^(2^k) mod P, each in rg_polynomial_words(degree) words that the cache

@@ -6,7 +6,7 @@
 #include "io/file/user_file.h"
 #include "job/verify.h"
 #include "job/write_dataset.h"
-#include "mpi/recipes.h"
+#include "mpi/team.h"
 #include "recipe/resolve.h"
 
 _Static_assert((int)RANDGRID_CPU == RG_BACKEND_CPU && (int)RANDGRID_CUDA == RG_BACKEND_CUDA,

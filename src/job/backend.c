@@ -2,13 +2,12 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
-#include "base/units.h"
-#include "cpu/tile_stream.h"
+#include "base/strings.h"
 #include "cpu/tiles.h"
 #include "io/checksum.h"
 #include "mpi/binding.h"
-#include <string.h>
 
 static randgrid_status find_gpu(const rg_job *job, rg_gpu *gpu) {
     const uint64_t wanted = job->device;

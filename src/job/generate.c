@@ -6,10 +6,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/clock.h"
-#include "base/units.h"
-#include "io/file/same_file.h"
-#include "job/kept_tiles.h"
+#include "base/strings.h"
+#include "base/system.h"
+#include "io/file/nodes.h"
+#include "job/check_tiles.h"
 #include "recipe/encoding.h"
 #include "recipe/request.h"
 

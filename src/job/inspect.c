@@ -1,8 +1,12 @@
 #include "job/inspect.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
-#include "mpi/recipes.h"
+#include "io/file/plain.h"
+#include "mpi/team.h"
+#include "text/read_table.h"
 
 void rg_dataset_list_free(rg_dataset_list *list) {
     free(list->names.text);
@@ -75,14 +79,9 @@ static randgrid_status list_datasets(const char *path, const char *wanted, rg_da
 }
 
 static randgrid_status broadcast_names(const rg_team *team, rg_names *names) {
-    rg_names leaders = *names;
-    RG_TRY(rg_team_broadcast(team, RANDGRID_OK, &leaders, sizeof leaders));
-    if (leaders.count == 0)
-        return RANDGRID_OK;
-    leaders.text = rg_leads(team) ? names->text : malloc(leaders.bytes);
-    *names = leaders;
-    RG_TRY(rg_team_agree(team, names->text ? RANDGRID_OK : RG_NO_MEMORY()));
-    return rg_team_broadcast(team, RANDGRID_OK, names->text, names->bytes);
+    RG_TRY(rg_team_broadcast_allocated(team, RANDGRID_OK, (void **)&names->text, &names->bytes));
+    names->count = rg_team_largest(team, names->count);
+    return RANDGRID_OK;
 }
 
 randgrid_status rg_job_list(const rg_job *job, const char *path, const char *wanted,
@@ -158,4 +157,61 @@ randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const ch
         return read_recipe(path, wanted, recipe);
     RG_TRY(RG_ON_LEADER(job->team, read_recipe(path, wanted, recipe)));
     return rg_team_broadcast_recipe(job->team, recipe);
+}
+
+static randgrid_status from_recipe(const rg_numbers_source *source, const rg_field *field,
+                                   randgrid_numbers *numbers) {
+    randgrid_recipe recipe;
+    RG_TRY(rg_job_read_recipe(&(rg_job){0}, source->path, source->dataset, &recipe));
+    *numbers = *(const randgrid_numbers *)rg_field_in(field, &recipe);
+    return numbers->count ? RANDGRID_OK : RG_REFUSAL("its recipe has no %s", field->name);
+}
+
+static randgrid_status from_text(const rg_job *job, const char *path, FILE *file,
+                                 const rg_field *field, randgrid_numbers *numbers) {
+    rg_read_table table;
+    const randgrid_status status = rg_table_read(file, field->form, &table);
+    if (status != RANDGRID_OK) {
+        free(table.values);
+        return status;
+    }
+    rg_note_skipped_lines(path, field->form, &table, rg_job_take_note, (void *)job);
+    return rg_keep_numbers(table.values, table.count, numbers);
+}
+
+static randgrid_status read_file(const rg_job *job, const rg_numbers_source *source,
+                                 const rg_field *field, randgrid_numbers *numbers) {
+    const char *path = source->path;
+    FILE *file = fopen(path, "re");
+    struct stat facts;
+    if (!file || fstat(fileno(file), &facts) != 0) {
+        rg_system_failure("open", path);
+        if (file)
+            fclose(file);
+        return RG_REFUSAL("--%s: %s", source->option, rg_error_message());
+    }
+    // No text starts with the first byte of HDF5's signature.
+    const bool is_hdf5 = S_ISREG(facts.st_mode) && ungetc(getc(file), file) == 0x89;
+    const randgrid_status status =
+        is_hdf5 ? from_recipe(source, field, numbers) : from_text(job, path, file, field, numbers);
+    fclose(file);
+    return status == RANDGRID_OK
+               ? status
+               : RG_FAIL(status, "--%s '%s': %s", source->option, path, rg_error_message());
+}
+
+randgrid_status rg_job_read_numbers(const rg_job *job, const rg_numbers_source *source,
+                                    const rg_field *field, randgrid_numbers *numbers) {
+    const rg_team *team = job->team;
+    if (!team)
+        return read_file(job, source, field, numbers);
+    RG_TRY(RG_ON_LEADER(team, read_file(job, source, field, numbers)));
+    void *values = rg_leads(team) ? (void *)numbers->values : NULL;
+    size_t bytes = numbers->count * sizeof(double);
+    randgrid_status status = rg_team_broadcast_allocated(team, RANDGRID_OK, &values, &bytes);
+    if (!rg_leads(team) && status == RANDGRID_OK)
+        status = rg_keep_numbers(values, bytes / sizeof(double), numbers);
+    else if (!rg_leads(team))
+        free(values);
+    return rg_team_agree(team, status);
 }

@@ -1,9 +1,9 @@
-// The jobs that read only what a file says about itself: which datasets it has, their recipes, and
-// how much of each has been written.
+// The jobs that read the small parts of files: which datasets a file has, their recipes, how much
+// of each has been written, and a user's table.
 #pragma once
 
-#include "io/catalogue.h"
 #include "io/file/dataset.h"
+#include "io/values.h"
 #include "job/job.h"
 
 // Some of the datasets of one file.
@@ -45,3 +45,14 @@ randgrid_status rg_job_inspect(rg_dataset_ref ref, rg_inspection *found);
 // file that is absent or that randgrid cannot read gives RANDGRID_BAD_ARGUMENT.
 randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
                                    randgrid_recipe *recipe);
+
+// Where a user's table or matrix is. Only the leader opens it.
+typedef struct {
+    const char *option;  // the option that named the file, for messages
+    const char *path;    // a text file, or an HDF5 file with a recipe that has the field
+    const char *dataset; // which dataset of an HDF5 file, or NULL
+} rg_numbers_source;
+
+// Gives every rank the numbers for `field`. They stay in memory until the process ends.
+randgrid_status rg_job_read_numbers(const rg_job *job, const rg_numbers_source *source,
+                                    const rg_field *field, randgrid_numbers *numbers);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/units.h"
+#include "base/strings.h"
 #include "job/known_answers.h"
 #include "job/tile_loop.h"
 

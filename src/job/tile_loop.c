@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
+#include "base/system.h"
 #include "base/threads.h"
 #include "cpu/tiles.h"
 

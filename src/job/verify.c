@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/units.h"
+#include "base/strings.h"
+#include "io/file/header.h"
 #include "io/file/lock.h"
-#include "io/file/metadata.h"
-#include "job/bad_tiles.h"
+#include "job/check_tiles.h"
 #include "job/write_tiles.h"
 
 typedef struct {

@@ -8,8 +8,8 @@
 #include <errno.h>
 #include <string.h>
 
+#include "io/attributes.h"
 #include "io/file/user_file.h"
-#include "io/numbers.h"
 #include "io/values.h"
 #include "job/tile_loop.h"
 

@@ -1,8 +1,8 @@
 #include "job/write_tiles.h"
 
-#include "base/clock.h"
-#include "io/file/checkpoint.h"
-#include "io/file/shared_pages.h"
+#include "base/system.h"
+#include "io/file/nodes.h"
+#include "io/file/writer.h"
 #include "job/tile_loop.h"
 
 typedef struct {
@@ -10,19 +10,15 @@ typedef struct {
     rg_write_tally *tally;
     rg_writer writer;
     rg_rounds rounds;
-    rg_checkpoint checkpoint;
     double last_checkpoint; // the time at which the last checkpoint ended
     double syncing_seconds;
 } writing;
 
 static randgrid_status write_tile(void *context, const rg_tile *tile) {
     writing *self = context;
-    rg_writer_write(&self->writer, tile->range, tile->values);
-    bool is_full = false;
-    if (tile->range.count > 0) {
-        is_full = rg_checkpoint_add(&self->checkpoint, tile->number, tile->checksum);
+    const bool is_full = rg_writer_write(&self->writer, tile);
+    if (tile->range.count > 0)
         self->tally->written += rg_tile_term(tile->number, tile->checksum);
-    }
     self->rounds.is_checkpoint_due =
         is_full || rg_now() - self->last_checkpoint >= self->settings->checkpoint_seconds;
     return RANDGRID_OK;
@@ -31,7 +27,7 @@ static randgrid_status write_tile(void *context, const rg_tile *tile) {
 static randgrid_status make_checkpoint(void *context) {
     writing *self = context;
     const double started = rg_now();
-    RG_TRY(rg_checkpoint_make(&self->checkpoint, &self->writer));
+    RG_TRY(rg_writer_checkpoint(&self->writer, self->settings->job->can_lose_writes));
     self->last_checkpoint = rg_now();
     self->syncing_seconds += self->last_checkpoint - started;
     self->tally->tiles_done = self->rounds.tiles_done;
@@ -66,42 +62,17 @@ static randgrid_status write_in_rounds(writing *self, const rg_run_list *mine) {
     return status;
 }
 
-static randgrid_status write_own_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                                       rg_write_tally *tally) {
-    writing self = {.settings = settings,
-                    .tally = tally,
-                    .rounds = {.checkpoint = make_checkpoint, .tiles_done = tally->tiles_done}};
-    randgrid_status status = rg_team_agree(
-        settings->job->team, rg_checkpoint_open(&self.checkpoint, settings->job->can_lose_writes));
-    if (status == RANDGRID_OK)
-        status = write_in_rounds(&self, mine);
-    rg_checkpoint_close(&self.checkpoint);
-    return status;
-}
-
-typedef struct {
-    rg_run_list tiles;
-    randgrid_status status;
-} gathered_tiles;
-
-static void take_runs(void *context, const void *runs, size_t count) {
-    gathered_tiles *self = context;
-    for (size_t k = 0; k < count && self->status == RANDGRID_OK; k++)
-        self->status = rg_run_list_add(&self->tiles, ((const rg_run *)runs)[k]);
-}
-
 // Where tiles share pages, only one node may write them. Such files are small, so the leader takes
 // every rank's tiles.
 randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
                                rg_write_tally *tally) {
     const rg_team *team = settings->job->team;
+    writing self = {.settings = settings,
+                    .tally = tally,
+                    .rounds = {.checkpoint = make_checkpoint, .tiles_done = tally->tiles_done}};
     if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->dataset->header))
-        return write_own_tiles(settings, mine, tally);
-    gathered_tiles all = {.status = RANDGRID_OK};
-    rg_team_gather(team, mine->runs, mine->length, sizeof *mine->runs, take_runs, &all);
-    randgrid_status status = rg_team_agree(team, all.status);
-    if (status == RANDGRID_OK)
-        status = write_own_tiles(settings, &all.tiles, tally);
-    rg_run_list_free(&all.tiles);
-    return status;
+        return write_in_rounds(&self, mine);
+    RG_RUN_LIST(all);
+    RG_TRY(rg_team_gather_runs(team, mine, &all));
+    return write_in_rounds(&self, &all);
 }

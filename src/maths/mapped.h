@@ -1,9 +1,40 @@
-// Turns draws into one value by any kind of transform, for targets with one lane. `kind` is the
-// mapping's own kind. It is a separate argument so that it can be a constant.
+// Turns draws into one value, for targets with one lane.
 #pragma once
 
+#include <randgrid/randgrid.h>
+
+#include "formulas.h"
 #include "table.h"
-#include "value.h"
+
+// The next two functions compute a value by a formula. The compiler removes the
+// switches where their arguments are constant. A `distribution` that has no formula gives the plain
+// fraction. `second` counts only where the value takes a pair of draws.
+RG_INLINE double rg_value(uint32_t distribution, bool is_pair, const rg_transform *transform,
+                          uint32_t first, uint32_t second) {
+    const double u = is_pair ? rg_pair_fraction(&transform->range, first, second)
+                             : rg_fraction(&transform->range, first);
+    switch (distribution) {
+#define RG_CASE(constant, name)                                                                    \
+    case constant:                                                                                 \
+        return rg_##name(&transform->scaling, u);
+        RG_DISTRIBUTIONS(RG_CASE)
+#undef RG_CASE
+    default:
+        return u;
+    }
+}
+
+RG_INLINE float rg_valuef(uint32_t distribution, const rg_transform *transform, uint32_t draw) {
+    switch (distribution) {
+#define RG_CASE(constant, name)                                                                    \
+    case constant:                                                                                 \
+        return rg_##name##f(&transform->scaling, &transform->range, draw);
+        RG_DISTRIBUTIONS(RG_CASE)
+#undef RG_CASE
+    default:
+        return rg_fractionf(&transform->range, draw);
+    }
+}
 
 // Aligned, so that a GPU reads a cell in one instruction.
 typedef struct __attribute__((aligned(RG_CELL_BYTES))) {
@@ -19,6 +50,8 @@ RG_INLINE const char *rg_table_cell(const rg_table *table, uint32_t row, uint32_
            (size_t)row * RG_CELL_BYTES;
 }
 
+// The next two functions compute a value by a formula or from a table of polynomials. `kind` is the
+// mapping's own kind. It is a separate argument so that it can be a constant.
 RG_INLINE float rg_mappedf(uint32_t kind, const rg_mapping *mapping, uint32_t draw) {
     const rg_transform *transform = &mapping->transform;
     if (kind != RG_TABLE_KIND)

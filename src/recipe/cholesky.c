@@ -7,13 +7,12 @@
 // those the correlations are shrunk towards 0, by the least of a few tiny amounts that makes the
 // matrix positive definite. Recorded recipes depend on these numbers and on the order of the
 // trials.
-#include "recipe/cholesky.h"
-
 #include <math.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
 #include "base/integers.h"
+#include "recipe/paths.h"
 
 // SLACK is how far a matrix may be from symmetric, its diagonal from 1, and an entry beyond 1. It
 // allows for a matrix that was computed in float32. Only the entries below the diagonal are used.

@@ -6,7 +6,6 @@
 #include "base/float_mode.h"
 #include "base/table_cache.h"
 #include "distributions/scaling.h"
-#include "recipe/cholesky.h"
 #include "recipe/shape.h"
 
 // No value of a path is further from 0 than this. A standard normal is within 9.2 of 0. A value is

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/float_mode.h"
+#include "base/strings.h"
 #include "base/table_cache.h"
-#include "recipe/names.h"
 #include "recipe/paths.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"

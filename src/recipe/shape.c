@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "recipe/names.h"
+#include "base/strings.h"
 
 int rg_shape_axes(const randgrid_recipe *recipe) {
     int axes = 0;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "distributions/scaling.h"
-#include "recipe/cholesky.h"
+#include "recipe/paths.h"
 
 static void bin_by_scores(rg_expected_stats *self) {
     const rg_theory *theory = &self->theory;

@@ -1,10 +1,7 @@
 #include "text/parse_field.h"
 
-#include "base/c_locale.h"
-#include "recipe/names.h"
+#include "base/strings.h"
 #include "text/parse.h"
-#include "text/parse_shape.h"
-#include "text/parse_state.h"
 #include "text/read_table.h"
 
 static rg_choice answers(uint32_t number) {

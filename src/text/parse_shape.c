@@ -1,11 +1,9 @@
-#include "text/parse_shape.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
-#include "recipe/names.h"
+#include "base/strings.h"
 #include "recipe/shape.h"
 #include "text/parse.h"
 

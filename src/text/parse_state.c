@@ -1,8 +1,6 @@
 // The text is read as the state's words with decorations between them. Decorations are brackets,
 // separators, the names of constructors and types, and the numbers with which a printout labels its
 // lines. Anything else is refused, and so is a printout that has lost words or digits.
-#include "text/parse_state.h"
-
 #include <ctype.h>
 #include <stdbool.h>
 #include <stdio.h>

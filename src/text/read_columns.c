@@ -2,8 +2,6 @@
 // whether each row starts with a name. It is taken from the last of the held lines that makes sense
 // as a row. Lines before the first row count as a title or a header only if they could not be a row
 // with a mistake in it. After that every line must be a row.
-#include "text/read_columns.h"
-
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -11,8 +9,8 @@
 #include <strings.h>
 
 #include "base/integers.h"
-#include "text/cells.h"
-#include "text/line_reader.h"
+#include "text/lines.h"
+#include "text/read_table.h"
 
 enum { HELD_LINES = 48 };
 

@@ -1,15 +1,13 @@
 // A matrix is small, so all its lines are read first. The widest row gives its size N, and the last
 // N lines are then its rows. Whatever comes before them is a title or a header, unless it could be
 // one more row.
-#include "text/read_matrix.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/integers.h"
-#include "text/cells.h"
-#include "text/line_reader.h"
+#include "text/lines.h"
+#include "text/read_table.h"
 
 enum { MAX_HEADER_LINES = 48 };
 

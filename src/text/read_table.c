@@ -3,11 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/c_locale.h"
-#include "base/units.h"
+#include "base/strings.h"
 #include "text/parse.h"
-#include "text/read_columns.h"
-#include "text/read_matrix.h"
 
 randgrid_status rg_table_read(FILE *file, const rg_numbers_form *form, rg_read_table *table) {
     RG_IN_C_LOCALE;

@@ -1,9 +1,26 @@
-// A user's table or matrix, as people and their programs save one.
+// Reads a user's table or matrix, as people and their programs save one.
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
-#include "text/table_contents.h"
+#include "recipe/numbers.h"
+
+typedef struct {
+    double *values; // From malloc(). The caller frees it, even after a failure.
+    size_t count;
+    // How many lines were skipped as a title or a header, and the number of the last of them.
+    size_t header_lines, last_header_line;
+    char last_header[64]; // the start of that last line
+    // In a table of one column, the first line between two rows that was skipped, or 0.
+    size_t gap_line;
+} rg_read_table;
+
+static inline void rg_note_header_line(rg_read_table *table, size_t number, const char *text) {
+    table->header_lines++;
+    table->last_header_line = number;
+    snprintf(table->last_header, sizeof table->last_header, "%.60s", text);
+}
 
 // Reads a table or a matrix of the given form. A refusal gives the line and the cause.
 randgrid_status rg_table_read(FILE *file, const rg_numbers_form *form, rg_read_table *table);
@@ -19,3 +36,11 @@ randgrid_status rg_parse_numbers(const char *option, const char *text, randgrid_
 
 // Whether an option's text is a single number, and so is not the name of a file.
 bool rg_is_one_number(const char *text);
+
+// Reads a table that has a fixed number of columns: weights, or x and density.
+// `table` starts zeroed.
+randgrid_status rg_read_columns(FILE *file, const rg_numbers_form *form, rg_read_table *table);
+
+// Reads a correlation matrix: the whole of it or one triangle, with or without names.
+// `table` starts zeroed, and gets the whole matrix, row after row.
+randgrid_status rg_read_matrix(FILE *file, const rg_numbers_form *form, rg_read_table *table);

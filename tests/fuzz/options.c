@@ -10,8 +10,6 @@
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
 #include "text/parse.h"
-#include "text/parse_shape.h"
-#include "text/parse_state.h"
 #include "text/read_table.h"
 
 enum { MAX_ARGUMENTS = 64 };

@@ -7,9 +7,9 @@
 #include <string.h>
 
 #include "base/threads.h"
-#include "job/digest.h"
 #include "job/generate.h"
 #include "job/verify.h"
+#include "job/without_file.h"
 #include "recipe/resolve.h"
 
 #define CHECK(condition) check((condition), #condition)

@@ -1,5 +1,4 @@
 // Working seeds, and the draws that two recipes have in common.
-#include "recipe/overlap.h"
 #include "recipe/resolve.h"
 #include "recipe/streams.h"
 #include "support/cases.h"

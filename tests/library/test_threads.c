@@ -1,6 +1,5 @@
 // The library's threads, and its callers'. tests/run.sh also runs this under ThreadSanitizer.
 #include "base/threads.h"
-#include "cpu/tile_stream.h"
 #include "cpu/tiles.h"
 #include "support/cases.h"
 #include "support/testing.h"

@@ -151,7 +151,9 @@ def test_nodes_that_write_back_whole_pages_make_resume_and_repair_a_file(cluster
     assert fingerprint(on_server(cluster, f"resumed-{name}")) == unbroken()
 
 
-def test_such_nodes_resume_and_repair_an_older_file_whose_tiles_share_pages(cluster):
+def test_nodes_that_write_back_pages_resume_and_repair_an_older_file_whose_tiles_share_pages(
+    cluster,
+):
     partial = fixture("format-2/two-tiles.h5.partial.gz")
     with h5py.File(partial, "r+") as file:
         file["done"][:] = 0
@@ -167,7 +169,7 @@ def test_such_nodes_resume_and_repair_an_older_file_whose_tiles_share_pages(clus
     run(f"verify {on_server(cluster, 'old.h5')}")
 
 
-def test_the_library_refuses_to_write_from_such_nodes_but_writes_from_one(cluster):
+def test_the_library_refuses_nodes_that_write_back_pages_but_writes_from_one(cluster):
     result = cluster.run(f"write {WRITE_BACK}/three.h5", program=GUEST)
     (outcome,) = set(result.stdout.splitlines())
     assert "loses data" in outcome and "from one node, or use 'randgrid generate'" in outcome

@@ -1,7 +1,7 @@
 #include "support/reference.h"
 
+#include "generators/generator.h"
 #include "generators/mtgp_sets.h"
-#include "generators/sobol_directions.h"
 #include "support/testing.h"
 
 static const uint64_t moduli[2] = {4294967087, 4294944443};
