@@ -1,7 +1,7 @@
 #include "cuda/box_kernels.h"
 
 #include "cuda/outputs.cuh"
-#include "maths/sobol_order.h"
+#include "maths/sobol.h"
 
 namespace {
 

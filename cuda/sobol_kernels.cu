@@ -1,7 +1,7 @@
 #include "cuda/sobol_kernels.h"
 
 #include "cuda/shared_tables.cuh"
-#include "maths/sobol_order.h"
+#include "maths/sobol.h"
 
 namespace {
 

@@ -8,11 +8,12 @@
 #include "cpu/stage_loops.h"
 #include "cpu/transform_loops.h"
 #include "cpu/twister_loops.h"
+#include "cpu/uniform_loops.h"
 
 #define DEFINE_KERNELS(isa)                                                                        \
-    const rg_kernels rg_kernels_##isa = {#isa,          transform, mrg_draw, mrg_skip,             \
-                                         transpose,     twist,     unzip,    philox_along,         \
-                                         philox_across, scatter,   sobol,    run_stage}
+    const rg_kernels rg_kernels_##isa = {                                                          \
+        #isa,  transform,    pair_up,       transpose,   mrg_draw,     mrg_skip, mrg_leap,         \
+        twist, philox_along, philox_across, sobol_along, sobol_across, run_stage}
 #define EXPAND_AND_DEFINE_KERNELS(isa) DEFINE_KERNELS(isa)
 
 EXPAND_AND_DEFINE_KERNELS(RG_ISA);

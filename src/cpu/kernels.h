@@ -1,5 +1,10 @@
 // The CPU's inner loops, called kernels. There is one set of them for each instruction set, and the
 // set to use is chosen at run time.
+//
+// Values are made in two steps. A generator's kernel makes each value's "uniform", and a transform
+// turns the uniforms into values. Where a value takes one draw, its uniform is that draw, in one
+// word. At resolution 53 a value takes two draws, and its uniform is their fraction u, which is a
+// double and takes two words. So a uniform always has as many words as its value has draws.
 #pragma once
 
 #include <stdalign.h>
@@ -12,7 +17,7 @@
 #include "maths/twister.h"
 
 // A group is this many MRG32k3a states, stepped together. Loops may read and write this many
-// words past the end of a buffer of draws.
+// uniforms past the end of a buffer.
 enum { RG_GROUP = 32 };
 
 // One word of each of MRG32k3a's two triples, in every lane. A word is held as word - (m - 1) / 2,
@@ -26,69 +31,112 @@ typedef struct {
     size_t oldest;
 } rg_mrg_group;
 
-// A jump on such words: word j of a triple becomes the sum over i of high[j][i] times word i's
-// multiple of 2^16 and low[j][i] times its remainder, plus constant[j].
+// A linear combination of three such words of one component. It is the sum over i of high[i] times
+// word i's multiple of 2^16 and low[i] times its remainder, plus the constant.
 typedef struct {
-    double high[6][3], low[6][3], constant[6];
+    double high[3], low[3], constant;
+} rg_mrg_combination;
+
+// A jump: word j of component c becomes the combination rows[c][j].
+typedef struct {
+    rg_mrg_combination rows[2][3];
 } rg_mrg_matrix;
 
-// The work for the stage's kernel: the same steps of some paths, which lie `pitch` values apart in
-// both arrays. With a bridge, `normals` holds each path's first normal, then those of the subtree's
-// ancestors, and then the subtree's own. Without a bridge, the normals are already in `values`.
+// Words as their multiples of 2^16 and their remainders.
+typedef struct {
+    rg_mrg_words high, low;
+} rg_mrg_split_words;
+
+// A leaper makes uniforms that lie far apart in the sequence, at equal distances. It does not skip
+// whole states. Words at equal distances obey a recurrence of order 3, as adjacent words do, though
+// with other multipliers. So for each draw of a uniform it keeps a ring buffer, which has the words
+// of the next three uniforms of each lane.
+typedef struct {
+    rg_mrg_split_words rings[2][3];
+    size_t oldest;
+    rg_mrg_combination recurrences[2]; // for the two components
+} rg_mrg_leaper;
+
+// The same consecutive Philox blocks of each of some consecutive substreams.
+typedef struct {
+    uint64_t first_substream, first_block;
+    size_t substreams, blocks;
+    // At resolution 53 this is 2, and words 0 and 1 of a block, like words 2 and 3, make a uniform.
+    size_t uniform_words;
+} rg_philox_blocks;
+
+// A matrix of uniforms in memory. Its rows are `pitch` words apart.
+typedef struct {
+    const uint32_t *uniforms;
+    size_t rows, columns, pitch, uniform_words;
+} rg_uniform_matrix;
+
+// The work for the stage's kernel: the same steps of some paths. Those paths lie `normals_pitch`
+// values apart in `normals`. With a bridge, each has its first normal, then those of the subtree's
+// ancestors, and then the subtree's own. `spare` is a second array of the same size. `factors` is
+// the number of values in a step. It may differ from the stage's own if there is no correlation.
 typedef struct {
     const rg_stage *stage;
     rg_subtree tree;
-    size_t paths, pitch;
-    void *normals, *values;
+    size_t paths, factors, normals_pitch;
+    void *normals, *spare;
 } rg_stage_batch;
 
-// Turns draws into values. `second` holds each value's second draw, and is read only at resolution
-// 53.
-typedef void rg_transform_loop(const rg_mapping *mapping, const uint32_t *first,
-                               const uint32_t *second, size_t count, void *values);
+// Turns uniforms into values.
+typedef void rg_transform_loop(const rg_mapping *mapping, const uint32_t *uniforms, size_t count,
+                               void *values);
 
 typedef struct {
     const char *name;
 
     rg_transform_loop *transform;
 
-    // Steps a group `count` times. Draw k of its lanes goes to the RG_GROUP words at draws +
-    // places[k].
-    void (*mrg_draw)(rg_mrg_group *group, const uint32_t *places, size_t count, uint32_t *draws);
+    // Replaces `count` pairs of draws, rounded up to whole vectors, by their uniforms. The draws
+    // must be those of a generator that can give any 32-bit word.
+    void (*pair_up)(uint32_t *draws, size_t count);
+
+    // Writes each column of a matrix as a row. Those rows are `pitch` words apart, and their length
+    // is rounded up to whole vectors. The excess is written before the start of the next row is, so
+    // the rows may lie end to end.
+    void (*transpose)(const rg_uniform_matrix *from, size_t pitch, uint32_t *to);
+
+    // Makes `count` uniforms in each lane of a group. They go to `count` rows of RG_GROUP uniforms,
+    // which are `pitch` words apart.
+    void (*mrg_draw)(rg_mrg_group *group, size_t uniform_words, size_t count, size_t pitch,
+                     uint32_t *uniforms);
     void (*mrg_skip)(const rg_mrg_group *from, const rg_mrg_matrix *matrix, rg_mrg_group *to);
 
-    // Transposes `length` rows of RG_GROUP words into RG_GROUP rows of `length` words. `length`
-    // must be at least 16.
-    void (*transpose)(const uint32_t *rows, size_t length, uint32_t *columns);
+    // Makes a leaper's next `count` uniforms, rounded up to a multiple of RG_GROUP.
+    void (*mrg_leap)(rg_mrg_leaper *leaper, size_t uniform_words, size_t count, uint32_t *uniforms);
 
     // `x` starts with a twister's N state words. This appends `count` more, rounded up to whole
     // vectors, and writes their tempered outputs to `draws`.
     void (*twist)(const rg_twister *twister, uint32_t *x, size_t count, uint32_t *draws);
-    void (*unzip)(const uint32_t *pairs, size_t count, uint32_t *first, uint32_t *second);
 
-    // Makes consecutive Philox blocks of one substream. It may write up to one vector more than is
-    // asked for.
-    void (*philox_along)(const rg_philox_keys *keys, uint64_t substream, uint64_t first_block,
-                         size_t blocks, uint32_t *draws);
+    // Makes a row of uniforms from the blocks of each substream. The rows are `pitch` words apart.
+    // As in `transpose`, their length is rounded up to whole vectors, and they may lie end to end.
+    void (*philox_along)(const rg_philox_keys *keys, const rg_philox_blocks *blocks, size_t pitch,
+                         uint32_t *uniforms);
 
-    // Makes one Philox block of each of `count` consecutive substreams, starting with the last.
-    // Word w of each block goes to rows[w], for at least the first `words` words. The count is
-    // rounded up to whole vectors.
-    void (*philox_across)(const rg_philox_keys *keys, uint64_t first_substream, size_t count,
-                          uint64_t block, uint32_t *const rows[4], int words);
-
-    // Moves word k of each line to to[places[k] + line]. The number of lines is rounded up to whole
-    // vectors. The last vector is written first, and each is written in the order of k.
-    void (*scatter)(const uint32_t *from, size_t stride, size_t lines, size_t length,
-                    const uint32_t *places, uint32_t *to);
+    // Makes only the first block of each substream. The uniforms that start at word w of those
+    // blocks go to rows[w], unless that is NULL. The rows are rounded up, and may lie end to end.
+    void (*philox_across)(const rg_philox_keys *keys, const rg_philox_blocks *blocks,
+                          uint32_t *const rows[4]);
 
     // Moves `count` Sobol coordinates, rounded up to whole vectors, to another point. `change` has
     // a bit for each column of direction numbers to be XORed in. `table` points at the first of the
     // dimensions.
-    void (*sobol)(const rg_sobol_grid *grid, const uint32_t *table, uint32_t change, size_t count,
-                  uint32_t *reversed, uint32_t *draws);
+    void (*sobol_along)(const rg_sobol_grid *grid, const uint32_t *table, uint32_t change,
+                        size_t count, uint32_t *reversed, uint32_t *draws);
 
-    void (*stage)(const rg_stage_batch *batch, bool single);
+    // Makes one Sobol coordinate of each of the paths first_path + k * path_step, for k below
+    // `count` rounded up to whole vectors. `table` points at the coordinate's dimension.
+    void (*sobol_across)(const rg_sobol_grid *grid, const uint32_t *table, uint32_t first_path,
+                         uint32_t path_step, size_t count, uint32_t *draws);
+
+    // Applies the bridge, the correlation and the scaling. It may overwrite both of the batch's
+    // arrays, and returns the one in which the paths' values then lie end to end.
+    const void *(*stage)(const rg_stage_batch *batch, bool single);
 } rg_kernels;
 
 // Returns the kernels of the instruction sets that this processor can run. Rank 0 is the best, and
@@ -98,10 +146,8 @@ const rg_kernels *rg_kernels_available(size_t rank);
 // Chooses the kernels that RANDGRID_ISA names, or else the best.
 randgrid_status rg_kernels_choose(const rg_kernels **kernels);
 
-// Turns draws into values by searching a table, one value at a time. This serves the discrete
-// distributions and a user's table.
-// `vectors` is the instruction set's own transform loop, which is used to turn the draws into
-// fractions first.
+// Turns uniforms into values by searching a table, one value at a time. This serves the discrete
+// distributions and a user's table. `vectors` is the instruction set's own transform loop, which is
+// used to turn single draws into fractions first.
 void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mapping,
-                            const uint32_t *first, const uint32_t *second, size_t count,
-                            void *values);
+                            const uint32_t *uniforms, size_t count, void *values);

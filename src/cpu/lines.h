@@ -1,4 +1,4 @@
-// A box is filled in batches of lines. A generator makes a batch's draws, which are then turned
+// A box is filled in batches of lines. A generator makes a batch's uniforms, which are then turned
 // into values and copied to their places in the array.
 #pragma once
 
@@ -9,9 +9,9 @@
 enum {
     RG_LONGEST_LINE = 128,
     RG_BATCH_VALUES = RG_GROUP * RG_LONGEST_LINE,
-    // A kernel may write this many words before or after the draws.
+    // A kernel may write this many words before or after the uniforms.
     RG_BATCH_SPILL = 2 * RG_GROUP,
-    RG_BATCH_PLANE = RG_BATCH_SPILL + RG_BATCH_VALUES + RG_BATCH_SPILL,
+    RG_BATCH_WORDS = RG_BATCH_SPILL + 2 * RG_BATCH_VALUES + RG_BATCH_SPILL,
 };
 
 typedef struct {
@@ -22,19 +22,15 @@ typedef struct {
 
     size_t lines; // at most RG_GROUP
     uint64_t offsets[RG_GROUP];
-    // Two planes, for each value's first draw and, at resolution 53, its second. Within a plane the
-    // lines lie end to end.
-    alignas(64) uint32_t planes[2 * RG_BATCH_PLANE];
-    alignas(64) uint32_t scratch[RG_BATCH_SPILL + 2 * RG_BATCH_VALUES + RG_BATCH_SPILL];
-    // Working space for the generator, which keeps its stack small.
-    uint32_t words[2 * RG_LONGEST_LINE];
+    alignas(64) uint32_t memory[RG_BATCH_WORDS], scratch[RG_BATCH_WORDS];
 } rg_line_batch;
 
-static inline uint32_t *rg_batch_plane(rg_line_batch *batch, size_t plane) {
-    return batch->planes + plane * RG_BATCH_PLANE + RG_BATCH_SPILL;
+// Returns the batch's uniforms, in which the lines lie end to end.
+static inline uint32_t *rg_batch_uniforms(rg_line_batch *batch) {
+    return batch->memory + RG_BATCH_SPILL;
 }
 
-// Turns the batch's draws into values, stores those in the array, and empties the batch. It
+// Turns the batch's uniforms into values, stores those in the array, and empties the batch. It
 // overwrites the scratch space.
 void rg_batch_store(rg_line_batch *batch);
 
@@ -45,14 +41,15 @@ typedef struct {
     uint64_t paths;     // how many there are
     uint64_t path_step; // from one of them to the next
     size_t at_once;     // The paths in one batch, which is a multiple of RG_GROUP.
+    size_t pitch;       // the words from one point's uniforms to the next point's, in the batch
     uint64_t offset;    // of the corner, in the array
     uint64_t stride;    // from one path to the next, in the array
 } rg_column;
 
-// Turns the draws of the column's paths `paths` into values, and stores those in the array. Draw k
-// of those paths must start at rg_batch_plane(batch, 0) + batch->words[k].
+// Turns the uniforms of the column's paths `paths` into values, and stores those in the array. The
+// batch must hold a row of those paths' uniforms for each point.
 void rg_column_store(rg_line_batch *batch, const rg_column *column, rg_run paths);
 
 // Returns the column whose corner is at `walk`, and whose paths are those of the axis `across`. Its
-// points are the batch's line. This also sets `batch->words` as rg_column_store() expects.
-rg_column rg_column_of(rg_line_batch *batch, rg_box_axis across, const rg_box_walk *walk);
+// points are the batch's line.
+rg_column rg_column_of(const rg_line_batch *batch, rg_box_axis across, const rg_box_walk *walk);

@@ -13,19 +13,19 @@ RG_INLINE rg_u32 load_words(const uint32_t *from) {
 
 RG_INLINE void store_words(uint32_t *to, rg_u32 words) { memcpy(to, &words, sizeof words); }
 
-RG_INLINE rg_f64 load_doubles(const double *from) {
+RG_INLINE rg_f64 load_doubles(const void *from) {
     rg_f64 doubles;
     memcpy(&doubles, from, sizeof doubles);
     return doubles;
 }
 
-RG_INLINE void store_doubles(double *to, rg_f64 doubles) { memcpy(to, &doubles, sizeof doubles); }
+RG_INLINE void store_doubles(void *to, rg_f64 doubles) { memcpy(to, &doubles, sizeof doubles); }
 
 // Each target has:
 //   load_as_doubles   RG_F64_LANES unsigned words, converted
 //   low_words         the low halves of as many doubles as a vector has words, in any order
+//   high_words        the high halves, in the same order
 //   in_lane_order     undoes that order
-//   transpose_square  of RG_WORD_LANES vectors, in place
 #if defined(RG_LANES_AVX512)
 
 RG_INLINE rg_f64 load_as_doubles(const uint32_t *from) {
@@ -41,20 +41,9 @@ RG_INLINE rg_u32 low_words(const rg_f64 *doubles) {
                (rg_u32){0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30});
 }
 
-RG_INLINE void transpose_square(rg_u32 *rows) {
-    const rg_u32 zip = {0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23};
-#pragma GCC unroll 4
-    for (int round = 0; round < 4; round++) {
-        rg_u32 zipped[16];
-#pragma GCC unroll 8
-        for (size_t k = 0; k < 8; k++) {
-            zipped[2 * k] = mix(rows[k], rows[k + 8], zip);
-            zipped[2 * k + 1] = mix(rows[k], rows[k + 8], zip + 8);
-        }
-#pragma GCC unroll 16
-        for (size_t k = 0; k < 16; k++)
-            rows[k] = zipped[k];
-    }
+RG_INLINE rg_u32 high_words(const rg_f64 *doubles) {
+    return mix((rg_u32)doubles[0], (rg_u32)doubles[1],
+               (rg_u32){1, 3, 5, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31});
 }
 
 #elif defined(RG_LANES_AVX2)
@@ -68,26 +57,12 @@ RG_INLINE rg_u32 low_words(const rg_f64 *doubles) {
     return (rg_u32)_mm256_shuffle_ps((__m256)doubles[0], (__m256)doubles[1], 0x88);
 }
 
-RG_INLINE rg_u32 in_lane_order(rg_u32 words) {
-    return (rg_u32)_mm256_permute4x64_epi64((__m256i)words, 0xd8);
+RG_INLINE rg_u32 high_words(const rg_f64 *doubles) {
+    return (rg_u32)_mm256_shuffle_ps((__m256)doubles[0], (__m256)doubles[1], 0xdd);
 }
 
-RG_INLINE void transpose_square(rg_u32 *rows) {
-    __m256i pairs[8];
-    __m256i quads[8];
-    for (size_t k = 0; k < 8; k += 2) {
-        pairs[k] = _mm256_unpacklo_epi32((__m256i)rows[k], (__m256i)rows[k + 1]);
-        pairs[k + 1] = _mm256_unpackhi_epi32((__m256i)rows[k], (__m256i)rows[k + 1]);
-    }
-    for (size_t k = 0; k < 4; k++) {
-        const size_t from = k / 2 * 4 + k % 2;
-        quads[2 * k] = _mm256_unpacklo_epi64(pairs[from], pairs[from + 2]);
-        quads[2 * k + 1] = _mm256_unpackhi_epi64(pairs[from], pairs[from + 2]);
-    }
-    for (size_t k = 0; k < 4; k++) {
-        rows[k] = (rg_u32)_mm256_permute2x128_si256(quads[k], quads[k + 4], 0x20);
-        rows[k + 4] = (rg_u32)_mm256_permute2x128_si256(quads[k], quads[k + 4], 0x31);
-    }
+RG_INLINE rg_u32 in_lane_order(rg_u32 words) {
+    return (rg_u32)_mm256_permute4x64_epi64((__m256i)words, 0xd8);
 }
 
 #elif defined(RG_LANES_NEON)
@@ -100,22 +75,15 @@ RG_INLINE rg_u32 low_words(const rg_f64 *doubles) {
     return vuzp1q_u32((uint32x4_t)doubles[0], (uint32x4_t)doubles[1]);
 }
 
-RG_INLINE void transpose_square(rg_u32 *rows) {
-    for (int round = 0; round < 2; round++) {
-        const uint32x4x2_t even = vzipq_u32(rows[0], rows[2]);
-        const uint32x4x2_t odd = vzipq_u32(rows[1], rows[3]);
-        rows[0] = even.val[0];
-        rows[1] = even.val[1];
-        rows[2] = odd.val[0];
-        rows[3] = odd.val[1];
-    }
+RG_INLINE rg_u32 high_words(const rg_f64 *doubles) {
+    return vuzp2q_u32((uint32x4_t)doubles[0], (uint32x4_t)doubles[1]);
 }
 
 #else
 
 RG_INLINE rg_f64 load_as_doubles(const uint32_t *from) { return *from; }
 RG_INLINE rg_u32 low_words(const rg_f64 *doubles) { return (uint32_t)rg_bits(*doubles); }
-RG_INLINE void transpose_square(const rg_u32 *rows) { (void)rows; }
+RG_INLINE rg_u32 high_words(const rg_f64 *doubles) { return (uint32_t)(rg_bits(*doubles) >> 32); }
 
 #endif
 
@@ -123,22 +91,23 @@ RG_INLINE void transpose_square(const rg_u32 *rows) { (void)rows; }
 RG_INLINE rg_u32 in_lane_order(rg_u32 words) { return words; }
 #endif
 
-// Work on 16-byte cells, for the instruction set being compiled: a table's rows, and Philox's
-// blocks.
+// Work on 16-byte cells, for the instruction set being compiled: a table's rows, Philox's blocks,
+// and pieces of a matrix. A vector is one or more cells wide.
 //
-//   load_float_cells    of[j] gets float j of the cell at each lane's place, in bytes from `cells`
-//   load_double_cells   the same for two doubles
-//
-// A vector is one or more cells wide. The zips interleave the low or the high halves of each of its
-// cells, and multiply_low gives the 64-bit product of each 64-bit lane's low half with a word.
+//   LOAD_FLOAT_CELLS    of[j] gets float j of the cell at each lane's place, in bytes from `cells`.
+//                       It is a macro so that the places may be of any integer type.
+//   LOAD_DOUBLE_CELLS   the same for two doubles
+//   ZIP                 interleaves the low or the high halves of each cell of two vectors
+//   multiply_low        the 64-bit product of each 64-bit lane's low half with a word
+//   join_words          the low halves of two vectors of 64-bit lanes, as the halves of one
 
 #if defined(RG_LANES_AVX512)
 
 RG_INLINE rg_u32 load_cells(const char *a, const char *b, const char *c, const char *d) {
     const __m512i low =
         _mm512_castsi256_si512(_mm256_loadu2_m128i((const __m128i *)b, (const __m128i *)a));
-    return (rg_u32)_mm512_inserti32x4(_mm512_inserti32x4(low, *(const __m128i *)c, 2),
-                                      *(const __m128i *)d, 3);
+    const __m512i three = _mm512_inserti32x4(low, _mm_loadu_si128((const __m128i *)c), 2);
+    return (rg_u32)_mm512_inserti32x4(three, _mm_loadu_si128((const __m128i *)d), 3);
 }
 #define CELLS_AT(cells, places, step)                                                              \
     load_cells((cells) + (places)[0], (cells) + (places)[step],                                    \
@@ -180,9 +149,7 @@ RG_INLINE rg_u64 join_words(rg_u64 low, rg_u64 high) { return vsliq_n_u64(low, h
 
 #ifdef ZIP
 
-RG_INLINE void load_float_cells(const char *cells, const uint32_t *places, rg_f32 of[4]) {
-    const rg_u32 rows[4] = {CELLS_AT(cells, places, 4), CELLS_AT(cells, places + 1, 4),
-                            CELLS_AT(cells, places + 2, 4), CELLS_AT(cells, places + 3, 4)};
+RG_INLINE void unzip_floats(const rg_u32 rows[4], rg_f32 of[4]) {
     const rg_u32 low[2] = {(rg_u32)ZIP(lo, 32, rows[0], rows[1]),
                            (rg_u32)ZIP(lo, 32, rows[2], rows[3])};
     const rg_u32 high[2] = {(rg_u32)ZIP(hi, 32, rows[0], rows[1]),
@@ -193,20 +160,23 @@ RG_INLINE void load_float_cells(const char *cells, const uint32_t *places, rg_f3
     of[3] = (rg_f32)ZIP(hi, 64, high[0], high[1]);
 }
 
-RG_INLINE void load_double_cells(const char *cells, const uint64_t *places, rg_f64 of[2]) {
-    const rg_u32 even = CELLS_AT(cells, places, 2);
-    const rg_u32 odd = CELLS_AT(cells, places + 1, 2);
+RG_INLINE void unzip_doubles(rg_u32 even, rg_u32 odd, rg_f64 of[2]) {
     of[0] = (rg_f64)ZIP(lo, 64, even, odd);
     of[1] = (rg_f64)ZIP(hi, 64, even, odd);
 }
 
+#define LOAD_FLOAT_CELLS(cells, places, of)                                                        \
+    unzip_floats((const rg_u32[4]){CELLS_AT(cells, places, 4), CELLS_AT(cells, (places) + 1, 4),   \
+                                   CELLS_AT(cells, (places) + 2, 4),                               \
+                                   CELLS_AT(cells, (places) + 3, 4)},                              \
+                 of)
+#define LOAD_DOUBLE_CELLS(cells, places, of)                                                       \
+    unzip_doubles(CELLS_AT(cells, places, 2), CELLS_AT(cells, (places) + 1, 2), of)
+
 #else
 
-RG_INLINE void load_float_cells(const char *cells, const uint32_t *places, rg_f32 of[4]) {
-    memcpy(of, cells + *places, 4 * sizeof *of);
-}
-RG_INLINE void load_double_cells(const char *cells, const uint64_t *places, rg_f64 of[2]) {
-    memcpy(of, cells + *places, 2 * sizeof *of);
-}
+#define LOAD_FLOAT_CELLS(cells, places, of) memcpy(of, (cells) + *(places), 4 * sizeof(float))
+#define LOAD_DOUBLE_CELLS(cells, places, of) memcpy(of, (cells) + *(places), 2 * sizeof(double))
+RG_INLINE rg_u64 join_words(rg_u64 low, rg_u64 high) { return (uint32_t)low | high << 32; }
 
 #endif

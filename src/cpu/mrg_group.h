@@ -13,3 +13,8 @@ void rg_mrg_group_set(rg_mrg_group *group, size_t lane, const rg_mrg_state *stat
 void rg_mrg_group_spread(rg_mrg_group *group, rg_mrg_state state, const rg_mrg_jump *between_lanes);
 
 rg_mrg_matrix rg_mrg_matrix_of(rg_u128 draws);
+
+// Prepares a leaper whose first uniform is drawn from `state`. Each later one starts `distance`
+// draws after the one before.
+void rg_mrg_leaper_start(rg_mrg_leaper *leaper, const rg_kernels *kernels, rg_mrg_state state,
+                         rg_u128 distance);

@@ -1,6 +1,6 @@
-// MRG32k3a on the CPU. There are two sources of draws in storage order, one for wide blocks and one
-// for narrow or short ones, and each plan takes whichever costs less for its shape. Boxes have a
-// third way of their own.
+// MRG32k3a on the CPU. There are two sources of uniforms in storage order, one for wide blocks and
+// one for narrow or short ones, and each plan takes whichever costs less for its shape. Boxes have
+// a third way of their own.
 #include <math.h>
 
 #include "cpu/mrg_group.h"
@@ -10,7 +10,7 @@
 // and for one call that draws from it.
 enum { SKIP_COST = 7, CALL_COST = 1 };
 
-// The source for wide blocks. It has a lane for each thread of a block, so the draws come out in
+// The source for wide blocks. It has a lane for each thread of a block, so the uniforms come out in
 // storage order.
 
 enum { WINDOW_DRAWS = 4096, FEWEST_ROWS = 6, MAX_ROWS = 192 };
@@ -22,7 +22,6 @@ typedef struct {
     size_t group_count;
     rg_mrg_jump to_next_path;
     rg_mrg_matrix to_next_group, to_next_block;
-    uint32_t places[2 * MAX_ROWS];
     rg_mrg_group groups[];
 } wide_source;
 
@@ -55,9 +54,10 @@ static randgrid_status move_wide_window(rg_source *source, uint64_t index) {
     // The last group's spare lanes spill into the next row. So the groups are drawn from last to
     // first, and the first overwrites the spill.
     const size_t rows = rg_min_u64(wide->rows, grid->np - point);
+    const size_t words = grid->draws_per_value;
     for (size_t g = wide->group_count; g-- > 0;)
-        kernels->mrg_draw(&wide->groups[g], wide->places, rows * grid->draws_per_value,
-                          source->first + g * RG_GROUP);
+        kernels->mrg_draw(&wide->groups[g], words, rows, grid->nt * words,
+                          source->uniforms + g * RG_GROUP * words);
     source->window = (rg_run){row * grid->nt, rows * grid->nt};
     return RANDGRID_OK;
 }
@@ -65,15 +65,14 @@ static randgrid_status move_wide_window(rg_source *source, uint64_t index) {
 static rg_source *open_wide_source(const rg_mrg_grid *grid, const rg_kernels *kernels) {
     const size_t group_count = rg_divide_up(grid->nt, RG_GROUP);
     const size_t rows = window_rows(grid);
-    const size_t plane = rg_round_up(rows * grid->nt + RG_GROUP, RG_GROUP);
-    const size_t draws = grid->draws_per_value;
+    const size_t window_words = (rows * grid->nt + RG_GROUP) * grid->draws_per_value;
     wide_source *wide = rg_source_memory(sizeof *wide + group_count * sizeof(rg_mrg_group) +
-                                         draws * plane * sizeof(uint32_t));
+                                         window_words * sizeof(uint32_t));
     if (!wide)
         return NULL;
-    uint32_t *planes = (uint32_t *)(wide->groups + group_count);
-    wide->source = (rg_source){
-        .kernels = kernels, .first = planes, .second = planes + plane, .move = move_wide_window};
+    wide->source = (rg_source){.kernels = kernels,
+                               .uniforms = (uint32_t *)(wide->groups + group_count),
+                               .move = move_wide_window};
     wide->grid = *grid;
     wide->rows = rows;
     wide->group_count = group_count;
@@ -81,20 +80,23 @@ static rg_source *open_wide_source(const rg_mrg_grid *grid, const rg_kernels *ke
     wide->to_next_group = rg_mrg_matrix_of(rg_mrg_grid_distance(grid, RG_GROUP, 0));
     wide->to_next_block =
         rg_mrg_matrix_of(rg_mrg_grid_distance(grid, grid->nt, -(int64_t)grid->np));
-    for (size_t k = 0; k < rows * draws; k++)
-        wide->places[k] = (uint32_t)(k / draws * grid->nt + k % draws * plane);
     return &wide->source;
 }
 
 // The source for narrow or short blocks. Each lane makes its own stretch of consecutive stored
 // values, and a transposition then lays the stretches end to end. Those RG_GROUP stretches together
-// are called a panel.
+// are called a panel. A window holds only a few of them, so that it stays in the first-level cache.
 //
 // A stretch is some whole blocks, or some rows of one block. A lane visits its paths in the order
-// of their draws, and puts each draw at its stored position. So it needs no skip-ahead between
+// of their draws, and puts each uniform at its stored position. So it needs no skip-ahead between
 // paths whose draws are adjacent.
 
-enum { USUAL_STRETCH = 128, LONGEST_STRETCH = 2048, SHORTEST_STRETCH = 16, USUAL_ROWS = 96 };
+enum {
+    USUAL_STRETCH_DRAWS = 128,
+    LONGEST_STRETCH = 2048,
+    USUAL_ROWS = 96,
+    WINDOW_ROW_WORDS = 16, // A window takes one cache line from each of the panel's rows.
+};
 #define TRANSPOSITION_COST 0.4
 
 typedef struct {
@@ -111,7 +113,7 @@ typedef struct {
     rg_mrg_jump to_next_lane;
     rg_mrg_matrix to_next_path, to_next_panel, to_next_block;
     rg_mrg_group at_panel, at_path;
-    uint32_t *places;
+    rg_run held; // the values of the panel that is in `rows`
     alignas(64) uint32_t rows[];
 } panel_source;
 
@@ -123,18 +125,19 @@ static panel_shape with_cost(panel_shape shape, const rg_mrg_grid *grid, double 
     shape.cost = (grid->draws_per_value * (1 + TRANSPOSITION_COST) +
                   skips * (SKIP_COST + CALL_COST) / (double)stretch) /
                  useful;
-    if (stretch < SHORTEST_STRETCH || stretch > LONGEST_STRETCH)
+    if (stretch > LONGEST_STRETCH)
         shape.cost = INFINITY;
     return shape;
 }
 
 static panel_shape best_shape(const rg_mrg_grid *grid) {
+    const uint64_t usual_stretch = USUAL_STRETCH_DRAWS / grid->draws_per_value;
     const panel_shape blocks = {.paths =
-                                    rg_divide_up(USUAL_STRETCH, grid->nt * grid->np) * grid->nt,
+                                    rg_divide_up(usual_stretch, grid->nt * grid->np) * grid->nt,
                                 .rows = grid->np,
                                 .adjacent = rg_mrg_grid_distance(grid, 1, -(int64_t)grid->np) == 0};
     const uint64_t max_rows =
-        rg_max_u64(1, rg_min_u64(rg_max_u64(USUAL_ROWS, USUAL_STRETCH / grid->nt),
+        rg_max_u64(1, rg_min_u64(rg_max_u64(USUAL_ROWS, usual_stretch / grid->nt),
                                  LONGEST_STRETCH / grid->nt));
     panel_shape rows = {.paths = grid->nt,
                         .panels_per_block = rg_divide_up(grid->np, RG_GROUP * max_rows)};
@@ -160,7 +163,7 @@ static void seek(panel_source *panel, uint64_t first_value) {
     const rg_source *source = &panel->source;
     const rg_mrg_grid *grid = &panel->grid;
     const uint64_t row = first_value / grid->nt;
-    if (source->window.count == 0 || first_value != rg_run_end(source->window))
+    if (panel->held.count == 0 || first_value != rg_run_end(panel->held))
         rg_mrg_group_spread(&panel->at_panel,
                             rg_mrg_grid_state(grid, row / grid->np * grid->nt, row % grid->np),
                             &panel->to_next_lane);
@@ -170,23 +173,37 @@ static void seek(panel_source *panel, uint64_t first_value) {
                                   &panel->at_panel);
 }
 
-static randgrid_status move_panel(rg_source *source, uint64_t index) {
-    panel_source *panel = (panel_source *)source;
-    const rg_kernels *kernels = source->kernels;
-    const rg_run window = panel_holding(panel, index);
-    const size_t stretch = panel->shape.paths * panel->shape.rows;
-    const size_t draws = stretch * panel->grid.draws_per_value;
-    const size_t at_once = panel->shape.adjacent ? draws : draws / panel->shape.paths;
-    seek(panel, window.first);
+static void make_panel(panel_source *panel, rg_run values) {
+    const rg_kernels *kernels = panel->source.kernels;
+    const panel_shape *shape = &panel->shape;
+    const size_t nt = panel->grid.nt;
+    const size_t words = panel->grid.draws_per_value;
+    const size_t row_words = RG_GROUP * words;
+    seek(panel, values.first);
     panel->at_path = panel->at_panel;
-    for (size_t done = 0; done < draws; done += at_once) {
-        if (done > 0)
-            kernels->mrg_skip(&panel->at_path, &panel->to_next_path, &panel->at_path);
-        kernels->mrg_draw(&panel->at_path, panel->places + done, at_once, panel->rows);
-    }
-    for (size_t plane = 0; plane < draws * RG_GROUP; plane += stretch * RG_GROUP)
-        kernels->transpose(panel->rows + plane, stretch, source->first + plane);
-    source->window = window;
+    for (size_t first_path = 0; first_path < shape->paths; first_path += nt)
+        for (size_t thread = 0; thread < nt; thread++) {
+            if (first_path + thread > 0 && !shape->adjacent)
+                kernels->mrg_skip(&panel->at_path, &panel->to_next_path, &panel->at_path);
+            kernels->mrg_draw(&panel->at_path, words, shape->rows, nt * row_words,
+                              panel->rows + (first_path * shape->rows + thread) * row_words);
+        }
+    panel->held = values;
+}
+
+static randgrid_status move_panel_window(rg_source *source, uint64_t index) {
+    panel_source *panel = (panel_source *)source;
+    if (index - panel->held.first >= panel->held.count)
+        make_panel(panel, panel_holding(panel, index));
+    const size_t words = panel->grid.draws_per_value;
+    const size_t stretch = panel->shape.paths * panel->shape.rows;
+    const size_t lanes = WINDOW_ROW_WORDS / words;
+    const size_t lane = (index - panel->held.first) / (stretch * lanes) * lanes;
+    const rg_uniform_matrix part = {panel->rows + lane * words, stretch, lanes, RG_GROUP * words,
+                                    words};
+    source->kernels->transpose(&part, stretch * words, source->uniforms);
+    source->window =
+        rg_overlap(panel->held, (rg_run){panel->held.first + lane * stretch, lanes * stretch});
     return RANDGRID_OK;
 }
 
@@ -210,26 +227,17 @@ static void prepare_jumps(panel_source *panel) {
 static rg_source *open_panel_source(const rg_mrg_grid *grid, const rg_kernels *kernels) {
     const panel_shape shape = best_shape(grid);
     const size_t stretch = shape.paths * shape.rows;
-    const size_t draws = stretch * grid->draws_per_value;
-    const size_t words = draws * RG_GROUP;
+    const size_t panel_words = stretch * RG_GROUP * grid->draws_per_value;
+    const size_t window_words = stretch * WINDOW_ROW_WORDS + RG_GROUP;
     panel_source *panel =
-        rg_source_memory(sizeof *panel + (2 * words + RG_GROUP + draws) * sizeof(uint32_t));
+        rg_source_memory(sizeof *panel + (panel_words + window_words) * sizeof(uint32_t));
     if (!panel)
         return NULL;
-    panel->source = (rg_source){.kernels = kernels,
-                                .first = panel->rows + words,
-                                .second = panel->rows + words + stretch * RG_GROUP,
-                                .move = move_panel};
+    panel->source = (rg_source){
+        .kernels = kernels, .uniforms = panel->rows + panel_words, .move = move_panel_window};
     panel->grid = *grid;
     panel->shape = shape;
     prepare_jumps(panel);
-    uint32_t *place = panel->places = panel->rows + 2 * words + RG_GROUP;
-    for (size_t path = 0; path < shape.paths; path++)
-        for (size_t row = 0; row < shape.rows; row++) {
-            const size_t stored = path % grid->nt + grid->nt * (row + path / grid->nt * shape.rows);
-            for (size_t plane = 0; plane < draws; plane += stretch)
-                *place++ = (uint32_t)((plane + stored) * RG_GROUP);
-        }
     return &panel->source;
 }
 
@@ -237,20 +245,13 @@ static rg_source *open_panel_source(const rg_mrg_grid *grid, const rg_kernels *k
 // an axis's index goes up by one, the new line's state is one fixed jump from the state at which
 // the previous index began.
 
-enum { SHORTEST_TRANSPOSED = 16 };
-
-static void draw_batch(rg_line_batch *batch, rg_mrg_group *group, const uint32_t *places) {
+static void draw_batch(rg_line_batch *batch, rg_mrg_group *group) {
     const size_t length = batch->box.line.count;
-    const size_t planes = batch->plan->grid.mrg.draws_per_value;
-    batch->kernels->mrg_draw(group, places, planes * length, batch->scratch);
-    for (size_t plane = 0; plane < planes; plane++) {
-        const uint32_t *rows = batch->scratch + plane * length * RG_GROUP;
-        uint32_t *lines = rg_batch_plane(batch, plane);
-        if (length >= SHORTEST_TRANSPOSED)
-            batch->kernels->transpose(rows, length, lines);
-        for (size_t k = 0; length < SHORTEST_TRANSPOSED && k < length * RG_GROUP; k++)
-            lines[k % RG_GROUP * length + k / RG_GROUP] = rows[k];
-    }
+    const size_t words = batch->plan->grid.mrg.draws_per_value;
+    const rg_uniform_matrix by_point = {batch->scratch, length, batch->lines, RG_GROUP * words,
+                                        words};
+    batch->kernels->mrg_draw(group, words, length, by_point.pitch, batch->scratch);
+    batch->kernels->transpose(&by_point, length * words, rg_batch_uniforms(batch));
     rg_batch_store(batch);
 }
 
@@ -258,11 +259,6 @@ static void draw_lines(rg_line_batch *batch) {
     const rg_mrg_grid *grid = &batch->plan->grid.mrg;
     const rg_layout *layout = &batch->plan->layout;
     const rg_box *box = &batch->box;
-    const size_t d = grid->draws_per_value;
-    uint32_t *places = batch->words;
-    for (size_t k = 0; k < d * box->line.count; k++)
-        places[k] = (uint32_t)((k % d * box->line.count + k / d) * RG_GROUP);
-
     const rg_place corner = rg_place_of(layout, box->first);
     rg_mrg_state state = rg_mrg_grid_state(grid, corner.path, corner.point);
     rg_mrg_state begun[RG_BOX_AXES] = {0};
@@ -279,7 +275,7 @@ static void draw_lines(rg_line_batch *batch) {
         batch->offsets[batch->lines++] = walk.offset;
         moved = rg_box_next_line(box, &walk);
         if (moved < 0 || batch->lines == RG_GROUP)
-            draw_batch(batch, &group, places);
+            draw_batch(batch, &group);
         if (moved >= 0)
             state = rg_mrg_skip(begun[moved], &jumps[moved]);
         for (int k = moved; k >= 0 && k < box->axes; k++)
@@ -288,13 +284,28 @@ static void draw_lines(rg_line_batch *batch) {
 }
 
 // A column has a lane for each of RG_GROUP paths, and the whole group then skips to the next paths
-// at once. Setting that up takes as long as about a hundred single skips.
+// at once. For a column of one point a leaper is quicker still. Setting either up takes as long as
+// about a hundred single skips.
 static bool suits_column(const rg_plan *plan, uint64_t paths, uint64_t path_step) {
     (void)plan, (void)path_step;
     return paths >= 4 * (uint64_t)RG_GROUP;
 }
 
-static void draw_column(rg_line_batch *batch, const rg_column *column) {
+static void draw_one_point(rg_line_batch *batch, const rg_column *column) {
+    const rg_mrg_grid *grid = &batch->plan->grid.mrg;
+    rg_mrg_leaper leaper;
+    rg_mrg_leaper_start(&leaper, batch->kernels,
+                        rg_mrg_grid_state(grid, column->corner.path, column->corner.point),
+                        rg_mrg_grid_distance(grid, column->path_step, 0));
+    for (uint64_t done = 0; done < column->paths; done += column->at_once) {
+        const rg_run paths = {done, rg_min_u64(column->at_once, column->paths - done)};
+        batch->kernels->mrg_leap(&leaper, grid->draws_per_value, paths.count,
+                                 rg_batch_uniforms(batch));
+        rg_column_store(batch, column, paths);
+    }
+}
+
+static void draw_points(rg_line_batch *batch, const rg_column *column) {
     const rg_mrg_grid *grid = &batch->plan->grid.mrg;
     const size_t length = batch->box.line.count;
     const rg_mrg_jump to_next_path =
@@ -307,12 +318,16 @@ static void draw_column(rg_line_batch *batch, const rg_column *column) {
     for (uint64_t done = 0; done < column->paths; done += column->at_once) {
         const rg_run paths = {done, rg_min_u64(column->at_once, column->paths - done)};
         for (size_t lane = 0; lane < paths.count; lane += RG_GROUP) {
-            batch->kernels->mrg_draw(&group, batch->words, length * grid->draws_per_value,
-                                     rg_batch_plane(batch, 0) + lane);
+            batch->kernels->mrg_draw(&group, grid->draws_per_value, length, column->pitch,
+                                     rg_batch_uniforms(batch) + lane * grid->draws_per_value);
             batch->kernels->mrg_skip(&group, &to_next_group, &group);
         }
         rg_column_store(batch, column, paths);
     }
+}
+
+static void draw_column(rg_line_batch *batch, const rg_column *column) {
+    (batch->box.line.count == 1 ? draw_one_point : draw_points)(batch, column);
 }
 
 static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {

@@ -13,6 +13,13 @@ static const rg_cpu_family *family_of(const rg_plan *plan) {
     return families[plan->generator->family];
 }
 
+// Whether each value has the same bits as its uniform, so that there is nothing to transform.
+static bool values_are_uniforms(const rg_transform *transform) {
+    return transform->precision == RG_WORD ||
+           (transform->precision == RG_FLOAT64_PAIR && transform->kind == RANDGRID_UNIFORM &&
+            transform->scaling.is_standard);
+}
+
 randgrid_status rg_plain_fill(rg_plain_cursor *cursor, rg_run range, char *values) {
     const rg_plan *plan = cursor->plan;
     if (!cursor->source)
@@ -20,12 +27,13 @@ randgrid_status rg_plain_fill(rg_plain_cursor *cursor, rg_run range, char *value
     rg_source *source = cursor->source;
     if (!source)
         return RG_NO_MEMORY();
-    const bool passes = source->pass && plan->mapping.transform.precision == RG_WORD;
+    const bool passes = source->pass && values_are_uniforms(&plan->mapping.transform);
+    const size_t words = RG_DRAWS_PER_VALUE(plan->mapping.transform.precision);
     for (uint64_t index = range.first; index < rg_run_end(range);) {
         if (passes && index == rg_run_end(source->window)) {
             const size_t passed =
                 source->pass(source, rg_run_end(range) - index, (uint32_t *)values);
-            values += passed * sizeof(uint32_t);
+            values += passed * plan->layout.value_bytes;
             index += passed;
             if (passed > 0)
                 continue;
@@ -34,10 +42,8 @@ randgrid_status rg_plain_fill(rg_plain_cursor *cursor, rg_run range, char *value
             RG_TRY(source->move(source, index));
         const size_t within = index - source->window.first;
         const size_t count = rg_min_u64(rg_run_end(range), rg_run_end(source->window)) - index;
-        source->kernels->transform(
-            &plan->mapping, source->first + within,
-            RG_IS_PAIR(plan->mapping.transform.precision) ? source->second + within : NULL, count,
-            values);
+        source->kernels->transform(&plan->mapping, source->uniforms + within * words, count,
+                                   values);
         values += count * plan->layout.value_bytes;
         index += count;
     }
@@ -57,7 +63,7 @@ static randgrid_status fill_runs(rg_plain_cursor *cursor, const rg_box *runs, ch
 // the family has a quicker way for those. Otherwise it does nothing, and returns false.
 static bool fill_columns(rg_line_batch *batch, const rg_box *lines) {
     const rg_cpu_family *family = family_of(batch->plan);
-    if (!family->draw_column || lines->axes == 0 || lines->line.count > LONGEST_COLUMN_LINE)
+    if (lines->axes == 0 || lines->line.count > LONGEST_COLUMN_LINE)
         return false;
     const rg_box_axis across = lines->axis[lines->axes - 1];
     const rg_place step = rg_place_of(&batch->plan->layout, across.step);

@@ -1,5 +1,5 @@
 // Fills ranges and boxes of a plan that has no bridge and no correlation, on the calling thread. It
-// takes draws from the generator's source, and turns them into values.
+// takes uniforms from the generator's source, and turns them into values.
 #pragma once
 
 #include "cpu/source.h"

@@ -4,21 +4,40 @@
 
 enum { CHUNK = 256 };
 
-// Each loop has its own copy of the mapping, which stores to the values cannot alias.
-#define LOOP(name, type, value_at_k)                                                               \
-    static void name(rg_mapping mapping, const uint32_t *first, const double *u, size_t count,     \
-                     void *values) {                                                               \
-        (void)first, (void)u;                                                                      \
-        _Pragma("GCC unroll 4") for (size_t k = 0; k < count; k++)((type *)values)[k] =            \
-            (type)(value_at_k);                                                                    \
-    }
-#define LOOPS(name, narrow, wide, value_at_k)                                                      \
-    LOOP(name##_narrow, narrow, value_at_k) LOOP(name##_wide, wide, value_at_k)
+RG_INLINE double fraction_at(const void *fractions, size_t k) {
+    double u;
+    memcpy(&u, (const char *)fractions + k * sizeof u, sizeof u);
+    return u;
+}
 
-LOOPS(bisected, int32_t, int64_t, mapping.table.least + rg_bisect(&mapping.table, first[k], u[k]))
-LOOPS(integers, int32_t, int64_t, rg_integer(&mapping, u[k]))
+// Searches for the fraction of a pair of draws. The first of those draws is the whole part of
+// u / pair_unit, plus a pair_floor of 0 or 1, unless rounding has moved that by one.
+RG_INLINE uint32_t search_pair(const rg_mapping *mapping, double u) {
+    const uint64_t near = (uint64_t)(int64_t)(u * (1 / mapping->transform.range.pair_unit));
+    return rg_guided_pair(&mapping->table, mapping->table.cells, (uint32_t)(near - (near > 0)), 3,
+                          u);
+}
+
+// Each loop has its own copy of the mapping, which stores to the values cannot alias. `draws` are
+// read only if a value takes one draw.
+#define LOOP(name, type, value_of_u)                                                               \
+    static void name(rg_mapping mapping, const uint32_t *draws, const void *fractions,             \
+                     size_t count, void *values) {                                                 \
+        (void)draws;                                                                               \
+        _Pragma("GCC unroll 4") for (size_t k = 0; k < count; k++) {                               \
+            const double u = fraction_at(fractions, k);                                            \
+            ((type *)values)[k] = (type)(value_of_u);                                              \
+        }                                                                                          \
+    }
+#define LOOPS(name, narrow, wide, value_of_u)                                                      \
+    LOOP(name##_narrow, narrow, value_of_u) LOOP(name##_wide, wide, value_of_u)
+
+LOOPS(searched, int32_t, int64_t, mapping.table.least + search_pair(&mapping, u))
+LOOPS(integers, int32_t, int64_t, rg_integer(&mapping, u))
 LOOPS(segments, float, double,
-      rg_searched_real(mapping.transform.precision == RG_FLOAT64_PAIR, &mapping, first[k], u[k]))
+      mapping.transform.precision == RG_FLOAT64_PAIR
+          ? rg_within_segment(&mapping.table, search_pair(&mapping, u), u)
+          : rg_searched_real(false, &mapping, draws[k], u))
 
 // Does what rg_guided() does for each draw. The work is cut into passes, all of which the compiler
 // can vectorise except the one that loads from the guide table.
@@ -49,31 +68,30 @@ static void guided(const rg_mapping *mapping, const uint32_t *draws, size_t coun
 }
 
 void rg_transform_by_search(rg_transform_loop *vectors, const rg_mapping *mapping,
-                            const uint32_t *first, const uint32_t *second, size_t count,
-                            void *values) {
-    static void (*const loops[][2])(rg_mapping, const uint32_t *, const double *, size_t,
-                                    void *) = {
+                            const uint32_t *uniforms, size_t count, void *values) {
+    static void (*const loops[][2])(rg_mapping, const uint32_t *, const void *, size_t, void *) = {
         {integers_narrow, integers_wide},
         [RG_SEGMENT_KIND - RG_INTEGER_KIND] = {segments_narrow, segments_wide},
-        [RG_THRESHOLD_KIND - RG_INTEGER_KIND] = {bisected_narrow, bisected_wide}};
+        [RG_THRESHOLD_KIND - RG_INTEGER_KIND] = {searched_narrow, searched_wide}};
     const rg_transform *transform = &mapping->transform;
     const bool is_pair = RG_IS_PAIR(transform->precision);
     const bool is_wide = RG_IS_WIDE(transform->precision);
-    if (transform->kind == RG_THRESHOLD_KIND && !is_pair) {
-        for (size_t done = 0; done < count; done += CHUNK)
-            guided(mapping, first + done, rg_min_u64(CHUNK, count - done), is_wide,
-                   (char *)values + (done << (is_wide ? 3 : 2)));
+    if (is_pair) {
+        loops[transform->kind - RG_INTEGER_KIND][is_wide](*mapping, NULL, uniforms, count, values);
         return;
     }
-    const rg_mapping fractions = {.transform = {RANDGRID_UNIFORM,
-                                                is_pair ? RG_FLOAT64_PAIR : RG_FLOAT64,
-                                                transform->range,
-                                                {.is_standard = true}}};
+    const rg_mapping to_fractions = {
+        .transform = {RANDGRID_UNIFORM, RG_FLOAT64, transform->range, {.is_standard = true}}};
     for (size_t done = 0; done < count; done += CHUNK) {
         const size_t some = rg_min_u64(CHUNK, count - done);
-        double u[CHUNK];
-        vectors(&fractions, first + done, is_pair ? second + done : NULL, some, u);
-        loops[transform->kind - RG_INTEGER_KIND][is_wide](
-            *mapping, first + done, u, some, (char *)values + (done << (is_wide ? 3 : 2)));
+        char *to = (char *)values + (done << (is_wide ? 3 : 2));
+        if (transform->kind == RG_THRESHOLD_KIND) {
+            guided(mapping, uniforms + done, some, is_wide, to);
+            continue;
+        }
+        double fractions[CHUNK];
+        vectors(&to_fractions, uniforms + done, some, fractions);
+        loops[transform->kind - RG_INTEGER_KIND][is_wide](*mapping, uniforms + done, fractions,
+                                                          some, to);
     }
 }

@@ -2,7 +2,7 @@
 // path to the next, each coordinate changes by the XOR of only a column or two of direction
 // numbers. So the coordinates are made along each path, from those of the path before.
 #include "cpu/source.h"
-#include "maths/sobol_order.h"
+#include "maths/sobol.h"
 
 enum { WINDOW_DRAWS = 4096, LINES = 16, FEWEST_ROWS = 16 };
 
@@ -23,8 +23,8 @@ static void draw_line(const rg_plan *plan, const rg_kernels *kernels, walker *at
         *at = (walker){start.point, count, 0, at->reversed};
         memset(at->reversed, 0, (count + RG_GROUP) * sizeof *at->reversed);
     }
-    kernels->sobol(grid, (const uint32_t *)plan->generator_table.cells + start.point,
-                   code ^ at->code, count, at->reversed, draws);
+    kernels->sobol_along(grid, (const uint32_t *)plan->generator_table.cells + start.point,
+                         code ^ at->code, count, at->reversed, draws);
     at->code = code;
 }
 
@@ -34,7 +34,7 @@ typedef struct {
     // The rows and blocks in a full window. If there are several blocks, they are whole.
     size_t rows, blocks;
     walker at;
-    uint32_t *places, *scratch;
+    uint32_t *scratch;
     alignas(64) uint32_t memory[];
 } sobol_source;
 
@@ -50,7 +50,8 @@ static void draw_block(sobol_source *self, rg_place start, size_t rows, uint32_t
             draw_line(self->plan, kernels, &self->at,
                       (rg_place){start.path + first + line, start.point}, rows,
                       self->scratch + line * stride);
-        kernels->scatter(self->scratch, stride, lines, rows, self->places, to + first);
+        kernels->transpose(&(rg_uniform_matrix){self->scratch, lines, rows, stride, 1}, nt,
+                           to + first);
     }
 }
 
@@ -63,7 +64,7 @@ static randgrid_status move(rg_source *source, uint64_t index) {
     const size_t blocks = rg_min_u64(self->blocks, layout->nb - block);
     for (size_t k = 0; k < blocks; k++) {
         const rg_place start = {(block + k) * layout->nt, point};
-        uint32_t *to = source->first + k * rows * layout->nt;
+        uint32_t *to = source->uniforms + k * rows * layout->nt;
         if (layout->nt == 1)
             draw_line(self->plan, source->kernels, &self->at, start, rows, to);
         else
@@ -85,30 +86,28 @@ static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
         rows == layout->np ? rg_max_u64(1, WINDOW_DRAWS / (rows * layout->nt)) : 1;
     const size_t window = rg_round_up(blocks * rows * layout->nt + RG_GROUP, RG_GROUP);
     const size_t line = rg_round_up(rows + RG_GROUP, RG_GROUP);
-    const size_t lines = layout->nt == 1 ? 2 : 2 + LINES;
+    const size_t lines = layout->nt == 1 ? 1 : 1 + LINES;
     sobol_source *self =
         rg_source_memory(sizeof *self + (window + lines * line) * sizeof(uint32_t));
     if (!self)
         return NULL;
-    self->source = (rg_source){.kernels = kernels, .first = self->memory, .move = move};
+    self->source = (rg_source){.kernels = kernels, .uniforms = self->memory, .move = move};
     self->plan = plan;
     self->rows = rows;
     self->blocks = blocks;
     self->at.reversed = self->memory + window;
-    self->places = self->at.reversed + line;
-    self->scratch = self->places + line;
-    for (size_t row = 0; row < rows; row++)
-        self->places[row] = (uint32_t)(row * layout->nt);
+    self->scratch = self->at.reversed + line;
     return &self->source;
 }
 
 static void draw_lines(rg_line_batch *batch) {
     const rg_box *box = &batch->box;
-    walker at = {.reversed = batch->words};
+    uint32_t reversed[RG_LONGEST_LINE + RG_GROUP];
+    walker at = {.reversed = reversed};
     rg_box_walk walk = rg_box_first_line(box);
     for (bool more = true; more;) {
         draw_line(batch->plan, batch->kernels, &at, rg_place_of(&batch->plan->layout, walk.index),
-                  box->line.count, rg_batch_plane(batch, 0) + batch->lines * box->line.count);
+                  box->line.count, rg_batch_uniforms(batch) + batch->lines * box->line.count);
         batch->offsets[batch->lines++] = walk.offset;
         more = rg_box_next_line(box, &walk) >= 0;
         if (!more || batch->lines == RG_GROUP)
@@ -116,4 +115,24 @@ static void draw_lines(rg_line_batch *batch) {
     }
 }
 
-const rg_cpu_family rg_sobol_cpu = {.open = open_source, .draw_lines = draw_lines};
+// The kernel first builds small tables for its dimension, which pays only for enough paths.
+static bool suits_column(const rg_plan *plan, uint64_t paths, uint64_t path_step) {
+    (void)plan, (void)path_step;
+    return paths >= RG_GROUP;
+}
+
+static void draw_column(rg_line_batch *batch, const rg_column *column) {
+    const uint32_t *table =
+        (const uint32_t *)batch->plan->generator_table.cells + column->corner.point;
+    for (uint64_t done = 0; done < column->paths; done += column->at_once) {
+        const rg_run paths = {done, rg_min_u64(column->at_once, column->paths - done)};
+        for (size_t point = 0; point < batch->box.line.count; point++)
+            batch->kernels->sobol_across(&batch->plan->grid.sobol, table + point,
+                                         (uint32_t)(column->corner.path + done * column->path_step),
+                                         (uint32_t)column->path_step, paths.count,
+                                         rg_batch_uniforms(batch) + point * column->pitch);
+        rg_column_store(batch, column, paths);
+    }
+}
+
+const rg_cpu_family rg_sobol_cpu = {open_source, draw_lines, suits_column, draw_column};

@@ -1,4 +1,4 @@
-// A source gives a generator's draws in storage order, a cache-sized window at a time.
+// A source gives a generator's uniforms in storage order, a cache-sized window at a time.
 #pragma once
 
 #include <stdlib.h>
@@ -10,16 +10,15 @@ typedef struct rg_source rg_source;
 
 struct rg_source {
     const rg_kernels *kernels;
-    rg_run window;            // the values whose draws are in the window
-    uint32_t *first, *second; // each value's first draw and, at resolution 53, its second
+    rg_run window; // the values whose uniforms are in the window
+    uint32_t *uniforms;
 
     // Moves the window to hold value `index`. That is quickest for the value just past the window.
     randgrid_status (*move)(rg_source *source, uint64_t index);
 
-    // Optional, and only for one draw per value. It writes up to `count` of the draws that follow
-    // the window straight to `draws`, and returns how many it wrote. It leaves an empty window just
-    // after them.
-    size_t (*pass)(rg_source *source, size_t count, uint32_t *draws);
+    // Optional. It writes up to `count` of the uniforms that follow the window straight to the
+    // caller's array, and returns how many it wrote. It leaves an empty window just after them.
+    size_t (*pass)(rg_source *source, size_t count, uint32_t *uniforms);
 };
 
 typedef struct {
@@ -30,8 +29,8 @@ typedef struct {
     // Optional. Draws a box whose lines are along paths, and no longer than RG_LONGEST_LINE.
     void (*draw_lines)(rg_line_batch *batch);
 
-    // Optional, and these two go together. `suits_column` says whether a column of `paths` paths,
-    // `path_step` apart, is better drawn by `draw_column` than line by line.
+    // A family that has `draw_lines` has these too. `suits_column` says whether a column of `paths`
+    // paths, `path_step` apart, is better drawn by `draw_column` than line by line.
     bool (*suits_column)(const rg_plan *plan, uint64_t paths, uint64_t path_step);
     void (*draw_column)(rg_line_batch *batch, const rg_column *column);
 } rg_cpu_family;

@@ -1,4 +1,4 @@
-// Draws to values through a table. Part of isa_kernels.c.
+// Uniforms to values through a table. Part of isa_kernels.c.
 //
 // A first pass finds each value's row, and a second loads whole cells and transposes them, which
 // is quicker than gathering each coefficient.
@@ -9,7 +9,7 @@
 #include "cpu/moves.h"
 #include "cpu/table_registers.h"
 
-// Two vectors of doubles go through each pass side by side, to hide the latency of the dependent
+// Two vectors of doubles go through a pass side by side where that hides the latency of dependent
 // operations.
 enum { TABLE_CHUNK = 256, SIDE_BY_SIDE = RG_WORD_LANES / RG_F64_LANES };
 
@@ -25,93 +25,116 @@ RG_INLINE void table_chunk_float32(const rg_mapping *mapping, const uint32_t *dr
     }
     for (size_t k = 0; k < count; k += RG_WORD_LANES) {
         rg_f32 row[4];
-        load_float_cells(mapping->table.cells, places + k, row);
+        LOAD_FLOAT_CELLS((const char *)mapping->table.cells, places + k, row);
         const rg_f32 x = rg_table_rowf(&mapping->transform.scaling, row, t[k / RG_WORD_LANES]);
         memcpy(values + k * sizeof(float), &x, sizeof x);
     }
 }
 
-RG_INLINE void table_chunk_float64(bool is_pair, const rg_mapping *mapping, const uint32_t *first,
-                                   const uint32_t *second, size_t count, char *values) {
-    const rg_table *table = &mapping->table;
-    const rg_transform *transform = &mapping->transform;
+RG_INLINE const char *plane_of(const rg_table *table, size_t plane) {
+    const char *cells = (const char *)table->cells + plane * table->plane_bytes;
+    // Without this, gcc adds the plane's offset to every row's place, and not once to `cells`.
+    __asm__("" : "+r"(cells));
+    return cells;
+}
+
+RG_INLINE void table_chunk_float64(const rg_mapping *mapping, const uint32_t *draws, size_t count,
+                                   char *values) {
     alignas(64) uint64_t places[TABLE_CHUNK];
-    rg_f64 t[TABLE_CHUNK / RG_F64_LANES];
-    for (size_t start = 0; start < count / RG_F64_LANES; start += SIDE_BY_SIDE) {
+    alignas(64) double t[TABLE_CHUNK];
+    for (size_t k = 0; k < count; k += RG_WORD_LANES) {
         rg_spot spots[SIDE_BY_SIDE];
 #pragma GCC unroll 2
-        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
-            const size_t k = (start + v) * RG_F64_LANES;
-            const rg_f64 draw = load_as_doubles(first + k);
-            spots[v] =
-                is_pair ? rg_table_pair_spot(table, rg_pair_fraction(&transform->range, draw,
-                                                                     load_as_doubles(second + k)))
-                        : rg_table_spot(table, &transform->range, draw);
-        }
+        for (size_t v = 0; v < SIDE_BY_SIDE; v++)
+            spots[v] = rg_table_spot(&mapping->table, &mapping->transform.range,
+                                     load_as_doubles(draws + k + v * RG_F64_LANES));
 #pragma GCC unroll 2
-        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
-            const rg_u64 place = spots[v].row * RG_CELL_BYTES;
-            memcpy(places + (start + v) * RG_F64_LANES, &place, sizeof place);
-            t[start + v] = spots[v].t;
+        for (size_t v = 0, at = k; v < SIDE_BY_SIDE; v++, at += RG_F64_LANES) {
+            store_doubles(places + at, rg_from_bits(spots[v].row * RG_CELL_BYTES));
+            store_doubles(t + at, spots[v].t);
         }
     }
-    for (size_t start = 0; start < count / RG_F64_LANES; start += SIDE_BY_SIDE) {
-        rg_f64 rows[SIDE_BY_SIDE][8];
-#pragma GCC unroll 4
-        for (size_t plane = is_pair ? 4 : 2; plane-- > 0;)
+    const char *planes[2] = {plane_of(&mapping->table, 0), plane_of(&mapping->table, 1)};
+    for (size_t k = 0; k < count; k += RG_WORD_LANES) {
+        rg_f64 x[SIDE_BY_SIDE];
 #pragma GCC unroll 2
-            for (size_t v = 0; v < SIDE_BY_SIDE; v++)
-                load_double_cells((const char *)table->cells + plane * table->plane_bytes,
-                                  places + (start + v) * RG_F64_LANES, rows[v] + 2 * plane);
-#pragma GCC unroll 2
-        for (size_t v = 0; v < SIDE_BY_SIDE; v++) {
-            const rg_f64 x = is_pair ? rg_table_pair_row(&transform->scaling, rows[v], t[start + v])
-                                     : rg_table_row(&transform->scaling, rows[v], t[start + v]);
-            memcpy(values + (start + v) * sizeof x, &x, sizeof x);
+        for (size_t v = 0, at = k; v < SIDE_BY_SIDE; v++, at += RG_F64_LANES) {
+            rg_f64 row[4];
+            LOAD_DOUBLE_CELLS(planes[0], places + at, row);
+            LOAD_DOUBLE_CELLS(planes[1], places + at, row + 2);
+            x[v] = rg_table_row(&mapping->transform.scaling, row, load_doubles(t + at));
         }
+#pragma GCC unroll 2
+        for (size_t v = 0; v < SIDE_BY_SIDE; v++)
+            store_doubles(values + (k + v * RG_F64_LANES) * sizeof(double), x[v]);
+    }
+}
+
+// A row's number depends only on the high word of the signed v, so the rows of two vectors of
+// doubles are found in one vector of words.
+RG_INLINE void table_chunk_pairs(const rg_mapping *mapping, const uint32_t *uniforms, size_t count,
+                                 char *values) {
+    const rg_table *table = &mapping->table;
+    alignas(64) uint32_t places[TABLE_CHUNK];
+    alignas(64) double t[TABLE_CHUNK];
+    for (size_t k = 0; k < count; k += RG_WORD_LANES) {
+        rg_f64 signed_v[SIDE_BY_SIDE];
+#pragma GCC unroll 2
+        for (size_t v = 0, at = k; v < SIDE_BY_SIDE; v++, at += RG_F64_LANES) {
+            signed_v[v] = rg_table_signed_v(load_doubles(uniforms + 2 * at));
+            store_doubles(t + at, rg_table_t(table, signed_v[v]));
+        }
+        const rg_u32 rows = rg_table_pair_row_number(table, in_lane_order(high_words(signed_v)));
+        store_words(places + k, rows * RG_CELL_BYTES);
+    }
+    const char *planes[4] = {plane_of(table, 0), plane_of(table, 1), plane_of(table, 2),
+                             plane_of(table, 3)};
+    for (size_t k = 0; k < count; k += RG_F64_LANES) {
+        rg_f64 row[8];
+#pragma GCC unroll 4
+        for (size_t plane = 0; plane < 4; plane++)
+            LOAD_DOUBLE_CELLS(planes[plane], places + k, row + 2 * plane);
+        store_doubles(values + k * sizeof(double),
+                      rg_table_pair_row(&mapping->transform.scaling, row, load_doubles(t + k)));
     }
 }
 
 // `count` is a multiple of RG_WORD_LANES.
-static void table_vectors(const rg_mapping *given, const uint32_t *first, const uint32_t *second,
-                          size_t count, char *values) {
+static void table_vectors(const rg_mapping *given, const uint32_t *uniforms, size_t count,
+                          char *values) {
     size_t made = 0;
 #ifdef RG_LANES_AVX512
     if (suits_registers(given, count))
-        made = table_from_registers(given, first, count, values);
+        made = table_from_registers(given, uniforms, count, values);
 #endif
     // Stores to the values cannot alias a copy, so it can stay in registers.
     const rg_mapping mapping = *given;
     for (size_t k = made; k < count; k += TABLE_CHUNK) {
         const size_t some = rg_min_u64(TABLE_CHUNK, count - k);
         if (mapping.transform.precision == RG_FLOAT32)
-            table_chunk_float32(&mapping, first + k, some, values + k * sizeof(float));
+            table_chunk_float32(&mapping, uniforms + k, some, values + k * sizeof(float));
         else if (mapping.transform.precision == RG_FLOAT64)
-            table_chunk_float64(false, &mapping, first + k, NULL, some,
-                                values + k * sizeof(double));
+            table_chunk_float64(&mapping, uniforms + k, some, values + k * sizeof(double));
         else
-            table_chunk_float64(true, &mapping, first + k, second + k, some,
-                                values + k * sizeof(double));
+            table_chunk_pairs(&mapping, uniforms + 2 * k, some, values + k * sizeof(double));
     }
 }
 
-// The words past the last draw may hold anything, and might have no row in the table. So a last,
-// partial vector is filled up with copies of a real draw.
-static void transform_by_table(const rg_mapping *mapping, const uint32_t *first,
-                               const uint32_t *second, size_t count, char *values) {
-    const size_t bytes =
-        mapping->transform.precision == RG_FLOAT32 ? sizeof(float) : sizeof(double);
+// The words past the last uniform may hold anything, and might have no row in the table. So a last,
+// partial vector is filled up with copies of a real uniform.
+static void transform_by_table(const rg_mapping *mapping, const uint32_t *uniforms, size_t count,
+                               char *values) {
+    const size_t words = RG_DRAWS_PER_VALUE(mapping->transform.precision);
+    const size_t bytes = RG_IS_WIDE(mapping->transform.precision) ? sizeof(double) : sizeof(float);
     const size_t whole = count - count % RG_WORD_LANES;
-    table_vectors(mapping, first, second, whole, values);
+    table_vectors(mapping, uniforms, whole, values);
     if (whole == count)
         return;
-    uint32_t draws[2][RG_WORD_LANES];
+    uint32_t filled_up[2 * RG_WORD_LANES];
     double last[RG_WORD_LANES];
-    for (size_t k = 0; k < RG_WORD_LANES; k++) {
-        const size_t from = rg_min_u64(whole + k, count - 1);
-        draws[0][k] = first[from];
-        draws[1][k] = mapping->transform.precision == RG_FLOAT64_PAIR ? second[from] : 0;
-    }
-    table_vectors(mapping, draws[0], draws[1], RG_WORD_LANES, (char *)last);
+    for (size_t k = 0; k < RG_WORD_LANES; k++)
+        for (size_t w = 0; w < words; w++)
+            filled_up[k * words + w] = uniforms[rg_min_u64(whole + k, count - 1) * words + w];
+    table_vectors(mapping, filled_up, RG_WORD_LANES, (char *)last);
     memcpy(values + whole * bytes, last, (count - whole) * bytes);
 }

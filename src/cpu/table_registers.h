@@ -39,7 +39,7 @@ RG_INLINE void load_rows(const rg_table *table, rg_u32 rows, rg_f32 of[4]) {
     store_words(places, rows * RG_CELL_BYTES);
     // Without this, gcc takes the places out of the vector register one by one.
     __asm__("" : "+m"(places));
-    load_float_cells(table->cells, places, of);
+    LOAD_FLOAT_CELLS((const char *)table->cells, places, of);
 }
 
 // Makes one vector of values, and returns whether every value's row was among those in the

@@ -1,4 +1,4 @@
-// Draws to values, for every kind of transform. Part of isa_kernels.c.
+// Uniforms to values, for every kind of transform. Part of isa_kernels.c.
 #pragma once
 
 #include "base/integers.h"
@@ -11,8 +11,8 @@
 // Several vectors are computed together to hide latency. A last, partial one is stored in part.
 enum { TOGETHER = 4 };
 #define LOOP(name, vector, element, value_at_k)                                                    \
-    static void name(const rg_transform *given, const uint32_t *first, const uint32_t *second,     \
-                     size_t count, char *values) {                                                 \
+    static void name(const rg_transform *given, const uint32_t *uniforms, size_t count,            \
+                     char *values) {                                                               \
         const rg_transform t = *given;                                                             \
         const size_t lanes = sizeof(vector) / sizeof(element);                                     \
         size_t k = 0;                                                                              \
@@ -29,16 +29,14 @@ enum { TOGETHER = 4 };
             memcpy(values + k * sizeof(element), &x,                                               \
                    rg_min_u64(lanes, count - k) * sizeof(element));                                \
         }                                                                                          \
-        (void)second;                                                                              \
     }
 
 #define LOOPS(constant, name)                                                                      \
-    LOOP(name##_float32, rg_f32, float, rg_##name##f(&t.scaling, &t.range, load_words(first + k))) \
+    LOOP(name##_float32, rg_f32, float,                                                            \
+         rg_##name##f(&t.scaling, &t.range, load_words(uniforms + k)))                             \
     LOOP(name##_float64, rg_f64, double,                                                           \
-         rg_##name(&t.scaling, rg_fraction(&t.range, load_as_doubles(first + k))))                 \
-    LOOP(name##_pair, rg_f64, double,                                                              \
-         rg_##name(&t.scaling, rg_pair_fraction(&t.range, load_as_doubles(first + k),              \
-                                                load_as_doubles(second + k))))
+         rg_##name(&t.scaling, rg_fraction(&t.range, load_as_doubles(uniforms + k))))              \
+    LOOP(name##_pair, rg_f64, double, rg_##name(&t.scaling, load_doubles(uniforms + 2 * k)))
 RG_DISTRIBUTIONS(LOOPS) // NOLINT(bugprone-sizeof-expression): one lane is the scalar target
 
 #define TABLE_ROW(constant, name)                                                                  \
@@ -46,17 +44,17 @@ RG_DISTRIBUTIONS(LOOPS) // NOLINT(bugprone-sizeof-expression): one lane is the s
                   [RG_FLOAT64] = name##_float64,                                                   \
                   [RG_FLOAT64_PAIR] = name##_pair},
 
-static void transform(const rg_mapping *mapping, const uint32_t *first, const uint32_t *second,
-                      size_t count, void *values) {
-    static void (*const loops[][4])(const rg_transform *, const uint32_t *, const uint32_t *,
-                                    size_t, char *) = {RG_DISTRIBUTIONS(TABLE_ROW)};
+static void transform(const rg_mapping *mapping, const uint32_t *uniforms, size_t count,
+                      void *values) {
+    static void (*const loops[][4])(const rg_transform *, const uint32_t *, size_t,
+                                    char *) = {RG_DISTRIBUTIONS(TABLE_ROW)};
     const rg_transform *given = &mapping->transform;
     if (given->kind == RG_TABLE_KIND)
-        transform_by_table(mapping, first, second, count, values);
+        transform_by_table(mapping, uniforms, count, values);
     else if (RG_IS_SEARCHED(given->kind))
-        rg_transform_by_search(transform, mapping, first, second, count, values);
+        rg_transform_by_search(transform, mapping, uniforms, count, values);
     else if (given->precision == RG_WORD)
-        memcpy(values, first, count * sizeof *first);
+        memcpy(values, uniforms, count * sizeof *uniforms);
     else
-        loops[given->kind][given->precision](given, first, second, count, values);
+        loops[given->kind][given->precision](given, uniforms, count, values);
 }

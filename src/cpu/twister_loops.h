@@ -26,11 +26,3 @@ static void twist(const rg_twister *twister, uint32_t *x, size_t count, uint32_t
     else
         twist_as(false, twister, x, count, draws);
 }
-
-static void unzip(const uint32_t *restrict pairs, size_t count, uint32_t *restrict first,
-                  uint32_t *restrict second) {
-    for (size_t k = 0; k < count; k++) {
-        first[k] = pairs[2 * k];
-        second[k] = pairs[2 * k + 1];
-    }
-}

@@ -17,8 +17,7 @@ typedef struct {
     rg_twister twister;
     uint64_t sequence_end; // the first value of the next parameter set
     uint32_t *front, *state;
-    alignas(64) uint32_t draws[WINDOW_DRAWS + RG_GROUP];
-    alignas(64) uint32_t planes[2][WINDOW_DRAWS / 2 + RG_GROUP];
+    alignas(64) uint32_t draws[WINDOW_DRAWS + 2 * RG_GROUP];
     alignas(64) uint32_t x[RG_GROUP + RG_TWISTER_MAX_WORDS + WINDOWS_PER_SLIDE * WINDOW_DRAWS];
 } twister_source;
 
@@ -43,14 +42,17 @@ static void twist_window(twister_source *self, uint32_t *draws) {
     self->state += WINDOW_DRAWS;
 }
 
-static size_t pass(rg_source *source, size_t count, uint32_t *draws) {
+static size_t pass(rg_source *source, size_t count, uint32_t *uniforms) {
     twister_source *self = (twister_source *)source;
+    const size_t values = WINDOW_DRAWS / self->grid.draws_per_value;
     const uint64_t next = rg_run_end(source->window);
-    if (rg_min_u64(count, self->sequence_end - next) < WINDOW_DRAWS)
+    if (rg_min_u64(count, self->sequence_end - next) < values)
         return 0;
-    twist_window(self, draws);
-    source->window = (rg_run){next + WINDOW_DRAWS, 0};
-    return WINDOW_DRAWS;
+    twist_window(self, uniforms);
+    if (self->grid.draws_per_value == 2)
+        source->kernels->pair_up(uniforms, values);
+    source->window = (rg_run){next + values, 0};
+    return values;
 }
 
 static randgrid_status move(rg_source *source, uint64_t index) {
@@ -64,8 +66,8 @@ static randgrid_status move(rg_source *source, uint64_t index) {
         const uint64_t first = rg_run_end(source->window);
         source->window = (rg_run){first, rg_min_u64(values, self->sequence_end - first)};
     }
-    if (source->second)
-        source->kernels->unzip(self->draws, values, source->first, source->second);
+    if (self->grid.draws_per_value == 2)
+        source->kernels->pair_up(self->draws, values);
     return RANDGRID_OK;
 }
 
@@ -73,12 +75,8 @@ static rg_source *open_source(const rg_plan *plan, const rg_kernels *kernels) {
     twister_source *self = rg_source_memory(sizeof *self);
     if (!self)
         return NULL;
-    const bool pairs = plan->grid.twister.draws_per_value == 2;
-    self->source = (rg_source){.kernels = kernels,
-                               .first = pairs ? self->planes[0] : self->draws,
-                               .second = pairs ? self->planes[1] : NULL,
-                               .move = move,
-                               .pass = pass};
+    self->source =
+        (rg_source){.kernels = kernels, .uniforms = self->draws, .move = move, .pass = pass};
     self->grid = plan->grid.twister;
     return &self->source;
 }

@@ -3,7 +3,7 @@
 
 #include "base/table_cache.h"
 #include "generators/generator.h"
-#include "maths/sobol_order.h"
+#include "maths/sobol.h"
 
 #define POINTS (UINT64_C(1) << 32)
 #define SHUFFLE_SUBSTREAM (UINT64_C(1) << 32) // Lower substreams hold the dimensions' keys.

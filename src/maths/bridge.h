@@ -13,6 +13,10 @@
 
 enum { RG_MAX_FACTORS = 256, RG_MAX_BRIDGED_STEPS = 1 << 16 };
 
+// This many zeros follow the Cholesky factor, so that whole vectors can be read from its last
+// column.
+enum { RG_FACTOR_PADDING = 32 };
+
 // The left half gets share * (the span's increment) + spread * (the normal). Split 0 has only its
 // spread. For float32 both numbers are already rounded.
 typedef struct {

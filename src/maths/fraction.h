@@ -40,6 +40,7 @@ typedef enum {
 
 // Whether a value takes two draws, and whether it has eight bytes.
 #define RG_IS_PAIR(precision) ((precision) == RG_FLOAT64_PAIR || (precision) >= RG_INT32_PAIR)
+#define RG_DRAWS_PER_VALUE(precision) (RG_IS_PAIR(precision) ? 2U : 1U)
 #define RG_IS_WIDE(precision)                                                                      \
     ((precision) == RG_FLOAT64 || (precision) == RG_FLOAT64_PAIR || (precision) == RG_INT64 ||     \
      (precision) == RG_INT64_PAIR)

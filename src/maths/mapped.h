@@ -50,6 +50,13 @@ RG_INLINE const char *rg_table_cell(const rg_table *table, uint32_t row, uint32_
            (size_t)row * RG_CELL_BYTES;
 }
 
+RG_INLINE rg_spot rg_table_pair_spot(const rg_table *table, double u) {
+    const double v = rg_table_signed_v(u);
+    const rg_spot spot = {rg_table_pair_row_number(table, (uint32_t)(rg_bits(v) >> 32)),
+                          rg_table_t(table, v)};
+    return spot;
+}
+
 // The next two functions compute a value by a formula or from a table of polynomials. `kind` is the
 // mapping's own kind. It is a separate argument so that it can be a constant.
 RG_INLINE float rg_mappedf(uint32_t kind, const rg_mapping *mapping, uint32_t draw) {

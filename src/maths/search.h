@@ -26,13 +26,14 @@ RG_INLINE const double *rg_thresholds(const rg_table *table) {
     return (const double *)((const char *)table->cells + table->plane_bytes);
 }
 
-// Returns the first threshold that is at least u. `draw` is the first of the draws that u was made
-// from.
-RG_INLINE uint32_t rg_bisect(const rg_table *table, uint32_t draw, double u) {
+// Returns the first threshold that is at least u. The first of the draws that u was made from must
+// lie between `lowest_draw` and `highest_draw`, inclusive.
+RG_INLINE uint32_t rg_bisect(const rg_table *table, uint32_t lowest_draw, uint32_t highest_draw,
+                             double u) {
     const uint32_t rest = 32 - table->row_bits;
-    const uint32_t *entry = (const uint32_t *)table->cells + (draw >> rest);
-    uint32_t low = (entry[0] & ~RG_MANY_THRESHOLDS) >> rest;
-    uint32_t high = (entry[1] & ~RG_MANY_THRESHOLDS) >> rest;
+    const uint32_t *guide = (const uint32_t *)table->cells;
+    uint32_t low = (guide[lowest_draw >> rest] & ~RG_MANY_THRESHOLDS) >> rest;
+    uint32_t high = (guide[(highest_draw >> rest) + 1] & ~RG_MANY_THRESHOLDS) >> rest;
     while (low < high) {
         const uint32_t middle = (low + high) / 2;
         if (rg_thresholds(table)[middle] < u)
@@ -43,13 +44,28 @@ RG_INLINE uint32_t rg_bisect(const rg_table *table, uint32_t draw, double u) {
     return low;
 }
 
+// Does the same for a value that takes a pair of draws, of which the first lies between `draw` and
+// `draw + doubt`. The guide gives the answer for the least u of each first draw. If that is the
+// same for `draw` and for the draw after the last possible one, then no search is needed. `guide`
+// is the table's guide, or a copy of it.
+RG_INLINE uint32_t rg_guided_pair(const rg_table *table, const uint32_t *guide, uint32_t draw,
+                                  uint32_t doubt, double u) {
+    const uint32_t rest = 32 - table->row_bits;
+    const uint32_t within = draw & ((1U << rest) - 1);
+    const uint32_t sum = guide[draw >> rest] + within;
+    const uint32_t beyond = doubt + 1;
+    if (sum < RG_MANY_THRESHOLDS && ((within + beyond) | (sum ^ (sum + beyond))) >> rest == 0)
+        return sum >> rest;
+    return rg_bisect(table, draw, draw + doubt < draw ? UINT32_MAX : draw + doubt, u);
+}
+
 // Does the same for a value that takes one draw. `guide` is the table's guide, or a copy of it.
 RG_INLINE uint32_t rg_guided(const rg_mapping *mapping, const uint32_t *guide, uint32_t draw) {
     const uint32_t rest = 32 - mapping->table.row_bits;
     const uint32_t sum = guide[draw >> rest] + (draw & ((1U << rest) - 1));
     if (sum < RG_MANY_THRESHOLDS)
         return sum >> rest;
-    return rg_bisect(&mapping->table, draw, rg_fraction(&mapping->transform.range, draw));
+    return rg_bisect(&mapping->table, draw, draw, rg_fraction(&mapping->transform.range, draw));
 }
 
 // Inverts the distribution within one segment. Let a be the relative density at its start. The
@@ -80,16 +96,18 @@ RG_INLINE int64_t rg_searched_integer(bool is_pair, const rg_mapping *mapping, u
     const rg_table *table = &mapping->table;
     if (mapping->transform.kind == RG_INTEGER_KIND)
         return rg_integer(mapping, u);
-    return table->least + (is_pair ? rg_bisect(table, draw, u)
-                                   : rg_guided(mapping, (const uint32_t *)table->cells, draw));
+    return table->least + (is_pair
+                               ? rg_guided_pair(table, (const uint32_t *)table->cells, draw, 0, u)
+                               : rg_guided(mapping, (const uint32_t *)table->cells, draw));
 }
 
 RG_INLINE double rg_searched_real(bool is_pair, const rg_mapping *mapping, uint32_t draw,
                                   double u) {
     const rg_table *table = &mapping->table;
     return rg_within_segment(table,
-                             is_pair ? rg_bisect(table, draw, u)
-                                     : rg_guided(mapping, (const uint32_t *)table->cells, draw),
+                             is_pair
+                                 ? rg_guided_pair(table, (const uint32_t *)table->cells, draw, 0, u)
+                                 : rg_guided(mapping, (const uint32_t *)table->cells, draw),
                              u);
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t shuffle_addend, shuffle_factor; // the keys of the hash of a point's number
 } rg_sobol_grid;
 
-RG_INLINE uint32_t rg_gray_code(uint32_t point) { return point ^ point >> 1; }
+RG_INLINE rg_u32 rg_gray_code(rg_u32 point) { return point ^ point >> 1; }
 
 #ifndef __CUDA_ARCH__
 RG_INLINE uint32_t rg_lowest_bit(uint32_t word) { return (uint32_t)__builtin_ctz(word); }
@@ -43,4 +43,20 @@ RG_INLINE rg_u32 rg_sobol_word(bool is_scrambled, rg_u32 reversed, rg_u32 addend
         x ^= x * 0x53a22864;
     }
     return rg_reverse_bits(x);
+}
+
+// Returns which of Sobol's points a path is.
+//
+// The shuffle is Burley's: a point's number goes through the same hash that scrambles a coordinate.
+// Each bit of the result depends only on that bit and the higher ones, so an aligned run of 2^m
+// points maps to another aligned run. The points therefore keep their balance, while two datasets
+// with different keys pair their points at random.
+RG_INLINE rg_u32 rg_sobol_point(const rg_sobol_grid *grid, rg_u32 path) {
+    return rg_sobol_word(grid->is_shuffled, rg_reverse_bits(grid->first_point + path),
+                         rg_u32_of(grid->shuffle_addend), rg_u32_of(grid->shuffle_factor));
+}
+
+// The bits of the result pick the columns whose XOR is the path's point.
+RG_INLINE rg_u32 rg_sobol_code(const rg_sobol_grid *grid, rg_u32 path) {
+    return rg_gray_code(rg_sobol_point(grid, path));
 }

@@ -50,7 +50,8 @@ enum { RG_CELL_BYTES = 16, RG_C5_BITS = 24, RG_C4_BITS = 28 };
 #define RG_TABLE_PLANES(precision) (1U << ((precision)-RG_FLOAT32))
 #define RG_TABLE_SCALE_32 0x1p-93f
 #define RG_TABLE_SCALE_64 0x1p-989
-#define RG_TABLE_SCALE_53 0x1p-957
+// At resolution 53 the scaling is by 2^-957, and is done by subtracting from the row's number.
+enum { RG_TABLE_SCALE_53_OCTAVES = 957 };
 
 // A spot is a row of the table and the argument t of its polynomial. Row 2 r is below the median,
 // and row 2 r + 1 is its twin above.
@@ -88,15 +89,12 @@ RG_INLINE rg_spotf rg_table_spotf(const rg_table *table, const rg_draw_range *ra
     return spot;
 }
 
-// `side` is negative above the median.
-RG_INLINE rg_spot rg_table_spot_of(const rg_table *table, rg_f64 scaled_v, rg_f64 side) {
+// Returns the argument t in double precision. It depends on neither the sign nor the exponent of v.
+RG_INLINE rg_f64 rg_table_t(const rg_table *table, rg_f64 v) {
     const uint64_t rest = 52 - table->row_bits;
     const uint64_t one = 0x3ff0000000000000;
-    const rg_u64 v = rg_bits(scaled_v);
-    const rg_spot spot = {(v >> rest) << 1 | rg_bits(side) >> 63,
-                          rg_sub(rg_from_bits((v & ((UINT64_C(1) << rest) - 1)) | one),
-                                 rg_from_bits(rg_bits(rg_f64_of(1)) | UINT64_C(1) << (rest - 1)))};
-    return spot;
+    return rg_sub(rg_from_bits((rg_bits(v) & ((UINT64_C(1) << rest) - 1)) | one),
+                  rg_from_bits(rg_bits(rg_f64_of(1)) | UINT64_C(1) << (rest - 1)));
 }
 
 // The draw is passed as a double.
@@ -104,16 +102,25 @@ RG_INLINE rg_spot rg_table_spot(const rg_table *table, const rg_draw_range *rang
     const rg_f64 centre = rg_f64_of(0.5 * range->mirror);
     const rg_f64 side = rg_sub(centre, draw);
     const rg_f64 nearer = rg_sub(centre, rg_from_bits(rg_bits(side) & INT64_MAX));
-    return rg_table_spot_of(table,
-                            rg_fma(nearer, rg_f64_of(range->unit * RG_TABLE_SCALE_64),
-                                   rg_f64_of(range->bias * RG_TABLE_SCALE_64)),
-                            side);
+    const rg_f64 v = rg_fma(nearer, rg_f64_of(range->unit * RG_TABLE_SCALE_64),
+                            rg_f64_of(range->bias * RG_TABLE_SCALE_64));
+    const rg_spot spot = {(rg_bits(v) >> (uint64_t)(52 - table->row_bits)) << 1 |
+                              rg_bits(side) >> 63,
+                          rg_table_t(table, v)};
+    return spot;
 }
 
-RG_INLINE rg_spot rg_table_pair_spot(const rg_table *table, rg_f64 u) {
-    const rg_f64 v = rg_min(u, rg_sub(rg_f64_of(1), u));
-    return rg_table_spot_of(table, rg_mul(v, rg_f64_of(RG_TABLE_SCALE_53)),
-                            rg_sub(rg_f64_of(0.5), u));
+// Returns u - round(u), which is v below the median and -v above it. Adding and subtracting
+// 1.5 * 2^52 does the rounding, and takes u = 1/2 down to 0.
+RG_INLINE rg_f64 rg_table_signed_v(rg_f64 u) {
+    const rg_f64 rounder = rg_f64_of(0x1.8p52);
+    return rg_sub(u, rg_sub(rg_add(u, rounder), rounder));
+}
+
+// Returns the number of a row at resolution 53, from the high word of the signed v.
+RG_INLINE rg_u32 rg_table_pair_row_number(const rg_table *table, rg_u32 high) {
+    const rg_u32 unscaled = ((high << 1) >> rg_u32_of(21 - table->row_bits)) * 2 + (high >> 31);
+    return unscaled - ((uint32_t)RG_TABLE_SCALE_53_OCTAVES << (table->row_bits + 1));
 }
 
 RG_INLINE rg_f32 rg_cubicf(const rg_f32 c[4], rg_f32 t) {

@@ -134,7 +134,8 @@ static randgrid_status list_factor(const order *self, const rg_transform *transf
 static randgrid_status build(const void *context, const rg_transform *transform, rg_table *table) {
     const order *self = context;
     const rg_stage *stage = self->stage;
-    const size_t entries = stage->has_correlation ? (size_t)stage->factors * stage->factors : 0;
+    const size_t entries =
+        stage->has_correlation ? (size_t)stage->factors * stage->factors + RG_FACTOR_PADDING : 0;
     table->plane_bytes = stage->has_bridge ? (uint32_t)(stage->steps * sizeof(rg_split)) : 0;
     void *cells = rg_table_allocate(table, table->plane_bytes + entries * sizeof(double));
     if (!cells)

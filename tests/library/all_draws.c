@@ -76,7 +76,7 @@ static bool mirrors_are_negatives(const randgrid_recipe *recipe, const rg_mappin
     double others[RUN];
     for (size_t k = 0; k < count; k++)
         draws[k] = (is_mrg(recipe) ? RG_MRG_M1 + 1 : UINT32_MAX) - draws[k];
-    rg_kernels_available(0)->transform(mapping, draws, NULL, count, others);
+    rg_kernels_available(0)->transform(mapping, draws, count, others);
     bool all = true;
     for (size_t k = 0; k < count; k++)
         all &= recipe->type == RANDGRID_FLOAT32
@@ -95,7 +95,7 @@ static worst check_all(const randgrid_recipe *recipe) {
         const size_t count = rg_min_u64(RUN, end - first);
         for (size_t k = 0; k < count; k++)
             draws[k] = (uint32_t)(first + k);
-        rg_kernels_available(0)->transform(&mapping, draws, NULL, count, values);
+        rg_kernels_available(0)->transform(&mapping, draws, count, values);
         check_run(recipe, draws, values, count, &so_far);
         if (recipe->sequence_version == 2 && recipe->distribution == RANDGRID_NORMAL &&
             !mirrors_are_negatives(recipe, &mapping, draws, values, count))

@@ -35,9 +35,9 @@ static void assert_within_limit(const randgrid_recipe *recipe) {
     static double values[SAMPLES], others[SAMPLES];
     const rg_mapping mapping = plan_of(recipe).mapping;
     const bool single = recipe->type == RANDGRID_FLOAT32;
-    rg_kernels_available(0)->transform(&mapping, first, second, SAMPLES, values);
+    transform_draws(rg_kernels_available(0), &mapping, first, second, SAMPLES, values);
     for (size_t isa = 1; rg_kernels_available(isa); isa++) {
-        rg_kernels_available(isa)->transform(&mapping, first, second, SAMPLES, others);
+        transform_draws(rg_kernels_available(isa), &mapping, first, second, SAMPLES, others);
         assert_same_values(recipe, (rg_run){0, SAMPLES}, others, values);
     }
     for (size_t k = 0; k < SAMPLES; k++) {
@@ -82,8 +82,8 @@ TEST(mirrored_draws_give_exact_negatives) {
             choose_draws(is_mrg, is_mrg ? RG_MRG_M1 : UINT32_MAX);
             for (size_t k = 0; k < SAMPLES; k++)
                 mirrored[k] = (is_mrg ? RG_MRG_M1 + 1 : UINT32_MAX) - first[k];
-            rg_kernels_available(0)->transform(&mapping, first, second, SAMPLES, values);
-            rg_kernels_available(0)->transform(&mapping, mirrored, second, SAMPLES, others);
+            transform_draws(rg_kernels_available(0), &mapping, first, second, SAMPLES, values);
+            transform_draws(rg_kernels_available(0), &mapping, mirrored, second, SAMPLES, others);
             for (size_t k = 0; k < SAMPLES; k++)
                 assert_true(type == RANDGRID_FLOAT32 ? ((float *)values)[k] == -((float *)others)[k]
                                                      : values[k] == -others[k]);
@@ -105,9 +105,9 @@ TEST(symmetric_laws_have_one_set_of_bits_at_any_length) {
         recipes[k].type = RANDGRID_FLOAT32;
         rg_plan plan = plan_of(&recipes[k]);
         rg_transform_loop *const transform = rg_kernels_available(0)->transform;
-        transform(&plan.mapping, first, NULL, SAMPLES - 3, values);
+        transform(&plan.mapping, first, SAMPLES - 3, values);
         for (size_t start = 0; start < SAMPLES; start += 100)
-            transform(&plan.mapping, first + start, NULL, 100, others + start);
+            transform(&plan.mapping, first + start, 100, others + start);
         assert_same_values(&recipes[k], (rg_run){0, SAMPLES - 3}, others, values);
         rg_plan_release(&plan);
     }

@@ -31,6 +31,47 @@ TEST(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills) {
     }
 }
 
+static void assert_steps_are_right(randgrid_recipe recipe, uint64_t paths, uint64_t steps,
+                                   uint64_t factors, rg_run wanted) {
+    assert_ok(randgrid_recipe_set_shape(&recipe, 3, (uint64_t[]){1 << 20, steps, factors},
+                                        (const char *[3]){"path"}));
+    const box_case given = {recipe,
+                            {3, {77, wanted.first, 0}, {paths, wanted.count, factors}, {0}, {0}},
+                            paths * wanted.count * factors * value_bytes(&recipe)};
+    char *array = malloc(given.array_bytes);
+    char *other = malloc(given.array_bytes);
+    assert_ok(randgrid_fill_box(&recipe, &given.box, array));
+    assert_box_is_right(&given, array);
+    for (size_t isa = 1; rg_kernels_available(isa); isa++) {
+        setenv("RANDGRID_ISA", rg_kernels_available(isa)->name, 1);
+        assert_ok(randgrid_fill_box(&recipe, &given.box, other));
+        unsetenv("RANDGRID_ISA");
+        assert_memory_equal(array, other, given.array_bytes);
+    }
+    free(array);
+    free(other);
+}
+
+// These boxes are drawn with a path in each lane. They are tall enough to take several batches.
+TEST(a_few_steps_of_many_paths_have_the_values_of_ordinary_fills) {
+    static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
+    for (uint32_t round = 0; round < 4 * RG_LENGTH(generators); round++) {
+        randgrid_recipe recipe = rg_recipe_default(generators[round / 4], RANDGRID_NORMAL);
+        recipe.type = round % 2 ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
+        recipe.resolution = round % 2 || recipe.generator == RANDGRID_SOBOL ? 32 : 53;
+        recipe.offset = round % 4;
+        // Philox's substreams carry into their high word within the box.
+        recipe.first_substream = recipe.generator == RANDGRID_SOBOL ? 0 : UINT32_MAX - 1200;
+        assert_steps_are_right(recipe, 1100 + round, 64, 1, (rg_run){37 + round / 2, 1});
+        assert_steps_are_right(recipe, 300, 64, 1, (rg_run){5, 3});
+        if (recipe.generator == RANDGRID_MRG32K3A)
+            continue;
+        recipe.bridge = true;
+        assert_steps_are_right(recipe, 2500, round % 2 ? 64 : 11, 1, (rg_run){10 - round, 1});
+        assert_steps_are_right(recipe, 150, 252, 2, (rg_run){125 - round % 2, 1 + round % 3});
+    }
+}
+
 static randgrid_recipe field(void) {
     randgrid_recipe recipe = rg_recipe_default(RANDGRID_MRG32K3A, RANDGRID_UNIFORM);
     assert_ok(
@@ -133,6 +174,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_has_the_values_of_ordinary_fills_and_leaves_the_rest),
         cmocka_unit_test(a_box_of_bridged_or_correlated_paths_has_the_values_of_ordinary_fills),
+        cmocka_unit_test(a_few_steps_of_many_paths_have_the_values_of_ordinary_fills),
         cmocka_unit_test(a_bad_box_is_refused_and_an_empty_one_does_nothing),
         cmocka_unit_test(a_column_of_points_has_the_values_of_ordinary_fills),
         cmocka_unit_test(a_count_gives_one_axis_with_the_values_of_one_path),

@@ -39,11 +39,9 @@ static uint32_t highest_draw(const randgrid_recipe *recipe) {
 
 static double value_of(const randgrid_recipe *recipe, const rg_plan *plan,
                        const uint32_t draws[2]) {
-    const uint32_t first[RG_GROUP] = {draws[0]};
-    const uint32_t second[RG_GROUP] = {draws[1]};
     uint64_t stored;
     double value;
-    rg_kernels_available(0)->transform(&plan->mapping, first, second, 1, &stored);
+    transform_draws(rg_kernels_available(0), &plan->mapping, draws, draws + 1, 1, &stored);
     rg_type_of(recipe)->widen(&stored, 1, &value);
     return value;
 }

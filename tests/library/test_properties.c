@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "cpu/cursor.h"
+#include "maths/search.h"
+#include "recipe/resolve.h"
 #include "support/cases.h"
 #include "support/reference.h"
 #include "support/testing.h"
@@ -54,10 +56,8 @@ static void assert_maps_reference_draws(const randgrid_recipe *recipe, rg_run sl
     const rg_plan plan = plan_of(recipe);
     reference_draws(recipe, slice, draws);
     for (size_t k = 0; k < slice.count; k++) {
-        const uint32_t first[RG_GROUP] = {draws[k][0]};
-        const uint32_t second[RG_GROUP] = {draws[k][1]};
-        rg_kernels_available(0)->transform(&plan.mapping, first, second, 1,
-                                           (char *)wanted + k * value_bytes(recipe));
+        transform_draws(rg_kernels_available(0), &plan.mapping, draws[k], draws[k] + 1, 1,
+                        (char *)wanted + k * value_bytes(recipe));
     }
     assert_ok(randgrid_fill(recipe, slice.first, slice.count, (void *)found));
     assert_same_values(recipe, slice, found, wanted);
@@ -99,6 +99,58 @@ TEST(philox_matches_the_reference) {
     for (int round = 0; round < ROUNDS(600); round++) {
         const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
         assert_matches_reference(&recipe, random_slice(&dice, &recipe, 4000));
+    }
+}
+
+// The vector kernels keep the high words of Philox's counter the same in every lane, and write
+// words and standard uniforms straight to the caller's array.
+TEST(philox_rows_whose_counters_carry_match_the_reference_and_do_not_spill) {
+    static const uint64_t lengths[] = {3, 64, 250, 1500};
+    for (uint32_t round = 0; round < 32; round++) {
+        randgrid_recipe recipe =
+            rg_recipe_default(RANDGRID_PHILOX, round & 4 ? RANDGRID_UNIFORM : RANDGRID_BITS);
+        recipe.resolution = round & 4 ? 53 : 32;
+        recipe.nb = 4000;
+        recipe.np = lengths[round % 4];
+        recipe.first_substream = round & 8 ? UINT32_MAX - 1 : 0;
+        recipe.offset = round & 16 ? (UINT64_C(1) << 34) - 20 : 0;
+        assert_ok(rg_recipe_resolve(&recipe, &recipe));
+        const rg_run slice = {0, 3000 / recipe.np * recipe.np};
+        memset(found, 0x77, (slice.count + 1) * sizeof *found);
+        assert_matches_reference(&recipe, slice);
+        assert_memory_equal((char *)found + slice.count * value_bytes(&recipe), "wwww", 4);
+    }
+}
+
+// At resolution 53 the CPU's search is given only the fraction, and works out the first draw from
+// it.
+TEST(pairs_of_draws_next_to_a_threshold_give_the_first_threshold_above) {
+    for (uint32_t round = 0; round < 4; round++) {
+        const uint32_t lowest = round % 2, highest = lowest ? RG_MRG_M1 : UINT32_MAX;
+        randgrid_recipe recipe =
+            rg_recipe_default(lowest ? RANDGRID_MRG32K3A : RANDGRID_PHILOX, RANDGRID_BINOMIAL);
+        // With 12 trials at even odds, every threshold is on a border of the guide's entries.
+        recipe.trials = round < 2 ? 12 : 1000;
+        recipe.probability = round < 2 ? 0.5 : 0.3;
+        recipe.type = RANDGRID_INT64;
+        RG_PLAN(plan);
+        assert_ok(rg_plan_make(&recipe, &plan));
+        const rg_draw_range *range = &plan.mapping.transform.range;
+        const double *thresholds = rg_thresholds(&plan.mapping.table);
+        for (size_t step = 0; thresholds[step] < 1; step++)
+            for (int64_t k = 0; k < 14; k++) {
+                const int64_t near = (int64_t)(thresholds[step] / range->pair_unit) + k / 2 - 3;
+                const uint32_t first = (uint32_t)(near < lowest    ? lowest
+                                                  : near > highest ? highest
+                                                                   : near);
+                const uint32_t second = k % 2 ? highest : lowest;
+                int64_t answer = 0;
+                while (thresholds[answer] < rg_pair_fraction(range, first, second))
+                    answer++;
+                int64_t value;
+                transform_draws(rg_kernels_available(0), &plan.mapping, &first, &second, 1, &value);
+                assert_int_equal(value, plan.mapping.table.least + answer);
+            }
     }
 }
 
@@ -184,6 +236,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mrg32k3a_matches_the_reference),
         cmocka_unit_test(philox_matches_the_reference),
+        cmocka_unit_test(philox_rows_whose_counters_carry_match_the_reference_and_do_not_spill),
+        cmocka_unit_test(pairs_of_draws_next_to_a_threshold_give_the_first_threshold_above),
         cmocka_unit_test(sobol_matches_the_reference),
         cmocka_unit_test(twisters_match_the_reference),
         cmocka_unit_test(far_blocks_map_to_the_right_set_and_draw),

@@ -181,7 +181,7 @@ static randgrid_numbers roll_matrix(seeded_dice *dice, size_t factors) {
 }
 
 randgrid_recipe random_paths(seeded_dice *dice) {
-    static const uint64_t default_factors[] = {1, 1, 1, 2, 3, 5, 47, 48, 256};
+    static const uint64_t default_factors[] = {1, 1, 1, 1, 2, 3, 5, 8, 9, 16, 17, 47, 65, 256};
     static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
     const uint32_t generator = generators[roll_below(dice, 5) / 2];
     randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_NORMAL);
@@ -245,4 +245,23 @@ void assert_same_values(const randgrid_recipe *recipe, rg_run slice, const void 
     for (size_t k = 0; k < slice.count; k++)
         if (memcmp((const char *)found + k * bytes, (const char *)wanted + k * bytes, bytes) != 0)
             fail_at(recipe, slice, slice.first + k);
+}
+
+void transform_draws(const rg_kernels *kernels, const rg_mapping *mapping, const uint32_t *first,
+                     const uint32_t *second, size_t count, void *values) {
+    const size_t words = RG_DRAWS_PER_VALUE(mapping->transform.precision);
+    const rg_draw_range *range = &mapping->transform.range;
+    uint32_t *uniforms = calloc((count + RG_GROUP) * words, sizeof *uniforms);
+    assert_non_null(uniforms);
+    for (size_t k = 0; k < count * words; k++)
+        uniforms[k] = (k % words ? second : first)[k / words];
+    if (words == 2 && range->mirror == UINT32_MAX)
+        kernels->pair_up(uniforms, count);
+    // MRG32k3a's kernel forms its own fractions, and cannot be given draws.
+    for (size_t k = 0; words == 2 && range->mirror != UINT32_MAX && k < count; k++) {
+        const double u = rg_pair_fraction(range, first[k], second[k]);
+        memcpy(uniforms + 2 * k, &u, sizeof u);
+    }
+    kernels->transform(mapping, uniforms, count, values);
+    free(uniforms);
 }

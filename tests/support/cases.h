@@ -1,6 +1,7 @@
 // Seeded random recipes and slices that favour awkward ones.
 #pragma once
 
+#include "cpu/kernels.h"
 #include <stdbool.h>
 
 #include "recipe/plan.h"
@@ -41,3 +42,8 @@ rg_run random_slice(seeded_dice *dice, const randgrid_recipe *recipe, uint64_t l
 void assert_same_values(const randgrid_recipe *recipe, rg_run slice, const void *found,
                         const void *wanted);
 void fail_at(const randgrid_recipe *recipe, rg_run slice, uint64_t index);
+
+// Turns given draws into values with one instruction set's kernels. `second` has each value's
+// second draw, and is read only at resolution 53.
+void transform_draws(const rg_kernels *kernels, const rg_mapping *mapping, const uint32_t *first,
+                     const uint32_t *second, size_t count, void *values);
