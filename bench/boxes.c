@@ -1,5 +1,5 @@
 // Prints JSON: the rates of a box of side 64 inside 512^3, with a layer of ghost cells, and of a
-// contiguous fill of as many values. Both are normals in sequence version 2.
+// contiguous fill of as many values. Both are normals.
 //
 //     bench_boxes cpu|gpu GENERATOR float32|float64 SIDE     exit 77 if there is no GPU
 #include <string.h>
@@ -36,7 +36,6 @@ int main(int argc, char **argv) {
         .box = {3, {33, 17, 63}, {side, side, side}, {side + 2, side + 2, side + 2}, {1, 1, 1}},
         .count = side * side * side};
     randgrid_recipe_init(&self.recipe, generator, RANDGRID_NORMAL);
-    self.recipe.sequence_version = 2;
     self.recipe.type = strcmp(argv[3], "float32") == 0 ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
     CHECK(randgrid_recipe_set_shape(&self.recipe, 3, (uint64_t[]){512, 512, 512}, NULL));
     const bool on_gpu = strcmp(argv[1], "gpu") == 0;

@@ -1,4 +1,4 @@
-"""Draw the rates of version 2's normals beside the peers', from rows that run.py saved."""
+"""Draw the rates of the default normals beside the peers', from rows that run.py saved."""
 
 import argparse
 import json
@@ -9,7 +9,7 @@ from pathlib import Path
 
 from measure import Rates, Row
 
-NORMALS = re.compile(r"(\S+) v2 normal (float\d\d)(?: \((\w+)\))?")
+NORMALS = re.compile(r"(philox|mrg32k3a|sobol) normal (float\d\d)(?: \((\w+)\))?")
 PLACES = {None: "One GPU", "avx512": "One core, AVX-512", "avx2": "One core, AVX2"}
 
 
@@ -19,22 +19,21 @@ def draw_chart(rows: Iterable[Row], path: Path) -> None:
     panels: dict[tuple[str, str], dict[str, Row]] = defaultdict(dict)
     for row in rows:
         found = NORMALS.fullmatch(row.name)
-        if found and row.peer.startswith(("MKL", "cuRAND, same")):
+        if found and re.match(r"MKL (philox|mrg)|cuRAND", row.peer):
             generator, kind, isa = found.groups()
-            if generator not in ("mtgp32-23209", "mtgp32-44497"):  # cuRAND lacks these periods
-                panels[PLACES[isa], kind][generator] = row
+            panels[PLACES[isa], kind][generator] = row
     if not panels:
-        raise SystemExit("the chart needs the suite mkl or gpu")
+        raise SystemExit("the chart needs the suite cpu or gpu")
     places = [place for place in PLACES.values() if (place, "float32") in panels]
     chart = Figure(figsize=(9, 2.2 * len(places)), layout="constrained")
     for place, pair in zip(places, chart.subplots(len(places), 2, squeeze=False), strict=True):
         for kind, axes in zip(("float32", "float64"), pair, strict=True):
             shown = panels[place, kind]
             first = next(iter(shown.values()))
-            peer = first.peer.replace(",", " ").split()[0]
+            peer = "MKL" if first.peer.startswith("MKL") else "cuRAND"
             for shift, label, colour, rates in [
                 (-0.2, "randgrid", "#2a6fb0", [row.ours.median for row in shown.values()]),
-                (0.2, peer, "#b5b5b5", [row.theirs.median for row in shown.values()]),
+                (0.2, peer, "#b5b5b5", [row.theirs.median for row in shown.values() if row.theirs]),
             ]:
                 heights = [k + shift for k in range(len(shown))]
                 bars = axes.barh(heights, rates, 0.4, color=colour, label=label)
@@ -52,7 +51,9 @@ def draw_chart(rows: Iterable[Row], path: Path) -> None:
 def saved_rows(path: Path) -> Iterable[Row]:
     for line in path.read_text().splitlines():
         fields = json.loads(line)
-        yield Row(**fields | {key: Rates(**fields[key]) for key in ("ours", "theirs")})
+        yield Row(
+            **fields | {key: Rates(**fields[key]) for key in ("ours", "theirs") if fields[key]}
+        )
 
 
 if __name__ == "__main__":

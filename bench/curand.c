@@ -1,194 +1,165 @@
-// randgrid beside cuRAND.
+// Times NVIDIA's libraries. It reads one request on each line, and answers each with a line of JSON
+// that has the values made in a second.
 //
-//     bench_curand host COUNT    the seconds that cuRAND's host MTGP32 takes for COUNT words
-//     bench_curand device        a line of JSON for each case on the GPU; exit 77 if there is none
-//     bench_curand device NAME   the same for one generator, without cuRAND
+//     GENERATOR normal|uniform|bits|poisson TYPE COUNT    cuRAND, in the quickest of its orderings
+//     memset bits TYPE COUNT                              cudaMemset
+//     cublas FACTORS TYPE COUNT                           a triangular product, by trmm or gemm
+//     host bits uint32 COUNT                              cuRAND's MTGP32 on the host
+//
+// Poisson values have a mean of 30, and Sobol's points are scrambled and have 64 dimensions.
+#include <cublas_v2.h>
 #include <curand.h>
-#include <stdbool.h>
-#include <string.h>
 
-#include "recipe/recipe.h"
+#include "base/integers.h"
 #include "timing.h"
 
-#define VALUES (UINT64_C(1) << 30)
-enum { SHORT_VALUES = 1 << 16, SHORT_CALLS = 500 };
+enum { SHORT_FILL = 1 << 20 };
 
 typedef struct {
-    randgrid_recipe recipe;
-    uint64_t count;
-    randgrid_prepared *prepared;
-    curandGenerator_t peer;
+    const char *law;
+    bool is_wide;
+    size_t count;
     void *values;
-    const char *gpu, *only;
+    curandGenerator_t generator;
+    cublasHandle_t blas;
+    int factors;
+    void *matrix, *products;
 } contest;
 
-static void fill_prepared(void *context) {
-    const contest *self = context;
-    CHECK(randgrid_prepared_fill(self->prepared, 0, self->count, self->values, NULL));
+static size_t bytes_of(const contest *self) { return self->count * (self->is_wide ? 8 : 4); }
+
+static double rate_of(contest *self, void (*fill)(void *)) {
+    return (double)self->count /
+           median_seconds(true, fill, self, self->count < SHORT_FILL ? 500 : 1);
 }
 
-static void fill_unprepared(void *context) {
-    const contest *self = context;
-    CHECK(randgrid_fill_device(&self->recipe, 0, self->count, self->values, NULL));
-}
+static double quicker(double a, double b) { return a > b ? a : b; }
 
 static void fill_by_memset(void *context) {
     const contest *self = context;
-    CHECK(
-        cudaMemsetAsync(self->values, 0x5a, self->count * rg_type_of(&self->recipe)->bytes, NULL));
+    CHECK(cudaMemsetAsync(self->values, 0x5a, bytes_of(self), NULL));
 }
 
-// cuRAND has no exponentials.
 static void fill_by_curand(void *context) {
     const contest *self = context;
-    const bool single = self->recipe.type == RANDGRID_FLOAT32;
-    if (self->recipe.distribution == RANDGRID_BITS)
-        CHECK(curandGenerate(self->peer, self->values, self->count));
-    else if (self->recipe.distribution == RANDGRID_NORMAL)
-        CHECK(single ? curandGenerateNormal(self->peer, self->values, self->count, 0, 1)
-                     : curandGenerateNormalDouble(self->peer, self->values, self->count, 0, 1));
+    if (strcmp(self->law, "bits") == 0)
+        CHECK(curandGenerate(self->generator, self->values, self->count));
+    else if (strcmp(self->law, "poisson") == 0)
+        CHECK(curandGeneratePoisson(self->generator, self->values, self->count, 30));
+    else if (strcmp(self->law, "normal") == 0)
+        CHECK(self->is_wide
+                  ? curandGenerateNormalDouble(self->generator, self->values, self->count, 0, 1)
+                  : curandGenerateNormal(self->generator, self->values, self->count, 0, 1));
     else
-        CHECK(single ? curandGenerateUniform(self->peer, self->values, self->count)
-                     : curandGenerateUniformDouble(self->peer, self->values, self->count));
+        CHECK(self->is_wide
+                  ? curandGenerateUniformDouble(self->generator, self->values, self->count)
+                  : curandGenerateUniform(self->generator, self->values, self->count));
 }
 
-static double rate_of(contest *self, void (*fill)(void *)) {
-    const int calls = self->count == SHORT_VALUES ? SHORT_CALLS : 3;
-    return (double)self->count / median_seconds(true, fill, self, calls);
+static curandRngType_t generator_named(const char *name) {
+    static const struct {
+        const char *name;
+        curandRngType_t kind;
+    } generators[] = {
+        {"philox", CURAND_RNG_PSEUDO_PHILOX4_32_10}, {"mrg32k3a", CURAND_RNG_PSEUDO_MRG32K3A},
+        {"mtgp32", CURAND_RNG_PSEUDO_MTGP32},        {"mt19937", CURAND_RNG_PSEUDO_MT19937},
+        {"xorwow", CURAND_RNG_PSEUDO_XORWOW},        {"sobol", CURAND_RNG_QUASI_SCRAMBLED_SOBOL32}};
+    for (size_t k = 0; k < RG_LENGTH(generators); k++)
+        if (strcmp(name, generators[k].name) == 0)
+            return generators[k].kind;
+    exit(2);
 }
 
-// In the quickest of its orderings, some of which give up the same values on every GPU.
+// Some of the orderings give up having the same values on every GPU. Each suits only some
+// generators.
 static double curand_rate(contest *self, curandRngType_t kind) {
-    static const curandOrdering_t orderings[] = {CURAND_ORDERING_PSEUDO_DEFAULT,
-                                                 CURAND_ORDERING_PSEUDO_BEST,
-                                                 CURAND_ORDERING_PSEUDO_DYNAMIC};
+    static const curandOrdering_t orderings[] = {
+        CURAND_ORDERING_PSEUDO_DEFAULT, CURAND_ORDERING_PSEUDO_BEST, CURAND_ORDERING_PSEUDO_DYNAMIC,
+        CURAND_ORDERING_QUASI_DEFAULT};
     double best = 0;
     for (size_t k = 0; k < RG_LENGTH(orderings); k++) {
-        CHECK(curandCreateGenerator(&self->peer, kind));
-        if (curandSetGeneratorOrdering(self->peer, orderings[k]) == CURAND_STATUS_SUCCESS) {
-            const double rate = rate_of(self, fill_by_curand);
-            best = rate > best ? rate : best;
-        }
-        CHECK(curandDestroyGenerator(self->peer));
+        CHECK(curandCreateGenerator(&self->generator, kind));
+        if (kind == CURAND_RNG_QUASI_SCRAMBLED_SOBOL32)
+            CHECK(curandSetQuasiRandomGeneratorDimensions(self->generator, 64));
+        if (curandSetGeneratorOrdering(self->generator, orderings[k]) == CURAND_STATUS_SUCCESS)
+            best = quicker(best, rate_of(self, fill_by_curand));
+        CHECK(curandDestroyGenerator(self->generator));
     }
     return best;
 }
 
-static void print_curand_rates(contest *self) {
-    static const curandRngType_t kinds[] = {[RANDGRID_MRG32K3A] = CURAND_RNG_PSEUDO_MRG32K3A,
-                                            [RANDGRID_MTGP32_11213] = CURAND_RNG_PSEUDO_MTGP32,
-                                            [RANDGRID_MTGP32_23209] = CURAND_RNG_PSEUDO_MTGP32,
-                                            [RANDGRID_MTGP32_44497] = CURAND_RNG_PSEUDO_MTGP32,
-                                            [RANDGRID_MT19937] = CURAND_RNG_PSEUDO_MT19937,
-                                            [RANDGRID_PHILOX] = CURAND_RNG_PSEUDO_PHILOX4_32_10};
-    static const curandRngType_t others[] = {CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A,
-                                             CURAND_RNG_PSEUDO_MTGP32, CURAND_RNG_PSEUDO_MT19937};
-    double best = curand_rate(self, kinds[self->recipe.generator]);
-    printf(", \"curand\": %.4g", best);
-    if (self->recipe.generator != RANDGRID_PHILOX || self->recipe.distribution != RANDGRID_NORMAL)
-        return;
-    for (size_t k = 0; k < RG_LENGTH(others); k++) {
-        const double rate = curand_rate(self, others[k]);
-        best = rate > best ? rate : best;
-    }
-    printf(", \"any_curand\": %.4g", best);
+static void multiply_by_trmm(void *context) {
+    const contest *self = context;
+    const int n = self->factors, steps = (int)(self->count / (size_t)n);
+    CHECK(self->is_wide ? cublasDtrmm(self->blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER,
+                                      CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, steps, &(double){1},
+                                      self->matrix, n, self->values, n, self->products, n)
+                        : cublasStrmm(self->blas, CUBLAS_SIDE_LEFT, CUBLAS_FILL_MODE_LOWER,
+                                      CUBLAS_OP_N, CUBLAS_DIAG_NON_UNIT, n, steps, &(float){1},
+                                      self->matrix, n, self->values, n, self->products, n));
 }
 
-static void compete(contest *self, uint64_t nt, uint64_t np, uint64_t count) {
-    randgrid_recipe *recipe = &self->recipe;
-    if (self->only && strcmp(self->only, rg_generators[recipe->generator]->name) != 0)
-        return;
-    const bool is_usual = nt == 256 && np == 4096;
-    recipe->nb = rg_max_u64(1, count / (nt * np));
-    recipe->nt = nt;
-    recipe->np = np;
-    self->count = rg_min_u64(count, recipe->nb * nt * np);
-    printf("{\"gpu\": \"%s\", \"is_short\": %d", self->gpu, count == SHORT_VALUES);
-    static const char *const fields[] = {
-        "generator", "sequence_version", "distribution", "type", "nt", "np"};
-    for (size_t k = 0; k < RG_LENGTH(fields); k++) {
-        char text[RG_FIELD_TEXT_BYTES];
-        rg_field_text(rg_field_named(fields[k]), recipe, text);
-        printf(", \"%s\": \"%s\"", fields[k], text);
-    }
-    const double started = rg_now();
-    CHECK(randgrid_prepare_device(recipe, &self->prepared));
-    printf(", \"preparing\": %.3g", rg_now() - started);
-    printf(", \"ours\": %.4g", rate_of(self, fill_prepared));
-    randgrid_prepared_close(self->prepared);
-    printf(", \"unprepared\": %.4g", rate_of(self, fill_unprepared));
-    if (is_usual && !self->only) {
-        printf(", \"memset\": %.4g", rate_of(self, fill_by_memset));
-        if (recipe->distribution != RANDGRID_EXPONENTIAL)
-            print_curand_rates(self);
-    }
-    puts("}");
+static void multiply_by_gemm(void *context) {
+    const contest *self = context;
+    const int n = self->factors, steps = (int)(self->count / (size_t)n);
+    CHECK(self->is_wide
+              ? cublasDgemm(self->blas, CUBLAS_OP_N, CUBLAS_OP_N, n, steps, n, &(double){1},
+                            self->matrix, n, self->values, n, &(double){0}, self->products, n)
+              : cublasSgemm(self->blas, CUBLAS_OP_N, CUBLAS_OP_N, n, steps, n, &(float){1},
+                            self->matrix, n, self->values, n, &(float){0}, self->products, n));
 }
 
-static void choose(contest *self, randgrid_generator generator, uint32_t version,
-                   randgrid_distribution distribution, randgrid_type type) {
-    randgrid_recipe_init(&self->recipe, generator, distribution);
-    self->recipe.sequence_version = version;
-    self->recipe.type = type;
+// The operands are random, since a GPU multiplies zeros with less power and so at a higher clock
+// rate.
+static double cublas_rate(contest *self) {
+    self->factors = (int)strtol(self->law, NULL, 10);
+    self->law = "normal";
+    CHECK(curandCreateGenerator(&self->generator, CURAND_RNG_PSEUDO_PHILOX4_32_10));
+    fill_by_curand(self);
+    CHECK(curandDestroyGenerator(self->generator));
+    self->matrix = self->values;
+    self->products = allocate(true, bytes_of(self));
+    CHECK(cublasCreate(&self->blas));
+    const double best = quicker(rate_of(self, multiply_by_trmm), rate_of(self, multiply_by_gemm));
+    CHECK(cublasDestroy(self->blas));
+    release(true, self->products);
+    return best;
 }
 
-static void compete_in_shapes(contest *self) {
-    static const uint64_t shapes[][2] = {{1, VALUES}, {1, 252},    {256, 1},
-                                         {100, 7},    {3, 100003}, {1024, 64}};
-    for (size_t k = 0; k < RG_LENGTH(shapes); k++)
-        compete(self, shapes[k][0], shapes[k][1], VALUES);
-}
-
-static void compete_in_reals(contest *self, randgrid_type type) {
-    for (randgrid_distribution real = RANDGRID_UNIFORM; real <= RANDGRID_NORMAL; real++) {
-        choose(self, RANDGRID_PHILOX, 2, real, type);
-        compete(self, 256, 4096, VALUES);
-        if (real == RANDGRID_NORMAL)
-            compete_in_shapes(self);
-        choose(self, RANDGRID_MRG32K3A, 1, real, type);
-        compete(self, 256, 4096, VALUES);
-        if (real == RANDGRID_UNIFORM)
-            compete_in_shapes(self);
-    }
-    static const randgrid_generator older[] = {RANDGRID_MRG32K3A, RANDGRID_MTGP32_11213,
-                                               RANDGRID_MT19937};
-    for (size_t k = 0; k < RG_LENGTH(older); k++) {
-        choose(self, older[k], 2, RANDGRID_NORMAL, type);
-        compete(self, 256, 4096, VALUES);
-    }
-}
-
-static int device(const char *only) {
-    struct cudaDeviceProp properties;
-    if (cudaGetDeviceProperties(&properties, 0) != cudaSuccess)
-        return EXIT_NO_GPU;
-    contest self = {.gpu = properties.name, .only = only};
-    CHECK(cudaMalloc(&self.values, VALUES * sizeof(double)));
-    compete_in_reals(&self, RANDGRID_FLOAT32);
-    compete_in_reals(&self, RANDGRID_FLOAT64);
-    for (randgrid_generator each = RANDGRID_MRG32K3A; each <= RANDGRID_PHILOX; each++) {
-        choose(&self, each, each == RANDGRID_PHILOX ? 2 : 1, RANDGRID_BITS, RANDGRID_UINT32);
-        compete(&self, 256, 4096, VALUES);
-        choose(&self, each, 2, RANDGRID_NORMAL, RANDGRID_FLOAT32);
-        compete(&self, 256, 4096, SHORT_VALUES);
-    }
-    return 0;
-}
-
-static int host(uint64_t count) {
+static double host_rate(size_t count) {
     static unsigned words[1 << 16];
     curandGenerator_t generator;
     CHECK(curandCreateGeneratorHost(&generator, CURAND_RNG_PSEUDO_MTGP32));
-    CHECK(curandGenerate(generator, words, 1 << 16));
+    CHECK(curandGenerate(generator, words, RG_LENGTH(words)));
     const double started = rg_now();
-    for (uint64_t made = 0; made < count; made += 1 << 16)
-        CHECK(curandGenerate(generator, words, 1 << 16));
-    printf("%.6f\n", rg_now() - started);
-    return 0;
+    for (size_t made = 0; made < count; made += RG_LENGTH(words))
+        CHECK(curandGenerate(generator, words, RG_LENGTH(words)));
+    const double seconds = rg_now() - started;
+    CHECK(curandDestroyGenerator(generator));
+    return (double)count / seconds;
 }
 
-int main(int argc, char **argv) {
-    if (argc == 3 && strcmp(argv[1], "host") == 0)
-        return host(strtoull(argv[2], NULL, 10));
-    return argc >= 2 && strcmp(argv[1], "device") == 0 ? device(argv[2]) : 2;
+static double answer(char *const words[4]) {
+    contest self = {.law = words[1],
+                    .is_wide = strstr(words[2], "64") != NULL,
+                    .count = strtoull(words[3], NULL, 10)};
+    if (strcmp(words[0], "host") == 0)
+        return host_rate(self.count);
+    self.values = allocate(true, bytes_of(&self));
+    const double rate = strcmp(words[0], "memset") == 0 ? rate_of(&self, fill_by_memset)
+                        : strcmp(words[0], "cublas") == 0
+                            ? cublas_rate(&self)
+                            : curand_rate(&self, generator_named(words[0]));
+    release(true, self.values);
+    return rate;
+}
+
+int main(void) {
+    request next;
+    while (read_request(&next)) {
+        if (next.count != 4)
+            return 2;
+        printf("{\"rate\": %.4g}\n", answer(next.words));
+    }
+    return 0;
 }

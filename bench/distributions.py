@@ -1,6 +1,5 @@
 """The later distributions with Philox: beside the peers that have them, and beside our normal."""
 
-import json
 import statistics
 import sys
 import tempfile
@@ -8,17 +7,19 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
+from on_gpu import quickest_of_curand
+
 from contenders import G_VALUES, M_VALUES, Bench, mkl_rate
-from measure import Row, compare, output_of
+from measure import Row, alone, compare
 
 REALS = ["lognormal", "gamma --alpha 2.5", "gamma --alpha 0.05", "chi-square --dof 4"]
 REALS += ["student-t --dof 3", "beta --alpha 2 --beta 5", "weibull --alpha 1.5"]
 REALS += ["truncated-normal --low 0", "tabulated"]
 WHOLE = ["poisson --mean 30", "poisson --mean 1e9", "binomial --trials 100 --probability 0.3"]
 WHOLE += ["categorical --weights 1,2,3", "integer --max 5"]
+PHILOX_ROWS = "--generator philox --shape path=2^23,step=64"
 EXTREMES = ["lognormal --sigma 5", "gamma --alpha 0.05", "beta --alpha 0.05 --beta 0.05"]
 EXTREMES += ["student-t --dof 0.5", "poisson --mean 1e9", "binomial --trials 1e9 --probability 0.5"]
-SIZES = {"cpu": "--count 2^24", "gpu": "--nb 512 --nt 256 --np 4096"}
 
 
 def rate(bench: Bench, place: str, law: str, kind: str) -> float:
@@ -26,8 +27,8 @@ def rate(bench: Bench, place: str, law: str, kind: str) -> float:
         table.writelines(f"{k} {1 + k % 7}\n" for k in range(1000))
         table.flush()
         more = f"--table {table.name}" if law == "tabulated" else ""
-        options = f"--generator philox {SIZES[place]} --distribution {law} --type {kind} {more}"
-        return bench.recipe_rate(place, options)
+        options = f"{PHILOX_ROWS} --distribution {law} --type {kind} {more}"
+        return bench.gpu_rate(options) if place == "gpu" else bench.cpu_rate("", options)
 
 
 def beside_normal(bench: Bench, place: str, unit: str) -> Iterator[Row]:
@@ -46,13 +47,14 @@ def laws(bench: Bench) -> Iterator[Row]:
     for law, kind, method in cases if bench.has("mkl") else []:
         ours = partial(rate, bench, "cpu", law, kind)
         theirs = partial(mkl_rate, bench, isa, 2**25, "philox", method, kind)
-        yield bench.row(f"{law} {kind} ({isa})", f"MKL {method}", 4, ours, theirs)
+        yield bench.row(f"{law} {kind} ({isa})", f"MKL {method}", None, ours, theirs)
     yield from beside_normal(bench, "cpu", M_VALUES)
-    for law, budget in [*((law, 50) for law in REALS[:2]), *((law, 1000) for law in EXTREMES)]:
-        options = f"--count 1 --resolution 53 --distribution {law}"
-        rates = [1 / bench.recipe("cpu", options)["opening"] for _ in range(bench.repeats)]
-        budgets = [1000 / budget] * len(rates)
-        yield compare(f"tables a second, {law}", f"{budget} ms", "a second", [rates, budgets], 1)
+    for law in REALS[:2] + EXTREMES:
+        times = [
+            1000 * bench.opening_seconds(f"--count 1 --distribution {law}")
+            for _ in range(bench.repeats)
+        ]
+        yield alone(f"the table of {law}", "ms", times)
 
 
 def torch_gamma_rate(kind: str) -> float:
@@ -70,11 +72,13 @@ def torch_gamma_rate(kind: str) -> float:
 
 
 def gpu_laws(bench: Bench) -> Iterator[Row]:
-    if not bench.has_gpu() or not bench.has("curand_laws"):
+    if not bench.has_gpu() or not bench.has("curand"):
         return
-    theirs = json.loads(output_of([bench.helper("curand_laws")]))["poisson"] / 1e9
+    theirs = bench.nvidia_rate(quickest_of_curand(bench, "poisson", "int32"), "poisson", "int32")
     ours = rate(bench, "gpu", "poisson --mean 30", "int32")
-    yield compare("poisson --mean 30 int32", "cuRAND's quickest", G_VALUES, [[ours], [theirs]], 3)
+    yield compare(
+        "poisson --mean 30 int32", "cuRAND's quickest", G_VALUES, [[ours], [theirs]], None
+    )
     try:
         for kind in ("float32", "float64"):
             rates = [[rate(bench, "gpu", "gamma --alpha 2.5", kind)], [torch_gamma_rate(kind)]]

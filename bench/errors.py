@@ -31,9 +31,9 @@ def errors(bench: Bench) -> Iterator[Row]:
         for generator in ("philox", "mrg32k3a"):
             theirs: Words = [bench.helper("mkl"), generator, "LAW", "float64", COUNT, "values"]
             ours: Words = [bench.randgrid, "print", "--generator", generator, "--seed=1"]
-            ours = [*ours, "--distribution=LAW", "--no-stream", "--format=raw"]
+            ours = [*ours, "--distribution=LAW", "--no-stream", "--resolution=32", "--format=raw"]
             worst = [
                 [1e12 * worst_error(each, isa)] for each in ([*ours, "--count", COUNT], theirs)
             ]
-            name = f"{generator} v2, the worst float64 normal ({isa})"
+            name = f"{generator}, the worst float64 normal of one draw ({isa})"
             yield compare(name, f"MKL {generator}", "error / 10^-12", worst, None)

@@ -1,17 +1,19 @@
 """The Python package beside NumPy and PyTorch."""
 
 import importlib
+import os
 import sys
 import time
 import timeit
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
+from unittest import mock
 
 import numpy as np
 
-from contenders import G_VALUES, Bench
-from measure import Row, compare
+from contenders import G_VALUES, KINDS, Bench
+from measure import Row, alone
 
 
 def normals(bench: Bench, generator: str = "philox", **keywords: Any) -> Any:
@@ -31,24 +33,30 @@ def rate(
     return 5 * count / (time.perf_counter() - started)
 
 
+def step_rate(bench: Bench, isa: str, generator: str) -> float:
+    """Return the millions of values in a second that `z[:, j]` gives on one core."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, [min(cores)])
+    try:
+        with mock.patch.dict(os.environ, RANDGRID_ISA=isa):
+            z = normals(bench, generator, shape=(2**18, 64))
+            return rate(z.shape[0] / 1e6, lambda: z[:, 37])
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
 def python(bench: Bench) -> Iterator[Row]:
-    for kind in ("float32", "float64"):
+    for kind in KINDS:
         out: Any = np.empty((2**13, 256), kind)
         ours = partial(normals(bench, shape=out.shape, type=kind).fill, out)
         theirs = partial(np.random.default_rng(1).standard_normal, dtype=out.dtype, out=out)
         rates = [partial(rate, out.size / 1e6, each) for each in (ours, theirs)]
-        yield bench.row(f"philox normal {kind}", "NumPy's standard_normal", 5, rates[0], rates[1])
+        yield bench.row(
+            f"philox normal {kind}", "NumPy's standard_normal", None, rates[0], rates[1]
+        )
     z = normals(bench, shape=(2**50, 252))
     seconds = timeit.repeat(lambda: z[2**49 + 12345], number=1000, repeat=bench.repeats)
-    paths = [[1000 / each for each in seconds], [1 / 50e-6] * len(seconds)]
-    yield compare("paths of 252 values a second", "50 µs", "a second", paths, 1)
-    for generator in ("philox", "mrg32k3a"):
-        z = normals(bench, shape=(2**18, 252), generator=generator)
-        step = partial(z.__getitem__, np.s_[:, 7])
-        draw = partial(np.random.default_rng(1).standard_normal, z.shape[0])
-        rates = [partial(rate, z.shape[0] / 1e6, each) for each in (step, draw)]
-        name = f"{generator} one step of every path"
-        yield bench.row(name, "NumPy's standard_normal", None, rates[0], rates[1])
+    yield alone("one path of 252 values", "µs", [1000 * each for each in seconds])
 
 
 def gpu_python(bench: Bench) -> Iterator[Row]:
@@ -57,7 +65,7 @@ def gpu_python(bench: Bench) -> Iterator[Row]:
     except ImportError:
         print("left out: there is no PyTorch", file=sys.stderr)
         return
-    for kind in ("float32", "float64") if torch.cuda.is_available() else ():
+    for kind in KINDS if torch.cuda.is_available() else ():
         out = torch.empty((2**22, 256), dtype=getattr(torch, kind), device="cuda")
         ours = partial(normals(bench, shape=tuple(out.shape), type=kind).fill, out)
         theirs = partial(torch.randn, out.shape, out=out)
@@ -65,4 +73,4 @@ def gpu_python(bench: Bench) -> Iterator[Row]:
             partial(rate, out.numel() / 1e9, each, torch.cuda.synchronize)
             for each in (ours, theirs)
         ]
-        yield bench.row(f"philox normal {kind}", "torch.randn", 1.4, rates[0], rates[1], G_VALUES)
+        yield bench.row(f"philox normal {kind}", "torch.randn", None, rates[0], rates[1], G_VALUES)

@@ -1,5 +1,6 @@
 """Timing contenders side by side."""
 
+import json
 import os
 import statistics
 import subprocess
@@ -22,15 +23,18 @@ class Rates:
 
 @dataclass(frozen=True)
 class Row:
-    """One comparison. `ratio` is the median of ours over theirs, each pair taken back to back."""
+    """One comparison. `ratio` is the median of ours over theirs, each pair taken back to back.
+
+    `floor` is the lowest ratio that the maintainers accept. Only `--check-floors` shows it.
+    """
 
     name: str
     peer: str
     unit: str
     ours: Rates
-    theirs: Rates
-    ratio: float
-    goal: float | None
+    theirs: Rates | None  # None for a figure that stands alone
+    ratio: float | None
+    floor: float | None
 
 
 def wall_seconds(words: Words, env: Mapping[str, str] | None = None) -> float:
@@ -40,9 +44,11 @@ def wall_seconds(words: Words, env: Mapping[str, str] | None = None) -> float:
     return time.perf_counter() - started
 
 
-def output_of(words: Words, env: Mapping[str, str] | None = None) -> str:
+def output_of(words: Words, env: Mapping[str, str] | None = None, given: str = "") -> str:
     command = [str(word) for word in words]
-    return subprocess.check_output(command, text=True, env=os.environ | dict(env or {}))
+    return subprocess.check_output(
+        command, text=True, input=given, env=os.environ | dict(env or {})
+    )
 
 
 def rates_of(samples: Sequence[float]) -> Rates:
@@ -60,8 +66,33 @@ def alternate(contenders: Sequence[Callable[[], float]], repeats: int) -> list[l
 
 
 def compare(
-    name: str, peer: str, unit: str, samples: Sequence[Sequence[float]], goal: float | None
+    name: str, peer: str, unit: str, samples: Sequence[Sequence[float]], floor: float | None
 ) -> Row:
     ours, theirs = samples
     ratio = statistics.median(a / b for a, b in zip(ours, theirs, strict=True))
-    return Row(name, peer, unit, rates_of(ours), rates_of(theirs), ratio, goal)
+    return Row(name, peer, unit, rates_of(ours), rates_of(theirs), ratio, floor)
+
+
+def alone(name: str, unit: str, samples: Sequence[float]) -> Row:
+    return Row(name, "", unit, rates_of(samples), None, None, None)
+
+
+class Server:
+    """A timing program that answers each line with a line of JSON."""
+
+    def __init__(self, words: Words, env: Mapping[str, str]) -> None:
+        self.process = subprocess.Popen(
+            [str(word) for word in words],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | dict(env),
+        )
+
+    def rate(self, request: str) -> float:
+        assert self.process.stdin and self.process.stdout
+        print(request, file=self.process.stdin, flush=True)
+        answer = self.process.stdout.readline()
+        if not answer:
+            raise SystemExit(f"the timing program failed on: {request}")
+        return float(json.loads(answer)["rate"])

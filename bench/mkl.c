@@ -2,8 +2,10 @@
 //
 //     bench_mkl GENERATOR uniform|exponential|normal|box-muller|bits float64|float32 COUNT [values]
 //
-// or gamma (of shape 2.5), or poisson-ptpe or poisson-poisnorm (of mean 30, as int32). With
+// or gamma (of shape 2.5), or poisson-ptpe or poisson-poisnorm (of mean 30, as int32), or
+// normal-53 (the quantile of a 53-bit uniform, where MKL's own doubles take one 32-bit draw). With
 // `values` it writes the values, and no time.
+#include <mkl_vml.h>
 #include <mkl_vsl.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -14,10 +16,26 @@
 
 enum { AT_ONCE = 8192 };
 
+// MKL's quickest mode for the quantile keeps only half of a double's bits, so this takes the next.
+static int fill_with_53_bits(VSLStreamStatePtr stream, double *buffer) {
+    static unsigned MKL_INT64 words[AT_ONCE];
+    const int status = viRngUniformBits64(VSL_RNG_METHOD_UNIFORMBITS64_STD, stream, AT_ONCE, words);
+    // The bits become the significand of a number from 1 to 2, which the compiler can vectorise.
+    for (size_t k = 0; k < AT_ONCE; k++) {
+        const unsigned MKL_INT64 bits = words[k] >> 12 | 0x3ff0000000000000;
+        memcpy(&buffer[k], &bits, sizeof bits);
+        buffer[k] -= 1 - 0x1p-53;
+    }
+    vmdCdfNormInv(AT_ONCE, buffer, buffer, VML_LA);
+    return status;
+}
+
 static int fill(VSLStreamStatePtr stream, const char *distribution, bool single, void *buffer) {
     if (strcmp(distribution, "uniform") == 0)
         return single ? vsRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1)
                       : vdRngUniform(VSL_RNG_METHOD_UNIFORM_STD, stream, AT_ONCE, buffer, 0, 1);
+    if (strcmp(distribution, "normal-53") == 0)
+        return fill_with_53_bits(stream, buffer);
     const int gamma = VSL_RNG_METHOD_GAMMA_GNORM;
     if (strcmp(distribution, "gamma") == 0)
         return single ? vsRngGamma(gamma, stream, AT_ONCE, buffer, 2.5f, 0, 1)

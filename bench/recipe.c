@@ -1,30 +1,52 @@
-// Prints JSON: the seconds that a recipe's first value takes in a new process, and then its rate.
+// Times randgrid's fills. It reads one request on each line, and answers each with a line of JSON:
+// the seconds that resolving the recipe took, and the values made in a second.
 //
-//     bench_recipe cpu|gpu RECIPE...     exit 77 if there is no GPU
+//     bench_recipe cpu|gpu
 //
-// A GPU fills the whole dataset at once. A CPU goes through it with a buffer that stays in cache.
-#include <string.h>
-
+//     fill RECIPE...                 the dataset in storage order
+//     unprepared RECIPE...           the same by randgrid_fill_device(), on a GPU
+//     step RECIPE...                 one step of every path, for a shape of two axes
+//
+// A GPU fills everything at once. A CPU goes through the start of the dataset, with a buffer that
+// stays in cache.
 #include "cli/options.h"
 #include "text/read_table.h"
 #include "timing.h"
 
-enum { AT_ONCE = 8192 };
+enum { AT_ONCE = 8192, MOST_ON_CPU = 1 << 22, SHORT_FILL = 1 << 20 };
 
 typedef struct {
-    uint64_t count;
+    randgrid_recipe recipe;
+    bool on_gpu, is_step;
+    uint64_t count, at_once;
     randgrid_prepared *prepared;
     randgrid_cursor *cursor;
     void *values;
 } contest;
 
+// The step is odd and not the middle one, so that neither Philox nor a bridge has an easy case.
+static randgrid_box step_of(const contest *self, uint64_t first_path) {
+    const uint64_t step = (self->recipe.np / 2 + self->recipe.np / 16) | 1;
+    return (randgrid_box){.axes = 2, .start = {first_path, step}, .count = {self->at_once, 1}};
+}
+
+static randgrid_status fill_part(const contest *self, uint64_t first) {
+    const randgrid_box step = step_of(self, first);
+    if (!self->on_gpu)
+        return self->is_step
+                   ? randgrid_cursor_fill_box(self->cursor, &step, self->values)
+                   : randgrid_cursor_fill(self->cursor, first, self->at_once, self->values);
+    if (!self->prepared)
+        return randgrid_fill_device(&self->recipe, first, self->at_once, self->values, NULL);
+    return self->is_step
+               ? randgrid_prepared_fill_box(self->prepared, &step, self->values, NULL)
+               : randgrid_prepared_fill(self->prepared, first, self->at_once, self->values, NULL);
+}
+
 static void fill(void *context) {
     const contest *self = context;
-    if (self->prepared)
-        CHECK(randgrid_prepared_fill(self->prepared, 0, self->count, self->values, NULL));
-    for (uint64_t first = 0; !self->prepared && first < self->count; first += AT_ONCE)
-        CHECK(randgrid_cursor_fill(self->cursor, first, rg_min_u64(AT_ONCE, self->count - first),
-                                   self->values));
+    for (uint64_t first = 0; first < self->count; first += self->at_once)
+        CHECK(fill_part(self, first));
 }
 
 static void read_table(rg_options *options) {
@@ -38,23 +60,44 @@ static void read_table(rg_options *options) {
     fclose(file);
 }
 
-int main(int argc, char **argv) {
+// A CPU's buffer takes whole paths, if it has room for one.
+static void choose_sizes(contest *self, const rg_layout *layout) {
+    self->count = self->at_once = self->is_step ? layout->nb : rg_value_count(layout);
+    if (self->on_gpu)
+        return;
+    const uint64_t unit = self->is_step || layout->np > AT_ONCE ? 1 : layout->np;
+    self->at_once = rg_min_u64(self->count, AT_ONCE / unit * unit);
+    self->count = rg_min_u64(self->count, MOST_ON_CPU) / self->at_once * self->at_once;
+}
+
+static void answer(bool on_gpu, int count, char **words) {
     rg_options options;
-    randgrid_recipe recipe;
-    CHECK(argc < 2 || rg_options_parse(argc - 1, argv + 1, RG_TAKES_RECIPE, &options));
+    CHECK(rg_options_parse(count, words, RG_TAKES_RECIPE, &options));
     if (options.table)
         read_table(&options);
+    contest self = {.on_gpu = on_gpu, .is_step = strcmp(words[0], "step") == 0};
     const double started = rg_now();
-    CHECK(rg_recipe_of_request(&options.recipe, NULL, &recipe));
+    CHECK(rg_recipe_of_request(&options.recipe, NULL, &self.recipe));
     const double opening = rg_now() - started;
-    const rg_layout layout = rg_layout_of(&recipe);
-    const bool on_gpu = strcmp(argv[1], "gpu") == 0;
-    contest self = {.count = rg_value_count(&layout)};
-    if (on_gpu && randgrid_prepare_device(&recipe, &self.prepared) == RANDGRID_NO_DEVICE)
-        return EXIT_NO_GPU;
-    CHECK(randgrid_cursor_open(&recipe, &self.cursor));
-    self.values = allocate(on_gpu, (on_gpu ? self.count : AT_ONCE) * layout.value_bytes);
+    const rg_layout layout = rg_layout_of(&self.recipe);
+    choose_sizes(&self, &layout);
+    if (on_gpu && strcmp(words[0], "unprepared") != 0)
+        CHECK(randgrid_prepare_device(&self.recipe, &self.prepared));
+    CHECK(randgrid_cursor_open(&self.recipe, &self.cursor));
+    self.values = allocate(on_gpu, self.at_once * layout.value_bytes);
+    const int calls = !on_gpu ? 1 : self.count < SHORT_FILL ? 500 : 3;
     printf("{\"opening\": %.4g, \"rate\": %.4g}\n", opening,
-           (double)self.count / median_seconds(on_gpu, fill, &self, on_gpu ? 3 : 1));
+           (double)self.count / median_seconds(on_gpu, fill, &self, calls));
+    release(on_gpu, self.values);
+    randgrid_cursor_close(self.cursor);
+    randgrid_prepared_close(self.prepared);
+}
+
+int main(int argc, char **argv) {
+    if (argc != 2)
+        return 2;
+    request next;
+    while (read_request(&next))
+        answer(strcmp(argv[1], "gpu") == 0, next.count, next.words);
     return 0;
 }

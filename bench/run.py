@@ -13,17 +13,28 @@ from measure import Rates, Row
 from suites import SUITES
 
 
+def number(value: float) -> str:
+    return f"{value:.0f}" if value >= 10 else f"{value:.2g}"
+
+
 def figure(rates: Rates) -> str:
-    spread = f" ({rates.low:.0f}–{rates.high:.0f})" if rates.low != rates.high else ""
-    return f"{rates.median:.0f}{spread}"
+    spread = f" ({number(rates.low)}–{number(rates.high)})" if rates.low != rates.high else ""
+    return number(rates.median) + spread
 
 
 def table_line(row: Row) -> str:
-    goal = (
-        "" if row.goal is None else f"{row.goal:g}" + (", missed" if row.ratio < row.goal else "")
-    )
-    cells = [row.name, figure(row.ours), row.peer, figure(row.theirs), f"{row.ratio:.2f}", goal]
-    return f"| {' | '.join(cells)} |"
+    beside = [row.peer, figure(row.theirs), f"{row.ratio:.2f}"] if row.theirs else ["", "", ""]
+    return f"| {' | '.join([row.name, figure(row.ours), *beside])} |"
+
+
+def check_floors(rows: list[Row]) -> None:
+    missed = [
+        f"{row.name}, beside {row.peer}: {row.ratio:.2f} is below {row.floor:g}"
+        for row in rows
+        if row.floor and row.ratio is not None and row.ratio < row.floor
+    ]
+    if missed:
+        raise SystemExit("\n".join(missed))
 
 
 def main() -> None:
@@ -34,22 +45,29 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=7)
     parser.add_argument("--chart", type=Path, help="a PNG or SVG to draw; needs matplotlib")
     parser.add_argument("--save", type=Path, help="adds each row as a line of JSON, for chart.py")
+    parser.add_argument(
+        "--check-floors", action="store_true", help="for maintainers: fail if a ratio is too low"
+    )
     arguments = parser.parse_args()
     os.environ.update(OMPI_ALLOW_RUN_AS_ROOT="1", OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
     bench = Bench(arguments.build.resolve(), arguments.folder, arguments.repeats)
     rows: list[Row] = []
     for name in arguments.only:
-        for number, row in enumerate(SUITES[name](bench)):
-            if number == 0:
-                print(f"\n| {name}: {row.unit} | randgrid | Beside | Its rate | Ratio | Goal |")
-                print("|---|--:|---|--:|--:|---|")
+        unit = None
+        for row in SUITES[name](bench):
+            if row.unit != unit:
+                unit = row.unit
+                print(f"\n| {name}: {row.unit} | randgrid | Beside | Its rate | Ratio |")
+                print("|---|--:|---|--:|--:|")
             print(table_line(row), flush=True)
             rows.append(row)
             if arguments.save:
                 with arguments.save.open("a") as saved:
-                    print(json.dumps(asdict(row)), file=saved)
+                    print(json.dumps(asdict(row) | {"floor": None}), file=saved)
     if arguments.chart:
         draw_chart(rows, arguments.chart)
+    if arguments.check_floors:
+        check_floors(rows)
 
 
 if __name__ == "__main__":

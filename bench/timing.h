@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/system.h"
 
@@ -30,6 +31,34 @@ static inline void *allocate(bool on_gpu, size_t bytes) {
     if (on_gpu)
         ON_GPU(cudaMalloc(&memory, bytes));
     return memory;
+}
+
+static inline void release(bool on_gpu, void *memory) {
+    if (on_gpu)
+        ON_GPU(cudaFree(memory));
+    else
+        free(memory);
+}
+
+// A program that answers many requests starts CUDA only once.
+enum { MAX_WORDS = 64 };
+typedef struct {
+    char line[4096];
+    char *words[MAX_WORDS];
+    int count;
+} request;
+
+// Sends out the answer to the last request, and reads the next. Returns false after the last.
+static inline bool read_request(request *next) {
+    fflush(stdout);
+    if (!fgets(next->line, sizeof next->line, stdin))
+        return false;
+    char *rest;
+    next->count = 0;
+    for (char *word = strtok_r(next->line, " \n", &rest); word && next->count < MAX_WORDS;
+         word = strtok_r(NULL, " \n", &rest))
+        next->words[next->count++] = word;
+    return next->count > 0;
 }
 
 static inline void wait_for(bool on_gpu) {

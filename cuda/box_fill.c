@@ -1,6 +1,7 @@
 // Chooses how to fill a box. A box of a few long runs takes the family's ordinary fill for each
-// run. Any other box takes the family's kernel for lines, if it has one. Failing that, a slab of
-// consecutive stored values is made in temporary memory, and the box is copied out of it.
+// run. So does a box that is a dataset in itself, such as one step of many paths. Any other box
+// takes the family's kernel for lines, if it has one. Failing that, a slab of consecutive stored
+// values is made in temporary memory, and the box is copied out of it.
 #include "cuda/family.h"
 
 enum {
@@ -35,7 +36,24 @@ static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, void *v
     rg_gpu_order part = *order;
     part.range = range;
     part.values = values;
-    return rg_gpu_family_of(order->plan)->fill(&part);
+    bool is_queued;
+    RG_TRY(rg_gpu_try_rows(&part, &is_queued));
+    return is_queued ? RANDGRID_OK : rg_gpu_family_of(order->plan)->fill(&part);
+}
+
+// A box that has the same run of points from each of some evenly spaced paths, end to end in its
+// array, is the whole dataset of another plan. This makes that plan, if there is one.
+static bool narrow_to(const rg_plan *plan, const rg_box *lines, rg_plan *narrowed) {
+    const rg_gpu_family *family = rg_gpu_family_of(plan);
+    const rg_box_axis across = lines->axis[0];
+    if (!family->narrow || lines->axes != 1 || lines->line.stride != 1 ||
+        across.stride != lines->line.count)
+        return false;
+    const rg_place step = rg_place_of(&plan->layout, across.step);
+    *narrowed = *plan;
+    narrowed->layout = (rg_layout){across.count, 1, lines->line.count, plan->layout.value_bytes};
+    return step.point == 0 &&
+           family->narrow(narrowed, rg_place_of(&plan->layout, lines->first), step.path);
 }
 
 static randgrid_status fill_runs(const rg_gpu_order *order, const rg_box *runs) {
@@ -76,7 +94,13 @@ randgrid_status rg_gpu_fill_plain_box(const rg_gpu_order *order, const rg_box *b
     if (!fill_lines)
         return rg_gpu_in_parts(order, &runs, span_of, LARGEST_SLAB, fill_from_slab);
     const rg_box lines = rg_box_along_paths(box, &order->plan->layout);
-    return rg_gpu_in_parts(order, &lines, size_of, RG_LARGEST_BOX, fill_lines);
+    rg_plan narrowed;
+    if (!narrow_to(order->plan, &lines, &narrowed))
+        return rg_gpu_in_parts(order, &lines, size_of, RG_LARGEST_BOX, fill_lines);
+    rg_gpu_order whole = *order;
+    whole.plan = &narrowed;
+    return fill_run(&whole, (rg_run){0, rg_box_size(box)},
+                    (char *)order->values + box->offset * narrowed.layout.value_bytes);
 }
 
 enum { THREADS_PER_MULTIPROCESSOR = 512 };
@@ -90,7 +114,8 @@ static rg_launched_axis launched(const rg_layout *layout, rg_box_axis axis) {
 
 uint32_t rg_piece_for(const rg_gpu_order *order, const rg_box *box, uint32_t shortest,
                       uint32_t longest) {
-    const uint64_t each = rg_box_size(box) / order->multiprocessors / THREADS_PER_MULTIPROCESSOR;
+    const uint64_t each =
+        rg_box_size(box) / order->gpu.multiprocessors / THREADS_PER_MULTIPROCESSOR;
     uint32_t piece = shortest;
     while (piece < longest && piece < rg_min_u64(each, box->line.count))
         piece *= 2;

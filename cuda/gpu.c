@@ -56,9 +56,8 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     snprintf(gpu->name, sizeof gpu->name, "%s", properties.name);
     write_uuid(&properties.uuid, gpu->uuid);
     // Asking about a kernel loads it, which fails on a GPU older than every architecture built.
-    const rg_transform words = {.kind = RANDGRID_BITS, .precision = RG_WORD};
-    int blocks = 0;
-    const cudaError_t error = rg_mrg_resident_blocks(&words, false, &blocks);
+    rg_mrg_launch words = {.mapping.transform = {.kind = RANDGRID_BITS, .precision = RG_WORD}};
+    const cudaError_t error = rg_mrg_launch_kernel(&words, 0, NULL);
     if (error != cudaSuccess)
         return RG_FAIL(RANDGRID_NO_DEVICE, "%s (compute capability %d.%d) cannot load kernels: %s",
                        gpu->name, properties.major, properties.minor, cudaGetErrorString(error));
@@ -118,7 +117,7 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
     rg_plan on_device = *plan;
     rg_gpu_order order = {
         .plan = &on_device, .values = array, .stream = stream, .host_threads = host_threads};
-    RG_TRY(rg_cuda_multiprocessors(&order.multiprocessors));
+    RG_TRY(rg_cuda_size(&order.gpu));
     void *lent[RG_PLAN_TABLES] = {NULL};
     randgrid_status status = RANDGRID_OK;
     for (int k = 0; k < RG_PLAN_TABLES && status == RANDGRID_OK; k++)
@@ -148,7 +147,8 @@ static randgrid_status set_up(rg_gpu_plan *self, const rg_gpu_order *order) {
         table->cells = self->cells[k];
     }
     const rg_gpu_family *family = rg_gpu_family_of(&self->plan);
-    RG_TRY(family->load_kernels(&self->plan));
+    RG_TRY(family->load_kernels(order));
+    RG_TRY(rg_gpu_load_row_kernels(order));
     RG_TRY(rg_gpu_load_shared_kernels(&self->plan));
     if (family->prepare)
         RG_TRY(family->prepare(order, &self->of_family));
@@ -159,9 +159,9 @@ static randgrid_status prepare(rg_gpu_order order, rg_gpu_plan *prepared) {
     RG_BESIDE_CAPTURES;
     *prepared = (rg_gpu_plan){.plan = *order.plan};
     RG_CUDA(cudaGetDevice(&prepared->device));
-    RG_TRY(rg_cuda_multiprocessors(&prepared->multiprocessors));
+    RG_TRY(rg_cuda_size(&prepared->size));
     order.plan = &prepared->plan;
-    order.multiprocessors = prepared->multiprocessors;
+    order.gpu = prepared->size;
     RG_CUDA(cudaStreamCreateWithFlags(&order.stream, cudaStreamNonBlocking));
     const randgrid_status status = set_up(prepared, &order);
     (void)cudaStreamDestroy(order.stream);
@@ -196,13 +196,13 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *
     const rg_gpu_order order = {.plan = &prepared->plan,
                                 .values = array,
                                 .stream = stream,
-                                .multiprocessors = prepared->multiprocessors,
+                                .gpu = prepared->size,
                                 .prepared = prepared->of_family};
     return fill_box(&order, box);
 }
 
 void rg_gpu_release(rg_gpu_plan *prepared) {
-    if (prepared->multiprocessors == 0) // Nothing was set up.
+    if (prepared->size.multiprocessors == 0) // Nothing was set up.
         return;
     RG_BESIDE_CAPTURES;
     // Freeing would create a context on whichever device is current.

@@ -39,11 +39,16 @@ randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array,
 randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
                               size_t host_threads);
 
+typedef struct {
+    unsigned multiprocessors;
+    unsigned shared_bytes; // the most shared memory that a thread block can have
+} rg_gpu_size;
+
 // A plan that has been set up on one device, so that a fill only has to launch kernels.
 typedef struct {
     rg_plan plan; // Its tables point at `cells`, in device memory.
     int device;
-    unsigned multiprocessors;
+    rg_gpu_size size;
     void *cells[RG_PLAN_TABLES], *of_family;
 } rg_gpu_plan;
 

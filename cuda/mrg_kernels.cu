@@ -1,6 +1,6 @@
 #include "cuda/mrg_kernels.h"
 
-#include "cuda/outputs.cuh"
+#include "cuda/shared_tables.cuh"
 
 namespace {
 
@@ -65,7 +65,7 @@ __device__ __forceinline__ void walk_on(const rg_mrg_launch &launch, walker &at)
     rg_mrg_jump jump = launch.grid_jump;
     if (advance(launch, at.place, launch.grid_step))
         jump = launch.grid_jump_with_carry;
-    if (!launch.is_one_round)
+    if (launch.rounds > 1)
         at.state = rg_mrg_skip(at.state, &jump);
 }
 
@@ -83,12 +83,18 @@ __device__ __forceinline__ uint32_t count_below(uint64_t bound, uint64_t index, 
     return ((uint32_t)(bound - index) + spacing - 1) / spacing;
 }
 
+// A table in shared memory needs many threads to repay its copy.
+template <class Output> constexpr uint32_t DIRECT_THREADS = Output::SHARED_BYTES > 0 ? 512 : 128;
+
 // The kernel for wide rows. A kernel that reads a table states its blocks per multiprocessor,
 // because on some GPUs the compiler's own choice (0) gives it too few registers.
 template <class Output>
-__global__ void __launch_bounds__(RG_MRG_THREADS, Output::reads_global_table ? 7 : 0)
+__global__ void __launch_bounds__(DIRECT_THREADS<Output>, Output::SHARED_BYTES > 0     ? 2
+                                                          : Output::reads_global_table ? 7
+                                                                                       : 0)
     direct(const rg_mrg_launch launch) {
-    const uint32_t item = blockIdx.x * RG_MRG_THREADS + threadIdx.x;
+    const Output output(launch.mapping.table);
+    const uint32_t item = blockIdx.x * DIRECT_THREADS<Output> + threadIdx.x;
     const uint32_t segment = item / launch.nt;
     const uint32_t thread = item % launch.nt;
     if (segment >= launch.segments_at_once)
@@ -111,14 +117,105 @@ __global__ void __launch_bounds__(RG_MRG_THREADS, Output::reads_global_table ? 7
             for (uint32_t &draw : draws)
                 draw = rg_mrg_draw(&state);
             *reinterpret_cast<typename Output::type *>(value) =
-                Output::of(mapping_of(launch), draws);
+                output.of(mapping_of(launch), draws);
+        }
+    }
+}
+
+// In the kernel for runs, each thread has one of these in shared memory. Its size is an odd number
+// of vectors, so that the threads of a warp write to different banks.
+template <class Output> struct run {
+    static constexpr uint32_t VECTORS = RG_MRG_RUN_BYTES / sizeof(rg_widest<Output>);
+    static constexpr uint32_t VALUES = VECTORS * RG_WIDTH<Output>;
+    rg_widest<Output> vectors[VECTORS];
+    struct alignas(16) {
+        uint64_t offset; // among the launch's values, from which the thread's runs go end to end
+        uint32_t count;
+    } wanted;
+};
+
+// With the table of resolution 53, a multiprocessor has room for only one thread block.
+template <class Output>
+constexpr uint32_t RUN_THREADS = Output::SHARED_BYTES > 48 << 10 ? 1024 : 512;
+
+template <class Output>
+__device__ __forceinline__ typename Output::type
+next_value(const rg_mrg_launch &launch, const Output &output, rg_mrg_state &state) {
+    uint32_t draws[Output::draws];
+    for (uint32_t &draw : draws)
+        draw = rg_mrg_draw(&state);
+    return output.of(mapping_of(launch), draws);
+}
+
+// Stores the runs of a warp's threads, which start `done` values into their segments. Four adjacent
+// threads store each run. The next four take a run that lies in the other half of the banks.
+template <class Output>
+__device__ __forceinline__ void store_runs(typename Output::type *values,
+                                           const run<Output> *of_warp, uint32_t done) {
+    static_assert(run<Output>::VECTORS == 4);
+    const uint32_t lane = threadIdx.x % 32;
+    const uint32_t first = done + lane % 4 * RG_WIDTH<Output>;
+#pragma unroll
+    for (uint32_t eight = 0; eight < 32; eight += 8) {
+        const run<Output> &other = of_warp[eight + lane / 8 + (lane & 4)];
+        const auto wanted = other.wanted;
+        const rg_widest<Output> made = other.vectors[lane % 4];
+        if (first + RG_WIDTH<Output> <= wanted.count)
+            *reinterpret_cast<rg_widest<Output> *>(values + wanted.offset + first) = made;
+        else
+            for (uint32_t k = 0; k + 1 < RG_WIDTH<Output>; k++)
+                if (first + k < wanted.count)
+                    values[wanted.offset + first + k] = made.of[k];
+    }
+}
+
+// The kernel for nt = 1, where each thread's segment is contiguous. A thread stores its first few
+// values itself, up to a border between the memory's 32-byte sectors. After that its runs fill
+// whole sectors.
+template <class Output>
+__global__ void __launch_bounds__(RUN_THREADS<Output>, 1024 / RUN_THREADS<Output>)
+    runs(const rg_mrg_launch launch) {
+    const Output output(launch.mapping.table);
+    auto *all = reinterpret_cast<run<Output> *>(rg_dynamic_shared_memory() + Output::SHARED_BYTES);
+    run<Output> &mine = all[threadIdx.x];
+    auto *values = static_cast<typename Output::type *>(launch.values);
+    const uint32_t segment = blockIdx.x * RUN_THREADS<Output> + threadIdx.x;
+    // A thread with nothing to make still helps its warp to store.
+    const bool has_segments = segment < launch.segments_at_once;
+    walker at = seek(launch, has_segments ? segment : 0, 0);
+    for (uint64_t round = 0; round < launch.rounds; round++, walk_on(launch, at)) {
+        const uint32_t rows = has_segments ? at_most(launch.np - at.place.point, launch.rows) : 0;
+        const uint32_t unwanted = count_below(launch.first, at.place.row, 1, rows);
+        uint32_t count = count_below(launch.end, at.place.row, 1, rows) - unwanted;
+        uint64_t offset = count > 0 ? at.place.row + unwanted - launch.first : 0;
+        rg_mrg_state state = at.state;
+#pragma unroll 1
+        for (uint32_t k = 0; k < unwanted * Output::draws; k++)
+            rg_mrg_draw(&state);
+#pragma unroll 1
+        for (; count > 0 && reinterpret_cast<uintptr_t>(values + offset) % 32 != 0; count--)
+            values[offset++] = next_value(launch, output, state);
+        mine.wanted = {offset, count};
+#pragma unroll 1
+        for (uint32_t done = 0; done < launch.rows; done += run<Output>::VALUES) {
+#pragma unroll(Output::reads_global_table ? 1 : 4)
+            for (uint32_t v = 0; v < run<Output>::VECTORS; v++) {
+                rg_widest<Output> made;
+#pragma unroll
+                for (uint32_t k = 0; k < RG_WIDTH<Output>; k++)
+                    made.of[k] = next_value(launch, output, state);
+                mine.vectors[v] = made;
+            }
+            __syncwarp();
+            store_runs(values, all + threadIdx.x / 32 * 32, done);
+            __syncwarp();
         }
     }
 }
 
 // Shared memory holds the first draws of a panel's values. At resolution 53 their second draws lie
 // this many words further on.
-constexpr size_t PLANE = size_t{RG_MRG_THREADS} * RG_MRG_STAGED_ROWS;
+constexpr size_t PLANE = size_t{RG_MRG_STAGING_THREADS} * RG_MRG_STAGED_ROWS;
 
 // Turns a panel's draws into values and stores them. The panel holds `size` values, from value
 // number `index` on.
@@ -129,13 +226,14 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
     const uint32_t wanted = count_below(launch.end, index, 1, size) - unwanted;
     const uint64_t stored = index + unwanted - launch.first;
     // Starting each thread here keeps a warp's stores within whole cache lines.
-    const uint32_t skewed = (threadIdx.x - (uint32_t)stored) % RG_MRG_THREADS;
-    const uint32_t count = (wanted + RG_MRG_THREADS - 1 - skewed) / RG_MRG_THREADS;
+    const uint32_t skewed = (threadIdx.x - (uint32_t)stored) % RG_MRG_STAGING_THREADS;
+    const uint32_t count = (wanted + RG_MRG_STAGING_THREADS - 1 - skewed) / RG_MRG_STAGING_THREADS;
     auto *value = static_cast<typename Output::type *>(launch.values) + stored + skewed;
     const uint32_t *slot = staging + unwanted + skewed;
 // Unrolling further would spill registers on some GPUs.
 #pragma unroll(Output::draws == 1 ? 8 : 2)
-    for (uint32_t k = 0; k < count; k++, slot += RG_MRG_THREADS, value += RG_MRG_THREADS) {
+    for (uint32_t k = 0; k < count;
+         k++, slot += RG_MRG_STAGING_THREADS, value += RG_MRG_STAGING_THREADS) {
         uint32_t draws[Output::draws];
         for (size_t plane = 0; plane < Output::draws; plane++)
             draws[plane] = slot[plane * PLANE];
@@ -144,7 +242,7 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
 }
 
 template <class Output>
-__global__ void __launch_bounds__(RG_MRG_THREADS, 4) staged(const rg_mrg_launch launch) {
+__global__ void __launch_bounds__(RG_MRG_STAGING_THREADS, 4) staged(const rg_mrg_launch launch) {
     __shared__ uint32_t staging[Output::draws * PLANE];
     const uint32_t first_segment = blockIdx.x * launch.segments_per_panel;
     const uint32_t segment = threadIdx.x / launch.nt;
@@ -171,24 +269,56 @@ __global__ void __launch_bounds__(RG_MRG_THREADS, 4) staged(const rg_mrg_launch 
     }
 }
 
-auto kernel_for(const rg_transform &transform, bool is_staged) {
-    return rg_for_output(transform, [=](auto output) {
-        void (*const kernels[2])(rg_mrg_launch) = {direct<decltype(output)>,
-                                                   staged<decltype(output)>};
-        return kernels[is_staged];
-    });
+struct kernel : rg_kernel<rg_mrg_launch> {
+    unsigned threads;
+};
+
+template <class Output> kernel direct_kernel() {
+    return {{direct<Output>, Output::SHARED_BYTES}, DIRECT_THREADS<Output>};
+}
+
+template <class Output> kernel runs_kernel() {
+    return {{runs<Output>, Output::SHARED_BYTES + RUN_THREADS<Output> * sizeof(run<Output>)},
+            RUN_THREADS<Output>};
+}
+
+kernel kernel_for(const rg_mrg_launch &launch) {
+    const rg_transform &transform = launch.mapping.transform;
+    const bool by_runs = launch.method == RG_MRG_RUNS;
+    if (launch.method == RG_MRG_STAGED)
+        return rg_for_output(transform, [](auto output) {
+            return kernel{{staged<decltype(output)>}, RG_MRG_STAGING_THREADS};
+        });
+    const kernel shared =
+        rg_for_shared_output<rg_shared_float32<6>, rg_shared_float64, rg_shared_pairs>(
+            launch.mapping, launch.table_room, [&](auto tag) {
+                typedef typename decltype(tag)::type Output;
+                return by_runs ? runs_kernel<Output>() : direct_kernel<Output>();
+            });
+    if (shared.function)
+        return shared;
+    if (by_runs)
+        return rg_for_version_2_output(
+            transform, [](auto output) { return runs_kernel<rg_direct<decltype(output)>>(); });
+    return rg_for_output(transform,
+                         [](auto output) { return direct_kernel<rg_direct<decltype(output)>>(); });
 }
 
 } // namespace
 
-cudaError_t rg_mrg_resident_blocks(const rg_transform *transform, bool staged, int *blocks) {
-    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel_for(*transform, staged),
-                                                         RG_MRG_THREADS, 0);
+cudaError_t rg_mrg_block_size(const rg_mrg_launch *launch, unsigned *threads,
+                              int *resident_blocks) {
+    const kernel chosen = kernel_for(*launch);
+    *threads = chosen.threads;
+    const cudaError_t error = rg_allow_shared_memory(chosen);
+    if (error != cudaSuccess)
+        return error;
+    return cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+        resident_blocks, chosen.function, static_cast<int>(chosen.threads), chosen.shared_bytes);
 }
 
-cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, bool staged, unsigned blocks,
-                                 cudaStream_t stream) {
+cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, unsigned blocks, cudaStream_t stream) {
+    const kernel chosen = kernel_for(*launch);
     void *arguments[] = {launch};
-    return rg_launch(kernel_for(launch->mapping.transform, staged), dim3(blocks),
-                     dim3(RG_MRG_THREADS), arguments, stream);
+    return rg_launch(chosen, dim3(blocks), dim3(chosen.threads), arguments, stream);
 }

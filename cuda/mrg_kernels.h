@@ -2,8 +2,6 @@
 //
 // A dataset's blocks are cut into segments of `rows` rows, which lie end to end in storage. A GPU
 // thread makes one path's part of a segment, then jumps to the same path of a later segment.
-// Wide rows are stored directly. For narrow ones, a thread block stages several segments (a panel)
-// in shared memory and stores them in order.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -16,11 +14,19 @@ extern "C" {
 #endif
 
 enum {
-    RG_MRG_THREADS = 128,
+    RG_MRG_STAGING_THREADS = 128,
+    RG_MRG_RUN_BYTES = 64, // what a thread makes between stores, by the method RUNS
     // This is 1 modulo 32, so that no two lanes share a bank of shared memory, whatever nt is.
     RG_MRG_STAGED_ROWS = 33,
     RG_MRG_LAUNCH_POWERS = 22, // a launch has fewer than 2^21 threads
 };
+
+typedef enum {
+    RG_MRG_DIRECT, // wide rows, which are stored directly
+    RG_MRG_STAGED, // narrow rows: a thread block puts several segments (a panel) in order first
+    RG_MRG_RUNS,   // nt = 1 in a long fill: a warp stores a short run of each of its threads at a
+                   // time
+} rg_mrg_method;
 
 // Where a segment starts, or a distance of whole segments.
 typedef struct {
@@ -41,17 +47,19 @@ typedef struct {
     // This and the next are capped at a number above segments_at_once, so that they fit in 32 bits.
     uint32_t segments_per_block;
     uint32_t segments_left; // the segments that remain in the launch's first block
-    uint32_t is_one_round;  // Each thread makes only one segment, so none needs `grid_jump`.
+    uint64_t rounds; // the segments that each thread makes. With only one, none needs `grid_jump`.
+    rg_mrg_method method;
+    uint32_t table_room; // the bytes of shared memory that a table may take
     rg_mrg_place start, panel_step, grid_step;
     rg_mrg_state at_start, at_next_block;
     rg_mrg_jump grid_jump, grid_jump_with_carry;
     rg_mrg_jump path_powers[RG_MRG_LAUNCH_POWERS], segment_powers[RG_MRG_LAUNCH_POWERS];
 } rg_mrg_launch;
 
-// Finds how many thread blocks of the kernel one multiprocessor can hold at once.
-cudaError_t rg_mrg_resident_blocks(const rg_transform *transform, bool staged, int *blocks);
-cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, bool staged, unsigned blocks,
-                                 cudaStream_t stream);
+// Finds the threads in each thread block of a launch's kernel, and how many of those blocks one
+// multiprocessor can hold at once. The launch needs only its mapping, method and `table_room`.
+cudaError_t rg_mrg_block_size(const rg_mrg_launch *launch, unsigned *threads, int *resident_blocks);
+cudaError_t rg_mrg_launch_kernel(rg_mrg_launch *launch, unsigned blocks, cudaStream_t stream);
 
 #ifdef __cplusplus
 }

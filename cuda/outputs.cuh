@@ -1,23 +1,32 @@
 // The kinds of value that a kernel can be built for: every transform at every precision.
 #pragma once
 
+#include "cuda/launch.cuh"
 #include "maths/mapped.h"
 #include "maths/search.h"
 
-// A grid of no blocks only loads the kernel. CUDA would otherwise load it at its first launch, and
-// wait there for the work in every other stream. Up to CUDA 12.4, cudaLaunchKernel cannot work out
-// a kernel's type for itself.
-template <class Kernel>
-static cudaError_t rg_launch(Kernel *kernel, dim3 grid, dim3 block, void **arguments,
-                             cudaStream_t stream) {
-    cudaFuncAttributes attributes;
-    if (grid.x == 0)
-        return kernel ? cudaFuncGetAttributes(&attributes, reinterpret_cast<const void *>(kernel))
-                      : cudaSuccess;
-    return cudaLaunchKernel<Kernel>(kernel, grid, block, arguments, 0, stream);
-}
-
 template <class T, size_t Count> struct alignas(Count * sizeof(T)) rg_vector { T of[Count]; };
+
+// The values that fill one store of the widest kind.
+template <class Output> constexpr uint32_t RG_WIDTH = 16 / sizeof(typename Output::type);
+template <class Output> using rg_widest = rg_vector<typename Output::type, RG_WIDTH<Output>>;
+
+// Stores those elements of a vector that lie among the first `count` values. An index before the
+// values has wrapped to a large number, so one comparison checks both ends. A vector that starts
+// below `whole_below` lies wholly among the values.
+template <class T, size_t Count>
+static __device__ __forceinline__ void rg_store_within(void *values, uint32_t count,
+                                                       uint32_t whole_below, uint32_t index,
+                                                       const rg_vector<T, Count> &made) {
+    if (index < whole_below) {
+        *reinterpret_cast<rg_vector<T, Count> *>(static_cast<T *>(values) + index) = made;
+        return;
+    }
+#pragma unroll
+    for (uint32_t k = 0; k < Count; k++)
+        if (index + k < count)
+            static_cast<T *>(values)[index + k] = made.of[k];
+}
 
 // Writing the range of the draws as constants lets the compiler fold it into the instructions.
 static __device__ __forceinline__ rg_mapping rg_with_word_range(rg_mapping mapping) {

@@ -9,18 +9,8 @@
 enum {
     NARROWEST_DIRECT = 32, // the smallest nt whose rows are stored directly
     MAX_ROWS = 64,
-    BLOCK_VALUES = 1 << 16, // the values for each thread block in a long fill
-    // A fill must have this many values for each multiprocessor before it is worth copying a table
-    // to shared memory. Each further multiple of it makes longer segments worthwhile.
-    VALUES_PER_MULTIPROCESSOR = 1 << 14,
     MAX_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
 };
-
-// Returns a measure of the fill's length. It is 0 for a short fill, which is quickest if each
-// thread does as little as possible.
-static uint64_t length_of(const rg_gpu_order *order) {
-    return order->range.count / order->multiprocessors / VALUES_PER_MULTIPROCESSOR;
-}
 
 // Returns the number of values in one vector store.
 static uint32_t width_of(const rg_gpu_order *order) {
@@ -40,7 +30,7 @@ static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_orde
     const uintptr_t address = (uintptr_t)order->values / order->plan->layout.value_bytes;
     const bool is_aligned = (address - order->range.first) % width == 0;
     const uint64_t first_substream = grid->first_substream + order->range.first;
-    if (grid->np == 1 && grid->phase == 0 &&
+    if (grid->np == 1 && grid->path_substreams && grid->phase % grid->draws_per_value == 0 &&
         (uint32_t)first_substream + order->range.count <= UINT32_MAX)
         return RG_PHILOX_FIRSTS;
     if (is_aligned && grid->nt == 1 && (grid->nb == 1 || grid->np % width == 0) &&
@@ -48,7 +38,7 @@ static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_orde
         return RG_PHILOX_PATH_VECTORS;
     if (grid->nt < NARROWEST_DIRECT)
         return RG_PHILOX_STAGED;
-    return length_of(order) > 0 && is_aligned && suits_row_vectors(grid, width)
+    return rg_fill_length(order) > 0 && is_aligned && suits_row_vectors(grid, width)
                ? RG_PHILOX_ROW_VECTORS
                : RG_PHILOX_COLUMNS;
 }
@@ -60,7 +50,7 @@ static uint32_t rows_for(rg_philox_method method, const rg_gpu_order *order) {
         return width_of(order);
     if (method == RG_PHILOX_STAGED)
         return RG_PHILOX_STAGED_DRAWS / order->plan->grid.philox.draws_per_value;
-    return (uint32_t)rg_min_u64(MAX_ROWS, length_of(order) / 4 * 4 + 4);
+    return (uint32_t)rg_min_u64(MAX_ROWS, rg_fill_length(order) / 4 * 4 + 4);
 }
 
 static void number_items(rg_philox_launch *launch, rg_run range, uint32_t width) {
@@ -92,14 +82,12 @@ static randgrid_status launch_once(const rg_gpu_order *order) {
     rg_philox_launch launch = {.mapping = order->plan->mapping,
                                .grid = rg_philox_grid_simplified(&order->plan->grid.philox),
                                .values = order->values,
-                               .shares_table = length_of(order) > 0};
+                               .table_room = rg_table_room(order)};
     launch.method = method_for(&launch.grid, order);
     launch.rows = rows_for(launch.method, order);
     number_items(&launch, order->range, width_of(order));
-    // Many short thread blocks store more quickly than a few long ones, but each may copy a table.
-    const uint64_t blocks = rg_min_u64(
-        rg_divide_up(launch.items, rg_philox_threads(launch.method)),
-        rg_max_u64(order->range.count / BLOCK_VALUES, 4 * (uint64_t)order->multiprocessors));
+    const uint64_t blocks = rg_min_u64(rg_divide_up(launch.items, rg_philox_threads(launch.method)),
+                                       rg_blocks_for(order, rg_philox_table_bytes(&launch)));
     return RG_CUDA_STATUS(rg_philox_launch_kernel(&launch, (unsigned)blocks, order->stream));
 }
 
@@ -119,11 +107,24 @@ static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) 
     return RG_CUDA_STATUS(rg_philox_launch_box(&launch, &order->plan->grid.philox, order->stream));
 }
 
-static randgrid_status load_kernels(const rg_plan *plan) {
+static bool narrow(rg_plan *plan, rg_place corner, uint64_t path_step) {
+    rg_philox_grid *grid = &plan->grid.philox;
+    const rg_philox_place place = rg_philox_locate(grid, corner.path, corner.point);
+    grid->nb = plan->layout.nb;
+    grid->nt = 1;
+    grid->np = plan->layout.np;
+    grid->first_substream = place.substream;
+    grid->first_block = place.block;
+    grid->phase = place.phase;
+    return grid->path_substreams && path_step == 1;
+}
+
+static randgrid_status load_kernels(const rg_gpu_order *order) {
+    const rg_plan *plan = order->plan;
     rg_philox_launch launch = {.mapping = plan->mapping};
     for (launch.method = RG_PHILOX_COLUMNS; launch.method <= RG_PHILOX_FIRSTS; launch.method++)
         for (int shares_table = 0; shares_table < 2; shares_table++) {
-            launch.shares_table = shares_table;
+            launch.table_room = shares_table ? order->gpu.shared_bytes : 0;
             RG_CUDA(rg_philox_launch_kernel(&launch, 0, NULL));
         }
     return RG_CUDA_STATUS(
@@ -131,4 +132,4 @@ static randgrid_status load_kernels(const rg_plan *plan) {
 }
 
 const rg_gpu_family rg_philox_gpu = {
-    .fill = fill, .load_kernels = load_kernels, .fill_lines = fill_lines};
+    .fill = fill, .load_kernels = load_kernels, .fill_lines = fill_lines, .narrow = narrow};

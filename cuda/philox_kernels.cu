@@ -59,23 +59,10 @@ __device__ __forceinline__ void walk(const rg_philox_keys &keys, item at, Use us
     }
 }
 
-template <class Output>
-constexpr uint32_t WIDTH = RG_PHILOX_VECTOR_BYTES / sizeof(typename Output::type);
-template <class Output> using vector = rg_vector<typename Output::type, WIDTH<Output>>;
-
-// Stores the elements of a vector that lie within the range.
-template <class T, size_t Count>
+template <class Vector>
 __device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t index,
-                                      const rg_vector<T, Count> &made) {
-    T *values = static_cast<T *>(launch.values);
-    if (index < launch.whole_vectors_below) {
-        *reinterpret_cast<rg_vector<T, Count> *>(values + index) = made;
-        return;
-    }
-#pragma unroll
-    for (uint32_t k = 0; k < Count; k++)
-        if (index + k < launch.count)
-            values[index + k] = made.of[k];
+                                      const Vector &made) {
+    rg_store_within(launch.values, launch.count, launch.whole_vectors_below, index, made);
 }
 
 #define FOR_EACH_ITEM(number)                                                                      \
@@ -102,7 +89,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) columns(const rg_philox_
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
     staged(const rg_philox_launch launch) {
-    constexpr uint32_t DRAWS = Output::draws, VECTOR_DRAWS = WIDTH<Output> * DRAWS;
+    constexpr uint32_t DRAWS = Output::draws, VECTOR_DRAWS = RG_WIDTH<Output> * DRAWS;
     typedef rg_vector<uint32_t, VECTOR_DRAWS> draws_of_vector;
     __shared__ draws_of_vector
         staging[RG_PHILOX_STAGING_THREADS * RG_PHILOX_STAGED_DRAWS / VECTOR_DRAWS + 1];
@@ -120,7 +107,7 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
         const uint32_t size = item_of(launch, first + segments, 0).index - start;
         const uint32_t lead =
             (static_cast<uint32_t>(reinterpret_cast<uintptr_t>(values) / sizeof *values) + start) %
-            WIDTH<Output>;
+            RG_WIDTH<Output>;
         if (segment < segments) {
             const item at = item_of(launch, first + segment, threadIdx.x - segment * nt);
             uint32_t *slot =
@@ -132,20 +119,20 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
             });
         }
         __syncthreads();
-        for (uint32_t number = threadIdx.x; number * WIDTH<Output> < lead + size;
+        for (uint32_t number = threadIdx.x; number * RG_WIDTH<Output> < lead + size;
              number += RG_PHILOX_STAGING_THREADS) {
             const draws_of_vector draws = staging[number];
-            vector<Output> made;
+            rg_widest<Output> made;
 #pragma unroll
-            for (size_t k = 0; k < WIDTH<Output>; k++)
+            for (size_t k = 0; k < RG_WIDTH<Output>; k++)
                 made.of[k] = output.of(mapping, &draws.of[k * DRAWS]);
-            const uint32_t within = number * WIDTH<Output> - lead;
-            if (within < size && within + WIDTH<Output> <= size) {
+            const uint32_t within = number * RG_WIDTH<Output> - lead;
+            if (within < size && within + RG_WIDTH<Output> <= size) {
                 store(launch, start + within, made);
                 continue;
             }
 #pragma unroll
-            for (uint32_t k = 0; k < WIDTH<Output>; k++)
+            for (uint32_t k = 0; k < RG_WIDTH<Output>; k++)
                 if (within + k < size && start + within + k < launch.count)
                     values[start + within + k] = made.of[k];
         }
@@ -156,7 +143,7 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
 // The thread blocks for each multiprocessor. Some kernels would spill registers if two had to fit.
 template <class Output> constexpr int ROW_BLOCKS = Output::reads_global_table ? 1 : 2;
 #if __CUDA_ARCH__ >= 1200
-template <> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t>> = 1;
+template <> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t, 1>> = 1;
 #endif
 
 // The speed of this kernel is set by Philox's multiplications. An item's counters differ only in
@@ -169,21 +156,21 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
     const Output output(launch.mapping.table);
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const uint32_t per_row = launch.items_per_segment.d;
-    const uint32_t nt = per_row * WIDTH<Output>;
+    const uint32_t nt = per_row * RG_WIDTH<Output>;
     FOR_EACH_ITEM(number) {
         const uint32_t segment = rg_quotient(number, launch.items_per_segment);
-        item at = item_of(launch, segment, (number - segment * per_row) * WIDTH<Output>);
+        item at = item_of(launch, segment, (number - segment * per_row) * RG_WIDTH<Output>);
         auto block = static_cast<uint32_t>(at.place.block);
         const auto make_rows = [&](auto use) {
-            rg_philox_block draws[WIDTH<Output>];
+            rg_philox_block draws[RG_WIDTH<Output>];
 #pragma unroll
-            for (uint32_t path = 0; path < WIDTH<Output>; path++)
+            for (uint32_t path = 0; path < RG_WIDTH<Output>; path++)
                 draws[path] = rg_philox(&launch.grid.keys, at.place.substream | path, block);
 #pragma unroll
             for (uint32_t k = 0; k < ROWS; k++) {
-                vector<Output> made;
+                rg_widest<Output> made;
 #pragma unroll
-                for (uint32_t path = 0; path < WIDTH<Output>; path++)
+                for (uint32_t path = 0; path < RG_WIDTH<Output>; path++)
                     made.of[path] =
                         output.of(mapping, &draws[path].word[size_t{k} * Output::draws]);
                 use(k, made);
@@ -192,18 +179,18 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
         };
         uint32_t row = 0;
         if (at.index < launch.count && at.index + (at.rows - 1) * nt < launch.whole_vectors_below) {
-            auto *to = reinterpret_cast<vector<Output> *>(
+            auto *to = reinterpret_cast<rg_widest<Output> *>(
                 static_cast<typename Output::type *>(launch.values) + at.index);
 #pragma unroll 1
             for (; row + ROWS <= at.rows; row += ROWS)
-                make_rows([&](uint32_t, const vector<Output> &made) {
+                make_rows([&](uint32_t, const rg_widest<Output> &made) {
                     *to = made;
                     to += per_row;
                 });
         }
 #pragma unroll 1
         for (; row < at.rows; row += ROWS)
-            make_rows([&](uint32_t k, const vector<Output> &made) {
+            make_rows([&](uint32_t k, const rg_widest<Output> &made) {
                 if (row + k < at.rows)
                     store(launch, at.index + (row + k) * nt, made);
             });
@@ -215,7 +202,7 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, ROW_BLOCKS<Output>)
 template <class Output>
 __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
     path_vectors(const rg_philox_launch launch) {
-    constexpr uint32_t SHARERS = WIDTH<Output> * Output::draws == 2 ? 2 : 1;
+    constexpr uint32_t SHARERS = RG_WIDTH<Output> * Output::draws == 2 ? 2 : 1;
     const Output output(launch.mapping.table);
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const rg_philox_grid &grid = launch.grid;
@@ -235,64 +222,94 @@ __global__ void __launch_bounds__(RG_PHILOX_THREADS, 2)
             draws.word[0] = draws.word[2];
             draws.word[1] = draws.word[3];
         }
-        vector<Output> made;
+        rg_widest<Output> made;
 #pragma unroll
-        for (size_t k = 0; k < WIDTH<Output>; k++)
+        for (size_t k = 0; k < RG_WIDTH<Output>; k++)
             made.of[k] = output.of(mapping, &draws.word[k * Output::draws]);
-        store(launch, origin + number * WIDTH<Output>, made);
+        store(launch, origin + number * RG_WIDTH<Output>, made);
     }
 }
 
-// The kernel for np = 1. It uses only the first words of each Philox block, so the compiler leaves
-// out the products that only the other words need.
 template <class Output>
-__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_launch launch) {
-    const Output output(launch.mapping.table);
+__device__ __forceinline__ void make_firsts(const rg_philox_launch &launch, const Output &output,
+                                            uint32_t phase) {
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     auto *values = static_cast<typename Output::type *>(launch.values);
 #pragma unroll 4
     FOR_EACH_ITEM(number) {
         const uint64_t first = launch.grid.first_substream;
-        const rg_philox_block draws = rg_philox(
+        const rg_philox_block block = rg_philox(
             &launch.grid.keys, first >> 32 << 32 | (static_cast<uint32_t>(first) + number),
             launch.grid.first_block);
+        const rg_philox_block draws =
+            rg_philox_straddle(block, block, Output::draws == 2 ? phase & 2 : phase);
         values[number] = output.of(mapping, draws.word);
     }
 }
 
-typedef void kernel(rg_philox_launch);
+// The kernel for np = 1, whose value lies within one Philox block. A value that starts at word 0
+// has a loop of its own, from which the compiler leaves out the products that only the other words
+// need.
+template <class Output>
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) firsts(const rg_philox_launch launch) {
+    const Output output(launch.mapping.table);
+    if (launch.grid.phase == 0)
+        make_firsts(launch, output, 0);
+    else
+        make_firsts(launch, output, launch.grid.phase);
+}
 
-// Returns the kernel for a method. `Output` is the output type of the kernels for wide rows,
-// `Stager` that of the kernel with panels, and `Rest` that of the others.
-template <class Output, class Stager = Output, class Rest = Output>
-kernel *kernel_of(rg_philox_method method) {
+typedef rg_kernel<rg_philox_launch> kernel;
+
+// The kernel with panels has less shared memory to spare, so it takes a smaller table or none.
+template <class Output> struct beside_panels : rg_tag<Output> {};
+template <> struct beside_panels<rg_shared_float32<6>> : rg_tag<rg_shared_float32<0>> {};
+template <>
+struct beside_panels<rg_shared_float64> : rg_tag<rg_direct<rg_output<RG_TABLE_KIND, RG_FLOAT64>>> {
+};
+template <>
+struct beside_panels<rg_shared_pairs>
+    : rg_tag<rg_direct<rg_output<RG_TABLE_KIND, RG_FLOAT64_PAIR>>> {};
+
+// The kernels that are bound by Philox's products have no use for copies of a float32 table's rows.
+template <class Output> struct beside_products : rg_tag<Output> {};
+template <> struct beside_products<rg_shared_float32<6>> : rg_tag<rg_shared_float32<0>> {};
+
+template <class Output> kernel kernel_of(rg_philox_method method) {
+    typedef typename beside_panels<Output>::type Stager;
+    typedef typename beside_products<Output>::type Rest;
     // A vector of 32-bit values that take two draws each needs two Philox blocks, which
     // path_vectors() does not make.
-    kernel *along_paths = nullptr;
-    if constexpr (WIDTH<Rest> * Rest::draws <= 4)
-        along_paths = path_vectors<Rest>;
-    kernel *const kernels[] = {columns<Output>, staged<Stager>, row_vectors<Output>, along_paths,
-                               firsts<Rest>};
+    kernel along_paths = {};
+    if constexpr (RG_WIDTH<Rest> * Rest::draws <= 4)
+        along_paths = {path_vectors<Rest>, Rest::SHARED_BYTES};
+    const kernel kernels[] = {{columns<Output>, Output::SHARED_BYTES},
+                              {staged<Stager>, Stager::SHARED_BYTES},
+                              {row_vectors<Output>, Output::SHARED_BYTES},
+                              along_paths,
+                              {firsts<Rest>, Rest::SHARED_BYTES}};
     return kernels[method];
 }
 
-kernel *kernel_for(const rg_philox_launch &launch) {
-    if (launch.shares_table && rg_can_share<rg_shared_float32<0>>(launch.mapping))
-        return kernel_of<rg_shared_float32<6>, rg_shared_float32<0>, rg_shared_float32<0>>(
-            launch.method);
-    if (launch.shares_table && rg_can_share<rg_shared_float64>(launch.mapping))
-        return kernel_of<rg_shared_float64, rg_direct<rg_output<RG_TABLE_KIND, RG_FLOAT64>>>(
-            launch.method);
-    if (launch.shares_table && rg_shared_guide<uint32_t>::suits(launch.mapping))
-        return kernel_of<rg_shared_guide<uint32_t>>(launch.method);
-    if (launch.shares_table && rg_shared_guide<uint64_t>::suits(launch.mapping))
-        return kernel_of<rg_shared_guide<uint64_t>>(launch.method);
+kernel kernel_for(const rg_philox_launch &launch) {
+    const kernel shared =
+        rg_for_shared_output<rg_shared_float32<6>, rg_shared_float64, rg_shared_pairs,
+                             rg_shared_guide<uint32_t, 1>, rg_shared_guide<uint64_t, 1>,
+                             rg_shared_guide<uint32_t, 2>, rg_shared_guide<uint64_t, 2>>(
+            launch.mapping, launch.table_room,
+            [&](auto tag) { return kernel_of<typename decltype(tag)::type>(launch.method); });
+    if (shared.function)
+        return shared;
     return rg_for_version_2_output(launch.mapping.transform, [&](auto output) {
         return kernel_of<rg_direct<decltype(output)>>(launch.method);
     });
 }
 
 } // namespace
+
+size_t rg_philox_table_bytes(const rg_philox_launch *launch) {
+    return kernel_for(*launch).shared_bytes;
+}
 
 cudaError_t rg_philox_launch_kernel(rg_philox_launch *launch, unsigned blocks,
                                     cudaStream_t stream) {

@@ -52,12 +52,15 @@ typedef struct {
     uint32_t first_segment;
     uint64_t points_cut;
     rg_philox_method method;
-    bool shares_table;
+    uint32_t table_room; // the bytes of shared memory that a table may take
 } rg_philox_launch;
 
 static inline unsigned rg_philox_threads(rg_philox_method method) {
     return method == RG_PHILOX_STAGED ? RG_PHILOX_STAGING_THREADS : RG_PHILOX_THREADS;
 }
+
+// Returns the bytes of the table that each thread block of the launch will copy to shared memory.
+size_t rg_philox_table_bytes(const rg_philox_launch *launch);
 
 cudaError_t rg_philox_launch_kernel(rg_philox_launch *launch, unsigned blocks, cudaStream_t stream);
 

@@ -33,12 +33,14 @@ randgrid_status rg_cuda_status(cudaError_t error, const char *call) {
                    cudaGetErrorString(error));
 }
 
-randgrid_status rg_cuda_multiprocessors(unsigned *count) {
+randgrid_status rg_cuda_size(rg_gpu_size *size) {
     int device = 0;
-    int found = 0;
+    int multiprocessors = 0;
+    int shared_bytes = 0;
     RG_CUDA(cudaGetDevice(&device));
-    RG_CUDA(cudaDeviceGetAttribute(&found, cudaDevAttrMultiProcessorCount, device));
-    *count = (unsigned)found;
+    RG_CUDA(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    RG_CUDA(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    *size = (rg_gpu_size){(unsigned)multiprocessors, (unsigned)shared_bytes};
     return RANDGRID_OK;
 }
 

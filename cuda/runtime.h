@@ -4,6 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include "base/status.h"
+#include "cuda/gpu.h"
 
 // Turns a CUDA error into a status. `call` is the source text of the call, from which the message
 // takes the function's name.
@@ -12,7 +13,8 @@ randgrid_status rg_cuda_status(cudaError_t error, const char *call);
 #define RG_CUDA_STATUS(call) rg_cuda_status((call), #call)
 #define RG_CUDA(call) RG_TRY(rg_cuda_status((call), #call))
 
-randgrid_status rg_cuda_multiprocessors(unsigned *count);
+// Finds the size of the current device.
+randgrid_status rg_cuda_size(rg_gpu_size *size);
 
 // Refuses a stream that is capturing a graph. This is for a fill that copies from host memory which
 // will be freed, since the graph would repeat the copy long afterwards.

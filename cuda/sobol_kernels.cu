@@ -1,23 +1,9 @@
 #include "cuda/sobol_kernels.h"
 
 #include "cuda/shared_tables.cuh"
-#include "maths/sobol.h"
+#include "cuda/sobol_columns.cuh"
 
 namespace {
-
-template <size_t Width> using words = rg_vector<uint32_t, Width>;
-
-template <size_t Width>
-__device__ __forceinline__ void add_columns(const uint32_t *table, uint32_t pitch, uint32_t bits,
-                                            words<Width> &sum) {
-#pragma unroll 1
-    for (; bits != 0; bits &= bits - 1) {
-        const auto column =
-            *reinterpret_cast<const words<Width> *>(table + size_t{rg_lowest_bit(bits)} * pitch);
-        for (size_t k = 0; k < Width; k++)
-            sum.of[k] ^= column.of[k];
-    }
-}
 
 template <class Output, size_t Width>
 __global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launch launch) {
@@ -32,20 +18,18 @@ __global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launc
     const uint32_t *table = launch.source.table + within / launch.nt;
     uint32_t path =
         launch.first_path + place / launch.block_values * launch.nt + within % launch.nt;
-    const auto addends =
-        *reinterpret_cast<const words<Width> *>(table + size_t{RG_SOBOL_ADDENDS} * grid.pitch);
-    const auto factors =
-        *reinterpret_cast<const words<Width> *>(table + size_t{RG_SOBOL_FACTORS} * grid.pitch);
-    words<Width> steady = {};
-    words<Width> reversed = {};
-    add_columns(table, grid.pitch, launch.steady_column, steady);
+    const auto addends = rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_ADDENDS);
+    const auto factors = rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_FACTORS);
+    rg_words<Width> steady = {};
+    rg_words<Width> reversed = {};
+    rg_add_columns(table, grid.pitch, launch.steady_column, steady);
     uint32_t code = rg_sobol_code(&grid, path);
-    add_columns(table, grid.pitch, code, reversed);
+    rg_add_columns(table, grid.pitch, code, reversed);
     for (; index < launch.count; index += launch.span) {
-        const words<Width> now = reversed;
+        const rg_words<Width> now = reversed;
         path += launch.span_paths;
         const uint32_t next_code = rg_sobol_code(&grid, path);
-        add_columns(table, grid.pitch, code ^ next_code ^ launch.steady_column, reversed);
+        rg_add_columns(table, grid.pitch, code ^ next_code ^ launch.steady_column, reversed);
         code = next_code;
         rg_vector<typename Output::type, Width> made;
 #pragma unroll
@@ -60,22 +44,22 @@ __global__ void __launch_bounds__(RG_SOBOL_THREADS, 2) walk(const rg_sobol_launc
     }
 }
 
-typedef void kernel(rg_sobol_launch);
+typedef rg_kernel<rg_sobol_launch> kernel;
 
-template <class Output> kernel *kernel_of(const rg_sobol_launch &launch) {
+template <class Output> kernel kernel_of(const rg_sobol_launch &launch) {
     if constexpr (Output::draws == 2)
-        return nullptr;
+        return {};
     else
-        return launch.is_by_vectors
-                   ? walk<Output, RG_SOBOL_VECTOR_BYTES / sizeof(typename Output::type)>
-                   : walk<Output, 1>;
+        return {launch.is_by_vectors ? walk<Output, RG_WIDTH<Output>> : walk<Output, 1>,
+                Output::SHARED_BYTES};
 }
 
-kernel *kernel_for(const rg_sobol_launch &launch) {
-    if (launch.shares_table && rg_can_share<rg_shared_float32<6>>(launch.mapping))
-        return kernel_of<rg_shared_float32<6>>(launch);
-    if (launch.shares_table && rg_can_share<rg_shared_float64>(launch.mapping))
-        return kernel_of<rg_shared_float64>(launch);
+kernel kernel_for(const rg_sobol_launch &launch) {
+    const kernel shared = rg_for_shared_output<rg_shared_float32<6>, rg_shared_float64>(
+        launch.mapping, launch.table_room,
+        [&](auto tag) { return kernel_of<typename decltype(tag)::type>(launch); });
+    if (shared.function)
+        return shared;
     return rg_for_version_2_output(launch.mapping.transform, [&](auto output) {
         return kernel_of<rg_direct<decltype(output)>>(launch);
     });

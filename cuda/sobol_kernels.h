@@ -31,8 +31,8 @@ typedef struct {
     uint32_t span_paths;
     // If the step is a power of two, this has the bit of the column that every step changes.
     uint32_t steady_column;
-    bool is_by_vectors; // Each thread makes as many dimensions as fill one vector store.
-    bool shares_table;
+    bool is_by_vectors;  // Each thread makes as many dimensions as fill one vector store.
+    uint32_t table_room; // the bytes of shared memory that a table may take
 } rg_sobol_launch;
 
 cudaError_t rg_sobol_launch_kernel(rg_sobol_launch *launch, unsigned blocks, cudaStream_t stream);

@@ -1,7 +1,8 @@
-// The stage, which is the bridge and the correlation, is a second pass over standard normals. If
-// whole paths lie end to end in the caller's array, it works in place there. Any other box goes
-// through temporary memory from the stream's pool. The normals of the box's paths are made there
-// and turned into values, and the box is copied out of those.
+// The stage is the bridge and the correlation. In a long fill of short paths, the kernel for rows
+// applies it as it goes. Otherwise it is a second pass over standard normals. If whole paths lie
+// end to end in the caller's array, it works in place there. Any other box goes through temporary
+// memory from the stream's pool. The normals of the box's paths are made there and turned into
+// values, and the box is copied out of those.
 #include "cuda/family.h"
 #include "cuda/stage_kernels.h"
 
@@ -22,8 +23,8 @@ static uint32_t level_of(const rg_plan *plan) {
     return level;
 }
 
-static randgrid_status run_stage(const rg_gpu_order *order, const void *normals, void *values,
-                                 uint64_t count) {
+static randgrid_status launch_stage(const rg_gpu_order *order, const rg_stage *stage,
+                                    const void *normals, void *values, uint64_t count) {
     const rg_plan *plan = order->plan;
     const uint32_t unit = (uint32_t)unit_of(&plan->stage);
     const uint32_t level = level_of(plan);
@@ -31,7 +32,7 @@ static randgrid_status run_stage(const rg_gpu_order *order, const void *normals,
     const uint64_t part_paths = level > 0                ? 1
                                 : plan->stage.has_bridge ? rg_min_u64(fitting, RG_STAGE_THREADS)
                                                          : fitting;
-    rg_stage_launch launch = {plan->stage,
+    rg_stage_launch launch = {*stage,
                               normals,
                               values,
                               count / unit,
@@ -44,6 +45,23 @@ static randgrid_status run_stage(const rg_gpu_order *order, const void *normals,
     return RG_CUDA_STATUS(rg_stage_launch_kernel(
         &launch, plan->layout.value_bytes == sizeof(float),
         (unsigned)(rg_divide_up(launch.paths, part_paths) << level), order->stream));
+}
+
+// `normals` and `values` are the same array unless there is a bridge.
+static randgrid_status run_stage(const rg_gpu_order *order, const void *normals, void *values,
+                                 uint64_t count) {
+    const rg_stage *stage = &order->plan->stage;
+    if (!stage->has_correlation || stage->factors <= RG_FEW_FACTORS)
+        return launch_stage(order, stage, normals, values, count);
+    // Multiplying by 1 and adding -0 leaves every number as it is.
+    rg_stage bridge = *stage;
+    bridge.has_correlation = false;
+    bridge.scaling = (rg_scaling){.scale = 1, .shift = -0.0, .scalef = 1, .shiftf = -0.0f};
+    if (stage->has_bridge)
+        RG_TRY(launch_stage(order, &bridge, normals, values, count));
+    return RG_CUDA_STATUS(
+        rg_launch_product(*stage, order->plan->layout.value_bytes == sizeof(float), values,
+                          (uint32_t)(count / stage->factors), order->stream));
 }
 
 static randgrid_status draw_normals(const rg_gpu_order *order, const rg_box *box, void *array) {
@@ -107,6 +125,13 @@ static randgrid_status fill_by_slab(const rg_gpu_order *order, const rg_box *box
 
 static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_t offset) {
     const rg_layout *layout = &order->plan->layout;
+    rg_gpu_order in_one_pass = *order;
+    in_one_pass.range = range;
+    in_one_pass.values = (char *)order->values + offset * layout->value_bytes;
+    bool is_queued;
+    RG_TRY(rg_gpu_try_rows(&in_one_pass, &is_queued));
+    if (is_queued)
+        return RANDGRID_OK;
     const uint64_t unit = unit_of(&order->plan->stage);
     const bool can_stay = layout->nt == 1 && level_of(order->plan) == 0;
     for (uint64_t done = 0; done < range.count;) {
@@ -140,6 +165,7 @@ randgrid_status rg_gpu_load_shared_kernels(const rg_plan *plan) {
     RG_CUDA(rg_launch_box_copy(&(rg_box_launch){.threads = 0}, bytes, NULL, NULL));
     if (plan->stage.factors == 0)
         return RANDGRID_OK;
+    RG_CUDA(rg_launch_product(plan->stage, bytes == sizeof(float), NULL, 0, NULL));
     rg_stage_launch launch = {.factors = rg_divisor_of(plan->stage.factors)};
     return RG_CUDA_STATUS(rg_stage_launch_kernel(&launch, bytes == sizeof(float), 0, NULL));
 }

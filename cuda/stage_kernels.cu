@@ -1,15 +1,9 @@
 #include "cuda/stage_kernels.h"
 
 #include "cuda/outputs.cuh"
+#include "cuda/reals.cuh"
 
 namespace {
-
-__device__ __forceinline__ float fused(float a, float b, float c) { return rg_fmaf(a, b, c); }
-__device__ __forceinline__ double fused(double a, double b, double c) { return rg_fma(a, b, c); }
-__device__ __forceinline__ float product(float a, float b) { return rg_mulf(a, b); }
-__device__ __forceinline__ double product(double a, double b) { return rg_mul(a, b); }
-__device__ __forceinline__ float difference(float a, float b) { return rg_subf(a, b); }
-__device__ __forceinline__ double difference(double a, double b) { return rg_sub(a, b); }
 
 #define FOR_EACH(item, count)                                                                      \
     for (uint32_t item = threadIdx.x; (item) < (count); (item) += RG_STAGE_THREADS)
@@ -23,9 +17,7 @@ template <class Real, bool HasOneFactor> struct part {
     uint32_t paths;
     const Real *normals; // of the first path
 
-    __device__ __forceinline__ const rg_split *splits() const {
-        return static_cast<const rg_split *>(launch.stage.table.cells);
-    }
+    __device__ __forceinline__ const rg_split *splits() const { return rg_splits_of(launch.stage); }
     __device__ __forceinline__ uint32_t factors() const {
         return HasOneFactor ? 1 : launch.factors.d;
     }
@@ -54,21 +46,18 @@ template <class Real, bool HasOneFactor> struct part {
             const uint32_t step = launch.stage.has_bridge ? splits()[j].middle : j;
             const Real z = loaded[k];
             held[path * launch.pitch + point + (step - j) * factors()] =
-                launch.stage.has_bridge && j == 0 ? product(static_cast<Real>(splits()->spread), z)
-                                                  : z;
+                launch.stage.has_bridge && j == 0 ? rg_whole_path(launch.stage, z) : z;
         }
     }
 
     __device__ __forceinline__ void load_subtree() const {
         FOR_EACH(factor, factors()) {
-            Real whole = product(static_cast<Real>(splits()->spread), normals[factor]);
+            Real whole = rg_whole_path(launch.stage, normals[factor]);
             for (uint32_t level = 0; level < tree.level; level++) {
                 const uint32_t j = rg_normals_of(&launch.stage, tree, level).first;
                 const rg_split split = splits()[j];
-                const Real left = fused(
-                    static_cast<Real>(split.share), whole,
-                    product(static_cast<Real>(split.spread), normals[j * factors() + factor]));
-                whole = tree.first_step < split.middle ? left : difference(whole, left);
+                const Real left = rg_left_half(split, whole, normals[j * factors() + factor]);
+                whole = tree.first_step < split.middle ? left : rg_difference(whole, left);
             }
             held[factor] = whole;
         }
@@ -98,10 +87,9 @@ template <class Real, bool HasOneFactor> struct part {
                 Real &left = own[item + (split.left - tree.first_step - j) * factors()];
                 Real &right = own[item + (split.middle - tree.first_step - j) * factors()];
                 const Real whole = left;
-                const Real half = fused(static_cast<Real>(split.share), whole,
-                                        product(static_cast<Real>(split.spread), right));
+                const Real half = rg_left_half(split, whole, right);
                 left = half;
-                right = difference(whole, half);
+                right = rg_difference(whole, half);
             }
             __syncthreads();
         }
@@ -109,11 +97,7 @@ template <class Real, bool HasOneFactor> struct part {
 
     __device__ __forceinline__ void store(Real *values) const {
         const rg_stage &stage = launch.stage;
-        const bool single = sizeof(Real) == sizeof(float);
-        const auto scale = static_cast<Real>(single ? stage.scaling.scalef : stage.scaling.scale);
-        const auto shift = static_cast<Real>(single ? stage.scaling.shiftf : stage.scaling.shift);
-        const auto *columns = reinterpret_cast<const Real *>(
-            static_cast<const char *>(stage.table.cells) + stage.table.plane_bytes);
+        const Real *columns = rg_columns_of<Real>(stage);
 #pragma unroll 4
         FOR_EACH(item, paths * tree.steps * factors()) {
             const uint32_t path = rg_quotient(item, launch.part_values);
@@ -124,9 +108,9 @@ template <class Real, bool HasOneFactor> struct part {
                 const uint32_t factor = point - step_of(point) * factors();
                 x = 0;
                 for (uint32_t g = 0; g <= factor; g++)
-                    x = fused(columns[g * factors() + factor], *(own - factor + g), x);
+                    x = rg_fused(columns[g * factors() + factor], *(own - factor + g), x);
             }
-            values[item] = fused(scale, x, shift);
+            values[item] = rg_scaled(stage, x);
         }
     }
 };
@@ -155,7 +139,126 @@ __global__ void __launch_bounds__(RG_STAGE_THREADS, 4) stage(const rg_stage_laun
                size_t{tree.first_step} * launch.factors.d);
 }
 
+// The correlation of many factors is a matrix product, made in place. A thread block takes
+// TILE_ROWS rows, and makes TILE_FACTORS of their factors at a time. A factor's sum reads only the
+// factors up to itself, so going from the last factors to the first overwrites nothing that is
+// still needed.
+//
+// Each thread keeps the sums of 8 rows and 4 factors, and a warp has 64 rows and 16 factors. The
+// operands come through shared memory, TILE_TERMS terms of each sum at a time. Those past the
+// matrix are zeros, as are the Cholesky factor's above its diagonal, and adding them changes
+// nothing.
+constexpr uint32_t TILE_ROWS = RG_PRODUCT_ROWS, TILE_FACTORS = 64, TILE_TERMS = 16;
+
+template <class Real> struct product_tile {
+    static constexpr uint32_t WIDTH = 16 / sizeof(Real), ROWS = 8, FACTORS = 4;
+    typedef rg_vector<Real, WIDTH> vector;
+
+    struct operands {
+        // A spare vector puts the rows of adjacent terms in different banks.
+        vector x[TILE_TERMS][TILE_ROWS / WIDTH + 1];
+        vector weights[TILE_TERMS][TILE_FACTORS / WIDTH];
+    };
+
+    // A thread's rows come in whole vectors. Its factors are four apart, so that adjacent threads
+    // store adjacent values.
+    static __device__ __forceinline__ uint32_t row_of(uint32_t k) {
+        return threadIdx.x / 32 % 2 * 64 + (k / WIDTH * 8 + threadIdx.x % 32 / 4) * WIDTH +
+               k % WIDTH;
+    }
+    static __device__ __forceinline__ uint32_t warps_first_factor() {
+        return threadIdx.x / 64 * 16;
+    }
+    static __device__ __forceinline__ uint32_t factor_of(uint32_t k) {
+        return warps_first_factor() + threadIdx.x % 4 + 4 * k;
+    }
+
+    static __device__ __forceinline__ void load(const rg_stage &stage, const Real *values,
+                                                uint32_t rows, uint32_t first_factor,
+                                                uint32_t first_term, operands &held) {
+#pragma unroll
+        for (uint32_t k = 0; k < TILE_ROWS * TILE_TERMS; k += RG_STAGE_THREADS) {
+            const uint32_t row = (k + threadIdx.x) / TILE_TERMS, term = threadIdx.x % TILE_TERMS;
+            const bool is_inside = row < rows && first_term + term < stage.factors;
+            held.x[term][row / WIDTH].of[row % WIDTH] =
+                is_inside ? values[row * stage.factors + first_term + term] : 0;
+        }
+#pragma unroll
+        for (uint32_t k = 0; k < TILE_FACTORS * TILE_TERMS; k += RG_STAGE_THREADS) {
+            const uint32_t term = (k + threadIdx.x) / TILE_FACTORS,
+                           place = threadIdx.x % TILE_FACTORS;
+            const uint32_t factor = first_factor + place / 16 * 16 + place % 4 * 4 + place % 16 / 4;
+            const bool is_inside = factor < stage.factors && first_term + term < stage.factors;
+            held.weights[term][place / WIDTH].of[place % WIDTH] =
+                is_inside ? rg_columns_of<Real>(stage)[(first_term + term) * stage.factors + factor]
+                          : 0;
+        }
+    }
+
+    static __device__ __forceinline__ void add_terms(const operands &held,
+                                                     Real (&sums)[ROWS][FACTORS]) {
+#pragma unroll 4
+        for (uint32_t term = 0; term < TILE_TERMS; term++) {
+            vector x[ROWS / WIDTH];
+            vector weights[FACTORS / WIDTH];
+#pragma unroll
+            for (uint32_t v = 0; v < ROWS / WIDTH; v++)
+                x[v] = held.x[term][row_of(v * WIDTH) / WIDTH];
+#pragma unroll
+            for (uint32_t v = 0; v < FACTORS / WIDTH; v++)
+                weights[v] =
+                    held.weights[term][(warps_first_factor() + threadIdx.x % 4 * 4) / WIDTH + v];
+#pragma unroll
+            for (uint32_t k = 0; k < ROWS * FACTORS; k++) {
+                const uint32_t r = k / FACTORS, f = k % FACTORS;
+                sums[r][f] = rg_fused(weights[f / WIDTH].of[f % WIDTH], x[r / WIDTH].of[r % WIDTH],
+                                      sums[r][f]);
+            }
+        }
+    }
+};
+
+template <class Real>
+__global__ void __launch_bounds__(RG_STAGE_THREADS, 2)
+    correlate_many(const rg_stage stage, void *all_values, uint32_t all_rows) {
+    typedef product_tile<Real> tile;
+    __shared__ typename tile::operands held;
+    const uint32_t rows =
+        all_rows - blockIdx.x * TILE_ROWS; // It does no harm that this may be more than a tile has.
+    Real *values = static_cast<Real *>(all_values) + size_t{blockIdx.x} * TILE_ROWS * stage.factors;
+    for (uint32_t first = (stage.factors + TILE_FACTORS - 1) / TILE_FACTORS * TILE_FACTORS;
+         first > 0;) {
+        first -= TILE_FACTORS;
+        const uint32_t warps_first = first + tile::warps_first_factor();
+        Real sums[tile::ROWS][tile::FACTORS] = {};
+        for (uint32_t term = 0; term < first + TILE_FACTORS && term < stage.factors;
+             term += TILE_TERMS) {
+            tile::load(stage, values, rows, first, term, held);
+            __syncthreads();
+            if (term <= warps_first && warps_first < stage.factors)
+                tile::add_terms(held, sums);
+            __syncthreads();
+        }
+#pragma unroll
+        for (uint32_t k = 0; k < tile::ROWS * tile::FACTORS; k++) {
+            const uint32_t row = tile::row_of(k / tile::FACTORS),
+                           factor = first + tile::factor_of(k % tile::FACTORS);
+            if (row < rows && factor < stage.factors)
+                values[row * stage.factors + factor] =
+                    rg_scaled(stage, sums[k / tile::FACTORS][k % tile::FACTORS]);
+        }
+    }
+}
+
 } // namespace
+
+cudaError_t rg_launch_product(rg_stage stage, bool single, void *values, uint32_t rows,
+                              cudaStream_t stream) {
+    void *arguments[] = {&stage, static_cast<void *>(&values), &rows};
+    return rg_launch(single ? correlate_many<float> : correlate_many<double>,
+                     dim3((rows + TILE_ROWS - 1) / TILE_ROWS), dim3(RG_STAGE_THREADS), arguments,
+                     stream);
+}
 
 cudaError_t rg_stage_launch_kernel(rg_stage_launch *launch, bool single, unsigned blocks,
                                    cudaStream_t stream) {

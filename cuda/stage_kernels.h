@@ -1,6 +1,6 @@
-// The kernel that applies the bridge and the correlation to standard normals. Each thread block
-// holds one part in shared memory. A part is several whole paths, or one subtree of a long bridge,
-// or some steps if there is no bridge.
+// The kernels that apply the bridge and the correlation to standard normals in memory. In the
+// first, each thread block holds one part in shared memory. A part is several whole paths, or one
+// subtree of a long bridge, or some steps if there is no bridge.
 #pragma once
 
 #include <cuda_runtime_api.h>
@@ -12,7 +12,10 @@
 extern "C" {
 #endif
 
-enum { RG_STAGE_THREADS = 256, RG_STAGE_BYTES = 17 << 10 };
+enum { RG_STAGE_THREADS = 256, RG_STAGE_BYTES = 17 << 10, RG_PRODUCT_ROWS = 128 };
+
+// A correlation of more factors than this has a kernel of its own.
+enum { RG_FEW_FACTORS = 16 };
 
 // With no bridge, each step counts as a path of its own. `normals` and `values` may be the same
 // array if `level` is 0.
@@ -30,6 +33,10 @@ typedef struct {
 
 cudaError_t rg_stage_launch_kernel(rg_stage_launch *launch, bool single, unsigned blocks,
                                    cudaStream_t stream);
+
+// Applies the correlation and the scaling in place, to `rows` steps of the stage's factors each.
+cudaError_t rg_launch_product(rg_stage stage, bool single, void *values, uint32_t rows,
+                              cudaStream_t stream);
 
 #ifdef __cplusplus
 }

@@ -125,7 +125,7 @@ static randgrid_status draw_map(chart *self, const rg_gpu_order *order) {
         const unsigned jumps =
             (unsigned)rg_min_u64(known, self->checkpoints_each - known) * map->sequence_count;
         const uint64_t slices = rg_divide_up(
-            (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors, rg_max_u64(jumps, 1));
+            (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->gpu.multiprocessors, rg_max_u64(jumps, 1));
         RG_CUDA(rg_twister_launch_jump(*map, &self->twister, known,
                                        self->end_power - self->levels + level, jumps,
                                        (unsigned)rg_min_u64(slices, MAX_SLICES), order->stream));
@@ -136,7 +136,7 @@ static randgrid_status draw_map(chart *self, const rg_gpu_order *order) {
 // Chooses the length of the piece that each thread block makes. Pieces start at checkpoints, unless
 // that gives too few to keep the GPU busy. Then it is worth jumping to points in between.
 static uint32_t bits_of_piece(const chart *self, const rg_gpu_order *order) {
-    const uint64_t enough = (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->multiprocessors;
+    const uint64_t enough = (uint64_t)BLOCKS_PER_MULTIPROCESSOR * order->gpu.multiprocessors;
     uint32_t bits = self->map.spacing_bits;
     while (bits + self->grid->draws_per_value - 1 > self->map.lowest_power &&
            order->range.count >> bits < enough)
@@ -173,9 +173,9 @@ static randgrid_status fill(const rg_gpu_order *order) {
     chart self = chart_of(order);
     // A sequence that is cut into pieces needs its own jump polynomials, so sequences are cut only
     // if there are too few to fill the GPU.
-    const bool cuts = 2 * self.map.sequence_count <= order->multiprocessors;
+    const bool cuts = 2 * self.map.sequence_count <= order->gpu.multiprocessors;
     space_checkpoints(&self, CLOSEST_BITS,
-                      cuts ? 2 * order->multiprocessors : self.map.sequence_count);
+                      cuts ? 2 * order->gpu.multiprocessors : self.map.sequence_count);
     RG_CUDA(cudaMallocAsync((void **)&self.on_device, bytes_of(&self), order->stream));
     randgrid_status status = draw_map(&self, order);
     if (status == RANDGRID_OK)
@@ -190,7 +190,7 @@ static randgrid_status prepare(const rg_gpu_order *order, void **prepared) {
     *self = chart_of(order);
     space_checkpoints(self, order->is_for_tiles ? CLOSEST_TILE_BITS : CLOSEST_PREPARED_BITS,
                       rg_max_u64(2 * (uint64_t)self->map.sequence_count,
-                                 (uint64_t)PREPARED_CHECKPOINTS * order->multiprocessors));
+                                 (uint64_t)PREPARED_CHECKPOINTS * order->gpu.multiprocessors));
     // Sequences that are too short to cut need no polynomials at all.
     if (self->levels > 0)
         self->map.lowest_power = (uint32_t)rg_min_u64(self->map.lowest_power, STEPPED_BITS);
@@ -203,7 +203,8 @@ static void release(void *prepared) {
     free(prepared);
 }
 
-static randgrid_status load_kernels(const rg_plan *plan) {
+static randgrid_status load_kernels(const rg_gpu_order *order) {
+    const rg_plan *plan = order->plan;
     const rg_twister twister = rg_twister_of(plan->grid.twister.generator, 0);
     return RG_CUDA_STATUS(rg_twister_launch_fill(&(rg_twister_launch){.mapping = plan->mapping},
                                                  &twister, 0, 1, NULL));

@@ -18,9 +18,10 @@ enum { RG_MAX_FACTORS = 256, RG_MAX_BRIDGED_STEPS = 1 << 16 };
 enum { RG_FACTOR_PADDING = 32 };
 
 // The left half gets share * (the span's increment) + spread * (the normal). Split 0 has only its
-// spread. For float32 both numbers are already rounded.
-typedef struct {
+// spread. A GPU reads the two steps and the two floats in one instruction.
+typedef struct __attribute__((aligned(16))) {
     uint32_t left, middle;
+    float sharef, spreadf;
     double share, spread;
 } rg_split;
 

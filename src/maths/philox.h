@@ -42,19 +42,27 @@ RG_INLINE rg_philox_place rg_philox_locate(const rg_philox_grid *grid, uint64_t 
     return place;
 }
 
-RG_INLINE rg_philox_block rg_philox(const rg_philox_keys *keys, uint64_t substream,
-                                    uint64_t block) {
+// `product` must be RG_PHILOX_M1 times the low word of the substream. A caller that steps through
+// substreams can get that by adding, which a GPU does more quickly than multiplying.
+RG_INLINE rg_philox_block rg_philox_with_product(const rg_philox_keys *keys, uint64_t substream,
+                                                 uint64_t block, uint64_t product) {
     rg_philox_block c = {{(uint32_t)block, (uint32_t)(block >> 32), (uint32_t)substream,
                           (uint32_t)(substream >> 32)}};
     for (int round = 0; round < RG_PHILOX_ROUNDS; round++) {
         const uint64_t a = (uint64_t)RG_PHILOX_M0 * c.word[0];
-        const uint64_t b = (uint64_t)RG_PHILOX_M1 * c.word[2];
+        const uint64_t b = round == 0 ? product : (uint64_t)RG_PHILOX_M1 * c.word[2];
         c.word[0] = (uint32_t)(b >> 32) ^ c.word[1] ^ keys->of[round][0];
         c.word[1] = (uint32_t)b;
         c.word[2] = (uint32_t)(a >> 32) ^ c.word[3] ^ keys->of[round][1];
         c.word[3] = (uint32_t)a;
     }
     return c;
+}
+
+RG_INLINE rg_philox_block rg_philox(const rg_philox_keys *keys, uint64_t substream,
+                                    uint64_t block) {
+    return rg_philox_with_product(keys, substream, block,
+                                  (uint64_t)RG_PHILOX_M1 * (uint32_t)substream);
 }
 
 // Returns the four draws that start at word `phase` of a block and continue into the next. It

@@ -92,9 +92,13 @@ randgrid_status rg_resolve_paths(randgrid_recipe *recipe) {
 
 // Lists the splits of the Brownian bridge, one level after another. Each span is found by halving
 // the whole path as often as its level says.
-static void list_splits(const rg_stage *stage, const rg_transform *transform, rg_split *splits) {
+static rg_split split_of(uint32_t left, uint32_t middle, double share, double spread) {
+    return (rg_split){left, middle, (float)share, (float)spread, share, spread};
+}
+
+static void list_splits(const rg_stage *stage, rg_split *splits) {
     rg_split *next = splits;
-    *next++ = (rg_split){.spread = rg_rounded(transform, sqrt((double)stage->steps))};
+    *next++ = split_of(0, 0, 0, sqrt((double)stage->steps));
     for (uint32_t level = 0; level <= stage->last_level; level++)
         for (uint32_t node = 0; node < 1U << level; node++) {
             rg_subtree span = {.steps = (uint32_t)stage->steps};
@@ -102,10 +106,9 @@ static void list_splits(const rg_stage *stage, const rg_transform *transform, rg
                 span = rg_half_of(span, node >> (level - 1 - span.level) & 1);
             const uint32_t left = span.steps / 2;
             if (left > 0)
-                *next++ = (rg_split){
-                    span.first_step, span.first_step + left,
-                    rg_rounded(transform, (double)left / span.steps),
-                    rg_rounded(transform, sqrt((double)left * (span.steps - left) / span.steps))};
+                *next++ =
+                    split_of(span.first_step, span.first_step + left, (double)left / span.steps,
+                             sqrt((double)left * (span.steps - left) / span.steps));
         }
 }
 
@@ -141,7 +144,7 @@ static randgrid_status build(const void *context, const rg_transform *transform,
     if (!cells)
         return RG_NO_MEMORY();
     if (stage->has_bridge)
-        list_splits(stage, transform, cells);
+        list_splits(stage, cells);
     return entries ? list_factor(self, transform, (char *)cells + table->plane_bytes) : RANDGRID_OK;
 }
 

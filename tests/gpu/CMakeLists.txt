@@ -76,3 +76,8 @@ foreach(suite fill headers)
   endforeach()
 endforeach()
 set_property(TEST standin_fill_eager standin_fill_kernels-first APPEND PROPERTY LABELS slow)
+
+# A GPU with little shared memory takes other kernels for long fills.
+randgrid_test(standin_fill_small_gpu standin_fill "long_fills_*")
+set_tests_properties(standin_fill_small_gpu PROPERTIES
+  LABELS standin ENVIRONMENT STANDIN_SHARED_KIB=64)

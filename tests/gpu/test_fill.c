@@ -124,6 +124,72 @@ TEST(sobol_by_every_method) {
         }
 }
 
+static randgrid_recipe normal_rows(uint32_t generator, bool single, uint64_t np) {
+    randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_NORMAL);
+    recipe.type = single ? RANDGRID_FLOAT32 : RANDGRID_FLOAT64;
+    recipe.resolution = single || generator == RANDGRID_SOBOL ? 32 : 53;
+    recipe.nb = UINT64_C(1) << 30;
+    recipe.np = np;
+    return recipe;
+}
+
+static const uint32_t GENERATORS_OF_ROWS[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
+
+// The ranges start and end inside a path. Their starts are aligned, as the kernel for rows needs.
+TEST(long_fills_of_short_paths) {
+    static const uint64_t lengths[] = {2, 3, 64, 250, 253, 600, 2000};
+    for (uint32_t round = 0; round < 6 * RG_LENGTH(lengths); round++) {
+        randgrid_recipe recipe =
+            normal_rows(GENERATORS_OF_ROWS[round % 3], round / 3 % 2, lengths[round / 6]);
+        recipe.distribution = round % 5 ? RANDGRID_NORMAL : RANDGRID_EXPONENTIAL;
+        recipe.mean = 2;
+        if (recipe.generator == RANDGRID_SOBOL && recipe.np % 4 == 0)
+            recipe.offset = round % 4;
+        assert_equals_cpu(&recipe, (rg_run){round % 4 * UINT64_C(12345676), LONGEST - round});
+    }
+}
+
+TEST(mrg32k3a_by_every_method) {
+    static const uint64_t shapes[][2] = {{1, 64}, {1, 251}, {1, 1000001}, {256, 70}};
+    randgrid_recipe recipe;
+    for (size_t number = 0; next_kind_of_recipe(&number, &recipe);)
+        for (size_t k = 0; recipe.generator == RANDGRID_MRG32K3A && !repeats_a_kernel(&recipe) &&
+                           k < RG_LENGTH(shapes);
+             k++) {
+            recipe.nb = UINT64_C(1) << 33;
+            recipe.nt = shapes[k][0];
+            recipe.np = shapes[k][1];
+            recipe.spacing = RANDGRID_SUBSTREAM;
+            assert_equals_cpu(&recipe,
+                              (rg_run){(UINT64_C(1) << k * 9) + number % 3, LONGEST / 3 * 2 + 1});
+        }
+}
+
+// Every depth of bridge and size of correlation that the kernel for rows has code for, and some
+// that it leaves to a second pass.
+TEST(long_fills_of_bridged_and_correlated_paths) {
+    static const struct {
+        uint32_t steps, factors;
+        bool has_bridge, has_correlation;
+    } stages[] = {{64, 1, true, false}, {252, 1, true, false}, {1000, 1, true, false},
+                  {3, 1, true, false},  {1, 3, true, false},   {13, 5, true, true},
+                  {32, 2, false, true}, {7, 3, false, true},   {4, 16, false, true},
+                  {9, 11, true, true},  {3, 17, true, true},   {1, 200, false, true}};
+    static const double rho = 0.3;
+    for (uint32_t round = 0; round < 4 * RG_LENGTH(stages); round++) {
+        const uint32_t factors = stages[round / 4].factors;
+        randgrid_recipe recipe = normal_rows(GENERATORS_OF_ROWS[round % 2], round / 2 % 2,
+                                             (uint64_t)stages[round / 4].steps * factors);
+        recipe.factors = factors;
+        recipe.bridge = stages[round / 4].has_bridge;
+        recipe.correlation = (randgrid_numbers){&rho, stages[round / 4].has_correlation};
+        recipe.mean = round % 3;
+        recipe.stddev = 1 + round % 5;
+        assert_equals_cpu(&recipe,
+                          (rg_run){round % 3 * UINT64_C(1000004), LONGEST / 3 * 2 + round});
+    }
+}
+
 // In a vast recipe, a twister's fill jumps from its checkpoint.
 TEST(a_prepared_recipe_fills_any_range) {
     seeded_dice dice = {11};
@@ -182,6 +248,21 @@ TEST(boxes_of_every_generator) {
             const box_case given = random_box(&dice, generator, round % 8 ? 5000 : LONGEST / 4);
             assert_box_equals_cpu(&given, !is_slow && round % 2);
         }
+    }
+}
+
+// Each of these boxes is filled as the whole dataset of another plan.
+TEST(a_few_steps_of_many_paths) {
+    static const uint64_t steps[][2] = {{0, 1}, {37, 1}, {38, 1}, {8, 16}, {5, 3}, {2, 40}};
+    for (uint32_t round = 0; round < 6 * RG_LENGTH(steps); round++) {
+        const uint64_t *wanted = steps[round / 6];
+        box_case given = {.recipe = normal_rows(GENERATORS_OF_ROWS[round % 3], round / 3 % 2, 64),
+                          .box = {.axes = 2,
+                                  .start = {round, wanted[0]},
+                                  .count = {LONGEST / 3 * 2 / wanted[1], wanted[1]}}};
+        assert_ok(randgrid_recipe_set_shape(&given.recipe, 2, (uint64_t[]){1 << 30, 64}, NULL));
+        given.array_bytes = given.box.count[0] * wanted[1] * value_bytes(&given.recipe);
+        assert_box_equals_cpu(&given, round % 2);
     }
 }
 
@@ -257,6 +338,10 @@ int main(int argc, char **argv) {
         cmocka_unit_test(long_sequences_are_cut_by_jumps_on_the_device),
         cmocka_unit_test(philox_by_every_method),
         cmocka_unit_test(sobol_by_every_method),
+        cmocka_unit_test(long_fills_of_short_paths),
+        cmocka_unit_test(mrg32k3a_by_every_method),
+        cmocka_unit_test(long_fills_of_bridged_and_correlated_paths),
+        cmocka_unit_test(a_few_steps_of_many_paths),
         cmocka_unit_test(a_prepared_recipe_fills_any_range),
         cmocka_unit_test(boxes_of_every_generator),
         cmocka_unit_test(bridged_and_correlated_paths),

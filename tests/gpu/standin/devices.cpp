@@ -49,6 +49,9 @@ CUresult get_context_state(CUdevice device, unsigned *, int *active) {
     return CUDA_SUCCESS;
 }
 
+int most_shared_bytes() { return static_cast<int>(setting("STANDIN_SHARED_KIB", 227)) << 10; }
+std::map<const void *, size_t> allowed_shared_bytes;
+
 cudaError_t last_error = cudaSuccess;
 
 struct leak_check {
@@ -96,6 +99,20 @@ void standin::load(const void *kernel) {
     need_context();
     if (loaded.insert(kernel).second)
         drain_all();
+}
+
+void standin::check_shared_memory(const void *kernel, size_t bytes) {
+    if (bytes > 48 << 10 && bytes > allowed_shared_bytes[kernel])
+        misuse("a kernel has not been allowed so much shared memory");
+}
+
+cudaError_t cudaFuncSetAttribute(const void *func, cudaFuncAttribute attr, int value) {
+    STANDIN_ENTER();
+    if (attr != cudaFuncAttributeMaxDynamicSharedMemorySize || value > most_shared_bytes())
+        standin::misuse("an attribute that the stand-in lacks, or more shared memory than it has");
+    standin::load(func);
+    allowed_shared_bytes[func] = static_cast<size_t>(value);
+    return cudaSuccess;
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *, const void *func) {
@@ -166,15 +183,17 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *prop, int device) {
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attr, int) {
     STANDIN_ENTER();
-    if (attr != cudaDevAttrMultiProcessorCount)
+    if (attr != cudaDevAttrMultiProcessorCount && attr != cudaDevAttrMaxSharedMemoryPerBlockOptin)
         standin::misuse("an attribute that the stand-in lacks");
-    *value = 4;
+    *value = attr == cudaDevAttrMultiProcessorCount ? 4 : most_shared_bytes();
     return cudaSuccess;
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *numBlocks, const void *func,
-                                                                   int, size_t, unsigned) {
+                                                                   int, size_t dynamicSMemSize,
+                                                                   unsigned) {
     STANDIN_ENTER();
+    standin::check_shared_memory(func, dynamicSMemSize);
     standin::load(func);
     *numBlocks = 2;
     return cudaSuccess;

@@ -23,6 +23,11 @@
 extern uint3 threadIdx, blockIdx;
 extern dim3 blockDim, gridDim;
 void __syncthreads();
+void __syncwarp();
+
+// The library's kernels have these two from cuda/launch.cuh when nvcc compiles them.
+char *rg_dynamic_shared_memory();
+void rg_sync_team(unsigned number, unsigned threads);
 
 inline unsigned atomicXor(unsigned *word, unsigned bits) {
     return std::exchange(*word, *word ^ bits);
@@ -36,7 +41,8 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
 namespace standin {
 
 void load(const void *kernel);
-cudaError_t launch(std::function<void()> thread, dim3 grid, dim3 block, cudaStream_t stream);
+cudaError_t launch(const void *function, std::function<void()> thread, dim3 grid, dim3 block,
+                   size_t shared_bytes, cudaStream_t stream);
 
 template <class... Parameters, size_t... Places>
 std::function<void()> bind(void (*kernel)(Parameters...), void **arguments,
@@ -51,10 +57,11 @@ std::function<void()> bind(void (*kernel)(Parameters...), void **arguments) {
 }
 
 template <class Kernel>
-cudaError_t launch_kernel(Kernel *kernel, dim3 grid, dim3 block, void **arguments, size_t,
-                          cudaStream_t stream) {
+cudaError_t launch_kernel(Kernel *kernel, dim3 grid, dim3 block, void **arguments,
+                          size_t shared_bytes, cudaStream_t stream) {
     load(reinterpret_cast<const void *>(kernel));
-    return launch(standin::bind(kernel, arguments), grid, block, stream);
+    return launch(reinterpret_cast<const void *>(kernel), standin::bind(kernel, arguments), grid,
+                  block, shared_bytes, stream);
 }
 
 // A variable that is declared __device__.

@@ -5,6 +5,7 @@
 //   STANDIN_SCHEDULE   when queued work runs: late (the default), eager or kernels-first
 //   STANDIN_FAIL_CALL  N: the Nth call fails, and its name goes to the file STANDIN_LOG
 //   STANDIN_LOSE_AT_WAIT  N: every call fails from the Nth wait for an event on
+//   STANDIN_SHARED_KIB the most shared memory for a thread block (227, as on an H100)
 //   STANDIN_CORRUPT    if set, each copy to the host has a wrong bit
 //
 // It also keeps some of CUDA's rules that a library can break without a wrong value. A thread has
@@ -37,6 +38,9 @@ void drain_all();
 
 bool is_capturing(cudaStream_t stream);
 void make_unsafe_call(); // which spoils any capture, unless this thread's mode is relaxed
+
+// Aborts unless a kernel has been allowed this much dynamic shared memory.
+void check_shared_memory(const void *kernel, size_t bytes);
 
 void need_context(); // gives the calling thread one, on its current device
 bool has_context();
