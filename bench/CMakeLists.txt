@@ -13,6 +13,10 @@ target_link_libraries(bench_boxes PRIVATE bench_timing)
 add_executable(bench_recipe recipe.c ${PROJECT_SOURCE_DIR}/src/cli/options.c)
 target_link_libraries(bench_recipe PRIVATE bench_timing)
 
+add_library(bench_slow_server MODULE slow_server.c)
+target_link_libraries(bench_slow_server PRIVATE randgrid_flags ${CMAKE_DL_LIBS})
+set_target_properties(bench_slow_server PROPERTIES PREFIX "" SUFFIX "")
+
 if(TARGET randgrid_hdf5)
   add_executable(bench_guest guest.c ${PROJECT_SOURCE_DIR}/src/cli/options.c)
   target_link_libraries(bench_guest PRIVATE bench_timing randgrid_hdf5)

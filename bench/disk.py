@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from contenders import Bench
-from measure import Row, Words, alternate, compare, wall_seconds
+from measure import Row, Words, alone, alternate, compare, wall_seconds
 
 
 class Disk:
@@ -51,6 +51,50 @@ def disk(bench: Bench) -> Iterator[Row]:
     yield compare(name, "NumPy and h5py", "MiB/s", [large, scripted], 3)
     yield compare(name, "0.4 GiB", "MiB/s", [large, small], 1)
     yield on.memory_row(on.generate)
+
+
+def one_rank(bench: Bench) -> Iterator[Row]:
+    """The first command that a newcomer runs, with every default."""
+    on = Disk(bench)
+    ours: Words = [
+        *on.generate,
+        on.path,
+        "--seed=1",
+        "--shape=path=2^23,step=64",
+        "--distribution=normal",
+        "--backend=cpu",
+    ]
+    plain: Words = [
+        "dd",
+        "if=/dev/zero",
+        f"of={on.path}",
+        "bs=4M",
+        "count=1024",
+        "conv=fsync",
+        "status=none",
+    ]
+    rates = [partial(on.rate, 4096, words) for words in (ours, plain)]
+    yield bench.row("generate 4 GiB, 1 rank", "dd and fsync", 0.85, rates[0], rates[1], "MiB/s")
+
+
+def delays(bench: Bench) -> Iterator[Row]:
+    """Eight ranks, with 128 tiles each, on an imitation of a file server whose delays vary."""
+    on = Disk(bench)
+    launch: Words = ["mpirun", "-n", 8, "--oversubscribe", "--bind-to", "none", "env"]
+    job: Words = [
+        *on.generate,
+        on.path,
+        "--seed=1",
+        "--generator=philox",
+        "--count=2^29",
+        "--backend=cpu",
+    ]
+    preloads = [f"LD_PRELOAD={bench.helper('slow_server')}", "LD_PRELOAD="]
+    slow, plain = alternate(
+        [partial(on.rate, 1, [*launch, each, *job]) for each in preloads], bench.repeats
+    )
+    lost = [1 / with_delays - 1 / without for with_delays, without in zip(slow, plain, strict=True)]
+    yield alone("generate 4 GiB, 8 ranks: time lost to the delays", "s", lost, ceiling=3)
 
 
 def guest(bench: Bench) -> Iterator[Row]:

@@ -25,7 +25,8 @@ class Rates:
 class Row:
     """One comparison. `ratio` is the median of ours over theirs, each pair taken back to back.
 
-    `floor` is the lowest ratio that the maintainers accept. Only `--check-floors` shows it.
+    `floor` is the lowest ratio that the maintainers accept, and `ceiling` the highest figure of
+    one that stands alone. Only `--check-floors` shows them.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Row:
     theirs: Rates | None  # None for a figure that stands alone
     ratio: float | None
     floor: float | None
+    ceiling: float | None = None
 
 
 def wall_seconds(words: Words, env: Mapping[str, str] | None = None) -> float:
@@ -73,8 +75,8 @@ def compare(
     return Row(name, peer, unit, rates_of(ours), rates_of(theirs), ratio, floor)
 
 
-def alone(name: str, unit: str, samples: Sequence[float]) -> Row:
-    return Row(name, "", unit, rates_of(samples), None, None, None)
+def alone(name: str, unit: str, samples: Sequence[float], ceiling: float | None = None) -> Row:
+    return Row(name, "", unit, rates_of(samples), None, None, None, ceiling)
 
 
 class Server:

@@ -33,6 +33,11 @@ def check_floors(rows: list[Row]) -> None:
         for row in rows
         if row.floor and row.ratio is not None and row.ratio < row.floor
     ]
+    missed += [
+        f"{row.name}: {row.ours.median:.2f} {row.unit} is above {row.ceiling:g}"
+        for row in rows
+        if row.ceiling and row.ours.median > row.ceiling
+    ]
     if missed:
         raise SystemExit("\n".join(missed))
 
@@ -63,7 +68,7 @@ def main() -> None:
             rows.append(row)
             if arguments.save:
                 with arguments.save.open("a") as saved:
-                    print(json.dumps(asdict(row) | {"floor": None}), file=saved)
+                    print(json.dumps(asdict(row) | {"floor": None, "ceiling": None}), file=saved)
     if arguments.chart:
         draw_chart(rows, arguments.chart)
     if arguments.check_floors:

@@ -7,11 +7,12 @@ from functools import partial
 from itertools import product
 
 from errors import errors
+from gpu_jobs import gpu_auto, gpu_jobs
 from on_cpu import cpu, cpu_others, cpu_recipes
 from on_gpu import gpu, gpu_others
 
 from contenders import M_VALUES, Bench
-from disk import disk, guest
+from disk import delays, disk, guest, one_rank
 from distributions import gpu_laws, laws
 from in_python import gpu_python, python
 from measure import Row, Words, alone, alternate, compare, output_of, wall_seconds
@@ -98,5 +99,6 @@ def gpu_boxes(bench: Bench) -> Iterator[Row]:
 SUITES = {
     suite.__name__: suite
     for suite in (gpu, cpu, cpu_recipes, cpu_others, boxes, laws, errors, python, opening, scaling)
-    + (verifying, disk, guest, gpu_others, gpu_boxes, gpu_laws, gpu_python)
+    + (verifying, one_rank, disk, delays, guest)
+    + (gpu_jobs, gpu_auto, gpu_others, gpu_boxes, gpu_laws, gpu_python)
 }

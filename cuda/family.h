@@ -55,14 +55,13 @@ static inline uint32_t rg_table_room(const rg_gpu_order *order) {
     return rg_fill_length(order) > 0 ? order->gpu.shared_bytes : 0;
 }
 
-// Returns how many thread blocks should share a fill, if each takes `shared_bytes` of shared
-// memory. Many short blocks store more quickly than a few long ones. But a block that takes much
-// has a large table to copy, or no other block beside it to hide its start. The blocks come in
-// whole waves of two for each multiprocessor.
-static inline uint64_t rg_blocks_for(const rg_gpu_order *order, size_t shared_bytes) {
-    const bool is_large = shared_bytes > 48 << 10;
+// Returns how many thread blocks should share a fill. Many short blocks store more quickly than a
+// few long ones, but long ones are better if each `starts_slowly`. The blocks come in whole waves
+// of two for each multiprocessor.
+static inline uint64_t rg_blocks_for(const rg_gpu_order *order, bool starts_slowly) {
     const uint64_t wave = 2 * (uint64_t)order->gpu.multiprocessors;
-    return wave * rg_max_u64(order->range.count / wave >> (is_large ? 19 : 16), is_large ? 1 : 2);
+    return wave * rg_max_u64(order->range.count / wave >> (starts_slowly ? 20 : 16),
+                             starts_slowly ? 1 : 2);
 }
 
 // Queues the fill of the order's range by the kernel for rows, if that suits it. This is the only

@@ -5,6 +5,7 @@
 
 #include "base/box.h"
 #include "base/tile_stream.h"
+#include "cuda/size.h"
 #include "recipe/plan.h"
 
 typedef struct {
@@ -39,11 +40,6 @@ randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array,
 randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
                               size_t host_threads);
 
-typedef struct {
-    unsigned multiprocessors;
-    unsigned shared_bytes; // the most shared memory that a thread block can have
-} rg_gpu_size;
-
 // A plan that has been set up on one device, so that a fill only has to launch kernels.
 typedef struct {
     rg_plan plan; // Its tables point at `cells`, in device memory.
@@ -66,9 +62,3 @@ void rg_gpu_release(rg_gpu_plan *prepared);
 
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
                                    rg_tile_stream **stream);
-
-// Returns how many tiles fit in each of a stream's two pinned buffers.
-static inline size_t rg_gpu_batch_tiles(const rg_layout *layout, uint64_t tiles) {
-    const size_t batch_bytes = (size_t)256 << 20;
-    return rg_max_u64(1, rg_min_u64(tiles, batch_bytes / rg_tile_bytes(layout)));
-}

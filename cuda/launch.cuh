@@ -46,8 +46,10 @@ static cudaError_t rg_launch(void (*function)(Parameters...), dim3 grid, dim3 bl
     return rg_launch(rg_kernel<Parameters...>{function}, grid, block, arguments, stream);
 }
 
-// C++ cannot express the next two functions, so the tests' simulated runtime has its own.
+// C++ cannot express these functions, so the tests' simulated runtime has its own.
 #ifdef __CUDACC__
+
+#include <cuda_pipeline_primitives.h>
 
 static __device__ __forceinline__ char *rg_dynamic_shared_memory() {
     extern __shared__ uint4 memory[];
@@ -58,6 +60,21 @@ static __device__ __forceinline__ char *rg_dynamic_shared_memory() {
 // is from 1 to 15, since __syncthreads() has barrier 0.
 static __device__ __forceinline__ void rg_sync_team(uint32_t number, uint32_t threads) {
     asm volatile("barrier.sync %0, %1;" : : "r"(number), "r"(threads) : "memory");
+}
+
+// Starts copying a number from global to shared memory, or else storing a zero there. The thread
+// may count on that only after rg_finish_copies(), and other threads only after a further barrier.
+template <class Real>
+static __device__ __forceinline__ void rg_start_copy(Real *to, const Real *from, bool is_wanted) {
+    if (is_wanted)
+        __pipeline_memcpy_async(to, from, sizeof *to);
+    else
+        *to = 0;
+}
+
+static __device__ __forceinline__ void rg_finish_copies() {
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
 }
 
 #endif

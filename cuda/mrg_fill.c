@@ -16,10 +16,8 @@ enum {
     SHORTEST_IN_RUNS = 32,
     MAX_ROWS_IN_RUNS = 256,
     // A launch has this many waves of thread blocks, so that multiprocessors which finish early get
-    // more work. Large thread blocks take longer to start, and come in waves only in a fill of this
-    // length.
+    // more work. Large thread blocks take too long to start for that to pay.
     WAVES = 3,
-    LENGTH_FOR_WAVES = 256,
     MAX_THREADS = 1 << 20,
     SHORTEST_PIECE = 8, // of a box's line
     LONGEST_PIECE = 128,
@@ -147,8 +145,7 @@ static randgrid_status fill(const rg_gpu_order *order) {
     unsigned threads = 0;
     int blocks_each = 0;
     RG_CUDA(rg_mrg_block_size(&launch, &threads, &blocks_each));
-    const uint64_t waves =
-        rg_fill_length(order) >= LENGTH_FOR_WAVES || threads <= RG_MRG_STAGING_THREADS ? WAVES : 1;
+    const uint64_t waves = threads <= RG_MRG_STAGING_THREADS ? WAVES : 1;
     const uint64_t max_blocks =
         rg_min_u64(rg_max_u64(1, waves * (uint64_t)blocks_each * order->gpu.multiprocessors),
                    MAX_THREADS / threads);

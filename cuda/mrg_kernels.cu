@@ -12,6 +12,38 @@ __device__ __forceinline__ rg_mapping mapping_of(const rg_mrg_launch &launch) {
     return mapping;
 }
 
+// The speed of MRG32k3a is set by the integer multiplier. GPUs that are made for float64 have as
+// many units for that, which would stand idle, so there the second component is stepped in doubles.
+// On the others that would be far slower.
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000
+constexpr bool HAS_QUICK_DOUBLES = true;
+#else
+constexpr bool HAS_QUICK_DOUBLES = false;
+#endif
+
+// Gives the draws that follow a state.
+class drawer {
+    rg_mrg_state state;
+    double second[3];
+
+  public:
+    __device__ __forceinline__ explicit drawer(const rg_mrg_state &start) : state(start) {
+        for (size_t k = 0; k < 3; k++)
+            second[k] = rg_sub(start.second[k], (RG_MRG_M2 - 1.0) / 2);
+    }
+
+    __device__ __forceinline__ uint32_t next() {
+        if (!HAS_QUICK_DOUBLES)
+            return rg_mrg_draw(&state);
+        const double newest = rg_mrg_next_centred_second(second[0], second[2]);
+        second[0] = second[1];
+        second[1] = second[2];
+        second[2] = newest;
+        return rg_mrg_combine(rg_mrg_step_first(&state),
+                              static_cast<uint32_t>(rg_bits(rg_mrg_uncentred(newest, RG_MRG_M2))));
+    }
+};
+
 struct walker {
     rg_mrg_place place;
     rg_mrg_state state; // the generator's state at that place
@@ -105,17 +137,18 @@ __global__ void __launch_bounds__(DIRECT_THREADS<Output>, Output::SHARED_BYTES >
         const uint32_t rows = at_most(launch.np - at.place.point, launch.rows);
         const uint32_t unwanted = count_below(launch.first, index, launch.nt, rows);
         const uint32_t wanted = count_below(launch.end, index, launch.nt, rows) - unwanted;
-        rg_mrg_state state = at.state;
+        drawer state(at.state);
 #pragma unroll 1
         for (uint32_t k = 0; k < unwanted * Output::draws; k++)
-            rg_mrg_draw(&state);
+            state.next();
         char *value = static_cast<char *>(launch.values) + unwanted * launch.row_bytes +
                       (index - launch.first) * sizeof(typename Output::type);
-#pragma unroll 6
+// Each turn makes six draws, after which the state's words are back in their registers.
+#pragma unroll(6 / Output::draws)
         for (uint32_t row = 0; row < wanted; row++, value += launch.row_bytes) {
             uint32_t draws[Output::draws];
             for (uint32_t &draw : draws)
-                draw = rg_mrg_draw(&state);
+                draw = state.next();
             *reinterpret_cast<typename Output::type *>(value) =
                 output.of(mapping_of(launch), draws);
         }
@@ -139,11 +172,11 @@ template <class Output>
 constexpr uint32_t RUN_THREADS = Output::SHARED_BYTES > 48 << 10 ? 1024 : 512;
 
 template <class Output>
-__device__ __forceinline__ typename Output::type
-next_value(const rg_mrg_launch &launch, const Output &output, rg_mrg_state &state) {
+__device__ __forceinline__ typename Output::type next_value(const rg_mrg_launch &launch,
+                                                            const Output &output, drawer &state) {
     uint32_t draws[Output::draws];
     for (uint32_t &draw : draws)
-        draw = rg_mrg_draw(&state);
+        draw = state.next();
     return output.of(mapping_of(launch), draws);
 }
 
@@ -188,10 +221,10 @@ __global__ void __launch_bounds__(RUN_THREADS<Output>, 1024 / RUN_THREADS<Output
         const uint32_t unwanted = count_below(launch.first, at.place.row, 1, rows);
         uint32_t count = count_below(launch.end, at.place.row, 1, rows) - unwanted;
         uint64_t offset = count > 0 ? at.place.row + unwanted - launch.first : 0;
-        rg_mrg_state state = at.state;
+        drawer state(at.state);
 #pragma unroll 1
         for (uint32_t k = 0; k < unwanted * Output::draws; k++)
-            rg_mrg_draw(&state);
+            state.next();
 #pragma unroll 1
         for (; count > 0 && reinterpret_cast<uintptr_t>(values + offset) % 32 != 0; count--)
             values[offset++] = next_value(launch, output, state);
@@ -253,11 +286,11 @@ __global__ void __launch_bounds__(RG_MRG_STAGING_THREADS, 4) staged(const rg_mrg
         if (segment < launch.segments_per_panel) {
             const uint32_t rows = at_most(launch.np - at.place.point, launch.rows);
             uint32_t *slot = staging + (uint32_t)(at.place.row - panel.row) * launch.nt + thread;
-            rg_mrg_state state = at.state;
+            drawer state(at.state);
 #pragma unroll 6
             for (uint32_t row = 0; row < rows; row++, slot += launch.nt)
                 for (size_t plane = 0; plane < Output::draws; plane++)
-                    slot[plane * PLANE] = rg_mrg_draw(&state);
+                    slot[plane * PLANE] = state.next();
             walk_on(launch, at);
         }
         __syncthreads();

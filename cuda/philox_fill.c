@@ -9,6 +9,7 @@
 enum {
     NARROWEST_DIRECT = 32, // the smallest nt whose rows are stored directly
     MAX_ROWS = 64,
+    LARGE_TABLE = 48 << 10, // A thread block that copies more bytes than this is slow to start.
     MAX_SEGMENTS = RG_PHILOX_LONGEST_LAUNCH / 2 + (1 << 16), // more than a launch can reach
 };
 
@@ -86,8 +87,9 @@ static randgrid_status launch_once(const rg_gpu_order *order) {
     launch.method = method_for(&launch.grid, order);
     launch.rows = rows_for(launch.method, order);
     number_items(&launch, order->range, width_of(order));
-    const uint64_t blocks = rg_min_u64(rg_divide_up(launch.items, rg_philox_threads(launch.method)),
-                                       rg_blocks_for(order, rg_philox_table_bytes(&launch)));
+    const uint64_t blocks =
+        rg_min_u64(rg_divide_up(launch.items, rg_philox_threads(launch.method)),
+                   rg_blocks_for(order, rg_philox_table_bytes(&launch) > LARGE_TABLE));
     return RG_CUDA_STATUS(rg_philox_launch_kernel(&launch, (unsigned)blocks, order->stream));
 }
 

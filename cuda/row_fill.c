@@ -1,7 +1,7 @@
-// Decides whether the kernel for rows suits a fill, and chooses its launches. row_kernels.h has the
+// Decides whether the kernel for rows suits a fill, and chooses its launches. row_launch.h has the
 // terms.
 #include "cuda/family.h"
-#include "cuda/row_kernels.h"
+#include "cuda/row_launch.h"
 #include "cuda/stage_kernels.h"
 
 enum {
@@ -29,18 +29,22 @@ static bool has_row_kernels(const rg_plan *plan) {
            plan->generator->family == RG_FAMILY_sobol;
 }
 
-// Takes the smallest team in which at least four threads in five have a column. A stage has no
-// quicker way, so failing that it takes the largest team.
+// Takes the team size that gives the most threads a column. A smaller team waits less at its
+// barriers, so a larger one must do clearly better. Without a stage, a kernel that leaves many
+// threads idle is no quicker than the ordinary one.
 static bool choose_team(rg_rows_launch *launch) {
-    const uint32_t columns = launch->columns.d;
-    for (uint32_t teams = RG_ROWS_THREADS(launch->method) / RG_SMALLEST_TEAM; teams > 0; teams--) {
-        const uint32_t threads = RG_ROWS_THREADS(launch->method) / teams;
+    const uint32_t block_threads = RG_ROWS_THREADS(launch->method);
+    uint32_t best_percent = 0;
+    for (uint32_t threads = RG_SMALLEST_TEAM; threads <= block_threads; threads += 32) {
+        const uint32_t rows = threads / launch->columns.d;
+        const uint32_t percent = 100 * rows * launch->columns.d / threads;
+        if (block_threads % threads != 0 || percent <= best_percent + 5)
+            continue;
+        best_percent = percent;
         launch->team_threads = threads;
-        launch->team_rows = threads / columns;
-        if (5 * launch->team_rows * columns >= 4 * threads)
-            return true;
+        launch->team_rows = rows;
     }
-    return launch->method == RG_ROWS_STAGED && launch->team_rows > 0;
+    return best_percent >= (launch->method == RG_ROWS_STAGED ? 1 : 85);
 }
 
 // Finds how many paths before the range's first one tile 0 must start, for its address to be
@@ -88,6 +92,7 @@ static bool may_suit(const rg_gpu_order *order) {
     const rg_plan *plan = order->plan;
     return has_row_kernels(plan) && plan->layout.nt == 1 && plan->layout.np > 1 &&
            plan->layout.np <= UINT16_MAX && rg_fill_length(order) > 0 &&
+           (!plan->stage.has_bridge || plan->stage.steps <= RG_ROWS_MAX_BRIDGED_STEPS) &&
            (!plan->stage.has_correlation || plan->stage.factors <= RG_FEW_FACTORS);
 }
 
@@ -118,8 +123,8 @@ static unsigned plan_launch(const rg_gpu_order *order, rg_rows_launch *launch) {
     launch->tiles =
         (uint32_t)rg_divide_up(paths, (uint64_t)RG_PATHS_PER_THREAD * launch->team_rows);
     const uint64_t teams_per_block = RG_ROWS_THREADS(launch->method) / launch->team_threads;
-    launch->tiles_per_team =
-        (uint32_t)rg_divide_up(launch->tiles, rg_blocks_for(order, shared_bytes) * teams_per_block);
+    launch->tiles_per_team = (uint32_t)rg_divide_up(
+        launch->tiles, rg_blocks_for(order, shared_bytes > 0) * teams_per_block);
     return (unsigned)rg_divide_up(launch->tiles, launch->tiles_per_team * teams_per_block);
 }
 

@@ -1,4 +1,4 @@
-#include "cuda/row_kernels.h"
+#include "cuda/row_launch.h"
 
 #include "cuda/row_tile.cuh"
 #include "cuda/shared_tables.cuh"
@@ -38,22 +38,20 @@ struct philox_source {
 // always in bit 0 within each pair and in bit 1 between the pairs. So only the first path needs
 // columns from memory. It needs few, since the same thread's paths in the tile before are near it.
 template <size_t Width> struct sobol_source {
-    const rg_sobol_grid &grid;
-    const uint32_t *table;
-    uint32_t row;
-    rg_words<Width> addends, factors, lowest, second_lowest;
+    const rg_rows_launch &launch;
+    uint32_t row, column;
     rg_words<Width> reversed = {}; // the coordinates of the point whose code is `code`
     uint32_t code = 0;
 
-    __device__ __forceinline__ sobol_source(const rg_rows_launch &launch, uint32_t own_row,
-                                            uint32_t column)
-        : grid(launch.sobol.grid), table(launch.sobol.table + column * Width), row(own_row),
-          addends(rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_ADDENDS)),
-          factors(rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_FACTORS)),
-          lowest(rg_sobol_row<Width>(table, grid.pitch, 0)),
-          second_lowest(rg_sobol_row<Width>(table, grid.pitch, 1)) {}
-
+    // The keys and the two lowest columns are loaded again for each tile, which leaves their
+    // registers to the stage.
     template <class Use> __device__ __forceinline__ void make(uint32_t first_path, Use use) {
+        const rg_sobol_grid &grid = launch.sobol.grid;
+        const uint32_t *table = launch.sobol.table + size_t{column} * Width;
+        const auto addends = rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_ADDENDS);
+        const auto factors = rg_sobol_row<Width>(table, grid.pitch, RG_SOBOL_FACTORS);
+        const auto lowest = rg_sobol_row<Width>(table, grid.pitch, 0);
+        const auto second_lowest = rg_sobol_row<Width>(table, grid.pitch, 1);
         static_assert(RG_PATHS_PER_THREAD == 4);
         const uint32_t first = rg_sobol_code(&grid, first_path + 4 * row);
         const uint32_t third = rg_sobol_code(&grid, first_path + 4 * row + 2);
@@ -97,17 +95,25 @@ __device__ __forceinline__ void store_tile(const rg_rows_launch &launch, uint32_
     }
 }
 
+// The thread blocks for each multiprocessor. Where a GPU has no room for the table of resolution
+// 53, that kernel is never launched, and would only spill registers if two had to fit.
+template <class Output, rg_rows_method Method>
+constexpr int RESIDENT_BLOCKS = 1024 / RG_ROWS_THREADS(Method);
+#if __CUDA_ARCH__ >= 1200
+template <> constexpr int RESIDENT_BLOCKS<rg_shared_pairs, RG_ROWS_DIRECT> = 1;
+#endif
+
 template <class Source, class Output, rg_rows_method Method>
-__global__ void __launch_bounds__(RG_ROWS_THREADS(Method), 1024 / RG_ROWS_THREADS(Method))
+__global__ void __launch_bounds__(RG_ROWS_THREADS(Method), RESIDENT_BLOCKS<Output, Method>)
     rows(const rg_rows_launch launch) {
     typedef typename Output::type Real;
     constexpr uint32_t WIDTH = RG_WIDTH<Output>;
-    // Shared memory holds the table, then the weights, and then the teams' tiles.
-    auto *weights =
-        reinterpret_cast<rg_weights<Real> *>(rg_dynamic_shared_memory() + Output::SHARED_BYTES);
+    // Shared memory holds the table, then any stage's constants, and then the teams' tiles.
+    auto *constants = reinterpret_cast<rg_stage_constants<Real> *>(rg_dynamic_shared_memory() +
+                                                                   Output::SHARED_BYTES);
     if (Method == RG_ROWS_STAGED)
-        weights->copy_from(launch.stage);
-    const Output output(launch.mapping.table); // which has the barrier that the weights need
+        constants->copy_from(launch.stage);
+    const Output output(launch.mapping.table); // which has the barrier that those constants need
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     const uint32_t member = threadIdx.x % launch.team_threads;
     const uint32_t team = threadIdx.x / launch.team_threads;
@@ -136,7 +142,7 @@ __global__ void __launch_bounds__(RG_ROWS_THREADS(Method), 1024 / RG_ROWS_THREAD
             });
         }
     } else {
-        auto *tiles = reinterpret_cast<Real *>(weights + 1);
+        auto *tiles = reinterpret_cast<Real *>(constants + (Method == RG_ROWS_STAGED));
         const rg_row_tile<Real> tile = {
             launch, tiles + (threadIdx.x - member) / 32 * rg_row_tile<Real>::ELEMENTS_PER_WARP,
             team, member};
@@ -156,11 +162,15 @@ __global__ void __launch_bounds__(RG_ROWS_THREADS(Method), 1024 / RG_ROWS_THREAD
                 });
             tile.wait_for_team();
             if (Method == RG_ROWS_STAGED && launch.stage.has_bridge)
-                tile.bridge();
-            if (Method == RG_ROWS_STAGED && launch.stage.has_correlation)
-                tile.correlate(*weights);
+                tile.bridge(constants->spans.of);
+            // Two factors lie within one vector, and are correlated on their way out.
+            const bool correlates = Method == RG_ROWS_STAGED && launch.stage.has_correlation;
+            if (correlates && launch.factors.d != 2)
+                tile.correlate(constants->weights);
             store_tile<Output>(launch, number, [&](auto store) {
                 tile.for_each_vector([&](uint32_t place, rg_widest<Output> made) {
+                    if (correlates && launch.factors.d == 2)
+                        constants->weights.correlate_pairs(made.of);
                     for (uint32_t k = 0; Method == RG_ROWS_STAGED && k < WIDTH; k++)
                         made.of[k] = rg_scaled(launch.stage, made.of[k]);
                     store(place, made);
@@ -179,7 +189,7 @@ template <class Source, class Output, rg_rows_method Method> kernel kernel_of() 
     constexpr size_t tile_bytes =
         Method == RG_ROWS_DIRECT
             ? 0
-            : sizeof(rg_weights<Real>) +
+            : (Method == RG_ROWS_STAGED ? sizeof(rg_stage_constants<Real>) : 0) +
                   threads / 32 * rg_row_tile<Real>::ELEMENTS_PER_WARP * sizeof(Real);
     return {rows<Source, Output, Method>, Output::SHARED_BYTES + tile_bytes};
 }

@@ -1,23 +1,11 @@
 // A team's tile in shared memory, and the bridge and the correlation on it. Part of row_kernels.cu.
 #pragma once
 
+#include <type_traits>
+
 #include "cuda/outputs.cuh"
-#include "cuda/reals.cuh"
-#include "cuda/row_kernels.h"
-#include "cuda/stage_kernels.h"
-
-// A copy of the Cholesky factor in shared memory. Its rows have a fixed length, so that a thread
-// finds each weight at a constant place and can load several at once.
-template <class Real> struct alignas(16) rg_weights {
-    Real of[RG_FEW_FACTORS][RG_FEW_FACTORS];
-
-    // The threads of a block must pass a barrier after this.
-    __device__ __forceinline__ void copy_from(const rg_stage &stage) {
-        const uint32_t f = threadIdx.x % RG_FEW_FACTORS, g = threadIdx.x / RG_FEW_FACTORS;
-        if (stage.has_correlation && g <= f && f < stage.factors)
-            of[f][g] = rg_columns_of<Real>(stage)[g * stage.factors + f];
-    }
-};
+#include "cuda/row_launch.h"
+#include "cuda/row_stage.cuh"
 
 // The tile's paths lie end to end, as they do in global memory. One spare element follows every 128
 // bytes. Threads whose elements are a power of two apart then use different banks.
@@ -49,64 +37,47 @@ template <class Real> struct rg_row_tile {
         return point + (rg_splits_of(launch.stage)[split].middle - split) * launch.factors.d;
     }
 
-    // Splits the increment of a span over `Depth` levels, and stores the pieces. The span is node i
-    // of level d, and `number` is 2^d + i. `origin` is the place of step 0 of the same path and
-    // factor.
-    //
-    // On the bridge's last level only the spans of two steps have a split, and those splits are
-    // numbered without gaps. For a span of one step, the same formula finds the split of a later
-    // span.
-    template <uint32_t Depth>
-    __device__ __forceinline__ void split_span(uint32_t origin, uint32_t number,
-                                               uint32_t first_step, Real whole) const {
-        if constexpr (Depth > 0) {
-            const uint32_t last_nodes = 1U << launch.stage.last_level;
-            const bool is_last = Depth == 1 && number >= last_nodes;
-            const rg_split split =
-                rg_splits_of(launch.stage)[is_last ? 2 * last_nodes + first_step - number : number];
-            Real &right = at(origin + split.middle * launch.factors.d);
-            if (Depth > 1 || split.left == first_step) {
-                const Real left = rg_left_half(split, whole, right);
-                split_span<Depth - 1>(origin, 2 * number + 1, split.middle,
-                                      rg_difference(whole, left));
-                whole = left;
-            }
-            split_span<Depth - 1>(origin, 2 * number, first_step, whole);
-        } else {
-            at(origin + first_step * launch.factors.d) = whole;
-        }
-    }
+    // A span of floats stays in registers from one path to the next. There are too few for a span
+    // of doubles.
+    typedef std::conditional_t<sizeof(Real) == sizeof(float), const rg_span<Real>,
+                               const rg_span<Real> &>
+        held_span;
 
-    // A thread takes one span of one path and factor from `level` through `Depth` levels, in
-    // registers.
-    template <uint32_t Depth> __device__ __forceinline__ void split_spans(uint32_t level) const {
+    // Cuts one span of one factor into eight pieces, in registers. It does that for every
+    // `path_step`th path from `path` on.
+    __device__ __forceinline__ void cut_span(held_span span, uint32_t factor, uint32_t path,
+                                             uint32_t path_step) const {
 #pragma unroll 1
-        for (uint32_t item = member; item < paths() * launch.factors.d << level;
-             item += launch.team_threads) {
-            const uint32_t span = rg_quotient(item, launch.factors);
-            const uint32_t number = (span & ((1U << level) - 1)) | 1U << level;
-            const uint32_t origin = (span >> level) * launch.np + item - span * launch.factors.d;
-            const uint32_t first_step = level == 0 ? 0 : rg_splits_of(launch.stage)[number].left;
-            const Real held = at(origin + first_step * launch.factors.d);
-            split_span<Depth>(origin, number, first_step,
-                              level == 0 ? rg_whole_path(launch.stage, held) : held);
+        for (; path < paths(); path += path_step) {
+            const uint32_t origin = path * launch.np + factor;
+            Real x[8];
+#pragma unroll
+            for (uint32_t k = 0; k < 8; k++)
+                x[k] = at(origin + span.places[k]);
+            span.cut(x);
+#pragma unroll
+            for (uint32_t k = 1; k <= 8; k++)
+                at(origin + span.places[k % 8]) = x[k % 8];
         }
-        wait_for_team();
     }
 
-    // The levels go three at a time. Any that are left over go first, where there are the fewest
-    // spans.
-    __device__ __forceinline__ void bridge() const {
-        const rg_stage &stage = launch.stage;
-        const uint32_t levels = stage.last_level + (stage.steps != uint64_t{1} << stage.last_level);
-        if (levels == 0)
-            split_spans<0>(0);
-        else if (levels % 3 == 1)
-            split_spans<1>(0);
-        else if (levels % 3 == 2)
-            split_spans<2>(0);
-        for (uint32_t level = levels % 3; level < levels; level += 3)
-            split_spans<3>(level);
+    // In each pass the team takes as many paths side by side as it has threads for.
+    __device__ __forceinline__ void bridge(const rg_span<Real> *spans) const {
+        const uint32_t levels = rg_bridge_levels(launch.stage);
+        for (uint32_t level = 0, end = rg_first_pass_end(levels); end <= levels;
+             spans += 1U << level, level = end, end += 3) {
+            const uint32_t fitting =
+                rg_min_word(paths(), rg_quotient(launch.team_threads >> level, launch.factors));
+            const uint32_t side_by_side = fitting > 0 ? fitting : 1;
+#pragma unroll 1
+            for (uint32_t item = member; item < side_by_side * launch.factors.d << level;
+                 item += launch.team_threads) {
+                const uint32_t number = rg_quotient(item, launch.factors);
+                cut_span(spans[number & ((1U << level) - 1)], item - number * launch.factors.d,
+                         number >> level, side_by_side);
+            }
+            wait_for_team();
+        }
     }
 
     // A thread takes one step's factors at a time.

@@ -4,7 +4,7 @@
 #include <cuda_runtime_api.h>
 
 #include "base/status.h"
-#include "cuda/gpu.h"
+#include "cuda/size.h"
 
 // Turns a CUDA error into a status. `call` is the source text of the call, from which the message
 // takes the function's name.

@@ -12,7 +12,7 @@
 extern "C" {
 #endif
 
-enum { RG_STAGE_THREADS = 256, RG_STAGE_BYTES = 17 << 10, RG_PRODUCT_ROWS = 128 };
+enum { RG_STAGE_THREADS = 256, RG_STAGE_BYTES = 17 << 10 };
 
 // A correlation of more factors than this has a kernel of its own.
 enum { RG_FEW_FACTORS = 16 };

@@ -1,30 +1,35 @@
 // A stream of tiles from a GPU. Each of two slots holds a batch and has a CUDA stream, so that one
-// batch's kernels and copy run while the caller uses the other.
+// batch's kernels and copies run while the caller uses the other. The GPU computes the checksums,
+// and the values are copied to the host only if the caller needs them.
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/threads.h"
+#include "cuda/checksum_kernels.h"
 #include "cuda/gpu.h"
 #include "cuda/runtime.h"
 
+// A slot's memory on the device has the values, then the checksums, and then the kernels' sums. Its
+// pinned memory has the values, or room for only the shortest tile's, and then the checksums.
 typedef struct {
     cudaStream_t stream;
     cudaEvent_t copied;
     char *on_device, *pinned;
-    rg_tile *tiles;
-    size_t count;
-} batch;
+    rg_tile_batch batch;
+} slot;
 
 typedef struct {
     rg_tile_stream stream;
     const rg_plan *plan;
     rg_stream_settings settings;
-    size_t max_tiles; // in a batch
+    size_t capacity; // of a batch, in tiles
+    // The bytes before the checksums, in the two kinds of memory, and the bytes of the checksums.
+    size_t device_value_bytes, pinned_value_bytes, checksum_bytes;
     rg_run_walk unstarted;
     rg_gpu_plan prepared;
-    bool is_prepared;
-    batch slots[2];
-    batch *current; // being handed out
-    size_t taken;
+    bool is_prepared, has_started;
+    slot slots[2];
+    size_t making; // which of those is handed out next
 } gpu_stream;
 
 // Preparing covers everything from the first tile to the last. If the tiles are scattered thinly
@@ -45,55 +50,91 @@ static randgrid_status prepare_unless_scattered(gpu_stream *self) {
     return RANDGRID_OK;
 }
 
-// Queues the making of the next batch of tiles, and its copy to the host. Adjacent tiles share a
-// launch.
-static randgrid_status start(gpu_stream *self, batch *slot) {
-    const rg_layout *layout = &self->plan->layout;
-    const size_t bytes = rg_tile_bytes(layout);
-    for (slot->count = 0; slot->count < self->max_tiles && self->unstarted.left > 0;) {
-        const rg_run tiles = rg_run_walk_next_run(&self->unstarted, self->max_tiles - slot->count);
-        const rg_box box = rg_box_of_run(rg_values_of_tiles(layout, tiles));
-        char *values = slot->on_device + slot->count * bytes;
-        RG_TRY(self->is_prepared
-                   ? rg_gpu_prepared_fill(&self->prepared, &box, values, slot->stream)
-                   : rg_gpu_launch(self->plan, &box, values, slot->stream, self->settings.threads));
-        for (uint64_t number = tiles.first; number < rg_run_end(tiles); number++, slot->count++)
-            slot->tiles[slot->count] = (rg_tile){.number = number,
-                                                 .range = rg_values_of_tile(layout, number),
-                                                 .values = slot->pinned + slot->count * bytes};
-    }
-    if (slot->count == 0)
-        return RANDGRID_OK;
-    RG_CUDA(cudaMemcpyAsync(slot->pinned, slot->on_device, slot->count * bytes,
-                            cudaMemcpyDeviceToHost, slot->stream));
-    return RG_CUDA_STATUS(cudaEventRecord(slot->copied, slot->stream));
+static size_t bytes_of(const gpu_stream *self, const rg_tile *tile) {
+    return tile->range.count * self->plan->layout.value_bytes;
 }
 
-static randgrid_status find_checksum(void *context, size_t k) {
-    const gpu_stream *self = context;
-    rg_tile *tile = &self->current->tiles[k];
-    tile->checksum =
-        self->settings.checksum(tile->values, tile->range.count * self->plan->layout.value_bytes);
+static uint32_t blocks_per_tile(const gpu_stream *self) {
+    return (uint32_t)rg_divide_up(rg_tile_bytes(&self->plan->layout), RG_HASHED_BLOCK_BYTES);
+}
+
+// Queues the making and the hashing of a run of tiles, which goes after those already in the slot's
+// batch.
+static randgrid_status start_run(gpu_stream *self, slot *to, rg_run tiles) {
+    const rg_layout *layout = &self->plan->layout;
+    const rg_run range = rg_values_of_tiles(layout, tiles);
+    const rg_box box = rg_box_of_run(range);
+    char *values = to->on_device + to->batch.count * rg_tile_bytes(layout);
+    char *checksums = to->on_device + self->device_value_bytes;
+    RG_TRY(self->is_prepared
+               ? rg_gpu_prepared_fill(&self->prepared, &box, values, to->stream)
+               : rg_gpu_launch(self->plan, &box, values, to->stream, self->settings.threads));
+    rg_checksum_launch launch = {.values = values,
+                                 .bytes = range.count * layout->value_bytes,
+                                 .tile_bytes = (uint32_t)rg_tile_bytes(layout),
+                                 .tiles = (uint32_t)tiles.count,
+                                 .blocks_per_tile = blocks_per_tile(self),
+                                 .sums = (uint64_t *)(checksums + self->checksum_bytes),
+                                 .checksums = (uint64_t *)checksums + to->batch.count};
+    memcpy(launch.secret, self->settings.secret.bytes, sizeof launch.secret);
+    RG_CUDA(rg_launch_checksums(&launch, to->stream));
+    rg_batch_add(&to->batch, layout, tiles, self->settings.needs_values ? to->pinned : NULL);
+    // Only the dataset's last tile can be so short that the host must hash it.
+    const size_t last_bytes = bytes_of(self, &to->batch.tiles[to->batch.count - 1]);
+    if (!self->settings.needs_values && last_bytes <= RG_LONGEST_UNHASHED)
+        RG_CUDA(cudaMemcpyAsync(to->pinned, values + launch.bytes - last_bytes, last_bytes,
+                                cudaMemcpyDeviceToHost, to->stream));
     return RANDGRID_OK;
 }
 
-static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
-    gpu_stream *self = (gpu_stream *)stream;
-    if (self->taken == self->current->count) {
-        RG_BESIDE_CAPTURES;
-        RG_TRY(rg_check_stop());
-        batch *other = &self->slots[self->current == self->slots];
-        if (other->count == 0) { // the first call
-            RG_TRY(prepare_unless_scattered(self));
-            RG_TRY(start(self, other));
-        }
-        RG_TRY(start(self, self->current));
-        self->current = other;
-        self->taken = 0;
-        RG_CUDA(cudaEventSynchronize(other->copied));
-        RG_TRY(rg_parallel(self->settings.threads, other->count, find_checksum, self));
+// Queues the making of the next batch, and its copy to the host. It does nothing if no tiles are
+// left.
+static randgrid_status start_batch(gpu_stream *self, slot *to) {
+    const size_t count = rg_aligned_batch(self->unstarted, self->capacity, self->capacity);
+    for (to->batch.count = 0; to->batch.count < count;)
+        RG_TRY(
+            start_run(self, to, rg_run_walk_next_run(&self->unstarted, count - to->batch.count)));
+    if (count == 0)
+        return RANDGRID_OK;
+    if (self->settings.needs_values)
+        RG_CUDA(cudaMemcpyAsync(to->pinned, to->on_device,
+                                count * rg_tile_bytes(&self->plan->layout), cudaMemcpyDeviceToHost,
+                                to->stream));
+    RG_CUDA(cudaMemcpyAsync(to->pinned + self->pinned_value_bytes,
+                            to->on_device + self->device_value_bytes, count * sizeof(uint64_t),
+                            cudaMemcpyDeviceToHost, to->stream));
+    return RG_CUDA_STATUS(cudaEventRecord(to->copied, to->stream));
+}
+
+static void take_checksums(const gpu_stream *self, const slot *from) {
+    const uint64_t *checksums = (const uint64_t *)(from->pinned + self->pinned_value_bytes);
+    for (size_t k = 0; k < from->batch.count; k++) {
+        rg_tile *tile = &from->batch.tiles[k];
+        tile->checksum = bytes_of(self, tile) > RG_LONGEST_UNHASHED
+                             ? checksums[k]
+                             : self->settings.checksum(tile->values ? tile->values : from->pinned,
+                                                       bytes_of(self, tile));
     }
-    *tile = self->current->tiles[self->taken++];
+}
+
+// A batch is always as large as it can be, and so holds a multiple of any number of tiles that the
+// caller takes at once.
+static randgrid_status next(rg_tile_stream *stream, size_t at_once, rg_tile_batch *batch) {
+    (void)at_once;
+    gpu_stream *self = (gpu_stream *)stream;
+    slot *wanted = &self->slots[self->making];
+    RG_BESIDE_CAPTURES;
+    RG_TRY(rg_check_stop());
+    if (!self->has_started) {
+        self->has_started = true;
+        RG_TRY(prepare_unless_scattered(self));
+        RG_TRY(start_batch(self, wanted));
+    }
+    self->making = 1 - self->making;
+    RG_TRY(start_batch(self, &self->slots[self->making]));
+    RG_CUDA(cudaEventSynchronize(wanted->copied));
+    take_checksums(self, wanted);
+    *batch = wanted->batch;
     return RANDGRID_OK;
 }
 
@@ -102,38 +143,53 @@ static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
 static void close_stream(rg_tile_stream *stream) {
     gpu_stream *self = (gpu_stream *)stream;
     RG_BESIDE_CAPTURES;
-    for (batch *slot = self->slots; slot < self->slots + 2; slot++) {
-        if (slot->stream)
-            (void)cudaStreamSynchronize(slot->stream);
-        if (slot->copied)
-            (void)cudaEventDestroy(slot->copied);
-        if (slot->stream)
-            (void)cudaStreamDestroy(slot->stream);
-        (void)cudaFree(slot->on_device);
-        (void)cudaFreeHost(slot->pinned);
-        free(slot->tiles);
+    for (slot *each = self->slots; each < self->slots + 2; each++) {
+        if (each->stream)
+            (void)cudaStreamSynchronize(each->stream);
+        if (each->copied)
+            (void)cudaEventDestroy(each->copied);
+        if (each->stream)
+            (void)cudaStreamDestroy(each->stream);
+        (void)cudaFree(each->on_device);
+        (void)cudaFreeHost(each->pinned);
+        free(each->batch.tiles);
     }
     rg_gpu_release(&self->prepared);
     free(self);
 }
 
+// Pinning memory is slow, so a list that fits in one batch gets only one slot.
 static randgrid_status allocate(gpu_stream *self) {
+    enum { ALIGNMENT = 256 };
+    _Static_assert((int)RG_LONGEST_UNHASHED <= (int)ALIGNMENT,
+                   "the shortest tile fits before the checksums");
     RG_BESIDE_CAPTURES;
-    const size_t bytes = self->max_tiles * rg_tile_bytes(&self->plan->layout);
-    for (batch *slot = self->slots; slot < self->slots + 2; slot++) {
-        slot->tiles = calloc(self->max_tiles, sizeof *slot->tiles);
-        if (!slot->tiles)
+    self->device_value_bytes =
+        rg_round_up(self->capacity * rg_tile_bytes(&self->plan->layout), ALIGNMENT);
+    self->pinned_value_bytes = self->settings.needs_values ? self->device_value_bytes : ALIGNMENT;
+    self->checksum_bytes = rg_round_up(self->capacity * sizeof(uint64_t), ALIGNMENT);
+    const size_t sum_bytes =
+        self->capacity * blocks_per_tile(self) * RG_BLOCK_SUMS * sizeof(uint64_t);
+    const size_t slots = self->settings.tiles->total > self->capacity ? 2 : 1;
+    for (slot *each = self->slots; each < self->slots + slots; each++) {
+        each->batch.tiles = calloc(self->capacity, sizeof(rg_tile));
+        if (!each->batch.tiles)
             return RG_NO_MEMORY();
-        RG_CUDA(cudaStreamCreateWithFlags(&slot->stream, cudaStreamNonBlocking));
-        RG_CUDA(cudaEventCreateWithFlags(&slot->copied, cudaEventDisableTiming));
-        RG_CUDA(cudaMalloc((void **)&slot->on_device, bytes));
-        RG_CUDA(cudaMallocHost((void **)&slot->pinned, bytes));
+        RG_CUDA(cudaStreamCreateWithFlags(&each->stream, cudaStreamNonBlocking));
+        RG_CUDA(cudaEventCreateWithFlags(&each->copied, cudaEventDisableTiming));
+        RG_CUDA(cudaMalloc((void **)&each->on_device,
+                           self->device_value_bytes + self->checksum_bytes + sum_bytes));
+        RG_CUDA(cudaMallocHost((void **)&each->pinned,
+                               self->pinned_value_bytes + self->checksum_bytes));
     }
     return RANDGRID_OK;
 }
 
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,
                                    rg_tile_stream **stream) {
+    // Hashing a batch ends with a step that takes as long for a few tiles as for many. So the
+    // batches are larger where they need no pinned memory.
+    const size_t batch_bytes = (size_t)RG_BATCH_BYTES * (settings->needs_values ? 1 : 4);
     const rg_run_list *tiles = settings->tiles;
     gpu_stream *self = malloc(sizeof *self);
     if (!self)
@@ -141,9 +197,8 @@ randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings
     *self = (gpu_stream){.stream = {next, close_stream},
                          .plan = plan,
                          .settings = *settings,
-                         .max_tiles = rg_gpu_batch_tiles(&plan->layout, tiles->total),
-                         .unstarted = rg_run_list_walk(tiles, (rg_run){0, tiles->total}),
-                         .current = self->slots};
+                         .capacity = rg_tiles_that_fit(&plan->layout, batch_bytes, tiles->total),
+                         .unstarted = rg_run_list_walk(tiles, (rg_run){0, tiles->total})};
     const randgrid_status status = allocate(self);
     if (status == RANDGRID_OK)
         *stream = &self->stream;

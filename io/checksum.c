@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 
 #define XXH_STATIC_LINKING_ONLY
 #include <xxhash.h>
@@ -32,6 +33,16 @@ uint64_t rg_checksum(const void *values, size_t bytes) { return XXH3_64bits(valu
 void rg_hasher_start(rg_hasher *hasher) {
     *hasher = (rg_hasher){{0}};
     XXH3_128bits_reset((XXH3_state_t *)hasher);
+}
+
+// A state that has been reset points at xxHash's default secret.
+rg_checksum_secret rg_secret_of_checksums(void) {
+    _Static_assert(sizeof(rg_checksum_secret) == XXH3_SECRET_DEFAULT_SIZE, "the secret is whole");
+    rg_hasher hasher;
+    rg_checksum_secret secret;
+    rg_hasher_start(&hasher);
+    memcpy(secret.bytes, ((const XXH3_state_t *)&hasher)->extSecret, sizeof secret.bytes);
+    return secret;
 }
 
 void rg_hasher_add(rg_hasher *hasher, const void *data, size_t bytes) {

@@ -1,6 +1,7 @@
 // The checksums of tiles and recipes, and the digest of a dataset's checksums.
 #pragma once
 
+#include "base/tile_stream.h"
 #include "recipe/recipe.h"
 
 enum { RG_DIGEST_LENGTH = 32 };
@@ -19,6 +20,7 @@ typedef struct {
 randgrid_status rg_checksum_check_library(void);
 
 uint64_t rg_checksum(const void *values, size_t bytes);
+rg_checksum_secret rg_secret_of_checksums(void);
 uint64_t rg_recipe_checksum(const randgrid_recipe *recipe);
 
 // Returns a hash of a tile's number and its checksum. The sum of these terms over a set of tiles

@@ -28,6 +28,7 @@ os.environ.update(
     OMPI_MCA_odls_base_sigkill_timeout="0",
     PRTE_MCA_rmaps_default_mapping_policy=":oversubscribe",
     PRTE_MCA_hwloc_default_binding_policy="none",
+    RANDGRID_GPU_START_SECONDS="0",  # so that `auto` takes a GPU for the tests' small jobs
     ASAN_OPTIONS="detect_leaks=0:verify_asan_link_order=0",  # Open MPI leaks by design
 )
 

@@ -203,7 +203,7 @@ randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders
 }
 
 // The values of a large file start on a boundary that also suits Lustre's stripes.
-enum { LARGE_FILE = 64 << 20, STRIPE_BYTES = 4 << 20, METADATA_BYTES = 32 << 10 };
+enum { LARGE_FILE = 256 << 20, STRIPE_BYTES = 16 << 20, METADATA_BYTES = 32 << 10 };
 
 static uint64_t alignment_of(rg_named_recipes datasets) {
     RG_EACH_NAMED_RECIPE (dataset, datasets) {

@@ -199,14 +199,21 @@ static randgrid_status check_limit(const char *path, uint64_t bytes) {
 }
 
 // `is_known` says whether `disk` could be read. Some network file systems report no size at all.
-static randgrid_status check_disk(const char *path, bool is_known, const struct statvfs *disk,
-                                  double bytes) {
-    if (!is_known || disk->f_blocks == 0)
-        return RANDGRID_OK;
-    const double available = (double)disk->f_bavail * (double)disk->f_frsize;
-    if (bytes > available)
+static uint64_t free_bytes_of(bool is_known, const struct statvfs *disk) {
+    return is_known && disk->f_blocks > 0 ? (uint64_t)disk->f_bavail * disk->f_frsize
+                                          : RG_UNKNOWN_SPACE;
+}
+
+uint64_t rg_free_bytes(const char *path) {
+    const rg_path folder = rg_folder_of(path);
+    struct statvfs disk;
+    return free_bytes_of(statvfs(folder.text, &disk) == 0, &disk);
+}
+
+static randgrid_status check_disk(const char *path, uint64_t free_bytes, double bytes) {
+    if (bytes > (double)free_bytes)
         return RG_FAILURE("not enough space for '%s': it needs %s, and %s is free", path,
-                          rg_size_words(bytes).text, rg_size_words(available).text);
+                          rg_size_words(bytes).text, rg_size_words((double)free_bytes).text);
     return RANDGRID_OK;
 }
 
@@ -214,9 +221,7 @@ randgrid_status rg_space_check(const char *path, uint64_t bytes) {
     struct stat file;
     const double held = stat(path, &file) == 0 ? 512 * (double)file.st_blocks : 0;
     RG_TRY(check_limit(path, bytes));
-    const rg_path folder = rg_folder_of(path);
-    struct statvfs disk;
-    return check_disk(path, statvfs(folder.text, &disk) == 0, &disk, (double)bytes - held);
+    return check_disk(path, rg_free_bytes(path), (double)bytes - held);
 }
 
 // The arguments are always valid, so EINVAL can only mean that the mode is not supported. Some
@@ -246,7 +251,8 @@ randgrid_status rg_space_reserve_more(const rg_file *file, uint64_t bytes) {
         return rg_system_failure("measure", file->path);
     const off_t end = facts.st_size;
     RG_TRY(check_limit(file->path, (uint64_t)end + bytes));
-    RG_TRY(check_disk(file->path, fstatvfs(file->descriptor, &disk) == 0, &disk, (double)bytes));
+    RG_TRY(check_disk(file->path, free_bytes_of(fstatvfs(file->descriptor, &disk) == 0, &disk),
+                      (double)bytes));
     const randgrid_status status = allocate(file, FALLOC_FL_KEEP_SIZE, end, (off_t)bytes);
     // A reservation that fails keeps the space that it did get. Truncating the file to its own
     // length gives that back.

@@ -61,6 +61,10 @@ randgrid_status rg_rename_durably(const rg_file *file, const char *to, bool may_
 
 // Disk space is checked and reserved before generating, since MPI-IO copes badly with a full disk.
 
+// Returns the space that this user may still take in the folder of `path`.
+#define RG_UNKNOWN_SPACE UINT64_MAX
+uint64_t rg_free_bytes(const char *path);
+
 // Fails unless there is room for the file at `path`, which need not exist, to grow to `bytes`.
 randgrid_status rg_space_check(const char *path, uint64_t bytes);
 

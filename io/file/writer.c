@@ -72,35 +72,54 @@ randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_
     return status;
 }
 
-static bool select_range(hid_t space, const randgrid_recipe *recipe, rg_run range) {
+// Returns the values of the run of consecutive tiles with which a batch starts, and takes those
+// tiles off the batch.
+static rg_run take_run(rg_tile_batch *batch) {
+    rg_run range = {batch->tiles->range.first, 0};
+    for (; batch->count > 0 && batch->tiles->range.first == rg_run_end(range);
+         batch->tiles++, batch->count--)
+        range.count += batch->tiles->range.count;
+    return range;
+}
+
+// Selects the tiles' values, and returns false if that fails.
+static bool select_tiles(hid_t space, const randgrid_recipe *recipe, rg_tile_batch tiles) {
     bool selected = H5Sselect_none(space) >= 0;
-    for (H5S_seloper_t how = H5S_SELECT_SET; selected && range.count > 0; how = H5S_SELECT_OR) {
-        const uint64_t size = rg_select_first_box(space, how, recipe, range);
-        selected = size > 0;
-        range = (rg_run){range.first + size, range.count - size};
-    }
+    H5S_seloper_t how = H5S_SELECT_SET;
+    while (selected && tiles.count > 0)
+        for (rg_run range = take_run(&tiles); selected && range.count > 0; how = H5S_SELECT_OR) {
+            const uint64_t size = rg_select_first_box(space, how, recipe, range);
+            selected = size > 0;
+            range = (rg_run){range.first + size, range.count - size};
+        }
     return selected;
 }
 
-static bool write_together(const rg_writer *writer, rg_run range, const void *values) {
+static bool write_together(const rg_writer *writer, rg_tile_batch tiles) {
     const randgrid_recipe *recipe = rg_dataset_recipe(writer->dataset);
-    const hsize_t count = range.count;
+    hsize_t count = 0;
+    for (size_t k = 0; k < tiles.count; k++)
+        count += tiles.tiles[k].range.count;
     RG_HANDLE in_file = H5Dget_space(writer->values);
     RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
-    return select_range(in_file, recipe, range) &&
+    return select_tiles(in_file, recipe, tiles) &&
            H5Dwrite(writer->values, rg_hdf5_type_of(recipe), in_memory, in_file, writer->transfer,
-                    values ? values : "") >= 0;
+                    tiles.count > 0 ? tiles.tiles->values : "") >= 0;
 }
 
-bool rg_writer_write(rg_writer *writer, const rg_tile *tile) {
+bool rg_writer_write(rg_writer *writer, rg_tile_batch tiles) {
     const rg_dataset *dataset = writer->dataset;
     begin(writer);
-    require(writer, write_together(writer, tile->range, tile->values), "write");
-    rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, tile->range.first),
-                            tile->range.count * dataset->header.layout.value_bytes);
-    if (tile->range.count > 0)
-        writer->written[writer->written_count++] = (written_tile){tile->number, tile->checksum};
-    return writer->written_count == MAX_WRITTEN_TILES;
+    require(writer, write_together(writer, tiles), "write");
+    for (size_t k = 0; k < tiles.count; k++)
+        writer->written[writer->written_count++] =
+            (written_tile){tiles.tiles[k].number, tiles.tiles[k].checksum};
+    while (tiles.count > 0) {
+        const rg_run range = take_run(&tiles);
+        rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, range.first),
+                                range.count * dataset->header.layout.value_bytes);
+    }
+    return writer->written_count + RG_MAX_BATCH_TILES > MAX_WRITTEN_TILES;
 }
 
 void rg_writer_close(rg_writer *writer) {

@@ -28,9 +28,10 @@ typedef struct {
 randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
                                rg_hints hints);
 
-// Writes one tile from each rank. A rank with nothing to write joins with an empty range. Returns
-// true if this rank can remember no more tiles, in which case a checkpoint must be made now.
-bool rg_writer_write(rg_writer *writer, const rg_tile *tile);
+// Writes up to RG_MAX_BATCH_TILES tiles from each rank, whose numbers must rise. A rank with
+// nothing to write joins with none. Returns true if this rank may be unable to remember another
+// batch, in which case a checkpoint must be made now.
+bool rg_writer_write(rg_writer *writer, rg_tile_batch tiles);
 
 // Stores the checksums of the tiles that were written, syncs, and then marks those tiles done. With
 // `reads_back` the tiles are first read back, for an MPI-IO that may lose a failed write.

@@ -72,6 +72,9 @@ static void forecast_json(const forecast *self) {
     rg_json_text(&json, "file", self->settings->path);
     rg_json_dataset(&json, self->recipe);
     rg_json_whole(&json, "file_bytes", self->needs.file_bytes);
+    if (self->needs.free_bytes != RG_UNKNOWN_SPACE)
+        rg_json_whole(&json, "free_bytes", self->needs.free_bytes);
+    rg_json_flag(&json, "fits", self->needs.fits);
     rg_json_whole(&json, "memory_bytes_per_rank", self->needs.memory_bytes);
     rg_json_whole(&json, "ranks", self->ranks);
     rg_json_list(&json, "shares");
@@ -94,7 +97,15 @@ static void forecast_text(const forecast *self) {
                     self->ranks, rg_plural(self->ranks));
     rg_report_size(self->recipe);
     rg_report_line("disk", "%s", rg_size_words((double)self->needs.file_bytes).text);
-    rg_report_line("memory", "about %s per rank, with %s",
+    if (!self->needs.fits)
+        rg_report_line("space", "the file does not fit: %s", self->needs.why_not);
+    else if (self->needs.free_bytes == RG_UNKNOWN_SPACE)
+        rg_report_line("space",
+                       "unknown: the folder does not exist, or does not report its free space");
+    else
+        rg_report_line("space", "the file fits: %s is free",
+                       rg_size_words((double)self->needs.free_bytes).text);
+    rg_report_line("memory", "up to about %s per rank, with %s",
                    rg_size_words((double)self->needs.memory_bytes).text,
                    self->needs.is_on_gpu ? "a GPU" : "CPU threads");
     for (uint64_t rank = 0; rank < self->ranks; rank++) {

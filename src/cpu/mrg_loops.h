@@ -1,11 +1,4 @@
-// MRG32k3a in doubles. Part of isa_kernels.c.
-//
-// Vector units multiply and reduce doubles more quickly than 64-bit integers, and a double holds
-// any integer up to 2^53 exactly. Each word of the state is kept centred, as word - (m - 1) / 2, so
-// it is below 2^31 in size, and a step's two products add up to about 2^52 at most. The remainder
-// is then x - m round(x / m), which is centred again and needs no correction. Adding and
-// subtracting 1.5 * 2^52 does the rounding. Nothing else rounds, so the draws equal those of the
-// integer form.
+// MRG32k3a in centred doubles, which maths/mrg32k3a.h explains. Part of isa_kernels.c.
 //
 // A jump's multipliers are as large as the words, so there each word is first split into a multiple
 // of 2^16 and a remainder, each with its own reduced multiplier.
@@ -17,27 +10,13 @@
 
 enum { VECTORS_PER_WORDS = RG_WORD_LANES / RG_F64_LANES };
 
-// Returns the residue of x that is nearest 0, for |x| <= 2^52.08. This is exact because x / m is at
-// least 1 / 2m from a tie, and for both moduli the rounding of 1 / m moves it by less than that.
-RG_INLINE rg_f64 residue(rg_f64 x, double modulus) {
-    const rg_f64 rounder = rg_f64_of(0x1.8p52);
-    const rg_f64 quotient = rg_sub(rg_fma(x, rg_f64_of(1 / modulus), rounder), rounder);
-    return rg_fma(quotient, rg_f64_of(-modulus), x);
-}
-
-// Steps both components in the lanes from `at` on, and replaces their oldest words. Centring adds
-// (sum of multipliers - 1) * (m - 1) / 2 to a recurrence, and each constant is that amount modulo
-// m.
+// Steps both components in the lanes from `at` on, and replaces their oldest words.
 RG_INLINE void step(rg_mrg_words *oldest, const rg_mrg_words *middle, const rg_mrg_words *newest,
                     size_t at) {
-    const rg_f64 first = rg_fma(load_doubles(&oldest->of[0][at]), rg_f64_of(-RG_MRG_A13),
-                                rg_f64_of((RG_MRG_M1 - (RG_MRG_A12 - RG_MRG_A13 - 1.0)) / 2));
-    const rg_f64 second = rg_fma(load_doubles(&oldest->of[1][at]), rg_f64_of(-RG_MRG_A23),
-                                 rg_f64_of((RG_MRG_A23 - RG_MRG_A21 + 1.0) / 2));
-    const rg_f64 q =
-        residue(rg_fma(load_doubles(&newest->of[1][at]), rg_f64_of(RG_MRG_A21), second), RG_MRG_M2);
-    const rg_f64 p =
-        residue(rg_fma(load_doubles(&middle->of[0][at]), rg_f64_of(RG_MRG_A12), first), RG_MRG_M1);
+    const rg_f64 q = rg_mrg_next_centred_second(load_doubles(&oldest->of[1][at]),
+                                                load_doubles(&newest->of[1][at]));
+    const rg_f64 p = rg_mrg_next_centred_first(load_doubles(&oldest->of[0][at]),
+                                               load_doubles(&middle->of[0][at]));
     store_doubles(&oldest->of[1][at], q);
     store_doubles(&oldest->of[0][at], p);
 }
@@ -45,13 +24,12 @@ RG_INLINE void step(rg_mrg_words *oldest, const rg_mrg_words *middle, const rg_m
 // A draw is the difference of the two components' words. These two functions return one vector of
 // draws, for the lanes from `at` on.
 
-// Adding 2^52 to a word that is no longer centred leaves that word in the low half of the double.
 RG_INLINE rg_u32 draws_as_words(const rg_mrg_words *words, size_t at) {
     rg_f64 p[VECTORS_PER_WORDS];
     rg_f64 q[VECTORS_PER_WORDS];
     for (size_t v = 0; v < VECTORS_PER_WORDS; v++, at += RG_F64_LANES) {
-        p[v] = rg_add(load_doubles(&words->of[0][at]), rg_f64_of(0x1p52 + (RG_MRG_M1 - 1.0) / 2));
-        q[v] = rg_add(load_doubles(&words->of[1][at]), rg_f64_of(0x1p52 + (RG_MRG_M2 - 1.0) / 2));
+        p[v] = rg_mrg_uncentred(load_doubles(&words->of[0][at]), RG_MRG_M1);
+        q[v] = rg_mrg_uncentred(load_doubles(&words->of[1][at]), RG_MRG_M2);
     }
     const rg_u32 a = low_words(p);
     const rg_u32 b = low_words(q);
@@ -161,7 +139,7 @@ RG_INLINE void skip_component(const rg_mrg_group *from, const rg_mrg_combination
 #pragma GCC unroll 6
         for (size_t k = 0; k < 6; k++)
             store_doubles(&to->words[k / 2].of[component][lane + k % 2 * RG_F64_LANES],
-                          residue(sums[k / 2][k % 2], modulus));
+                          rg_mrg_residue(sums[k / 2][k % 2], modulus));
     }
 }
 
@@ -193,7 +171,7 @@ RG_INLINE void leap_component(rg_mrg_split_words ring[3], const size_t order[3],
         }
 #pragma GCC unroll 4
         for (size_t v = 0, at = lane; v < 4; v++, at += RG_F64_LANES) {
-            const rg_f64 word = residue(sums[v], modulus);
+            const rg_f64 word = rg_mrg_residue(sums[v], modulus);
             store_doubles(&oldest->high.of[component][at], high_part(word));
             store_doubles(&oldest->low.of[component][at], rg_sub(word, high_part(word)));
         }

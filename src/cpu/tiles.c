@@ -1,7 +1,5 @@
 #include "cpu/tiles.h"
 
-#include <stdio.h>
-
 #include "base/threads.h"
 
 // A worker may hold two tiles and a cursor. All workers together must stay well under 256 MiB.
@@ -25,9 +23,8 @@ size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles) {
 }
 
 // Takes the next run of tiles for a worker. The run is empty when none are left.
-static rg_run claim(shared_loop *shared, uint64_t *position) {
+static rg_run claim(shared_loop *shared) {
     pthread_mutex_lock(&shared->mutex);
-    *position = shared->loop->tiles->total - shared->unclaimed.left;
     const rg_run tiles = shared->unclaimed.left > 0
                              ? rg_run_walk_next_run(&shared->unclaimed, shared->at_once)
                              : (rg_run){0, 0};
@@ -35,13 +32,11 @@ static rg_run claim(shared_loop *shared, uint64_t *position) {
     return tiles;
 }
 
-// A worker that has claimed tiles always makes the first, even if it is asked to stop. So when
-// tiles are claimed one at a time, those that are made leave no gap in a stream.
 static randgrid_status take_turns(shared_loop *shared, rg_tile_turn turn) {
-    for (rg_run mine = {0, 0}; !shared->failed; mine.first++, mine.count--, turn.position++) {
+    for (rg_run mine = {0, 0}; !shared->failed; mine.first++, mine.count--) {
         RG_TRY(rg_check_stop());
         if (mine.count == 0)
-            mine = claim(shared, &turn.position);
+            mine = claim(shared);
         if (mine.count == 0)
             break;
         turn.tile = mine.first;
@@ -73,140 +68,134 @@ randgrid_status rg_cpu_each_tile(const rg_cpu_tile_loop *loop) {
     return rg_parallel(loop->workers, loop->workers, work, &shared);
 }
 
-// Worker threads make tiles in the background, and put them in a ring of slots, two for each
-// worker. Each tile gets a ticket, which is its place in the stream. Ticket k goes to slot k modulo
-// the number of slots.
+// A stream has two buffers. While the caller uses the batch in one, a background thread and its
+// helpers fill the other. A batch has about one tile for each worker, unless the caller takes more
+// at a time. The rest of a buffer is then never touched, and takes no memory.
 
 typedef struct {
-    rg_tile tile;
-    randgrid_status status;
-    char message[256];
-    bool is_ready;
-} slot;
+    rg_cursor cursor;
+    rg_run_walk own_tiles; // Only with slow jumps does a worker have its own part of the list.
+    rg_run places;         // of its tiles, in the batch that is being made
+} stream_worker;
 
 typedef struct {
     rg_tile_stream stream;
+    const rg_plan *plan;
     rg_stream_settings settings;
-    rg_cpu_tile_loop loop;
+    rg_run_walk unstarted;
+    size_t capacity; // of a batch, in tiles
+    char *values[2];
+    rg_tile_batch batches[2];
+    size_t making; // which of those is being made
     rg_thread thread;
     bool has_thread;
-    char *values;
-    size_t slot_count, slot_bytes;
-    uint64_t taken; // how many tiles the caller has taken
-
-    pthread_mutex_t mutex; // guards the members below
-    pthread_cond_t made, freed;
-    // How many tickets have been given to workers, and how many slots the caller has finished with.
-    uint64_t issued, released;
-    bool closing, ended;
-    slot slots[];
+    size_t worker_count;
+    stream_worker workers[];
 } cpu_stream;
 
-// Gives a tile its ticket, and waits until its slot is free. Returns false if the stream is closed
-// first.
-static bool wait_for_slot(cpu_stream *self, const rg_tile_turn *turn, uint64_t *ticket) {
-    pthread_mutex_lock(&self->mutex);
-    *ticket = self->loop.plan->generator->has_slow_jumps ? self->issued++ : turn->position;
-    while (*ticket >= self->released + self->slot_count && !self->closing)
-        pthread_cond_wait(&self->freed, &self->mutex);
-    const bool is_open = !self->closing;
-    pthread_mutex_unlock(&self->mutex);
-    return is_open;
+size_t rg_cpu_batch_tiles(const rg_plan *plan, size_t threads, uint64_t tiles) {
+    return rg_max_u64(rg_cpu_workers(plan, threads, tiles),
+                      rg_tiles_that_fit(&plan->layout, RG_BATCH_BYTES, tiles));
 }
 
-static void announce(cpu_stream *self, bool *flag) {
-    pthread_mutex_lock(&self->mutex);
-    *flag = true;
-    pthread_mutex_unlock(&self->mutex);
-    pthread_cond_signal(&self->made);
-}
-
-static randgrid_status make_tile(void *context, const rg_tile_turn *turn) {
+static randgrid_status make_own_tiles(void *context, size_t number) {
     cpu_stream *self = context;
-    const rg_layout *layout = &self->loop.plan->layout;
-    uint64_t ticket;
-    if (!wait_for_slot(self, turn, &ticket))
-        return RG_FAIL(RG_STOPPED, "stopped");
-    slot *mine = &self->slots[ticket % self->slot_count];
-    char *values = self->values + ticket % self->slot_count * self->slot_bytes;
-    const rg_run range = rg_values_of_tile(layout, turn->tile);
-    const randgrid_status status = rg_cursor_fill(turn->cursor, range, values);
-    if (status != RANDGRID_OK) {
-        mine->status = status;
-        snprintf(mine->message, sizeof mine->message, "%s", rg_error_message());
-        announce(self, &mine->is_ready);
-        return status;
+    stream_worker *worker = &self->workers[number];
+    const rg_layout *layout = &self->plan->layout;
+    for (size_t k = worker->places.first; k < rg_run_end(worker->places); k++) {
+        rg_tile *tile = &self->batches[self->making].tiles[k];
+        char *values = self->values[self->making] + k * rg_tile_bytes(layout);
+        RG_TRY(rg_cursor_fill(&worker->cursor, tile->range, values));
+        tile->checksum = self->settings.checksum(values, tile->range.count * layout->value_bytes);
     }
-    mine->tile =
-        (rg_tile){.number = turn->tile,
-                  .checksum = self->settings.checksum(values, range.count * layout->value_bytes),
-                  .range = range,
-                  .values = values};
-    announce(self, &mine->is_ready);
     return RANDGRID_OK;
 }
 
-static randgrid_status run_loop(void *context, size_t unused) {
+static randgrid_status make_batch(void *context, size_t unused) {
     (void)unused;
-    cpu_stream *self = context;
-    const randgrid_status status = rg_cpu_each_tile(&self->loop);
-    announce(self, &self->ended);
-    return status;
+    const cpu_stream *self = context;
+    return rg_parallel(self->worker_count, self->worker_count, make_own_tiles, context);
 }
 
-static randgrid_status next(rg_tile_stream *stream, rg_tile *tile) {
-    cpu_stream *self = (cpu_stream *)stream;
-    slot *wanted = &self->slots[self->taken % self->slot_count];
-    pthread_mutex_lock(&self->mutex);
-    self->released = self->taken++;
-    pthread_cond_broadcast(&self->freed);
-    while (!wanted->is_ready && !self->ended)
-        pthread_cond_wait(&self->made, &self->mutex);
-    const bool is_ready = wanted->is_ready;
-    wanted->is_ready = false;
-    pthread_mutex_unlock(&self->mutex);
-    if (!is_ready) {
-        self->has_thread = false;
-        return rg_thread_join(&self->thread);
+// Shares the next tiles among the workers, and starts making them. It does nothing if none are
+// left.
+static randgrid_status start_batch(cpu_stream *self, size_t at_once) {
+    const bool has_own_tiles = self->plan->generator->has_slow_jumps && self->worker_count > 1;
+    const size_t wanted = rg_min_u64(self->capacity, rg_round_up(self->worker_count, at_once));
+    const size_t count = has_own_tiles
+                             ? rg_max_u64(1, wanted / self->worker_count) * self->worker_count
+                             : rg_aligned_batch(self->unstarted, wanted, at_once);
+    rg_tile_batch *batch = &self->batches[self->making];
+    batch->count = 0;
+    for (size_t k = 0; k < self->worker_count; k++) {
+        stream_worker *worker = &self->workers[k];
+        rg_run_walk *walk = has_own_tiles ? &worker->own_tiles : &self->unstarted;
+        worker->places = (rg_run){
+            batch->count, rg_min_u64(walk->left, rg_even_part(count, k, self->worker_count).count)};
+        while (batch->count < rg_run_end(worker->places))
+            rg_batch_add(batch, &self->plan->layout,
+                         rg_run_walk_next_run(walk, rg_run_end(worker->places) - batch->count),
+                         self->values[self->making]);
     }
-    if (wanted->status != RANDGRID_OK)
-        return RG_FAIL(wanted->status, "%s", wanted->message);
-    *tile = wanted->tile;
+    if (batch->count == 0)
+        return RANDGRID_OK;
+    RG_TRY(rg_thread_start(&self->thread, make_batch, self, 0));
+    self->has_thread = true;
     return RANDGRID_OK;
+}
+
+static randgrid_status next(rg_tile_stream *stream, size_t at_once, rg_tile_batch *batch) {
+    cpu_stream *self = (cpu_stream *)stream;
+    RG_TRY(rg_check_stop());
+    if (!self->has_thread) // the first call
+        RG_TRY(start_batch(self, at_once));
+    self->has_thread = false;
+    RG_TRY(rg_thread_join(&self->thread));
+    *batch = self->batches[self->making];
+    self->making = 1 - self->making;
+    return start_batch(self, at_once);
 }
 
 static void close_stream(rg_tile_stream *stream) {
     cpu_stream *self = (cpu_stream *)stream;
-    announce(self, &self->closing);
-    pthread_cond_broadcast(&self->freed);
     if (self->has_thread)
         // rg_thread_join() is not used, since it would replace this thread's error message.
         pthread_join(self->thread.id, NULL);
-    free(self->values);
+    for (size_t k = 0; k < self->worker_count; k++)
+        rg_cursor_close(&self->workers[k].cursor);
+    for (size_t k = 0; k < 2; k++) {
+        free(self->values[k]);
+        free(self->batches[k].tiles);
+    }
     free(self);
 }
 
 randgrid_status rg_cpu_stream_open(const rg_plan *plan, const rg_kernels *kernels,
                                    const rg_stream_settings *settings, rg_tile_stream **stream) {
-    const size_t workers = rg_cpu_workers(plan, settings->threads, settings->tiles->total);
-    cpu_stream *self = calloc(1, sizeof *self + 2 * workers * sizeof(slot));
+    const rg_run_list *tiles = settings->tiles;
+    const size_t workers = rg_cpu_workers(plan, settings->threads, tiles->total);
+    cpu_stream *self = malloc(sizeof *self + workers * sizeof(stream_worker));
     if (!self)
         return RG_NO_MEMORY();
     *self = (cpu_stream){.stream = {next, close_stream},
+                         .plan = plan,
                          .settings = *settings,
-                         .loop = {plan, kernels, settings->tiles, workers, make_tile, self},
-                         .slot_count = 2 * workers,
-                         .slot_bytes = rg_round_up(rg_tile_bytes(&plan->layout), 4096),
-                         .mutex = PTHREAD_MUTEX_INITIALIZER,
-                         .made = PTHREAD_COND_INITIALIZER,
-                         .freed = PTHREAD_COND_INITIALIZER};
-    self->values = aligned_alloc(4096, self->slot_count * self->slot_bytes);
-    const randgrid_status status =
-        self->values ? rg_thread_start(&self->thread, run_loop, self, 0) : RG_NO_MEMORY();
-    self->has_thread = status == RANDGRID_OK;
-    if (self->has_thread)
-        *stream = &self->stream;
-    else
-        close_stream(&self->stream);
-    return status;
+                         .unstarted = rg_run_list_walk(tiles, (rg_run){0, tiles->total}),
+                         .capacity = rg_cpu_batch_tiles(plan, settings->threads, tiles->total),
+                         .worker_count = workers};
+    for (size_t k = 0; k < workers; k++)
+        self->workers[k] = (stream_worker){
+            .cursor = rg_cursor_of(plan, kernels),
+            .own_tiles = rg_run_list_walk(tiles, rg_even_part(tiles->total, k, workers))};
+    for (size_t k = 0; k < 2; k++) {
+        self->values[k] =
+            aligned_alloc(4096, rg_round_up(self->capacity * rg_tile_bytes(&plan->layout), 4096));
+        self->batches[k].tiles = calloc(self->capacity, sizeof(rg_tile));
+        if (!self->values[k] || !self->batches[k].tiles) {
+            close_stream(&self->stream);
+            return RG_NO_MEMORY();
+        }
+    }
+    *stream = &self->stream;
+    return RANDGRID_OK;
 }

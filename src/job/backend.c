@@ -1,10 +1,12 @@
 #include "job/backend.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/strings.h"
+#include "base/system.h"
 #include "cpu/tiles.h"
 #include "io/checksum.h"
 #include "mpi/binding.h"
@@ -55,11 +57,50 @@ static size_t fair_threads(const rg_team *team) {
     return limit > 0 ? rg_min_u64(cores, (uint64_t)limit) : cores;
 }
 
-randgrid_status rg_backend_choose(const rg_job *job, rg_backend *backend) {
+static bool is_left_open(const rg_job *job) {
+    return job->backend == RG_BACKEND_AUTO && job->device == RG_ANY_DEVICE;
+}
+
+// The first piece is not counted, since it includes setting the generator up.
+double rg_cpu_seconds_for(const rg_job *job, const rg_plan *plan) {
+    enum { PIECES = 4, PIECE_VALUES = 1 << 14 };
+    const uint64_t values = rg_value_count(&plan->layout);
+    const rg_kernels *kernels;
+    // Any recipe makes one tile in far less time than a GPU takes to start.
+    if (!is_left_open(job) || values <= RG_TILE_VALUES ||
+        rg_kernels_choose(&kernels) != RANDGRID_OK)
+        return 0;
+    double *buffer = malloc(PIECE_VALUES * sizeof *buffer);
+    rg_cursor cursor = rg_cursor_of(plan, kernels);
+    double quickest = INFINITY;
+    for (uint64_t piece = 0; buffer && piece < PIECES; piece++) {
+        const double started = rg_now();
+        if (rg_cursor_fill(&cursor, (rg_run){piece * PIECE_VALUES, PIECE_VALUES}, buffer) !=
+            RANDGRID_OK)
+            break;
+        (void)rg_checksum(buffer, PIECE_VALUES * plan->layout.value_bytes);
+        if (piece > 0)
+            quickest = fmin(quickest, rg_now() - started);
+    }
+    rg_cursor_close(&cursor);
+    free(buffer);
+    return quickest / PIECE_VALUES * (double)values;
+}
+
+static double gpu_start_seconds(void) {
+    const char *text = getenv("RANDGRID_GPU_START_SECONDS");
+    return text && *text ? strtod(text, NULL) : 1;
+}
+
+randgrid_status rg_backend_choose(const rg_job *job, double cpu_seconds, rg_backend *backend) {
     _Static_assert(sizeof backend->gpu.uuid == RG_UUID_BYTES, "both hold a UUID");
     const rg_team *team = job->team;
     const size_t threads = fair_threads(team);
-    RG_TRY(rg_team_agree(team, choose(job, threads, job->backend == RG_BACKEND_AUTO, backend)));
+    const double own_seconds =
+        cpu_seconds / team->size / (double)(job->threads ? job->threads : threads);
+    const bool is_long = rg_team_largest(team, own_seconds >= gpu_start_seconds());
+    RG_TRY(rg_team_agree(team, choose(job, threads, is_left_open(job) && is_long, backend)));
+    backend->is_too_short_for_gpu = is_left_open(job) && !is_long;
     uint64_t sharing = rg_shares_gpu(team, backend->gpu.uuid);
     rg_team_sum(team, &sharing, 1);
     if (sharing > 0)
@@ -79,16 +120,19 @@ randgrid_status rg_backend_status(const rg_backend *backend, randgrid_status sta
 }
 
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
-                                  const rg_run_list *tiles, rg_tile_stream **stream) {
-    const rg_stream_settings settings = {tiles, backend->threads, rg_checksum};
+                                  const rg_run_list *tiles, bool needs_values,
+                                  rg_tile_stream **stream) {
+    const rg_stream_settings settings = {tiles, backend->threads, needs_values, rg_checksum,
+                                         rg_secret_of_checksums()};
     return rg_backend_status(
         backend, backend->is_gpu ? rg_gpu_stream_open(plan, &settings, stream)
                                  : rg_cpu_stream_open(plan, backend->kernels, &settings, stream));
 }
 
 size_t rg_backend_buffered_tiles(const rg_backend *backend, const rg_plan *plan, uint64_t tiles) {
-    return 2 * (backend->is_gpu ? rg_gpu_batch_tiles(&plan->layout, tiles)
-                                : rg_cpu_workers(plan, backend->threads, tiles));
+    const size_t batch = backend->is_gpu ? rg_tiles_that_fit(&plan->layout, RG_BATCH_BYTES, tiles)
+                                         : rg_cpu_batch_tiles(plan, backend->threads, tiles);
+    return rg_min_u64(tiles, 2 * batch);
 }
 
 rg_rank_backend rg_rank_backend_of(const rg_team *team, const rg_backend *backend) {
@@ -145,14 +189,17 @@ void rg_summarize_backends(const rg_job *job, const rg_backend *backend, const r
         if (entry->why_no_gpu[0])
             why_no_gpu = entry->why_no_gpu;
     }
-    if (job->backend == RG_BACKEND_AUTO)
+    if (backend->is_too_short_for_gpu)
+        rg_job_note(job, RG_NOTE, "using %s; the job is too short to be worth starting a GPU",
+                    backends->text);
+    else if (job->backend == RG_BACKEND_AUTO)
         rg_job_note(job, RG_NOTE, "using %s%s%s", backends->text, *why_no_gpu ? "; no GPU: " : "",
                     why_no_gpu);
 }
 
 randgrid_status rg_job_devices(const rg_job *job, rg_take_items *take, void *context) {
     rg_backend backend;
-    RG_TRY(rg_backend_choose(job, &backend));
+    RG_TRY(rg_backend_choose(job, INFINITY, &backend));
     const rg_rank_backend mine = rg_rank_backend_of(job->team, &backend);
     rg_team_gather(job->team, &mine, 1, sizeof mine, take, context);
     return RANDGRID_OK;

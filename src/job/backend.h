@@ -10,20 +10,28 @@ typedef struct {
     rg_gpu gpu;
     const rg_kernels *kernels;
     size_t threads;
-    char why_no_gpu[256]; // Set if `auto` fell back to the CPU.
+    char why_no_gpu[256];      // Set if `auto` fell back to the CPU.
+    bool is_too_short_for_gpu; // Set if `auto` did not look for a GPU.
 } rg_backend;
 
 // Chooses the back end of a process that works alone.
 randgrid_status rg_backend_choose_alone(const rg_job *job, rg_backend *backend);
 
-// Collective. Chooses each rank's back end, and warns if ranks share a GPU.
-randgrid_status rg_backend_choose(const rg_job *job, rg_backend *backend);
+// Estimates how long one core would take to make and hash a plan's dataset, by timing a little of
+// it. It returns 0 at once if the job's back end is not left to `auto`.
+double rg_cpu_seconds_for(const rg_job *job, const rg_plan *plan);
+
+// Collective. Chooses each rank's back end, and warns if ranks share a GPU. `cpu_seconds` is the
+// whole job's work for one core. If the ranks' threads would finish that before a GPU had started,
+// `auto` makes no CUDA call at all.
+randgrid_status rg_backend_choose(const rg_job *job, double cpu_seconds, rg_backend *backend);
 
 // Opens a stream that generates the tiles and their checksums. The list must not be empty.
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
-                                  const rg_run_list *tiles, rg_tile_stream **stream);
+                                  const rg_run_list *tiles, bool needs_values,
+                                  rg_tile_stream **stream);
 
-// Returns how many tiles such a stream holds in memory at once.
+// Returns the most tiles whose values such a stream holds in the host's memory at once.
 size_t rg_backend_buffered_tiles(const rg_backend *backend, const rg_plan *plan, uint64_t tiles);
 
 // Passes on the status of a call to the back end. If a GPU has failed, the message gets its name.

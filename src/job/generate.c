@@ -103,6 +103,9 @@ static randgrid_status open_and_share_tiles(generation *self, part *each) {
         return RG_FAILURE("'%s' was replaced while it was being opened", partial);
     if (self->output.state != RG_OUTPUT_RESUMED)
         return rg_team_agree(team, rg_run_list_add(&each->to_make, first_share(self, each)));
+    // A partial file is marked complete just before it is renamed. It still counts as unfinished,
+    // or the marks of a check that takes several runs would be read as damage.
+    each->dataset.header.about.complete = false;
     uint64_t missing = 0;
     uint64_t unchecked = 0;
     RG_TRY(rg_share_marked_tiles(&each->dataset, team, RG_TILE_MISSING, &each->to_make, &missing));
@@ -197,11 +200,14 @@ static randgrid_status find_digest(generation *self, part *each) {
 
 static randgrid_status generate(generation *self) {
     rg_generate_result *result = self->result;
-    RG_TRY(rg_backend_choose(self->job, &self->backend));
     RG_TRY(claim_name(self));
     RG_TRY(for_each_part(self, make_plan));
-    rg_summarize_backends(self->job, &self->backend, &self->parts[0].plan, &result->backends);
     result->was_complete = self->output.state == RG_OUTPUT_COMPLETE;
+    double cpu_seconds = 0;
+    for (size_t k = 0; k < self->part_count && !result->was_complete; k++)
+        cpu_seconds += rg_cpu_seconds_for(self->job, &self->parts[k].plan);
+    RG_TRY(rg_backend_choose(self->job, cpu_seconds, &self->backend));
+    rg_summarize_backends(self->job, &self->backend, &self->parts[0].plan, &result->backends);
     if (result->was_complete)
         return for_each_part(self, accept_as_complete);
     RG_TRY(for_each_part(self, check_gpu));
@@ -283,22 +289,46 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
     return status;
 }
 
+static randgrid_status make_plan_for(const rg_job *job, const rg_generate_settings *settings,
+                                     rg_named_recipe *dataset, uint64_t ranks, rg_plan *plan) {
+    if (settings->sets_from_ranks)
+        RG_TRY(rg_take_sets_from_ranks(&dataset->recipe, ranks));
+    return rg_team_agree(job->team, rg_plan_of_resolved(&dataset->recipe, plan));
+}
+
+static void compare_with_free_space(const rg_job *job, const rg_path *partial,
+                                    rg_job_needs *needs) {
+    if (!rg_leads(job->team))
+        return;
+    needs->free_bytes = rg_free_bytes(partial->text);
+    needs->fits = rg_space_check(partial->text, needs->file_bytes) == RANDGRID_OK;
+    if (!needs->fits)
+        snprintf(needs->why_not, sizeof needs->why_not, "%s", rg_error_message());
+}
+
 // Every dataset's tables are held for the whole job, but only one dataset's tiles at a time.
 randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *settings,
                                 rg_named_recipes datasets, uint64_t ranks, rg_job_needs *needs) {
     rg_path partial;
     rg_backend backend;
     RG_TRY(rg_team_agree(job->team, check_settings(settings, &partial)));
-    RG_TRY(rg_backend_choose(job, &backend));
-    *needs = (rg_job_needs){rg_file_bytes_needed(datasets), BASE_MEMORY, backend.is_gpu};
+    double cpu_seconds = 0;
+    RG_EACH_NAMED_RECIPE (dataset, datasets) {
+        RG_PLAN(plan);
+        advise_on_resolution(job, &dataset->recipe);
+        RG_TRY(make_plan_for(job, settings, dataset, ranks, &plan));
+        cpu_seconds += rg_cpu_seconds_for(job, &plan);
+    }
+    RG_TRY(rg_backend_choose(job, cpu_seconds * job->team->size / (double)ranks, &backend));
+    *needs = (rg_job_needs){.file_bytes = rg_file_bytes_needed(datasets),
+                            .memory_bytes = BASE_MEMORY,
+                            .is_on_gpu = backend.is_gpu};
+    compare_with_free_space(job, &partial, needs);
     uint64_t buffer_bytes = 0;
     RG_EACH_NAMED_RECIPE (dataset, datasets) {
         RG_PLAN(plan);
         rg_backend_summary backends;
-        advise_on_resolution(job, &dataset->recipe);
-        if (settings->sets_from_ranks)
-            RG_TRY(rg_take_sets_from_ranks(&dataset->recipe, ranks));
-        RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(&dataset->recipe, &plan)));
+        RG_TRY(make_plan_for(job, settings, dataset, ranks, &plan));
         if (dataset == datasets.items)
             rg_summarize_backends(job, &backend, &plan, &backends);
         const uint64_t tiles =

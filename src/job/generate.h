@@ -31,8 +31,13 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
 
 typedef struct {
     uint64_t file_bytes;
-    uint64_t memory_bytes; // for one rank
+    uint64_t memory_bytes; // the most for one rank
     bool is_on_gpu;
+
+    // These are set only on the leader. A partial file's space counts towards the job's.
+    uint64_t free_bytes; // RG_UNKNOWN_SPACE if the file system does not say
+    bool fits;
+    char why_not[RG_ERROR_BYTES];
 } rg_job_needs;
 
 // Estimates what the same job would need on `ranks` ranks. It touches no file.

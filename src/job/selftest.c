@@ -1,6 +1,7 @@
 #include "job/selftest.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -37,7 +38,7 @@ static rg_selftest_result test_backend(const rg_team *team, const rg_backend *ba
 randgrid_status rg_job_selftest(const rg_job *job, rg_take_items *take, void *context) {
     const rg_team *team = job->team;
     rg_backend chosen;
-    RG_TRY(rg_backend_choose(job, &chosen));
+    RG_TRY(rg_backend_choose(job, INFINITY, &chosen));
     if (chosen.why_no_gpu[0])
         rg_job_note(job, RG_NOTE, "rank 0 has no GPU to test: %s", chosen.why_no_gpu);
     rg_selftest_result results[MAX_BACKENDS];

@@ -4,8 +4,8 @@
 // compares a piece that fits in its core's cache, and never waits for another, so the work scales
 // with the cores.
 //
-// Otherwise the calling thread takes one whole tile at a time. Generated tiles then come from a
-// stream, in which a GPU or CPU threads make the next tiles while this one is being used.
+// Otherwise the calling thread takes whole tiles. Generated tiles then come from a
+// stream, in which a GPU or CPU threads make the next tiles while these are being used.
 #include "job/tile_loop.h"
 
 #include <pthread.h>
@@ -15,8 +15,9 @@
 #include "base/system.h"
 #include "base/threads.h"
 #include "cpu/tiles.h"
+#include "job/round_size.h"
 
-enum { PIECE_BYTES = 128 << 10, PAGE_BYTES = 4096 };
+enum { PIECE_BYTES = 128 << 10, PAGE_BYTES = 4096, MAX_READERS = 16 };
 
 // A digest needs every tile's checksum in order. So that those fit in memory, the ranks share the
 // dataset in parts, with at most this many tiles for each rank in a part.
@@ -93,16 +94,22 @@ static randgrid_status run_on_workers(const rg_tile_loop *loop, const rg_run_lis
 typedef struct {
     const rg_tile_loop *loop;
     uint64_t tiles_left;
+    rg_tile_batch unused; // what is left of the latest batch
+
     rg_tile_stream *stream; // if the tiles are generated
-    rg_run_walk walk;       // if they are not
-    char *stored_piece;     // if they are compared with a stored dataset
-    size_t piece_values;
+    rg_run_walk walk;       // if they are not, and then a batch is `only_tile`
+    rg_tile only_tile;
+
+    // If generated tiles are compared with a stored dataset, each of some threads reads it a piece
+    // at a time.
+    size_t readers, piece_values;
+    char *stored_pieces;
 } tile_source;
 
 static void close_source(tile_source *source) {
     if (source->stream)
         source->stream->close(source->stream);
-    free(source->stored_piece);
+    free(source->stored_pieces);
 }
 
 static randgrid_status open_source(tile_source *source, const rg_run_list *tiles) {
@@ -115,38 +122,72 @@ static randgrid_status open_source(tile_source *source, const rg_run_list *tiles
     }
     if (loop->stored) {
         // A read through HDF5 has a large fixed cost, so there the piece is the whole tile.
-        const size_t bytes =
-            loop->stored->ref.has_tile_records ? PIECE_BYTES : rg_tile_bytes(loop->layout);
+        const bool is_plain = loop->stored->ref.has_tile_records;
+        const size_t bytes = is_plain ? PIECE_BYTES : rg_tile_bytes(loop->layout);
+        source->readers = is_plain ? rg_min_u64(MAX_READERS, loop->backend->threads) : 1;
         source->piece_values = bytes / loop->layout->value_bytes;
-        source->stored_piece = malloc(bytes);
-        if (!source->stored_piece)
+        source->stored_pieces = malloc(source->readers * bytes);
+        if (!source->stored_pieces)
             return RG_NO_MEMORY();
     }
-    return rg_backend_stream(loop->backend, loop->plan, tiles, &source->stream);
+    return rg_backend_stream(loop->backend, loop->plan, tiles, loop->needs_values || loop->stored,
+                             &source->stream);
 }
 
-static randgrid_status take_tile(tile_source *source, rg_tile *tile) {
+static randgrid_status compare_readers_tiles(void *context, size_t reader) {
+    const tile_source *source = context;
+    const size_t value_bytes = source->loop->layout->value_bytes;
+    char *buffer = source->stored_pieces + reader * source->piece_values * value_bytes;
+    for (size_t k = reader; k < source->unused.count; k += source->readers) {
+        rg_tile *tile = &source->unused.tiles[k];
+        for (uint64_t done = 0; done < tile->range.count; done += source->piece_values)
+            RG_TRY(compare(
+                source->loop,
+                rg_overlap(tile->range, (rg_run){tile->range.first + done, source->piece_values}),
+                tile->values + done * value_bytes, buffer, &tile->differs));
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status get_batch(tile_source *source, size_t at_once) {
     const rg_tile_loop *loop = source->loop;
     if (!source->stream) {
-        const uint64_t number = rg_run_walk_next_run(&source->walk, 1).first;
-        *tile = (rg_tile){.number = number, .range = rg_values_of_tile(loop->layout, number)};
-        return loop->stored ? rg_dataset_hash_tile(loop->stored, number, &tile->checksum)
+        source->unused = (rg_tile_batch){&source->only_tile, 0};
+        rg_batch_add(&source->unused, loop->layout, rg_run_walk_next_run(&source->walk, 1), NULL);
+        return loop->stored ? rg_dataset_hash_tile(loop->stored, source->only_tile.number,
+                                                   &source->only_tile.checksum)
                             : RANDGRID_OK;
     }
-    RG_TRY(rg_backend_status(loop->backend, source->stream->next(source->stream, tile)));
-    for (uint64_t done = 0; loop->stored && done < tile->range.count; done += source->piece_values)
-        RG_TRY(compare(
-            loop, rg_overlap(tile->range, (rg_run){tile->range.first + done, source->piece_values}),
-            tile->values + done * loop->layout->value_bytes, source->stored_piece, &tile->differs));
+    RG_TRY(rg_backend_status(loop->backend,
+                             source->stream->next(source->stream, at_once, &source->unused)));
+    return loop->stored
+               ? rg_parallel(source->readers, source->readers, compare_readers_tiles, source)
+               : RANDGRID_OK;
+}
+
+// Takes from 1 to `most` tiles, whose numbers rise. A run of tiles ends at a multiple of `most`, so
+// that writes cover whole stripes.
+static randgrid_status take_tiles(tile_source *source, size_t most, rg_tile_batch *taken) {
+    if (source->unused.count == 0)
+        RG_TRY(get_batch(source, most));
+    rg_tile *tiles = source->unused.tiles;
+    size_t count = 1;
+    while (count < rg_min_u64(most, source->unused.count) &&
+           tiles[count].number > tiles[count - 1].number &&
+           !(tiles[count].number == tiles->number + count && tiles[count].number % most == 0))
+        count++;
+    *taken = (rg_tile_batch){tiles, count};
+    source->unused = (rg_tile_batch){tiles + count, source->unused.count - count};
+    source->tiles_left -= count;
     return RANDGRID_OK;
 }
 
 static randgrid_status run_independently(tile_source *source) {
     const rg_tile_loop *loop = source->loop;
-    for (; source->tiles_left > 0; source->tiles_left--) {
-        rg_tile tile;
-        RG_TRY(take_tile(source, &tile));
-        RG_TRY(loop->use(loop->context, &tile));
+    while (source->tiles_left > 0) {
+        rg_tile_batch one;
+        RG_TRY(take_tiles(source, 1, &one));
+        RG_TRY(loop->use(loop->context, one.tiles));
         if (loop->progress)
             rg_progress_add_own(loop->progress, rg_tile_bytes(loop->layout));
         RG_TRY(rg_check_stop());
@@ -154,22 +195,40 @@ static randgrid_status run_independently(tile_source *source) {
     return RANDGRID_OK;
 }
 
-// After each round the ranks add up these votes, each of which is 0 or 1.
-enum { HAD_TILE, UNFINISHED, FAILED, STOPPING, CHECKPOINT_DUE, VOTES };
+// After each round the ranks add up these votes. The first is a number of tiles. The second is the
+// time that the round before took, which a rank knows only once that round's votes are in. The
+// others are each 0 or 1.
+enum {
+    TILES,
+    EARLIER_MICROSECONDS,
+    HAD_TILES,
+    UNFINISHED,
+    FAILED,
+    STOPPING,
+    CHECKPOINT_DUE,
+    VOTES
+};
+
+static randgrid_status use_tiles(const rg_tile_loop *loop, rg_tile_batch tiles) {
+    if (loop->rounds->write_together)
+        loop->rounds->write_together(loop->context, tiles);
+    for (size_t k = 0; loop->use && k < tiles.count; k++)
+        RG_TRY(loop->use(loop->context, &tiles.tiles[k]));
+    return RANDGRID_OK;
+}
 
 // Returns this rank's own status, and sets `votes` to the sums over all ranks.
-static randgrid_status run_round(tile_source *source, uint64_t votes[VOTES]) {
+static randgrid_status run_round(tile_source *source, size_t most, uint64_t votes[VOTES]) {
     const rg_tile_loop *loop = source->loop;
     const double started = rg_now();
-    rg_tile tile = {0};
-    const randgrid_status taken = source->tiles_left > 0 ? take_tile(source, &tile) : RANDGRID_OK;
+    rg_tile_batch tiles = {0};
+    const randgrid_status taken =
+        source->tiles_left > 0 ? take_tiles(source, most, &tiles) : RANDGRID_OK;
     loop->rounds->generating_seconds += rg_now() - started;
-    if (taken != RANDGRID_OK)
-        tile = (rg_tile){0};
-    source->tiles_left -= tile.range.count > 0;
-    const randgrid_status used = loop->use(loop->context, &tile);
+    const randgrid_status used = use_tiles(loop, tiles);
     const randgrid_status status = taken == RANDGRID_OK || taken == RG_STOPPED ? used : taken;
-    votes[HAD_TILE] = tile.range.count > 0;
+    votes[TILES] = tiles.count;
+    votes[HAD_TILES] = tiles.count > 0;
     votes[UNFINISHED] = source->tiles_left > 0;
     votes[FAILED] = status != RANDGRID_OK;
     votes[STOPPING] = !votes[FAILED] && rg_check_stop() == RG_STOPPED;
@@ -178,13 +237,25 @@ static randgrid_status run_round(tile_source *source, uint64_t votes[VOTES]) {
     return status;
 }
 
+// Every rank gives its sizer the same numbers, so they all choose the same size. The first round's
+// time is left out, since it includes setting the back end up.
 static randgrid_status run_in_rounds(tile_source *source) {
     const rg_tile_loop *loop = source->loop;
     rg_rounds *rounds = loop->rounds;
-    for (;;) {
-        uint64_t votes[VOTES];
-        const randgrid_status status = run_round(source, votes);
-        rounds->tiles_done += votes[HAD_TILE];
+    rg_round_sizer sizer = rg_round_sizer_of(loop->layout);
+    double earlier_tiles = 0;
+    double earlier_seconds = 0;
+    for (uint64_t round = 0;; round++) {
+        const double started = rg_now();
+        uint64_t votes[VOTES] = {[EARLIER_MICROSECONDS] = (uint64_t)(1e6 * earlier_seconds)};
+        const randgrid_status status = run_round(source, rg_next_round_tiles(&sizer), votes);
+        if (round >= 2)
+            rg_round_sizer_record(&sizer, earlier_tiles,
+                                  1e-6 * (double)votes[EARLIER_MICROSECONDS] /
+                                      loop->job->team->size);
+        earlier_tiles = (double)votes[TILES] / (double)rg_max_u64(1, votes[HAD_TILES]);
+        earlier_seconds = rg_now() - started;
+        rounds->tiles_done += votes[TILES];
         const double share_done = (double)rounds->tiles_done / (double)rg_tile_count(loop->layout);
         if (loop->progress)
             rg_progress_set(loop->progress, share_done * loop->progress->total_bytes);
@@ -224,8 +295,7 @@ typedef struct {
 static randgrid_status keep_checksum(void *context, const rg_tile *tile) {
     const checksum_keeper *keeper = context;
     const rg_tile_loop *loop = keeper->loop;
-    if (tile->range.count > 0)
-        keeper->checksums[tile->number - keeper->first_tile] = tile->checksum;
+    keeper->checksums[tile->number - keeper->first_tile] = tile->checksum;
     return loop->use ? loop->use(loop->context, tile) : RANDGRID_OK;
 }
 
@@ -265,9 +335,22 @@ randgrid_status rg_digest_all_tiles(const rg_team *team, const rg_tile_loop *loo
     return rg_team_broadcast(team, RANDGRID_OK, digest, sizeof *digest);
 }
 
+static randgrid_status check_copy(void *layout, const rg_tile *tile) {
+    if (rg_checksum(tile->values, tile->range.count * ((const rg_layout *)layout)->value_bytes) ==
+        tile->checksum)
+        return RANDGRID_OK;
+    return RG_MISMATCH("the values that it sent to the host do not have its own checksum of them");
+}
+
 randgrid_status rg_tile_checksum(const rg_backend *backend, const rg_plan *plan, uint64_t tile,
                                  uint64_t *checksum) {
-    const rg_tile_loop loop = {.layout = &plan->layout, .plan = plan, .backend = backend};
+    rg_layout layout = plan->layout;
+    const rg_tile_loop loop = {.layout = &layout,
+                               .plan = plan,
+                               .backend = backend,
+                               .needs_values = backend->is_gpu,
+                               .use = backend->is_gpu ? check_copy : NULL,
+                               .context = &layout};
     return collect_checksums(&loop, (rg_run){tile, 1}, checksum);
 }
 
@@ -278,12 +361,16 @@ randgrid_status rg_check_gpu_on_tile(const rg_backend *backend, const rg_plan *p
     const rg_backend cpu = {.kernels = backend->kernels, .threads = 1};
     uint64_t from_gpu = 0;
     uint64_t from_cpu = 0;
-    RG_TRY(rg_tile_checksum(backend, plan, tile, &from_gpu));
-    RG_TRY(rg_tile_checksum(&cpu, plan, tile, &from_cpu));
-    if (from_gpu == from_cpu)
-        return RANDGRID_OK;
+    const randgrid_status status = rg_tile_checksum(backend, plan, tile, &from_gpu);
+    if (status != RANDGRID_MISMATCH) {
+        RG_TRY(status);
+        RG_TRY(rg_tile_checksum(&cpu, plan, tile, &from_cpu));
+        if (from_gpu == from_cpu)
+            return RANDGRID_OK;
+        rg_set_error("its values differ from the CPU's");
+    }
     return rg_backend_status(
         backend,
-        RG_FAILURE("its values differ from the CPU's, so nothing was written. Run 'randgrid "
-                   "selftest', or use --backend cpu"));
+        RG_FAILURE("%s, so nothing was written. Run 'randgrid selftest', or use --backend cpu",
+                   rg_error_message()));
 }

@@ -8,11 +8,15 @@
 #include "job/backend.h"
 
 // For a job whose ranks must stay in step, as they must for collective writes. In each round every
-// rank takes one tile, and the ranks then agree on whether to go on. So a failure or a request to
-// stop on one rank ends the loop on all of them.
+// rank takes some tiles (round_size.h says how many), and the ranks then agree on whether to go on.
+// So a failure or a request to stop on one rank ends the loop on all of them.
 typedef struct {
+    // Collective, and may be NULL. It is called in each round with the rank's tiles, whose numbers
+    // rise. A rank may have none.
+    void (*write_together)(void *context, rg_tile_batch tiles);
+
     // Collective, and may be NULL. It is called after the last round, whatever ends the loop, and
-    // after any round in which some rank's `use` has set `is_checkpoint_due`.
+    // after any round in which some rank has set `is_checkpoint_due`.
     randgrid_status (*checkpoint)(void *context);
     bool is_checkpoint_due;
 
@@ -38,7 +42,7 @@ typedef struct {
     bool needs_values;
 
     // Called for each tile. The order is that of the list, unless several threads make the tiles.
-    // In a round in which the rank has no tile, it is called with an empty range.
+    // With `rounds` it may be NULL.
     randgrid_status (*use)(void *context, const rg_tile *tile);
     void *context;
 
@@ -51,12 +55,13 @@ typedef struct {
 randgrid_status rg_for_each_tile(const rg_tile_loop *loop, const rg_run_list *tiles);
 
 // Collective. Shares all of the dataset's tiles among the ranks, runs the loop over them, and gives
-// every rank the digest of their checksums. The loop must have no checkpoint, and may have no
-// `use`.
+// every rank the digest of their checksums. The loop's rounds must have no callbacks, and it may
+// have no `use`.
 randgrid_status rg_digest_all_tiles(const rg_team *team, const rg_tile_loop *loop,
                                     rg_digest *digest);
 
-// Generates one tile, and gives its checksum.
+// Generates one tile, and gives its checksum. On a GPU it also hashes the values on the host, and
+// gives RANDGRID_MISMATCH if the copy or the GPU's checksum is wrong.
 randgrid_status rg_tile_checksum(const rg_backend *backend, const rg_plan *plan, uint64_t tile,
                                  uint64_t *checksum);
 

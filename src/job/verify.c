@@ -37,7 +37,8 @@ static randgrid_status prepare_backend(verification *self) {
         return RANDGRID_OK;
     }
     rg_backend_summary backends;
-    RG_TRY(rg_backend_choose(self->job, &self->backend));
+    RG_TRY(
+        rg_backend_choose(self->job, rg_cpu_seconds_for(self->job, &self->plan), &self->backend));
     rg_summarize_backends(self->job, &self->backend, &self->plan, &backends);
     return RANDGRID_OK;
 }

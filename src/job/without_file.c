@@ -7,8 +7,8 @@ randgrid_status rg_job_digest(const rg_job *job, const randgrid_recipe *recipe, 
                               rg_backend_summary *backends) {
     RG_PLAN(plan);
     rg_backend backend;
-    RG_TRY(rg_backend_choose(job, &backend));
     RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(recipe, &plan)));
+    RG_TRY(rg_backend_choose(job, rg_cpu_seconds_for(job, &plan), &backend));
     rg_summarize_backends(job, &backend, &plan, backends);
     rg_progress progress = rg_progress_begin(job, 0, (double)rg_dataset_bytes(&plan.layout));
     const rg_tile_loop loop = {

@@ -1,7 +1,7 @@
 // This job runs inside a user's program, where collective writes are unsafe. It cannot choose
 // MPI-IO's collective component, and Open MPI's default one loses failed writes. Nor may it abort
 // the program, which is the only way out when a collective write fails on some ranks. So in each
-// round every rank writes its own tile by an independent transfer, and the ranks then agree on the
+// round every rank writes its own tiles by independent transfers, and the ranks then agree on the
 // outcome.
 #include "job/write_dataset.h"
 
@@ -114,8 +114,9 @@ static randgrid_status write_dataset(run *self, hid_t location) {
     const randgrid_recipe *recipe = self->target.recipe;
     RG_TRY(rg_user_file_open(&self->user_file, team, location, true));
     RG_TRY(rg_team_agree(team, find_place(self, location)));
-    RG_TRY(rg_backend_choose(self->job, &self->backend));
     RG_TRY(rg_team_agree(team, rg_plan_of_resolved(recipe, &self->plan)));
+    RG_TRY(
+        rg_backend_choose(self->job, rg_cpu_seconds_for(self->job, &self->plan), &self->backend));
     RG_TRY(rg_user_file_reserve(&self->user_file, rg_dataset_bytes(&self->plan.layout) +
                                                       METADATA_BYTES +
                                                       rg_count_numbers(recipe) * sizeof(double)));

@@ -14,14 +14,13 @@ typedef struct {
     double syncing_seconds;
 } writing;
 
-static randgrid_status write_tile(void *context, const rg_tile *tile) {
+static void write_round(void *context, rg_tile_batch tiles) {
     writing *self = context;
-    const bool is_full = rg_writer_write(&self->writer, tile);
-    if (tile->range.count > 0)
+    const bool is_full = rg_writer_write(&self->writer, tiles);
+    for (const rg_tile *tile = tiles.tiles; tiles.count > 0; tile++, tiles.count--)
         self->tally->written += rg_tile_term(tile->number, tile->checksum);
     self->rounds.is_checkpoint_due =
         is_full || rg_now() - self->last_checkpoint >= self->settings->checkpoint_seconds;
-    return RANDGRID_OK;
 }
 
 static randgrid_status make_checkpoint(void *context) {
@@ -46,7 +45,6 @@ static randgrid_status write_in_rounds(writing *self, const rg_run_list *mine) {
                                .plan = settings->plan,
                                .backend = settings->backend,
                                .needs_values = true,
-                               .use = write_tile,
                                .context = self,
                                .progress = &progress,
                                .rounds = &self->rounds};
@@ -69,7 +67,9 @@ randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_l
     const rg_team *team = settings->job->team;
     writing self = {.settings = settings,
                     .tally = tally,
-                    .rounds = {.checkpoint = make_checkpoint, .tiles_done = tally->tiles_done}};
+                    .rounds = {.write_together = write_round,
+                               .checkpoint = make_checkpoint,
+                               .tiles_done = tally->tiles_done}};
     if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->dataset->header))
         return write_in_rounds(&self, mine);
     RG_RUN_LIST(all);

@@ -48,17 +48,28 @@ RG_INLINE uint32_t rg_mrg_next_second(uint32_t oldest, uint32_t newest) {
     return rg_mrg_reduce((uint64_t)((uint32_t)(sum >> 32) - high) << 32 | (uint32_t)sum, RG_MRG_M2);
 }
 
-// Steps the state, and returns a draw from 1 to m1.
-RG_INLINE uint32_t rg_mrg_draw(rg_mrg_state *state) {
+// Steps only the first component, and returns its new word.
+RG_INLINE uint32_t rg_mrg_step_first(rg_mrg_state *state) {
     const uint32_t p = rg_mrg_next_first(state->first[0], state->first[1]);
-    const uint32_t q = rg_mrg_next_second(state->second[0], state->second[2]);
     state->first[0] = state->first[1];
     state->first[1] = state->first[2];
     state->first[2] = p;
+    return p;
+}
+
+// Returns the draw of the two components' new words, which is from 1 to m1.
+RG_INLINE uint32_t rg_mrg_combine(uint32_t p, uint32_t q) {
+    return p > q ? p - q : p - q + RG_MRG_M1;
+}
+
+// Steps the state, and returns a draw.
+RG_INLINE uint32_t rg_mrg_draw(rg_mrg_state *state) {
+    const uint32_t p = rg_mrg_step_first(state);
+    const uint32_t q = rg_mrg_next_second(state->second[0], state->second[2]);
     state->second[0] = state->second[1];
     state->second[1] = state->second[2];
     state->second[2] = q;
-    return p > q ? p - q : p - q + RG_MRG_M1;
+    return rg_mrg_combine(p, q);
 }
 
 RG_INLINE uint32_t rg_mrg_dot(const uint32_t c[3], uint32_t x0, uint32_t x1, uint32_t x2,
@@ -92,4 +103,40 @@ RG_INLINE rg_mrg_state rg_mrg_skip_times(rg_mrg_state state, const rg_mrg_jump *
         if (times & 1)
             state = rg_mrg_skip(state, &powers[k]);
     return state;
+}
+
+// The same recurrences in doubles, which vector units and some GPUs multiply and reduce more
+// quickly than 64-bit integers. A double holds any integer up to 2^53 exactly. Each word is kept
+// centred, as word - (m - 1) / 2, so it is below 2^31 in size, and a step's two products add up to
+// about 2^52 at most. The remainder is then x - m round(x / m), which is centred again and needs no
+// correction. Adding and subtracting 1.5 * 2^52 does the rounding. Nothing else rounds, so the
+// words equal those of the integer form.
+
+// Returns the residue of x that is nearest 0, for |x| <= 2^52.08. This is exact because x / m is at
+// least 1 / 2m from a tie, and for both moduli the rounding of 1 / m moves it by less than that.
+RG_INLINE rg_f64 rg_mrg_residue(rg_f64 x, double modulus) {
+    const rg_f64 rounder = rg_f64_of(0x1.8p52);
+    const rg_f64 quotient = rg_sub(rg_fma(x, rg_f64_of(1 / modulus), rounder), rounder);
+    return rg_fma(quotient, rg_f64_of(-modulus), x);
+}
+
+// Centring adds (sum of multipliers - 1) * (m - 1) / 2 to a recurrence. In these two functions the
+// constant is that amount modulo m.
+RG_INLINE rg_f64 rg_mrg_next_centred_first(rg_f64 oldest, rg_f64 middle) {
+    const rg_f64 constant = rg_f64_of((RG_MRG_M1 - (RG_MRG_A12 - RG_MRG_A13 - 1.0)) / 2);
+    return rg_mrg_residue(
+        rg_fma(middle, rg_f64_of(RG_MRG_A12), rg_fma(oldest, rg_f64_of(-RG_MRG_A13), constant)),
+        RG_MRG_M1);
+}
+
+RG_INLINE rg_f64 rg_mrg_next_centred_second(rg_f64 oldest, rg_f64 newest) {
+    const rg_f64 constant = rg_f64_of((RG_MRG_A23 - RG_MRG_A21 + 1.0) / 2);
+    return rg_mrg_residue(
+        rg_fma(newest, rg_f64_of(RG_MRG_A21), rg_fma(oldest, rg_f64_of(-RG_MRG_A23), constant)),
+        RG_MRG_M2);
+}
+
+// Undoes the centring. Adding 2^52 as well leaves the word in the low half of the result's bits.
+RG_INLINE rg_f64 rg_mrg_uncentred(rg_f64 word, double modulus) {
+    return rg_add(word, rg_f64_of(0x1p52 + (modulus - 1) / 2));
 }

@@ -112,7 +112,7 @@ def test_the_file_records_its_sets():
 def test_a_large_file_is_aligned_and_memory_stays_bounded():
     arguments = "generate x.h5 --seed 1 --nb 1 --nt 65536 --np 800 --threads 64 --backend cpu"
     run_in_little_memory(arguments)
-    assert report("info x.h5")["values_offset"] == 4 * 2**20
+    assert report("info x.h5")["values_offset"] == 16 * 2**20
 
 
 @pytest.mark.parametrize("count", [1, 5000, 2**20 + 1])

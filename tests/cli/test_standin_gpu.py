@@ -79,11 +79,41 @@ def test_resuming_verifying_printing_and_the_selftest():
     assert report("selftest", program=STANDIN)["results"][-1]["backend"] == "cuda"
 
 
-def test_a_gpu_that_computes_wrongly_writes_nothing_and_fails_the_selftest():
-    broken = {"STANDIN_CORRUPT": "1"}
-    result = run(f"generate x.h5 {RECIPE}", program=STANDIN, env=broken, code=1)
-    assert "differ from the CPU's" in only_message(result) and os.listdir() == []
-    assert "FAILED" in run("selftest", program=STANDIN, env=broken, code=1).stdout
+@pytest.mark.parametrize(
+    "fault, words",
+    [("STANDIN_SPOIL_TABLES", "differ from the CPU's"), ("STANDIN_SPOIL_COPY", "sent to the host")],
+)
+def test_a_gpu_that_computes_or_copies_wrongly_writes_nothing_and_fails_the_selftest(fault, words):
+    result = run(f"generate x.h5 {RECIPE}", program=STANDIN, env={fault: "1"}, code=1)
+    assert words in only_message(result) and os.listdir() == []
+    assert "FAILED" in run("selftest", program=STANDIN, env={fault: "1"}, code=1).stdout
+
+
+def test_a_copy_that_goes_wrong_after_the_sample_is_caught_even_by_a_quick_verify():
+    run(f"generate x.h5 {RECIPE}", program=STANDIN, env={"STANDIN_SPOIL_COPY": "2"})
+    assert report("verify x.h5 --quick", code=1)["bad_tile_count"] == 1
+    run("verify x.h5 --repair --threads 3", program=STANDIN)
+    assert fingerprint("x.h5") == unbroken()
+
+
+def test_a_digest_copies_no_values_from_the_gpu():
+    on_gpu = report(f"digest {RECIPE}", program=STANDIN, env={"STANDIN_SPOIL_COPY": "1"})
+    assert on_gpu["digest"] == report(f"digest {RECIPE} --backend cpu")["digest"]
+
+
+@pytest.mark.parametrize("job", [f"generate x.h5 {RECIPE}", "verify y.h5", f"digest {RECIPE}"])
+def test_auto_makes_no_cuda_call_for_a_short_job(job):
+    run(f"generate y.h5 {RECIPE} --backend cpu")
+    watched = {"RANDGRID_GPU_START_SECONDS": "", "STANDIN_FAIL_CALL": "1", "STANDIN_LOG": "call"}
+    notes = run(job, 2, program=STANDIN, env=watched).stderr
+    assert "using cpu" in notes and "too short" in notes and not os.path.exists("call")
+
+
+def test_auto_takes_the_gpu_for_a_long_job_unless_it_has_very_many_ranks():
+    job = "generate x.h5 --seed 1 --count 2^40 --dry-run"
+    usual = {"RANDGRID_GPU_START_SECONDS": ""}
+    assert "using cuda" in run(job, program=STANDIN, env=usual).stderr
+    assert "using cpu" in run(f"{job} --ranks 2^20", program=STANDIN, env=usual).stderr
 
 
 @pytest.mark.parametrize("generator", ["mrg32k3a", "mt19937"])
@@ -113,14 +143,14 @@ def test_failing_each_runtime_call_in_turn_ends_cleanly(generator, tmp_path_fact
 
 
 def test_a_gpu_lost_mid_run_is_named_and_finished_work_is_kept():
-    recipe = "--seed 1 --nb 131 --nt 512 --np 1024"  # two batches on the first of two ranks
+    recipe = "--seed 1 --nb 35 --nt 512 --np 1024"  # two batches on the first of two ranks
     job = [STANDIN, "generate", "x.h5", *shlex.split(recipe), "--quiet", "--backend"]
 
     # The first wait is for the sample, and the second for the first batch.
     words = ["mpirun", "-n", "1", *job, "cuda", ":", "-n", "1", *job, "cpu"]
     result = execute(words, code=1, env={"STANDIN_LOSE_AT_WAIT": "3"})
     assert "rank 0 " in only_message(result) and "GPU 0 (Stand-in GPU)" in only_message(result)
-    assert len(done_tiles()) == 64 + 65
+    assert [tile for tile in done_tiles() if tile < 18] == list(range(16))
     assert_resumes(recipe)
 
 

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 
 import numpy as np
 import pytest
@@ -217,6 +218,14 @@ def test_a_dry_run_plans_disjoint_complete_shares_and_gives_advice():
     assert "advice" not in result.stderr
     assert "--resolution 53" in only_message(run(f"{arguments} --resolution 32"))
     assert "rank 2 " in run(arguments, 3).stdout and os.listdir() == []
+
+
+def test_a_dry_run_compares_the_size_with_the_free_space():
+    small, vast = (f"generate x.h5 --seed 1 --count {count} --dry-run" for count in (9, 2**55))
+    assert report(small)["fits"] and not report(vast)["fits"]
+    assert report(small)["free_bytes"] == pytest.approx(shutil.disk_usage(".").free, rel=0.5)
+    assert "the file fits" in run(small).stdout and "not enough space" in run(vast, 2).stdout
+    assert "free_bytes" not in report(small.replace("x.h5", "absent/x.h5"))
 
 
 def test_quiet_is_quiet():

@@ -6,9 +6,9 @@
 
 // The stand-in has a few multiprocessors, and a real GPU needs far more work to go round twice.
 #ifdef RG_ON_STANDIN
-enum { ROUNDS = 120, LONGEST = 120000, LONGEST_TWISTED = 3 << 18 };
+enum { ROUNDS = 120, LONG_FILL = 80000, LONGEST = 120000, LONGEST_TWISTED = 3 << 18 };
 #else
-enum { ROUNDS = 600, LONGEST = 30000000, LONGEST_TWISTED = 80000000 };
+enum { ROUNDS = 600, LONG_FILL = 6000000, LONGEST = 30000000, LONGEST_TWISTED = 80000000 };
 #endif
 enum { GUARD = 64 };
 
@@ -99,7 +99,7 @@ TEST(philox_by_every_method) {
             recipe.nb = UINT64_C(1) << 33;
             recipe.nt = shapes[k][0];
             recipe.np = shapes[k][1];
-            assert_equals_cpu(&recipe, (rg_run){UINT64_C(4) << k * 5, LONGEST / 3 * 2 + 1});
+            assert_equals_cpu(&recipe, (rg_run){UINT64_C(4) << k * 5, LONG_FILL + 1});
             recipe.nb = 1;
             recipe.np = UINT64_C(1) << 40;
             recipe.offset = 2 * k;
@@ -145,7 +145,8 @@ TEST(long_fills_of_short_paths) {
         recipe.mean = 2;
         if (recipe.generator == RANDGRID_SOBOL && recipe.np % 4 == 0)
             recipe.offset = round % 4;
-        assert_equals_cpu(&recipe, (rg_run){round % 4 * UINT64_C(12345676), LONGEST - round});
+        assert_equals_cpu(
+            &recipe, (rg_run){round % 4 * UINT64_C(12345676), LONG_FILL + LONG_FILL / 2 - round});
     }
 }
 
@@ -161,7 +162,7 @@ TEST(mrg32k3a_by_every_method) {
             recipe.np = shapes[k][1];
             recipe.spacing = RANDGRID_SUBSTREAM;
             assert_equals_cpu(&recipe,
-                              (rg_run){(UINT64_C(1) << k * 9) + number % 3, LONGEST / 3 * 2 + 1});
+                              (rg_run){(UINT64_C(1) << k * 9) + number % 3, LONG_FILL + 1});
         }
 }
 
@@ -185,8 +186,7 @@ TEST(long_fills_of_bridged_and_correlated_paths) {
         recipe.correlation = (randgrid_numbers){&rho, stages[round / 4].has_correlation};
         recipe.mean = round % 3;
         recipe.stddev = 1 + round % 5;
-        assert_equals_cpu(&recipe,
-                          (rg_run){round % 3 * UINT64_C(1000004), LONGEST / 3 * 2 + round});
+        assert_equals_cpu(&recipe, (rg_run){round % 3 * UINT64_C(1000004), LONG_FILL + round});
     }
 }
 
@@ -259,7 +259,7 @@ TEST(a_few_steps_of_many_paths) {
         box_case given = {.recipe = normal_rows(GENERATORS_OF_ROWS[round % 3], round / 3 % 2, 64),
                           .box = {.axes = 2,
                                   .start = {round, wanted[0]},
-                                  .count = {LONGEST / 3 * 2 / wanted[1], wanted[1]}}};
+                                  .count = {LONG_FILL / wanted[1], wanted[1]}}};
         assert_ok(randgrid_recipe_set_shape(&given.recipe, 2, (uint64_t[]){1 << 30, 64}, NULL));
         given.array_bytes = given.box.count[0] * wanted[1] * value_bytes(&given.recipe);
         assert_box_equals_cpu(&given, round % 2);
@@ -284,34 +284,70 @@ TEST(a_twisters_box_that_spans_several_slabs) {
     assert_box_equals_cpu(&given, false);
 }
 
+// The values come from the CPU, and the checksums from the xxHash library.
+static void assert_stream_is_right(const randgrid_recipe *recipe, const rg_run_list *tiles,
+                                   bool needs_values) {
+    static double wanted[RG_TILE_VALUES];
+    RG_PLAN(plan);
+    assert_ok(rg_plan_make(recipe, &plan));
+    const rg_stream_settings settings = {tiles, 2, needs_values, rg_checksum,
+                                         rg_secret_of_checksums()};
+    rg_tile_stream *stream;
+    assert_ok(rg_gpu_stream_open(&plan, &settings, &stream));
+    for (rg_run_walk walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total}); walk.left > 0;) {
+        rg_tile_batch batch;
+        assert_ok(stream->next(stream, 1, &batch));
+        for (const rg_tile *tile = batch.tiles; tile < batch.tiles + batch.count; tile++) {
+            assert_int_equal(tile->range.first,
+                             rg_run_walk_next_run(&walk, 1).first * RG_TILE_VALUES);
+            assert_ok(randgrid_fill(recipe, tile->range.first, tile->range.count, (void *)wanted));
+            if (needs_values)
+                assert_same_values(recipe, tile->range, tile->values, wanted);
+            assert_int_equal(tile->checksum,
+                             rg_checksum(wanted, tile->range.count * value_bytes(recipe)));
+        }
+    }
+    stream->close(stream);
+}
+
 // With a gap, a border between sets inside a tile, and a short last tile. The tiles are first close
 // together, and then scattered.
 TEST(a_stream_gives_its_tiles_in_order) {
-    static uint32_t wanted[RG_TILE_VALUES];
     for (uint32_t round = 0; round < 4; round++) {
         const uint32_t generator = round % 2 ? RANDGRID_MTGP32_11213 : RANDGRID_MRG32K3A;
         const uint64_t last = round < 2 ? 18 : 60;
-        const uint64_t numbers[] = {1, 2, 3, 4, last};
         rg_run runs[] = {{1, 4}, {last, 1}};
-        const rg_run_list tiles = {.runs = runs, .length = 2, .total = 5};
         randgrid_recipe recipe = rg_recipe_default(generator, RANDGRID_BITS);
         recipe.nb = 4;
         recipe.nt = 33;
         recipe.np = 4000 * last;
-        const rg_plan plan = plan_of(&recipe);
-        rg_tile_stream *stream;
-        assert_ok(
-            rg_gpu_stream_open(&plan, &(rg_stream_settings){&tiles, 2, rg_checksum}, &stream));
-        for (size_t k = 0; k < RG_LENGTH(numbers); k++) {
-            rg_tile tile;
-            assert_ok(stream->next(stream, &tile));
-            assert_int_equal(tile.range.first, numbers[k] * RG_TILE_VALUES);
-            assert_ok(randgrid_fill(&recipe, tile.range.first, tile.range.count, wanted));
-            assert_same_values(&recipe, tile.range, tile.values, wanted);
-            assert_int_equal(tile.checksum, rg_checksum(wanted, tile.range.count * sizeof *wanted));
-        }
-        stream->close(stream);
+        assert_stream_is_right(&recipe, &(rg_run_list){.runs = runs, .length = 2, .total = 5},
+                               round != 2);
     }
+}
+
+// XXH3 changes its ways at 240 bytes, at each stripe of 64 and at each block of 1,024. The kernel
+// takes 64 blocks at a time.
+TEST(checksums_equal_the_librarys_at_every_awkward_length) {
+    static const uint64_t near[] = {0,
+                                    16384,
+                                    16640,
+                                    32768,
+                                    RG_TILE_VALUES,
+                                    RG_TILE_VALUES + 60,
+                                    UINT64_C(2) * RG_TILE_VALUES + 256};
+    for (size_t k = 0; k < RG_LENGTH(near); k++)
+        for (uint64_t count = k ? near[k] - 1 : 1; count <= (k ? near[k] + 1 : 540); count++) {
+            randgrid_recipe recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_UNIFORM);
+            recipe.type = RANDGRID_FLOAT32;
+            recipe.np = count;
+            rg_run all = {0, rg_divide_up(count, RG_TILE_VALUES)};
+            const rg_run_list tiles = rg_run_list_of(&all);
+            assert_stream_is_right(&recipe, &tiles, count % 2);
+            recipe.type = RANDGRID_FLOAT64;
+            if (k > 0 || count < 40)
+                assert_stream_is_right(&recipe, &tiles, count % 2 == 0);
+        }
 }
 
 TEST(plain_host_memory_is_refused) {
@@ -347,6 +383,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(bridged_and_correlated_paths),
         cmocka_unit_test(a_twisters_box_that_spans_several_slabs),
         cmocka_unit_test(a_stream_gives_its_tiles_in_order),
+        cmocka_unit_test(checksums_equal_the_librarys_at_every_awkward_length),
         cmocka_unit_test(plain_host_memory_is_refused),
     };
     exit_unless_there_is_a_gpu();

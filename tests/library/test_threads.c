@@ -23,24 +23,33 @@ static uint64_t first_and_last(const void *values, size_t bytes) {
     return (uint64_t)words[0] << 32 | words[bytes / 4 - 1];
 }
 
+static rg_tile_stream *stream_of(const rg_plan *plan, size_t threads) {
+    const rg_stream_settings settings = {
+        .tiles = &tiles, .threads = threads, .needs_values = true, .checksum = first_and_last};
+    rg_tile_stream *stream;
+    assert_ok(rg_cpu_stream_open(plan, rg_kernels_available(0), &settings, &stream));
+    return stream;
+}
+
 TEST(a_stream_gives_each_tile_once_for_every_generator) {
     static uint32_t wanted[RG_TILE_VALUES];
     for (uint32_t generator = 0; generator < RG_GENERATOR_COUNT; generator++) {
         const randgrid_recipe recipe = eleven_tiles(generator);
         const rg_plan plan = plan_of(&recipe);
-        rg_tile_stream *stream;
-        assert_ok(rg_cpu_stream_open(&plan, rg_kernels_available(0),
-                                     &(rg_stream_settings){&tiles, THREADS, first_and_last},
-                                     &stream));
+        rg_tile_stream *stream = stream_of(&plan, THREADS);
         uint32_t seen = 0;
-        for (int k = 0; k < TILES; k++) {
-            rg_tile tile;
-            assert_ok(stream->next(stream, &tile));
-            assert_true(plan.generator->has_slow_jumps || seen >> tile.number == 0);
-            seen |= 1U << tile.number;
-            assert_ok(randgrid_fill(&recipe, tile.range.first, tile.range.count, wanted));
-            assert_same_values(&recipe, tile.range, tile.values, wanted);
-            assert_int_equal(tile.checksum, first_and_last(wanted, tile.range.count * 4));
+        for (size_t taken = 0; taken < TILES;) {
+            rg_tile_batch batch;
+            assert_ok(stream->next(stream, generator % 2 ? 1 : 8, &batch));
+            for (size_t k = 0; k < batch.count; k++, taken++) {
+                const rg_tile tile = batch.tiles[k];
+                assert_true(plan.generator->has_slow_jumps || seen >> tile.number == 0);
+                seen |= 1U << tile.number;
+                assert_ptr_equal(tile.values, batch.tiles->values + k * sizeof wanted);
+                assert_ok(randgrid_fill(&recipe, tile.range.first, tile.range.count, wanted));
+                assert_same_values(&recipe, tile.range, tile.values, wanted);
+                assert_int_equal(tile.checksum, first_and_last(wanted, tile.range.count * 4));
+            }
         }
         assert_int_equal(seen, 0x79f);
         stream->close(stream);
@@ -54,19 +63,14 @@ TEST(a_stream_can_be_closed_or_stopped_at_any_point) {
         const randgrid_recipe recipe =
             eleven_tiles(round % 2 ? RANDGRID_MT19937 : RANDGRID_MRG32K3A);
         const rg_plan plan = plan_of(&recipe);
-        rg_tile_stream *stream;
-        rg_tile tile;
+        rg_tile_batch batch;
         stop = false;
-        assert_ok(rg_cpu_stream_open(&plan, rg_kernels_available(0),
-                                     &(rg_stream_settings){&tiles, 2, first_and_last}, &stream));
-        int taken = 0;
-        for (; taken < round % 3; taken++)
-            assert_ok(stream->next(stream, &tile));
+        rg_tile_stream *stream = stream_of(&plan, 2);
+        for (int taken = 0; taken < round % 3; taken++)
+            assert_ok(stream->next(stream, 1, &batch));
         stop = round >= 6;
-        randgrid_status status = RANDGRID_OK;
-        for (; stop && status == RANDGRID_OK && taken < TILES; taken++)
-            status = stream->next(stream, &tile);
-        assert_int_equal(status, stop ? RG_STOPPED : RANDGRID_OK);
+        if (stop)
+            assert_int_equal(stream->next(stream, 1, &batch), RG_STOPPED);
         stream->close(stream);
     }
     rg_set_stop_flag(NULL);

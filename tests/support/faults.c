@@ -6,6 +6,7 @@
 //   FAULT_RANK  on which rank (all)
 //   FAULT_ONCE  if set, only one call is struck
 //   FAULT_LOG   a file that is created when a call is struck
+//   FAULT_SIZES a file to which the size of each write of values is added
 //   FAULT_FOLDER  if set, calls of any size count, on this folder and on every file in it
 //
 // Two faults let a test act at an exact point of a job. With FAULT=pause, the first call that is
@@ -98,6 +99,8 @@ static int strike(const char *call, bool applies) {
     struck = true;
     if (is("FAULT", "slow"))
         usleep(300000);
+    if (is("FAULT", "lag"))
+        usleep(40000);
     for (size_t k = 0; k < sizeof faults / sizeof *faults; k++) {
         if (!is("FAULT", faults[k].name))
             continue;
@@ -113,8 +116,13 @@ static int strike(const char *call, bool applies) {
 }
 
 ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset) {
-    const int fate =
-        strike("write", (n >= SMALLEST_VALUES || getenv("FAULT_FOLDER")) && is_ours(fd));
+    const bool applies = (n >= SMALLEST_VALUES || getenv("FAULT_FOLDER")) && is_ours(fd);
+    FILE *sizes = applies && getenv("FAULT_SIZES") ? fopen(getenv("FAULT_SIZES"), "ae") : NULL;
+    if (sizes) {
+        fprintf(sizes, "%zu\n", n);
+        fclose(sizes);
+    }
+    const int fate = strike("write", applies);
     return fate == FAIL ? -1 : REAL(pwrite)(fd, buf, fate == SHORTEN ? n / 2 : n, offset);
 }
 

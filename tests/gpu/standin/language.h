@@ -25,12 +25,20 @@ extern dim3 blockDim, gridDim;
 void __syncthreads();
 void __syncwarp();
 
-// The library's kernels have these two from cuda/launch.cuh when nvcc compiles them.
+// The library's kernels have these from cuda/launch.cuh when nvcc compiles them.
 char *rg_dynamic_shared_memory();
 void rg_sync_team(unsigned number, unsigned threads);
+template <class Real> void rg_start_copy(Real *to, const Real *from, bool is_wanted) {
+    *to = is_wanted ? *from : 0;
+}
+inline void rg_finish_copies() {}
 
 inline unsigned atomicXor(unsigned *word, unsigned bits) {
     return std::exchange(*word, *word ^ bits);
+}
+
+inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
+    return static_cast<unsigned long long>(static_cast<unsigned __int128>(a) * b >> 64);
 }
 
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {

@@ -147,14 +147,19 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, cudaMemcpy
     if (!to_host && host_type == cudaMemoryTypeUnregistered) {
         if (count > 64 << 10 && !standin::is_capturing(stream))
             standin::drain(stream);
-        const std::vector<char> staged(static_cast<const char *>(src),
-                                       static_cast<const char *>(src) + count);
+        std::vector<char> staged(static_cast<const char *>(src),
+                                 static_cast<const char *>(src) + count);
+        for (size_t k = 0; getenv("STANDIN_SPOIL_TABLES") && k < count; k += 16)
+            staged[k] ^= 1;
         standin::enqueue(stream, false, [=] { memcpy(dst, staged.data(), count); });
         return cudaSuccess;
     }
     standin::enqueue(stream, false, [=] {
         memcpy(dst, src, count);
-        if (to_host && getenv("STANDIN_CORRUPT"))
+        static long long_copies = 0;
+        const char *first_spoilt = getenv("STANDIN_SPOIL_COPY");
+        if (to_host && count > 1024 && first_spoilt &&
+            ++long_copies >= strtol(first_spoilt, nullptr, 10))
             *static_cast<char *>(dst) ^= 1;
     });
     if (host_type == cudaMemoryTypeUnregistered)

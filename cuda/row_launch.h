@@ -18,7 +18,12 @@
 extern "C" {
 #endif
 
-enum { RG_PATHS_PER_THREAD = 4, RG_SMALLEST_TEAM = 256, RG_COLUMN_BYTES = 16 };
+enum {
+    RG_PATHS_PER_THREAD = 4,
+    RG_SMALLEST_TEAM = 64,
+    RG_COLUMN_BYTES = 16,
+    RG_ROWS_MAX_BRIDGED_STEPS = 1024
+};
 
 // How a tile's values reach global memory.
 typedef enum {
