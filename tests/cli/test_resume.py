@@ -104,7 +104,7 @@ def test_a_checksum_that_changes_under_the_job_is_not_sealed():
 
 @pytest.mark.parametrize("signal_name, code", [("SIGUSR1", 75), ("SIGKILL", -signal.SIGKILL)])
 def test_a_job_that_never_has_time_to_read_all_its_kept_tiles_still_finishes(signal_name, code):
-    """The first run fails at the very end. Each later one ends after reading about 25 of 60 tiles."""
+    """The first run fails at its very end. Each later one can read about 25 of the 60 tiles."""
     recipe = RECIPE.replace("--nb 23", "--nb 120")
     run(f"generate x.h5 {recipe}", code=1, env=fault("EIO", "rename", 1))
     flip_bit("x.h5.partial", "values", 0)
