@@ -118,6 +118,15 @@ __device__ __forceinline__ uint32_t count_below(uint64_t bound, uint64_t index, 
 // A table in shared memory needs many threads to repay its copy.
 template <class Output> constexpr uint32_t DIRECT_THREADS = Output::SHARED_BYTES > 0 ? 512 : 128;
 
+// Each turn of the loop over rows makes six draws, after which the state's words are back in their
+// registers. On compute capability 10.0, three values of two draws need more registers than a
+// thread has.
+#if __CUDA_ARCH__ == 1000
+template <class Output> constexpr uint32_t DIRECT_ROWS_PER_TURN = Output::draws == 1 ? 6 : 1;
+#else
+template <class Output> constexpr uint32_t DIRECT_ROWS_PER_TURN = 6 / Output::draws;
+#endif
+
 // The kernel for wide rows. A kernel that reads a table states its blocks per multiprocessor,
 // because on some GPUs the compiler's own choice (0) gives it too few registers.
 template <class Output>
@@ -143,8 +152,7 @@ __global__ void __launch_bounds__(DIRECT_THREADS<Output>, Output::SHARED_BYTES >
             state.next();
         char *value = static_cast<char *>(launch.values) + unwanted * launch.row_bytes +
                       (index - launch.first) * sizeof(typename Output::type);
-// Each turn makes six draws, after which the state's words are back in their registers.
-#pragma unroll(6 / Output::draws)
+#pragma unroll(DIRECT_ROWS_PER_TURN<Output>)
         for (uint32_t row = 0; row < wanted; row++, value += launch.row_bytes) {
             uint32_t draws[Output::draws];
             for (uint32_t &draw : draws)

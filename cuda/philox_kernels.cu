@@ -143,7 +143,7 @@ __global__ void __launch_bounds__(RG_PHILOX_STAGING_THREADS, 4)
 // The thread blocks for each multiprocessor. Some kernels would spill registers if two had to fit.
 template <class Output> constexpr int ROW_BLOCKS = Output::reads_global_table ? 1 : 2;
 #if __CUDA_ARCH__ >= 1200
-template <> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t, 1>> = 1;
+template <unsigned DRAWS> constexpr int ROW_BLOCKS<rg_shared_guide<uint32_t, DRAWS>> = 1;
 #endif
 
 // The speed of this kernel is set by Philox's multiplications. An item's counters differ only in
