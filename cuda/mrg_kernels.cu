@@ -272,7 +272,7 @@ __device__ __forceinline__ void store_panel(const rg_mrg_launch &launch, const u
     auto *value = static_cast<typename Output::type *>(launch.values) + stored + skewed;
     const uint32_t *slot = staging + unwanted + skewed;
 // Unrolling further would spill registers on some GPUs.
-#pragma unroll(Output::draws == 1 ? 8 : 2)
+#pragma unroll(Output::draws == 1 ? 4 : 2)
     for (uint32_t k = 0; k < count;
          k++, slot += RG_MRG_STAGING_THREADS, value += RG_MRG_STAGING_THREADS) {
         uint32_t draws[Output::draws];
