@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(DIRECT_THREADS<Output>, Output::SHARED_BYTES >
             state.next();
         char *value = static_cast<char *>(launch.values) + unwanted * launch.row_bytes +
                       (index - launch.first) * sizeof(typename Output::type);
-#pragma unroll(DIRECT_ROWS_PER_TURN<Output>)
+#pragma unroll(DIRECT_ROWS_PER_TURN <Output>)
         for (uint32_t row = 0; row < wanted; row++, value += launch.row_bytes) {
             uint32_t draws[Output::draws];
             for (uint32_t &draw : draws)
