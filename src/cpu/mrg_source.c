@@ -198,6 +198,7 @@ static randgrid_status move_panel_window(rg_source *source, uint64_t index) {
     const size_t words = panel->grid.draws_per_value;
     const size_t stretch = panel->shape.paths * panel->shape.rows;
     const size_t lanes = WINDOW_ROW_WORDS / words;
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a panel is never empty
     const size_t lane = (index - panel->held.first) / (stretch * lanes) * lanes;
     const rg_uniform_matrix part = {panel->rows + lane * words, stretch, lanes, RG_GROUP * words,
                                     words};

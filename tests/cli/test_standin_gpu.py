@@ -81,7 +81,7 @@ def test_resuming_verifying_printing_and_the_selftest():
 
 @pytest.mark.parametrize(
     "fault, words",
-    [("STANDIN_SPOIL_TABLES", "differ from the CPU's"), ("STANDIN_SPOIL_COPY", "sent to the host")],
+    [("STANDIN_SPOIL_TABLE", "differ from the CPU's"), ("STANDIN_SPOIL_COPY", "sent to the host")],
 )
 def test_a_gpu_that_computes_or_copies_wrongly_writes_nothing_and_fails_the_selftest(fault, words):
     result = run(f"generate x.h5 {RECIPE}", program=STANDIN, env={fault: "1"}, code=1)

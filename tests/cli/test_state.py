@@ -1,5 +1,7 @@
 """States pasted as other programs print them, and values with white space around them."""
 
+import re
+
 import h5py
 import numpy as np
 import pytest
@@ -111,7 +113,8 @@ def test_white_space_around_any_value_is_ignored(before, after):
 
     def plan(*around):
         words = [word for name in values for word in (f"--{name}", values[name].join(around))]
-        return run(["generate", "y.h5", "--dry-run", *words, f"--json{around[1]}"]).stdout
+        answer = run(["generate", "y.h5", "--dry-run", *words, f"--json{around[1]}"]).stdout
+        return re.sub(r'"free_bytes": \d+', "", answer)  # Other programs change the free space.
 
     assert plan(before, after) == plan("", "")
 

@@ -149,7 +149,10 @@ cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, cudaMemcpy
             standin::drain(stream);
         std::vector<char> staged(static_cast<const char *>(src),
                                  static_cast<const char *>(src) + count);
-        for (size_t k = 0; getenv("STANDIN_SPOIL_TABLES") && k < count; k += 16)
+        // Only the first copy is spoilt. A later one may be a twister's list of places to store at.
+        static long copies = 0;
+        const bool is_spoilt = getenv("STANDIN_SPOIL_TABLE") && ++copies == 1;
+        for (size_t k = 0; is_spoilt && k < count; k += 16)
             staged[k] ^= 1;
         standin::enqueue(stream, false, [=] { memcpy(dst, staged.data(), count); });
         return cudaSuccess;

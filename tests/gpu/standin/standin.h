@@ -7,7 +7,7 @@
 //   STANDIN_LOSE_AT_WAIT  N: every call fails from the Nth wait for an event on
 //   STANDIN_SHARED_KIB the most shared memory for a thread block (227, as on an H100)
 //   STANDIN_SPOIL_COPY N: each copy of over 1 KiB to the host, from the Nth on, has a wrong bit
-//   STANDIN_SPOIL_TABLES  if set, the tables on the device have wrong bits
+//   STANDIN_SPOIL_TABLE  if set, the tables on the device have wrong bits
 //
 // It also keeps some of CUDA's rules that a library can break without a wrong value. A thread has
 // no context until it makes a call that needs one. A kernel is loaded at its first use, which waits
