@@ -55,6 +55,9 @@ ORDERS = {
         ]
         for name in STUDIED
     },
+    # These come from <randgrid/draw.h>, by way of bench_draws.
+    "draw.h, across consecutive ids": ["ids"],
+    "draw.h, across consecutive epochs": ["epochs"],
 }
 
 
@@ -64,6 +67,8 @@ def run_test(program: Path, recipes: list[str], test: int) -> list[tuple[str, fl
     judge = subprocess.Popen(["dieharder", "-g", "200", "-d", str(test)], stdin=pipe, stdout=pipe)
     assert judge.stdin and judge.stdout
     words = [str(program), "print", "--distribution=bits", "--format=raw"]
+    if not recipes[0].startswith("-"):
+        words = [str(program.parent / "bench/bench_draws")]
     with ExitStack() as stack, suppress(BrokenPipeError):
         sources = [
             stack.enter_context(subprocess.Popen([*words, *recipe.split()], stdout=pipe)).stdout
@@ -89,7 +94,7 @@ def table_line(program: Path, order: str) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("program", type=Path, help="the randgrid to be tested")
+    parser.add_argument("program", type=Path, help="the randgrid of a build that has the benchmark")
     parser.add_argument("--jobs", type=int, default=1)
     parser.add_argument("--only", default="", help="a pattern that an order's name must match")
     arguments = parser.parse_args()

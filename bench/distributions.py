@@ -7,10 +7,9 @@ import time
 from collections.abc import Iterator
 from functools import partial
 
-from on_gpu import quickest_of_curand
-
 from contenders import G_VALUES, M_VALUES, Bench, mkl_rate
 from measure import Row, alone, compare
+from on_gpu import quickest_of_curand
 
 REALS = ["lognormal", "gamma --alpha 2.5", "gamma --alpha 0.05", "chi-square --dof 4"]
 REALS += ["student-t --dof 3", "beta --alpha 2 --beta 5", "weibull --alpha 1.5"]

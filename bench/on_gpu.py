@@ -4,10 +4,9 @@ import json
 from collections.abc import Iterator
 from functools import partial
 
-from on_cpu import SHAPES
-
 from contenders import G_VALUES, KINDS, Bench, normals, one_after_another
 from measure import Row, compare, output_of
+from on_cpu import SHAPES
 
 CURAND_GENERATORS = ["philox", "xorwow", "mrg32k3a", "mtgp32", "mt19937"]
 

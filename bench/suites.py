@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
-from errors import errors
-from gpu_jobs import gpu_auto, gpu_jobs
-from on_cpu import cpu, cpu_others, cpu_recipes
-from on_gpu import gpu, gpu_others
-
+from by_id import by_id, gpu_by_id
 from contenders import M_VALUES, Bench
 from disk import delays, disk, guest, one_rank
 from distributions import gpu_laws, laws
+from errors import errors
+from gpu_jobs import gpu_auto, gpu_jobs
 from in_python import gpu_python, python
 from measure import Row, Words, alone, alternate, compare, output_of, wall_seconds
+from on_cpu import cpu, cpu_others, cpu_recipes
+from on_gpu import gpu, gpu_others
 
 USUAL_SHAPE = ("--nb", 2**20, "--nt", 256, "--np", 4096)
 BOX_FLOORS = {"philox": 0.5, "mrg32k3a": 0.25}
@@ -99,6 +99,6 @@ def gpu_boxes(bench: Bench) -> Iterator[Row]:
 SUITES = {
     suite.__name__: suite
     for suite in (gpu, cpu, cpu_recipes, cpu_others, boxes, laws, errors, python, opening, scaling)
-    + (verifying, one_rank, disk, delays, guest)
-    + (gpu_jobs, gpu_auto, gpu_others, gpu_boxes, gpu_laws, gpu_python)
+    + (by_id, verifying, one_rank, disk, delays, guest)
+    + (gpu_jobs, gpu_auto, gpu_others, gpu_boxes, gpu_laws, gpu_python, gpu_by_id)
 }

@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/randgrid)
 
-install(TARGETS randgrid randgrid_nag EXPORT randgrid_shared)
+install(TARGETS randgrid randgrid_draw randgrid_nag EXPORT randgrid_shared)
 install(TARGETS randgrid_static EXPORT randgrid_static)
 install(DIRECTORY include/randgrid TYPE INCLUDE)
 install(DIRECTORY src/maths DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/randgrid

@@ -70,6 +70,17 @@ set_target_properties(randgrid PROPERTIES
 target_link_options(randgrid PRIVATE LINKER:-z,now
   LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map LINKER:--no-undefined)
 
+# <randgrid/draw.h> is only headers. Where it has no assembly, it takes fma and sqrt from libm.
+add_library(randgrid_draw INTERFACE)
+add_library(randgrid::draw ALIAS randgrid_draw)
+set_target_properties(randgrid_draw PROPERTIES EXPORT_NAME draw)
+target_include_directories(randgrid_draw INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${randgrid_build_includes}>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
+  target_link_libraries(randgrid_draw INTERFACE m)
+endif()
+
 add_library(randgrid_nag INTERFACE)
 add_library(randgrid::nag ALIAS randgrid_nag)
 set_target_properties(randgrid_nag PROPERTIES EXPORT_NAME nag)

@@ -35,6 +35,23 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *
     return rg_gpu_fill(&prepared->plan, box, array, stream);
 }
 
+randgrid_status rg_gpu_fill_paths(const rg_plan *plan, const rg_path_list *list, void *array,
+                                  void *stream) {
+    (void)plan, (void)list, (void)array, (void)stream;
+    return absent();
+}
+
+randgrid_status rg_gpu_prepared_fill_paths(const rg_gpu_plan *prepared, const rg_path_list *list,
+                                           void *array, void *stream) {
+    return rg_gpu_fill_paths(&prepared->plan, list, array, stream);
+}
+
+randgrid_status rg_gpu_quantiles(const rg_quantile_arrays *arrays, void *stream,
+                                 rg_bad_element *bad) {
+    (void)arrays, (void)stream, (void)bad;
+    return absent();
+}
+
 void rg_gpu_release(rg_gpu_plan *prepared) { (void)prepared; }
 
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,

@@ -140,5 +140,10 @@ rg_box_launch rg_box_launch_of(const rg_gpu_order *order, const rg_box *box, uin
         .axis = {launched(layout, (rg_box_axis){pieces, piece * line.step, piece * line.stride})}};
     for (int k = box->axes - 1; k >= 0; k--)
         launch.axis[launch.axes++] = launched(layout, box->axis[k]);
+    if (order->ids) {
+        launch.ids = order->ids;
+        launch.paths = layout->nb * layout->nt;
+        launch.axis[1].paths = 1;
+    }
     return launch;
 }

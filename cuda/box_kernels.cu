@@ -12,7 +12,8 @@ struct piece {
     uint32_t count;  // 0 for a thread that has no piece
 };
 
-// Finds the thread's piece of the box, and calls go(axis, index) with its index on each axis.
+// Finds the thread's piece of the box, and calls go(axis, index) with its index on each axis. On
+// the axis of a list, that is the path's id.
 template <class Go>
 __device__ __forceinline__ piece find_piece(const rg_box_launch &launch, Go go) {
     uint32_t rest = blockIdx.x * THREADS + threadIdx.x;
@@ -27,7 +28,11 @@ __device__ __forceinline__ piece find_piece(const rg_box_launch &launch, Go go) 
         if (k == 0)
             found.count = left < launch.piece ? static_cast<uint32_t>(left) : launch.piece;
         found.offset += index * launch.axis[k].stride;
-        go(k, index);
+        const bool is_listed = launch.ids && k == 1;
+        const uint64_t steps = is_listed ? launch.ids[index] : index;
+        if (is_listed && steps >= launch.paths)
+            return {0, 0};
+        go(k, steps);
         rest = above;
     }
     return found;
@@ -68,7 +73,7 @@ __device__ __forceinline__ piece find_place(const rg_box_launch &launch, uint64_
                                             uint64_t &point) {
     path = launch.path;
     point = launch.point;
-    return find_piece(launch, [&](uint32_t k, uint32_t index) {
+    return find_piece(launch, [&](uint32_t k, uint64_t index) {
         path += index * launch.axis[k].paths;
         point += index * launch.axis[k].points;
     });
@@ -95,7 +100,7 @@ template <class Output>
 __global__ void __launch_bounds__(THREADS, 4)
     mrg_box(const rg_box_launch launch, const rg_mrg_box_jumps jumps) {
     rg_mrg_state state = jumps.corner;
-    const piece mine = find_piece(launch, [&](uint32_t k, uint32_t index) {
+    const piece mine = find_piece(launch, [&](uint32_t k, uint64_t index) {
         state = rg_mrg_skip_times(state, jumps.powers + jumps.first_power[k], index);
     });
     make_pieces<Output>(launch, mine, [&] {
@@ -134,7 +139,7 @@ __global__ void __launch_bounds__(THREADS)
     copy_box(const rg_box_launch launch, const void *stored) {
     uint64_t index = 0;
     const piece mine =
-        find_piece(launch, [&](uint32_t k, uint32_t at) { index += at * launch.axis[k].step; });
+        find_piece(launch, [&](uint32_t k, uint64_t at) { index += at * launch.axis[k].step; });
     if (mine.count > 0)
         static_cast<Value *>(launch.corner)[mine.offset] =
             static_cast<const Value *>(stored)[index];

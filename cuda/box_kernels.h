@@ -33,6 +33,10 @@ typedef struct {
     uint64_t path, point;    // the path and the point of that element
     uint64_t length, stride; // a line's number of values, and their distance in the array
     uint32_t piece, threads; // `piece` is the values for each thread, and is a power of two.
+    // If this is not NULL, the box has one axis besides its line, and index k on that axis stands
+    // for path ids[k]. A row whose id is not below `paths` is left alone.
+    const uint64_t *ids;
+    uint64_t paths;
     uint32_t axes;
     // The fastest axis comes first. That one numbers the pieces of a line.
     rg_launched_axis axis[RG_LAUNCHED_AXES];
@@ -41,8 +45,9 @@ typedef struct {
 typedef struct {
     rg_mrg_state corner;
     uint32_t first_power[RG_LAUNCHED_AXES];
-    // For each axis, from its `first_power` on, the jumps of 1, 2, 4 and more steps.
-    rg_mrg_jump powers[32 + RG_LAUNCHED_AXES];
+    // For each axis, from its `first_power` on, the jumps of 1, 2, 4 and more steps. A box takes at
+    // most 32 and one for each axis. A list of paths takes 20 for its line and 60 for its ids.
+    rg_mrg_jump powers[80];
 } rg_mrg_box_jumps;
 
 cudaError_t rg_philox_launch_box(rg_box_launch *launch, const rg_philox_grid *grid,

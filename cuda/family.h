@@ -17,6 +17,7 @@ typedef struct {
     rg_gpu_size gpu;
     const void *prepared; // What the family's `prepare` stored, or NULL.
     bool is_for_tiles;    // This tells `prepare` that every later fill will be long.
+    const uint64_t *ids; // For `fill_lines`: NULL, or the paths that the box's one axis stands for.
 } rg_gpu_order;
 
 typedef struct {
@@ -93,6 +94,14 @@ randgrid_status rg_gpu_in_parts(const rg_gpu_order *order, const rg_box *box,
 
 // Does what rg_gpu_fill_plain_box() does, for a plan that has a bridge or a correlation.
 randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box);
+
+static inline randgrid_status rg_gpu_fill_any_box(const rg_gpu_order *order, const rg_box *box) {
+    return order->plan->stage.factors ? rg_gpu_fill_by_stage(order, box)
+                                      : rg_gpu_fill_plain_box(order, box);
+}
+
+// Queues the fill of a list of paths, which is not empty, into the order's `values`.
+randgrid_status rg_gpu_fill_listed(const rg_gpu_order *order, const rg_path_list *list);
 
 // Loads the kernels that are no family's own: the one that copies boxes, and those of the plan's
 // stage.

@@ -3,8 +3,6 @@
 
 #include <cuda.h>
 #include <stdio.h>
-#include <sys/uio.h>
-#include <unistd.h>
 
 #include "cuda/family.h"
 #include "cuda/mrg_kernels.h"
@@ -67,31 +65,15 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
 // A fill that is not prepared sends its tables to the device each
 // time. A prepared plan keeps them there.
 
-static randgrid_status fill_box(const rg_gpu_order *order, const rg_box *box) {
-    return order->plan->stage.factors ? rg_gpu_fill_by_stage(order, box)
-                                      : rg_gpu_fill_plain_box(order, box);
-}
+// What a fill is asked for: a box, or else a list of paths.
+typedef struct {
+    const rg_box *box;
+    const rg_path_list *list;
+} wanted_values;
 
-static bool can_host_read(const void *address) {
-    char byte;
-    return process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1,
-                            &(struct iovec){(void *)address, 1}, 1, 0) == 1;
-}
-
-// Refuses plain host memory, since a kernel that met it would ruin the caller's whole CUDA context.
-//
-// Asking about the stream comes first, since that gives a new thread its context, without which no
-// pointer has a device address. Memory from cudaMallocAsync in a capture has no place until its
-// graph runs, and CUDA then knows as little of it as of plain host memory. But the host cannot read
-// it.
-static randgrid_status check_pointer(const void *values, cudaStream_t stream) {
-    enum cudaStreamCaptureStatus capture;
-    struct cudaPointerAttributes memory;
-    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
-    RG_CUDA(cudaPointerGetAttributes(&memory, values));
-    if (memory.devicePointer || (capture != cudaStreamCaptureStatusNone && !can_host_read(values)))
-        return RANDGRID_OK;
-    return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the values are not in memory that the GPU can use");
+static randgrid_status fill(const rg_gpu_order *order, wanted_values wanted) {
+    return wanted.box ? rg_gpu_fill_any_box(order, wanted.box)
+                      : rg_gpu_fill_listed(order, wanted.list);
 }
 
 // Copies a table to the device. A permanent table has a slot of static device memory. Any other
@@ -112,7 +94,7 @@ static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **l
     return rg_copy_to_device(on_device, on_host, table->bytes, stream);
 }
 
-randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
+static randgrid_status launch(const rg_plan *plan, wanted_values wanted, void *array, void *stream,
                               size_t host_threads) {
     rg_plan on_device = *plan;
     rg_gpu_order order = {
@@ -123,16 +105,28 @@ randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *arra
     for (int k = 0; k < RG_PLAN_TABLES && status == RANDGRID_OK; k++)
         status = send_table(rg_plan_table(&on_device, k), stream, &lent[k]);
     if (status == RANDGRID_OK)
-        status = fill_box(&order, box);
+        status = fill(&order, wanted);
     for (int k = 0; k < RG_PLAN_TABLES; k++)
         if (lent[k])
             status = rg_free_after(status, lent[k], stream);
     return status;
 }
 
+randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
+                              size_t host_threads) {
+    return launch(plan, (wanted_values){.box = box}, array, stream, host_threads);
+}
+
+randgrid_status rg_gpu_fill_paths(const rg_plan *plan, const rg_path_list *list, void *array,
+                                  void *stream) {
+    RG_BESIDE_CAPTURES;
+    RG_TRY(rg_check_device_pointer(array, "values", stream));
+    return launch(plan, (wanted_values){.list = list}, array, stream, 1);
+}
+
 randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array, void *stream) {
     RG_BESIDE_CAPTURES;
-    RG_TRY(check_pointer(array, stream));
+    RG_TRY(rg_check_device_pointer(array, "values", stream));
     return rg_gpu_launch(plan, box, array, stream, 1);
 }
 
@@ -183,7 +177,7 @@ randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size
         prepared);
 }
 
-randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
+static randgrid_status fill_prepared(const rg_gpu_plan *prepared, wanted_values wanted, void *array,
                                      void *stream) {
     RG_BESIDE_CAPTURES;
     int device = 0;
@@ -192,13 +186,23 @@ randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *
         return RG_FAIL(RANDGRID_BAD_ARGUMENT,
                        "the recipe was prepared on GPU %d, but GPU %d is current", prepared->device,
                        device);
-    RG_TRY(check_pointer(array, stream));
+    RG_TRY(rg_check_device_pointer(array, "values", stream));
     const rg_gpu_order order = {.plan = &prepared->plan,
                                 .values = array,
                                 .stream = stream,
                                 .gpu = prepared->size,
                                 .prepared = prepared->of_family};
-    return fill_box(&order, box);
+    return fill(&order, wanted);
+}
+
+randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
+                                     void *stream) {
+    return fill_prepared(prepared, (wanted_values){.box = box}, array, stream);
+}
+
+randgrid_status rg_gpu_prepared_fill_paths(const rg_gpu_plan *prepared, const rg_path_list *list,
+                                           void *array, void *stream) {
+    return fill_prepared(prepared, (wanted_values){.list = list}, array, stream);
 }
 
 void rg_gpu_release(rg_gpu_plan *prepared) {

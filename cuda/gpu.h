@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/box.h"
+#include "base/quantile_arrays.h"
 #include "base/tile_stream.h"
 #include "cuda/size.h"
 #include "recipe/plan.h"
@@ -40,6 +41,15 @@ randgrid_status rg_gpu_fill(const rg_plan *plan, const rg_box *box, void *array,
 randgrid_status rg_gpu_launch(const rg_plan *plan, const rg_box *box, void *array, void *stream,
                               size_t host_threads);
 
+// Queues a list of paths that is not empty, and whose ids are in device memory.
+randgrid_status rg_gpu_fill_paths(const rg_plan *plan, const rg_path_list *list, void *array,
+                                  void *stream);
+
+// Computes the quantiles of arrays that are not empty, and waits for them. It sets `bad` to the
+// first element that is out of range, or its index to RG_ALL_IN_RANGE.
+randgrid_status rg_gpu_quantiles(const rg_quantile_arrays *arrays, void *stream,
+                                 rg_bad_element *bad);
+
 // A plan that has been set up on one device, so that a fill only has to launch kernels.
 typedef struct {
     rg_plan plan; // Its tables point at `cells`, in device memory.
@@ -58,6 +68,8 @@ randgrid_status rg_gpu_prepare_for_tiles(const rg_plan *plan, rg_run range, size
 
 randgrid_status rg_gpu_prepared_fill(const rg_gpu_plan *prepared, const rg_box *box, void *array,
                                      void *stream);
+randgrid_status rg_gpu_prepared_fill_paths(const rg_gpu_plan *prepared, const rg_path_list *list,
+                                           void *array, void *stream);
 void rg_gpu_release(rg_gpu_plan *prepared);
 
 randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings *settings,

@@ -165,7 +165,8 @@ static randgrid_status fill_lines(const rg_gpu_order *order, const rg_box *box) 
     uint32_t used = 0;
     for (uint32_t k = 0; k < launch.axes; k++) {
         const rg_launched_axis *axis = &launch.axis[k];
-        const size_t powers = 64 - (size_t)__builtin_clzll((axis->count.d - 1) | 1);
+        const uint64_t indices = launch.ids && k == 1 ? launch.paths : axis->count.d;
+        const size_t powers = 64 - (size_t)__builtin_clzll((indices - 1) | 1);
         rg_mrg_powers_of(rg_mrg_grid_distance(grid, axis->paths, (int64_t)axis->points), powers,
                          jumps.powers + used);
         jumps.first_power[k] = used;

@@ -27,6 +27,8 @@ static bool suits_row_vectors(const rg_philox_grid *grid, uint32_t width) {
 }
 
 static rg_philox_method method_for(const rg_philox_grid *grid, const rg_gpu_order *order) {
+    if (RG_IS_VERSION_1_KIND(order->plan->mapping.transform.kind))
+        return grid->nt < NARROWEST_DIRECT ? RG_PHILOX_STAGED : RG_PHILOX_COLUMNS;
     const uint32_t width = width_of(order);
     const uintptr_t address = (uintptr_t)order->values / order->plan->layout.value_bytes;
     const bool is_aligned = (address - order->range.first) % width == 0;

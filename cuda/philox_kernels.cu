@@ -291,7 +291,19 @@ template <class Output> kernel kernel_of(rg_philox_method method) {
     return kernels[method];
 }
 
+// Sequence version 1 is bound by its formulas, so it gets only the two kernels that suit any shape.
+template <uint32_t Kind> kernel version_1_kernel(const rg_philox_launch &launch) {
+    return rg_for_precision<Kind>(launch.mapping.transform, [&](auto output) {
+        typedef rg_direct<decltype(output)> Output;
+        return kernel{launch.method == RG_PHILOX_STAGED ? staged<Output> : columns<Output>};
+    });
+}
+
 kernel kernel_for(const rg_philox_launch &launch) {
+    if (launch.mapping.transform.kind == RANDGRID_NORMAL)
+        return version_1_kernel<RANDGRID_NORMAL>(launch);
+    if (launch.mapping.transform.kind == RANDGRID_EXPONENTIAL)
+        return version_1_kernel<RANDGRID_EXPONENTIAL>(launch);
     const kernel shared =
         rg_for_shared_output<rg_shared_float32<6>, rg_shared_float64, rg_shared_pairs,
                              rg_shared_guide<uint32_t, 1>, rg_shared_guide<uint64_t, 1>,

@@ -25,8 +25,9 @@ static rg_rows_launch launch_of(const rg_gpu_order *order, rg_rows_method method
 }
 
 static bool has_row_kernels(const rg_plan *plan) {
-    return plan->generator->family == RG_FAMILY_philox ||
-           plan->generator->family == RG_FAMILY_sobol;
+    return (plan->generator->family == RG_FAMILY_philox ||
+            plan->generator->family == RG_FAMILY_sobol) &&
+           !RG_IS_VERSION_1_KIND(plan->mapping.transform.kind);
 }
 
 // Takes the team size that gives the most threads a column. A smaller team waits less at its

@@ -1,5 +1,9 @@
 #include "cuda/runtime.h"
 
+#include <stdbool.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include <string.h>
 
 #include "base/integers.h"
@@ -90,4 +94,33 @@ void *rg_driver_function(const char *name) {
     (void)cudaGetDriverEntryPoint(name, &function, cudaEnableDefault, NULL);
 #endif
     return function;
+}
+
+static bool can_host_read(const void *address) {
+    char byte;
+    return process_vm_readv(getpid(), &(struct iovec){&byte, 1}, 1,
+                            &(struct iovec){(void *)address, 1}, 1, 0) == 1;
+}
+
+// Asking about the stream comes first, since that gives a new thread its context, without which no
+// pointer has a device address. Memory from cudaMallocAsync in a capture has no place until its
+// graph runs, and CUDA then knows as little of it as of plain host memory. But the host cannot read
+// it.
+randgrid_status rg_check_device_pointer(const void *values, const char *what, cudaStream_t stream) {
+    enum cudaStreamCaptureStatus capture;
+    struct cudaPointerAttributes memory;
+    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
+    RG_CUDA(cudaPointerGetAttributes(&memory, values));
+    if (memory.devicePointer || (capture != cudaStreamCaptureStatusNone && !can_host_read(values)))
+        return RANDGRID_OK;
+    return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the %s are not in memory that the GPU can use", what);
+}
+
+randgrid_status rg_refuse_waiting_in_capture(cudaStream_t stream, const char *what) {
+    enum cudaStreamCaptureStatus capture;
+    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
+    if (capture == cudaStreamCaptureStatusNone)
+        return RANDGRID_OK;
+    return RG_FAIL(RANDGRID_UNSUPPORTED,
+                   "%s waits for its stream, so it cannot be captured in a graph", what);
 }

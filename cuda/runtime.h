@@ -20,6 +20,13 @@ randgrid_status rg_cuda_size(rg_gpu_size *size);
 // will be freed, since the graph would repeat the copy long afterwards.
 randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what);
 
+// Does the same for work that has to wait for the stream.
+randgrid_status rg_refuse_waiting_in_capture(cudaStream_t stream, const char *what);
+
+// Refuses plain host memory, since a kernel that met it would ruin the caller's whole CUDA context.
+// `what` names the memory's contents, in the plural.
+randgrid_status rg_check_device_pointer(const void *values, const char *what, cudaStream_t stream);
+
 // Returns memory to the stream's pool. The result is `status` if that is a failure, and otherwise
 // the outcome of freeing.
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream);

@@ -27,6 +27,7 @@ library_test(test_accuracy test_accuracy.c randgrid_static ${MPFR_LIBRARY})
 library_test(test_api test_api.c randgrid)
 library_test(test_bindings test_bindings.c randgrid)
 library_test(test_boxes test_boxes.c randgrid_static)
+library_test(test_draws test_draws.c randgrid_static)
 library_test(test_jumps test_jumps.c randgrid_static)
 library_test(test_known_draws test_known_draws.c randgrid_static ${MD_LIBRARY})
 library_test(test_laws test_laws.c randgrid_static ${MPFR_LIBRARY})
@@ -34,6 +35,8 @@ target_sources(test_laws PRIVATE support/tails.c)
 library_test(test_lists test_lists.c randgrid_jobs randgrid_static)
 library_test(test_paths test_paths.c randgrid_static)
 library_test(test_properties test_properties.c randgrid_static)
+library_test(test_quantiles test_quantiles.c randgrid_static ${MPFR_LIBRARY})
+target_sources(test_quantiles PRIVATE support/tails.c)
 library_test(test_round_size test_round_size.c randgrid_jobs randgrid_static)
 library_test(test_stack test_stack.c randgrid_static)
 library_test(test_streams test_streams.c randgrid_static)
@@ -46,6 +49,9 @@ target_link_libraries(jobs_as_library PRIVATE randgrid_jobs randgrid_static)
 
 add_executable(guest library/guest.c)
 target_link_libraries(guest PRIVATE randgrid_flags randgrid_hdf5)
+
+add_executable(draw_digest library/draw_digest.c)
+target_link_libraries(draw_digest PRIVATE test_support)
 
 add_executable(all_draws library/all_draws.c)
 target_link_libraries(all_draws PRIVATE test_support randgrid_static)
@@ -84,7 +90,8 @@ endforeach()
 # `tests/run.sh --quick` leaves these out. They build the project again, start a cluster, or repeat
 # one job under many faults.
 set_property(TEST cli_disk_faults cli_embedded cli_io_errors cli_standin_gpu product_cluster
-                  product_compilers product_install product_site product_slurm python_pip
+                  product_compilers product_draw_header product_install product_site product_slurm
+                  python_pip
              APPEND PROPERTY LABELS slow)
 set_tests_properties(cli_real_gpu python_gpu_arrays PROPERTIES LABELS gpu)
 # The longest start first, so that no core is idle at the end.

@@ -201,6 +201,18 @@ RANDGRID_API randgrid_status randgrid_resolved_fill_device(const randgrid_resolv
                                                            void *device_values, int device,
                                                            void *stream);
 
+/* Does what randgrid_prepared_fill_paths() does, on GPU number `device` and with no preparing. */
+RANDGRID_API randgrid_status randgrid_resolved_fill_paths_device(
+    const randgrid_resolved *resolved, const uint64_t *device_ids, uint64_t id_count,
+    uint64_t first_point, uint64_t point_count, void *device_values, int device, void *stream);
+
+/* Does what the device function of <randgrid/quantile_arrays.h> for `distribution` does, on GPU
+ * number `device`. `first` and `second` are its parameters, or NULL where it has none. */
+RANDGRID_API randgrid_status randgrid_quantiles_on_device(randgrid_distribution distribution,
+                                                          uint64_t count, const double *u,
+                                                          const void *first, const double *second,
+                                                          void *values, int device, void *stream);
+
 #ifdef __cplusplus
 }
 #endif

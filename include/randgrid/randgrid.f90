@@ -1,4 +1,5 @@
-! librandgrid for Fortran 2018. Names and meanings are those of <randgrid/randgrid.h>.
+! librandgrid for Fortran 2018. Names and meanings are those of <randgrid/randgrid.h>,
+! <randgrid/draw.h> and <randgrid/quantile_arrays.h>.
 !
 ! Fortran's axes are C's reversed: declare a dataset as values(nt, np, nb). Value numbers (`first`),
 ! ranks and a box's starts count from 0. Shapes and boxes are given in Fortran's order of axes.
@@ -16,7 +17,22 @@ module randgrid
     public :: randgrid_prepared_fill_box, randgrid_numbers, randgrid_numbers_of
     public :: randgrid_cursor, randgrid_cursor_open, randgrid_cursor_fill, randgrid_cursor_fill_box
     public :: randgrid_cursor_close, randgrid_mrg32k3a_skip, randgrid_status_message, randgrid_version
+    public :: randgrid_fill_paths, randgrid_prepared_fill_paths
+    public :: randgrid_stream_of, randgrid_key_of, randgrid_draws_of, randgrid_draw_bits
+    public :: randgrid_draw_uniform, randgrid_draw_normal, randgrid_draw_exponential
+    public :: randgrid_draw_uniformf, randgrid_draw_normalf, randgrid_draw_exponentialf
+    public :: randgrid_draw_integer, randgrid_draw_poisson, randgrid_draw_binomial
+    public :: randgrid_draw_gamma, randgrid_draw_beta
+    public :: randgrid_quantile_normal, randgrid_quantile_normal_array
+    public :: randgrid_quantile_poisson, randgrid_quantile_poisson_array
+    public :: randgrid_quantile_binomial, randgrid_quantile_binomial_array
+    public :: randgrid_quantile_gamma, randgrid_quantile_gamma_array
+    public :: randgrid_quantile_beta, randgrid_quantile_beta_array
+    public :: randgrid_quantile_normal_device, randgrid_quantile_poisson_device
+    public :: randgrid_quantile_binomial_device, randgrid_quantile_gamma_device
+    public :: randgrid_quantile_beta_device
 
+    integer(c_int64_t), parameter, public :: RANDGRID_NO_COUNT = ibset(0_c_int64_t, 63)
     integer(c_int), parameter, public :: RANDGRID_OK = 0, RANDGRID_BAD_RECIPE = 1, &
         RANDGRID_BAD_ARGUMENT = 2, RANDGRID_OUT_OF_MEMORY = 3, RANDGRID_UNSUPPORTED = 4, &
         RANDGRID_NO_DEVICE = 5, RANDGRID_DEVICE_FAILED = 6, RANDGRID_FAILED = 7, &
@@ -115,6 +131,257 @@ module randgrid
     ! is not of the recipe's type gives RANDGRID_BAD_ARGUMENT.
     interface randgrid_fill
         module procedure fill_float64, fill_float32, fill_int64, fill_int32
+    end interface
+
+    ! status = randgrid_fill_paths(recipe, ids, first_point, values), where `values` has a column of
+    ! points for each id.
+    interface randgrid_fill_paths
+        module procedure paths_float64, paths_float32, paths_int64, paths_int32
+    end interface
+
+    ! These types and functions are those of <randgrid/draw.h>. A draw changes its first argument, so
+    ! Fortran allows only one draw from the same `draws` in a statement.
+    type, bind(c), public :: randgrid_stream
+        integer(c_int64_t) :: seed, name_hash
+        integer(c_int32_t) :: replicate
+    end type
+
+    type, bind(c), public :: randgrid_key
+        integer(c_int64_t) :: working_seed
+    end type
+
+    type, bind(c), public :: randgrid_draws
+        integer(c_int64_t) :: working_seed, id, next_block
+        integer(c_int32_t) :: held(3), held_count
+    end type
+
+    interface randgrid_stream_of
+        procedure stream_of_64, stream_of_32
+    end interface
+
+    interface randgrid_key_of
+        procedure c_key_of, key_of_32
+    end interface
+
+    interface randgrid_draws_of
+        procedure c_draws_of, draws_of_32
+    end interface
+
+    interface randgrid_draw_integer
+        procedure c_draw_integer, draw_integer_32
+    end interface
+
+    interface randgrid_draw_binomial
+        procedure draw_binomial_64, draw_binomial_32
+    end interface
+
+    interface randgrid_quantile_binomial
+        procedure binomial_64, binomial_32
+    end interface
+
+    interface
+        pure type(randgrid_stream) function c_stream_of(seed, name, replicate) &
+            bind(c, name="randgrid_fortran_stream_of")
+            import
+            integer(c_int64_t), value :: seed
+            character(kind=c_char), intent(in) :: name(*)
+            integer(c_int32_t), value :: replicate
+        end function
+
+        pure type(randgrid_key) function c_key_of(stream, epoch) &
+            bind(c, name="randgrid_fortran_key_of")
+            import
+            type(randgrid_stream), value :: stream
+            integer(c_int64_t), value :: epoch
+        end function
+
+        pure type(randgrid_draws) function c_draws_of(key, id) &
+            bind(c, name="randgrid_fortran_draws_of")
+            import
+            type(randgrid_key), value :: key
+            integer(c_int64_t), value :: id
+        end function
+
+        integer(c_int32_t) function randgrid_draw_bits(draws) &
+            bind(c, name="randgrid_fortran_draw_bits")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_double) function randgrid_draw_uniform(draws) &
+            bind(c, name="randgrid_fortran_draw_uniform")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_double) function randgrid_draw_normal(draws) &
+            bind(c, name="randgrid_fortran_draw_normal")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_double) function randgrid_draw_exponential(draws) &
+            bind(c, name="randgrid_fortran_draw_exponential")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_float) function randgrid_draw_uniformf(draws) &
+            bind(c, name="randgrid_fortran_draw_uniformf")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_float) function randgrid_draw_normalf(draws) &
+            bind(c, name="randgrid_fortran_draw_normalf")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        real(c_float) function randgrid_draw_exponentialf(draws) &
+            bind(c, name="randgrid_fortran_draw_exponentialf")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+        end function
+
+        integer(c_int64_t) function c_draw_integer(draws, min, max) &
+            bind(c, name="randgrid_fortran_draw_integer")
+            import
+            type(randgrid_draws), intent(inout) :: draws
+            integer(c_int64_t), value :: min, max
+        end function
+
+        pure real(c_double) function c_normal(u) bind(c, name="randgrid_fortran_quantile_normal")
+            import
+            real(c_double), value :: u
+        end function
+
+        integer(c_int) function c_normal_array(count, u, values, threads) &
+            bind(c, name="randgrid_quantile_normal_array")
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, values
+            integer(c_int), value :: threads
+        end function
+
+        integer(c_int) function randgrid_quantile_normal_device(count, u, values, stream) bind(c)
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, values, stream
+        end function
+
+        pure integer(c_int64_t) function c_poisson(u, mean) &
+            bind(c, name="randgrid_fortran_quantile_poisson")
+            import
+            real(c_double), value :: u
+            real(c_double), value :: mean
+        end function
+
+        integer(c_int) function c_poisson_array(count, u, mean, values, threads) &
+            bind(c, name="randgrid_quantile_poisson_array")
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, mean, values
+            integer(c_int), value :: threads
+        end function
+
+        integer(c_int) function randgrid_quantile_poisson_device(count, u, mean, values, stream) &
+            bind(c)
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, mean, values, stream
+        end function
+
+        pure integer(c_int64_t) function c_binomial(u, trials, probability) &
+            bind(c, name="randgrid_fortran_quantile_binomial")
+            import
+            real(c_double), value :: u
+            integer(c_int64_t), value :: trials
+            real(c_double), value :: probability
+        end function
+
+        integer(c_int) function c_binomial_array(count, u, trials, probability, values, threads) &
+            bind(c, name="randgrid_quantile_binomial_array")
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, trials, probability, values
+            integer(c_int), value :: threads
+        end function
+
+        integer(c_int) function randgrid_quantile_binomial_device(count, u, trials, probability, values, stream) &
+            bind(c)
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, trials, probability, values, stream
+        end function
+
+        pure real(c_double) function c_gamma(u, alpha) &
+            bind(c, name="randgrid_fortran_quantile_gamma")
+            import
+            real(c_double), value :: u
+            real(c_double), value :: alpha
+        end function
+
+        integer(c_int) function c_gamma_array(count, u, alpha, values, threads) &
+            bind(c, name="randgrid_quantile_gamma_array")
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, alpha, values
+            integer(c_int), value :: threads
+        end function
+
+        integer(c_int) function randgrid_quantile_gamma_device(count, u, alpha, values, stream) &
+            bind(c)
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, alpha, values, stream
+        end function
+
+        pure real(c_double) function c_beta(u, alpha, beta) &
+            bind(c, name="randgrid_fortran_quantile_beta")
+            import
+            real(c_double), value :: u
+            real(c_double), value :: alpha
+            real(c_double), value :: beta
+        end function
+
+        integer(c_int) function c_beta_array(count, u, alpha, beta, values, threads) &
+            bind(c, name="randgrid_quantile_beta_array")
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, alpha, beta, values
+            integer(c_int), value :: threads
+        end function
+
+        integer(c_int) function randgrid_quantile_beta_device(count, u, alpha, beta, values, stream) &
+            bind(c)
+            import
+            integer(c_int64_t), value :: count
+            type(c_ptr), value :: u, alpha, beta, values, stream
+        end function
+
+        integer(c_int) function c_check_array(recipe, type) &
+            bind(c, name="randgrid_recipe_check_array")
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            integer(c_int), value :: type
+        end function
+
+        integer(c_int) function c_fill_paths(recipe, ids, id_count, first_point, points, values) &
+            bind(c, name="randgrid_fill_paths")
+            import
+            type(randgrid_recipe), intent(in) :: recipe
+            integer(c_int64_t), intent(in) :: ids(*)
+            integer(c_int64_t), value :: id_count, first_point, points
+            type(c_ptr), value :: values
+        end function
+
+        integer(c_int) function randgrid_prepared_fill_paths(prepared, ids, id_count, first_point, &
+            point_count, values, stream) bind(c)
+            import
+            type(c_ptr), value :: prepared, ids, values, stream
+            integer(c_int64_t), value :: id_count, first_point, point_count
+        end function
     end interface
 
     interface
@@ -576,6 +843,228 @@ contains
         call c_f_pointer(address, letters, [c_length(address)])
         allocate (character(size(letters)) :: text)
         text = transfer(letters, text)
+    end function
+
+    elemental real(c_double) function randgrid_quantile_normal(u) result(value)
+        real(c_double), intent(in) :: u
+        value = c_normal(u)
+    end function
+
+    integer(c_int) function randgrid_quantile_normal_array(u, values, threads) &
+        result(status)
+        real(c_double), contiguous, target, intent(in) :: u(..)
+        real(c_double), contiguous, target, intent(inout) :: values(..)
+        integer(c_int), intent(in) :: threads
+        status = check_sizes(size(values, kind=c_int64_t), &
+            [size(u, kind=c_int64_t)])
+        if (status == RANDGRID_OK) status = c_normal_array(size(values, kind=c_int64_t), &
+            c_loc(u), c_loc(values), threads)
+    end function
+
+    elemental integer(c_int64_t) function randgrid_quantile_poisson(u, mean) result(value)
+        real(c_double), intent(in) :: u
+        real(c_double), intent(in) :: mean
+        value = c_poisson(u, mean)
+    end function
+
+    integer(c_int64_t) function randgrid_draw_poisson(draws, mean) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        real(c_double), intent(in) :: mean
+        value = c_poisson(randgrid_draw_uniform(draws), mean)
+    end function
+
+    integer(c_int) function randgrid_quantile_poisson_array(u, mean, values, threads) &
+        result(status)
+        real(c_double), contiguous, target, intent(in) :: u(..)
+        real(c_double), contiguous, target, intent(in) :: mean(..)
+        integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
+        integer(c_int), intent(in) :: threads
+        status = check_sizes(size(values, kind=c_int64_t), &
+            [size(u, kind=c_int64_t), size(mean, kind=c_int64_t)])
+        if (status == RANDGRID_OK) status = c_poisson_array(size(values, kind=c_int64_t), &
+            c_loc(u), c_loc(mean), c_loc(values), threads)
+    end function
+
+    elemental integer(c_int64_t) function binomial_64(u, trials, probability) result(value)
+        real(c_double), intent(in) :: u
+        integer(c_int64_t), intent(in) :: trials
+        real(c_double), intent(in) :: probability
+        value = c_binomial(u, trials, probability)
+    end function
+
+    integer(c_int64_t) function draw_binomial_64(draws, trials, probability) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        integer(c_int64_t), intent(in) :: trials
+        real(c_double), intent(in) :: probability
+        value = c_binomial(randgrid_draw_uniform(draws), trials, probability)
+    end function
+
+    integer(c_int) function randgrid_quantile_binomial_array(u, trials, probability, values, threads) &
+        result(status)
+        real(c_double), contiguous, target, intent(in) :: u(..)
+        integer(c_int64_t), contiguous, target, intent(in) :: trials(..)
+        real(c_double), contiguous, target, intent(in) :: probability(..)
+        integer(c_int64_t), contiguous, target, intent(inout) :: values(..)
+        integer(c_int), intent(in) :: threads
+        status = check_sizes(size(values, kind=c_int64_t), &
+            [size(u, kind=c_int64_t), size(trials, kind=c_int64_t), size(probability, kind=c_int64_t)])
+        if (status == RANDGRID_OK) status = c_binomial_array(size(values, kind=c_int64_t), &
+            c_loc(u), c_loc(trials), c_loc(probability), c_loc(values), threads)
+    end function
+
+    elemental real(c_double) function randgrid_quantile_gamma(u, alpha) result(value)
+        real(c_double), intent(in) :: u
+        real(c_double), intent(in) :: alpha
+        value = c_gamma(u, alpha)
+    end function
+
+    real(c_double) function randgrid_draw_gamma(draws, alpha) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        real(c_double), intent(in) :: alpha
+        value = c_gamma(randgrid_draw_uniform(draws), alpha)
+    end function
+
+    integer(c_int) function randgrid_quantile_gamma_array(u, alpha, values, threads) &
+        result(status)
+        real(c_double), contiguous, target, intent(in) :: u(..)
+        real(c_double), contiguous, target, intent(in) :: alpha(..)
+        real(c_double), contiguous, target, intent(inout) :: values(..)
+        integer(c_int), intent(in) :: threads
+        status = check_sizes(size(values, kind=c_int64_t), &
+            [size(u, kind=c_int64_t), size(alpha, kind=c_int64_t)])
+        if (status == RANDGRID_OK) status = c_gamma_array(size(values, kind=c_int64_t), &
+            c_loc(u), c_loc(alpha), c_loc(values), threads)
+    end function
+
+    elemental real(c_double) function randgrid_quantile_beta(u, alpha, beta) result(value)
+        real(c_double), intent(in) :: u
+        real(c_double), intent(in) :: alpha
+        real(c_double), intent(in) :: beta
+        value = c_beta(u, alpha, beta)
+    end function
+
+    real(c_double) function randgrid_draw_beta(draws, alpha, beta) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        real(c_double), intent(in) :: alpha
+        real(c_double), intent(in) :: beta
+        value = c_beta(randgrid_draw_uniform(draws), alpha, beta)
+    end function
+
+    integer(c_int) function randgrid_quantile_beta_array(u, alpha, beta, values, threads) &
+        result(status)
+        real(c_double), contiguous, target, intent(in) :: u(..)
+        real(c_double), contiguous, target, intent(in) :: alpha(..)
+        real(c_double), contiguous, target, intent(in) :: beta(..)
+        real(c_double), contiguous, target, intent(inout) :: values(..)
+        integer(c_int), intent(in) :: threads
+        status = check_sizes(size(values, kind=c_int64_t), &
+            [size(u, kind=c_int64_t), size(alpha, kind=c_int64_t), size(beta, kind=c_int64_t)])
+        if (status == RANDGRID_OK) status = c_beta_array(size(values, kind=c_int64_t), &
+            c_loc(u), c_loc(alpha), c_loc(beta), c_loc(values), threads)
+    end function
+
+    elemental integer(c_int64_t) function binomial_32(u, trials, probability) result(value)
+        real(c_double), intent(in) :: u, probability
+        integer(c_int32_t), intent(in) :: trials
+        value = c_binomial(u, int(trials, c_int64_t), probability)
+    end function
+
+    integer(c_int64_t) function draw_binomial_32(draws, trials, probability) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        integer(c_int32_t), intent(in) :: trials
+        real(c_double), intent(in) :: probability
+        value = binomial_32(randgrid_draw_uniform(draws), trials, probability)
+    end function
+
+    integer(c_int64_t) function draw_integer_32(draws, min, max) result(value)
+        type(randgrid_draws), intent(inout) :: draws
+        integer(c_int32_t), intent(in) :: min, max
+        value = c_draw_integer(draws, int(min, c_int64_t), int(max, c_int64_t))
+    end function
+
+    integer(c_int) function check_sizes(count, others) result(status)
+        integer(c_int64_t), intent(in) :: count, others(:)
+        status = RANDGRID_OK
+        if (any(others /= count)) status = c_fail(RANDGRID_BAD_ARGUMENT, &
+            "the arrays do not all have the same size" // c_null_char)
+    end function
+
+    ! Blanks at the end of the name are dropped.
+    pure type(randgrid_stream) function stream_of_64(seed, name, replicate) result(stream)
+        integer(c_int64_t), intent(in) :: seed
+        character(*), intent(in) :: name
+        integer(c_int32_t), intent(in) :: replicate
+        stream = c_stream_of(seed, trim(name) // c_null_char, replicate)
+    end function
+
+    pure type(randgrid_stream) function stream_of_32(seed, name, replicate) result(stream)
+        integer(c_int32_t), intent(in) :: seed, replicate
+        character(*), intent(in) :: name
+        stream = stream_of_64(int(seed, c_int64_t), name, replicate)
+    end function
+
+    pure type(randgrid_key) function key_of_32(stream, epoch) result(key)
+        type(randgrid_stream), intent(in) :: stream
+        integer(c_int32_t), intent(in) :: epoch
+        key = c_key_of(stream, int(epoch, c_int64_t))
+    end function
+
+    pure type(randgrid_draws) function draws_of_32(key, id) result(draws)
+        type(randgrid_key), intent(in) :: key
+        integer(c_int32_t), intent(in) :: id
+        draws = c_draws_of(key, int(id, c_int64_t))
+    end function
+
+    integer(c_int) function fill_paths(recipe, type, ids, first_point, lengths, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        integer(c_int), intent(in) :: type
+        class(*), intent(in) :: ids(:), first_point
+        integer(c_int64_t), intent(in) :: lengths(2)
+        type(c_ptr), intent(in) :: values
+        integer(c_int64_t), allocatable :: numbers(:)
+        integer(c_int64_t) :: first, k
+        allocate (numbers(lengths(2)))
+        status = c_check_array(recipe, type)
+        if (status == RANDGRID_OK) status = to_int64(first_point, first)
+        if (status == RANDGRID_OK .and. size(ids, kind=c_int64_t) /= lengths(2)) status = &
+            c_fail(RANDGRID_BAD_ARGUMENT, "the array must have a column for each id" // c_null_char)
+        do k = 1, lengths(2)
+            if (status == RANDGRID_OK) status = to_int64(ids(k), numbers(k))
+        end do
+        if (status == RANDGRID_OK) status = &
+            c_fill_paths(recipe, numbers, lengths(2), first, lengths(1), values)
+    end function
+
+    integer(c_int) function paths_float64(recipe, ids, first_point, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        class(*), intent(in) :: ids(:), first_point
+        real(c_double), contiguous, target, intent(inout) :: values(:, :)
+        status = fill_paths(recipe, RANDGRID_FLOAT64, ids, first_point, shape(values, c_int64_t), &
+            c_loc(values))
+    end function
+
+    integer(c_int) function paths_float32(recipe, ids, first_point, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        class(*), intent(in) :: ids(:), first_point
+        real(c_float), contiguous, target, intent(inout) :: values(:, :)
+        status = fill_paths(recipe, RANDGRID_FLOAT32, ids, first_point, shape(values, c_int64_t), &
+            c_loc(values))
+    end function
+
+    integer(c_int) function paths_int64(recipe, ids, first_point, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        class(*), intent(in) :: ids(:), first_point
+        integer(c_int64_t), contiguous, target, intent(inout) :: values(:, :)
+        status = fill_paths(recipe, RANDGRID_INT64, ids, first_point, shape(values, c_int64_t), &
+            c_loc(values))
+    end function
+
+    integer(c_int) function paths_int32(recipe, ids, first_point, values) result(status)
+        type(randgrid_recipe), intent(in) :: recipe
+        class(*), intent(in) :: ids(:), first_point
+        integer(c_int32_t), contiguous, target, intent(inout) :: values(:, :)
+        status = fill_paths(recipe, RANDGRID_INT32, ids, first_point, shape(values, c_int64_t), &
+            c_loc(values))
     end function
 
     function randgrid_last_error() result(text)

@@ -214,6 +214,14 @@ RANDGRID_API randgrid_status randgrid_fill_box_as(const randgrid_recipe *recipe,
                                                   const randgrid_box *box, void *array,
                                                   uint64_t array_size);
 
+/* Makes a row of `point_count` values for each of the `id_count` paths in `ids`, from point number
+ * `first_point` on. The ids may come in any order, and may repeat. With a shape of two or more
+ * axes, a path's id is its index on the first, and its points are all its other values in C order.
+ * Otherwise the id is t + nt*b. Nothing is written if an id is not that of a path. */
+RANDGRID_API randgrid_status randgrid_fill_paths(const randgrid_recipe *recipe, const uint64_t *ids,
+                                                 uint64_t id_count, uint64_t first_point,
+                                                 uint64_t point_count, void *values);
+
 /* A cursor keeps the generator's state between fills, so a fill that continues from the last one
  * needs no skip-ahead. A fill that finds another thread using the cursor makes nothing, and returns
  * RANDGRID_BAD_ARGUMENT. */
@@ -270,6 +278,15 @@ RANDGRID_API randgrid_status randgrid_prepared_fill(const randgrid_prepared *pre
 RANDGRID_API randgrid_status randgrid_prepared_fill_box(const randgrid_prepared *prepared,
                                                         const randgrid_box *box, void *device_array,
                                                         void *stream);
+
+/* Queues what randgrid_fill_paths() makes, for ids in device memory. The host does not see the ids,
+ * so one that is not a path's is no error, and its row is left as it was. With a twister, a bridge
+ * or a correlation, this waits for the stream and then queues each row by itself, which is slow. */
+RANDGRID_API randgrid_status randgrid_prepared_fill_paths(const randgrid_prepared *prepared,
+                                                          const uint64_t *device_ids,
+                                                          uint64_t id_count, uint64_t first_point,
+                                                          uint64_t point_count, void *device_values,
+                                                          void *stream);
 
 /* Frees a prepared recipe, which may be NULL. Its fills, graphs and kernels must have finished. */
 RANDGRID_API void randgrid_prepared_close(randgrid_prepared *prepared);

@@ -38,6 +38,10 @@ RG_CHECKED_FILL(fill, recipe,
 RG_CHECKED_FILL(fill_box, recipe,
                 (int type, const randgrid_recipe *owner, const randgrid_box *box, void *array), box,
                 array)
+RG_CHECKED_FILL(fill_paths, recipe,
+                (int type, const randgrid_recipe *owner, const uint64_t *ids, uint64_t id_count,
+                 uint64_t first_point, uint64_t point_count, void *values),
+                ids, id_count, first_point, point_count, values)
 RG_CHECKED_FILL(cursor_fill, cursor,
                 (int type, randgrid_cursor *owner, uint64_t first, uint64_t count, void *values),
                 first, count, values)
@@ -60,6 +64,10 @@ RG_CHECKED_FILL(prepared_fill_box, prepared,
                 (int type, const randgrid_prepared *owner, const randgrid_box *box, void *array,
                  void *stream),
                 box, array, RG_CALLERS_STREAM(stream))
+RG_CHECKED_FILL(prepared_fill_paths, prepared,
+                (int type, const randgrid_prepared *owner, const uint64_t *ids, uint64_t id_count,
+                 uint64_t first_point, uint64_t point_count, void *values, void *stream),
+                ids, id_count, first_point, point_count, values, RG_CALLERS_STREAM(stream))
 
 /* X(C type, randgrid_type). randgrid runs only where long has 64 bits. */
 #define RG_ELEMENT_TYPES(X)                                                                        \
@@ -91,6 +99,14 @@ template <class T>
 randgrid_status randgrid_fill_box(const randgrid_recipe *recipe, const randgrid_box *box,
                                   T *array) {
     return rg_checked_fill_box(rg_element<T>::type, recipe, box, array);
+}
+
+template <class T>
+randgrid_status randgrid_fill_paths(const randgrid_recipe *recipe, const uint64_t *ids,
+                                    uint64_t id_count, uint64_t first_point, uint64_t point_count,
+                                    T *values) {
+    return rg_checked_fill_paths(rg_element<T>::type, recipe, ids, id_count, first_point,
+                                 point_count, values);
 }
 
 template <class T>
@@ -136,6 +152,9 @@ rg_element<void> rg_element_of(decltype(nullptr));
     rg_checked_fill(RG_TYPE_AT(values), recipe, first, count, values)
 #define randgrid_fill_box(recipe, box, array)                                                      \
     rg_checked_fill_box(RG_TYPE_AT(array), recipe, box, array)
+#define randgrid_fill_paths(recipe, ids, id_count, first_point, point_count, values)               \
+    rg_checked_fill_paths(RG_TYPE_AT(values), recipe, ids, id_count, first_point, point_count,     \
+                          values)
 #define randgrid_cursor_fill(cursor, first, count, values)                                         \
     rg_checked_cursor_fill(RG_TYPE_AT(values), cursor, first, count, values)
 #define randgrid_cursor_fill_box(cursor, box, array)                                               \
@@ -151,5 +170,9 @@ rg_element<void> rg_element_of(decltype(nullptr));
     rg_checked_prepared_fill(RG_TYPE_AT(values), prepared, first, count, values, stream)
 #define randgrid_prepared_fill_box(prepared, box, array, stream)                                   \
     rg_checked_prepared_fill_box(RG_TYPE_AT(array), prepared, box, array, stream)
+#define randgrid_prepared_fill_paths(prepared, ids, id_count, first_point, point_count, values,    \
+                                     stream)                                                       \
+    rg_checked_prepared_fill_paths(RG_TYPE_AT(values), prepared, ids, id_count, first_point,       \
+                                   point_count, values, stream)
 
 #endif

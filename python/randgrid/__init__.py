@@ -10,7 +10,7 @@ is a function for each distribution, with the command line's keywords and defaul
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from . import _hdf5
+from . import _hdf5, quantile
 from . import _native as native
 from ._array import Array, overlap
 from ._hdf5 import Mismatch
@@ -19,7 +19,7 @@ from ._verify import verify
 
 __version__ = native.VERSION
 # `open` is left out, since a star import must not hide Python's own.
-__all__ = ["Array", "Mismatch", "RecipeNote", "array", "overlap", "verify"]
+__all__ = ["Array", "Mismatch", "RecipeNote", "array", "overlap", "quantile", "verify"]
 
 
 def array(*, threads: int = 1, **keywords: Any) -> Array:

@@ -140,11 +140,11 @@ class Array(NDArrayOperatorsMixin):
         """Writes `self[index]` into a NumPy, CuPy or PyTorch array of that shape and type.
 
         On a GPU the work is queued on the array's device, in its current stream. An array that is
-        not contiguous is filled through a copy on the same device.
+        not contiguous is filled through a copy on the same device. There an index may start with
+        an array of paths, on the host or on the device, whose bounds are checked first.
         """
         workers = self._threads if threads is None else _checked_threads(threads)
-        selection = Selection(index, self._shape)
-        _targets.fill(self._recipe, selection, self._dtype, out, workers)
+        _targets.fill(self._recipe, index, self._shape, self._dtype, out, workers)
         return out
 
     def like(self, *, threads: int | None = None, **changes: Any) -> "Array":

@@ -92,6 +92,16 @@ cursor_open = _bind("resolved_cursor_open", c_void_p, c_void_p)
 cursor_close = _bind("cursor_close", c_void_p, result=None)
 fill = _bind("cursor_fill_selection", c_void_p, c_void_p, c_uint64, c_uint64, c_void_p)
 fill_device = _bind("resolved_fill_device", c_void_p, c_void_p, c_void_p, c_int, c_void_p)
+fill_paths_device = _bind(
+    "resolved_fill_paths_device", c_void_p, c_void_p, *[c_uint64] * 3, c_void_p, c_int, c_void_p
+)
+quantiles_on_device = _bind(
+    "quantiles_on_device", c_int, c_uint64, *[c_void_p] * 4, c_int, c_void_p
+)
+QUANTILES = {
+    name: _bind(f"quantile_{name}_array", c_uint64, *[c_void_p] * (2 + parameters), c_int)
+    for name, parameters in dict(normal=0, poisson=1, binomial=2, gamma=1, beta=2).items()
+}
 
 # These two are the package's own, in python/system.c.
 memory_limit = _bind("py_memory_limit", result=c_double)

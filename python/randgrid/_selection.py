@@ -37,7 +37,7 @@ def _axes_taken(item: Any) -> int:
     return item is not None and item is not Ellipsis
 
 
-def _check_bounds(lowest: int, highest: int, axis: int, length: int) -> None:
+def check_bounds(lowest: int, highest: int, axis: int, length: int) -> None:
     if lowest < -length or highest >= length:
         index = lowest if lowest < -length else highest
         raise IndexError(f"index {index} is out of bounds for axis {axis} with size {length}")
@@ -96,7 +96,7 @@ class Selection:
     def _take_indices(self, item: Any, axis: int, shape: tuple[int, ...]) -> int:
         """Takes an integer, an array of integers or a mask. Returns how many axes it indexes."""
         if type(item) is int:
-            _check_bounds(item, item, axis, shape[axis])
+            check_bounds(item, item, axis, shape[axis])
             self.native.start[axis], self.native.count[axis] = item % shape[axis], 1
             return 1
         if item.dtype == bool and item.shape != shape[axis : axis + item.ndim]:
@@ -104,7 +104,7 @@ class Selection:
         arrays = item.nonzero() if item.dtype == bool else (item,)
         for own, indices in enumerate(arrays, axis):
             if indices.size:
-                _check_bounds(int(indices.min()), int(indices.max()), own, shape[own])
+                check_bounds(int(indices.min()), int(indices.max()), own, shape[own])
             self._arrays.append((indices, own))
             self.native.count[own] = 1
         return len(arrays)

@@ -79,6 +79,19 @@ randgrid_status(randgrid_prepared_fill_box)(const randgrid_prepared *prepared,
                : rg_gpu_prepared_fill(&prepared->on_gpu, &checked, device_array, stream);
 }
 
+randgrid_status(randgrid_prepared_fill_paths)(const randgrid_prepared *prepared,
+                                              const uint64_t *device_ids, uint64_t id_count,
+                                              uint64_t first_point, uint64_t point_count,
+                                              void *device_values, void *stream) {
+    if (!prepared)
+        return RG_REFUSAL("the prepared recipe is NULL");
+    const rg_path_list list = {device_ids, id_count, {first_point, point_count}};
+    RG_TRY(rg_check_list(&prepared->on_gpu.plan, &list, device_values));
+    return id_count == 0 || point_count == 0
+               ? RANDGRID_OK
+               : rg_gpu_prepared_fill_paths(&prepared->on_gpu, &list, device_values, stream);
+}
+
 void randgrid_prepared_close(randgrid_prepared *prepared) {
     if (prepared)
         rg_gpu_release(&prepared->on_gpu);
@@ -105,6 +118,10 @@ randgrid_status randgrid_philox_plan_init(randgrid_philox_plan *plan,
                                           const randgrid_prepared *prepared) {
     RG_TRY(check_suits_kernel(plan, prepared, &rg_philox4x32_10, "randgrid_philox_plan"));
     const rg_plan *whole = &prepared->on_gpu.plan;
+    if (RG_IS_VERSION_1_KIND(whole->mapping.transform.kind))
+        return RG_FAIL(RANDGRID_UNSUPPORTED,
+                       "a randgrid_philox_plan holds no normals or exponentials of "
+                       "--sequence-version 1: draw them with <randgrid/draw.h>");
     const rg_philox_grid grid = whole->grid.philox;
     *plan = (randgrid_philox_plan){grid.nb, grid.nt, grid.np, grid, whole->mapping};
     return RANDGRID_OK;

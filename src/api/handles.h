@@ -70,3 +70,17 @@ static inline randgrid_status rg_check_box(const rg_plan *plan, const randgrid_b
     RG_TRY(rg_box_of(&plan->axes, given, box));
     return rg_check_pointer(plan, box->line.count, array);
 }
+
+// Checks all but the ids themselves.
+static inline randgrid_status rg_check_list(const rg_plan *plan, const rg_path_list *list,
+                                            const void *values) {
+    const uint64_t np = plan->layout.np;
+    if (list->points.first > np || list->points.count > np - list->points.first)
+        return RG_REFUSAL("%" PRIu64 " points from %" PRIu64 " go past a path's %" PRIu64,
+                          list->points.count, list->points.first, np);
+    if ((rg_u128)list->count * list->points.count > RG_MAX_VALUES)
+        return RG_REFUSAL("the rows would have more than 2^60 values");
+    if (list->count > 0 && (!list->ids || (uintptr_t)list->ids % sizeof *list->ids != 0))
+        return RG_REFUSAL("the pointer to the ids is NULL, or is not aligned for their type");
+    return rg_check_pointer(plan, list->count * list->points.count, values);
+}

@@ -4,7 +4,7 @@
 
 #include "api/handles.h"
 #include "base/strings.h"
-#include "cpu/cursor.h"
+#include "cpu/listed_paths.h"
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
 
@@ -118,6 +118,29 @@ randgrid_status(randgrid_fill_box)(const randgrid_recipe *recipe, const randgrid
     randgrid_cursor cursor;
     RG_TRY(open_cursor(&cursor, recipe));
     const randgrid_status status = randgrid_cursor_fill_box(&cursor, box, array);
+    close_cursor(&cursor);
+    return status;
+}
+
+static randgrid_status fill_list(randgrid_cursor *cursor, const rg_path_list *list, char *values) {
+    const rg_layout *layout = &cursor->plan.layout;
+    RG_TRY(rg_check_list(&cursor->plan, list, values));
+    for (uint64_t k = 0; k < list->count; k++)
+        if (list->ids[k] >= layout->nb * layout->nt)
+            return RG_REFUSAL("ids[%" PRIu64 "] is %" PRIu64 ", but the recipe has only %" PRIu64
+                              " paths",
+                              k, list->ids[k], layout->nb * layout->nt);
+    return list->points.count > 0 ? rg_cursor_fill_listed(&cursor->cursor, list, values)
+                                  : RANDGRID_OK;
+}
+
+randgrid_status(randgrid_fill_paths)(const randgrid_recipe *recipe, const uint64_t *ids,
+                                     uint64_t id_count, uint64_t first_point, uint64_t point_count,
+                                     void *values) {
+    randgrid_cursor cursor;
+    RG_TRY(open_cursor(&cursor, recipe));
+    const randgrid_status status =
+        fill_list(&cursor, &(rg_path_list){ids, id_count, {first_point, point_count}}, values);
     close_cursor(&cursor);
     return status;
 }

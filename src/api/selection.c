@@ -3,6 +3,7 @@
 #include <randgrid/bindings.h>
 
 #include "api/handles.h"
+#include "cpu/listed_paths.h"
 #include "cuda/gpu.h"
 
 // A selection from one corner, in terms of stored values. Axes on which it takes one index are
@@ -64,18 +65,55 @@ static rg_box first_box(const strided_box *whole, uint64_t corner, rg_run run) {
     return box;
 }
 
+// Whether the selection takes consecutive points of one path from any corner on the first axis.
+static bool is_row_of_path(const rg_plan *plan, const randgrid_selection *selection,
+                           const strided_box *whole) {
+    bool is_row = plan->layout.nt == 1 && plan->axes.lengths[0] == plan->layout.nb &&
+                  selection->start[0] == 0 && selection->count[0] == 1;
+    for (int k = 0; whole->size > 1 && k < whole->counts.count; k++)
+        is_row &= whole->steps[k] == rg_axis_step(&whole->counts, k);
+    return is_row;
+}
+
+enum { LISTED_AT_ONCE = 192 };
+
+// Lists the paths that some corners are the starts of, up to the first corner that is no such
+// start. Returns how many it has listed.
+static size_t list_paths(const rg_layout *layout, const uint64_t *corners, uint64_t count,
+                         uint64_t ids[LISTED_AT_ONCE]) {
+    size_t listed = 0;
+    for (; listed < rg_min_u64(count, LISTED_AT_ONCE); listed++) {
+        ids[listed] = corners[listed] / layout->np;
+        if (corners[listed] % layout->np != 0 || ids[listed] >= layout->nb)
+            break;
+    }
+    return listed;
+}
+
 static randgrid_status fill_selection(randgrid_cursor *cursor, const randgrid_selection *selection,
                                       const strided_box *whole, rg_run range, char *values) {
+    const rg_layout *layout = &cursor->plan.layout;
+    const bool has_rows = selection->corners && is_row_of_path(&cursor->plan, selection, whole);
     for (uint64_t done = 0; done < range.count;) {
         const uint64_t next = range.first + done;
+        const uint64_t within = next % whole->size;
+        uint64_t ids[LISTED_AT_ONCE];
+        rg_path_list list = {ids, 0, {whole->first, whole->size}};
+        if (has_rows && within == 0)
+            list.count = list_paths(layout, selection->corners + next / whole->size,
+                                    (range.count - done) / whole->size, ids);
+        if (list.count > 0) {
+            RG_TRY(
+                rg_cursor_fill_listed(&cursor->cursor, &list, values + done * layout->value_bytes));
+            done += list.count * whole->size;
+            continue;
+        }
         const uint64_t corner = selection->corners ? selection->corners[next / whole->size] : 0;
         if (selection->corners)
             RG_TRY(check_corner(&cursor->plan.axes, selection, corner));
-        const uint64_t within = next % whole->size;
         const rg_box box = first_box(
             whole, corner, (rg_run){within, rg_min_u64(range.count - done, whole->size - within)});
-        RG_TRY(rg_cursor_fill_box(&cursor->cursor, &box,
-                                  values + done * cursor->plan.layout.value_bytes));
+        RG_TRY(rg_cursor_fill_box(&cursor->cursor, &box, values + done * layout->value_bytes));
         done += rg_box_size(&box);
     }
     return RANDGRID_OK;
@@ -131,6 +169,21 @@ randgrid_status randgrid_resolved_fill_device(const randgrid_resolved *resolved,
     const rg_gpu_context callers = rg_gpu_save_context();
     rg_gpu_make_current(device);
     const randgrid_status status = rg_gpu_fill(plan, &box, device_values, stream);
+    rg_gpu_restore_context(callers);
+    return status;
+}
+
+randgrid_status randgrid_resolved_fill_paths_device(const randgrid_resolved *resolved,
+                                                    const uint64_t *device_ids, uint64_t id_count,
+                                                    uint64_t first_point, uint64_t point_count,
+                                                    void *device_values, int device, void *stream) {
+    const rg_path_list list = {device_ids, id_count, {first_point, point_count}};
+    RG_TRY(rg_check_list(&resolved->plan, &list, device_values));
+    if (id_count == 0 || point_count == 0)
+        return RANDGRID_OK;
+    const rg_gpu_context callers = rg_gpu_save_context();
+    rg_gpu_make_current(device);
+    const randgrid_status status = rg_gpu_fill_paths(&resolved->plan, &list, device_values, stream);
     rg_gpu_restore_context(callers);
     return status;
 }

@@ -36,6 +36,22 @@ static inline rg_box rg_box_of_run(rg_run run) {
     return (rg_box){.first = run.first, .line = {1, 1, 1}, .axes = 1, .axis = {{run.count, 1, 1}}};
 }
 
+// Returns a box like those of rg_box_of(), for `count` consecutive points of one path.
+static inline rg_box rg_box_of_points(const rg_layout *layout, rg_place start, uint64_t count) {
+    const uint64_t row = start.path / layout->nt * layout->np + start.point;
+    return (rg_box){.first = row * layout->nt + start.path % layout->nt,
+                    .line = {1, 1, 1},
+                    .axes = 1,
+                    .axis = {{count, layout->nt, 1}}};
+}
+
+// The same points of each path in a list. Their rows lie end to end in the array that they go to.
+typedef struct {
+    const uint64_t *ids;
+    uint64_t count;
+    rg_run points;
+} rg_path_list;
+
 uint64_t rg_box_size(const rg_box *box);
 
 // Each of these takes a box from rg_box_of(), and makes its line as long as possible: a run of

@@ -82,6 +82,14 @@ typedef struct {
     void *normals, *spare;
 } rg_stage_batch;
 
+enum { RG_QUANTILE_BATCH = 64 };
+
+// The arguments of a quantile function for some elements, all within their ranges.
+typedef struct {
+    double u[RG_QUANTILE_BATCH], first[RG_QUANTILE_BATCH], second[RG_QUANTILE_BATCH];
+    size_t count;
+} rg_quantile_batch;
+
 // Turns uniforms into values.
 typedef void rg_transform_loop(const rg_mapping *mapping, const uint32_t *uniforms, size_t count,
                                void *values);
@@ -123,6 +131,12 @@ typedef struct {
     void (*philox_across)(const rg_philox_keys *keys, const rg_philox_blocks *blocks,
                           uint32_t *const rows[4]);
 
+    // Makes the uniforms of block numbers[k] of substream substreams[k], for each k below `count`
+    // rounded up to a multiple of at most RG_GROUP.
+    void (*philox_listed)(const rg_philox_keys *keys, const uint64_t *substreams,
+                          const uint64_t *numbers, size_t count, size_t uniform_words,
+                          uint32_t *uniforms);
+
     // Moves `count` Sobol coordinates, rounded up to whole vectors, to another point. `change` has
     // a bit for each column of direction numbers to be XORed in. `table` points at the first of the
     // dimensions.
@@ -137,6 +151,9 @@ typedef struct {
     // Applies the bridge, the correlation and the scaling. It may overwrite both of the batch's
     // arrays, and returns the one in which the paths' values then lie end to end.
     const void *(*stage)(const rg_stage_batch *batch, bool single);
+
+    // Replaces each u of a batch by its quantile, which is held as a double even if it is a count.
+    void (*quantiles)(uint32_t distribution, rg_quantile_batch *batch);
 } rg_kernels;
 
 // Returns the kernels of the instruction sets that this processor can run. Rank 0 is the best, and

@@ -188,7 +188,43 @@ static void philox_across(const rg_philox_keys *keys, const rg_philox_blocks *bl
         across_as(keys, 2, *blocks, rows);
 }
 
+// Loads the numbers for one vector's blocks, in the order of block_numbers().
+RG_INLINE rg_u64 load_in_zip_order(const uint64_t *numbers) {
+    rg_u64 loaded;
+#pragma GCC unroll 8
+    for (int lane = 0; lane < RG_F64_LANES; lane++)
+        loaded[lane] = numbers[lane / 2 + lane % 2 * RG_F64_LANES / 2];
+    return loaded;
+}
+
+static void philox_listed(const rg_philox_keys *keys, const uint64_t *substreams,
+                          const uint64_t *numbers, size_t count, size_t words, uint32_t *uniforms) {
+    for (size_t done = 0; done < count; done += (size_t)ALONG_TOGETHER * RG_F64_LANES) {
+        philox_vector made[ALONG_TOGETHER];
+#pragma GCC unroll 4
+        for (size_t v = 0; v < ALONG_TOGETHER; v++) {
+            const rg_u64 number = load_in_zip_order(numbers + done + v * RG_F64_LANES);
+            const rg_u64 substream = load_in_zip_order(substreams + done + v * RG_F64_LANES);
+            made[v] = (philox_vector){{number, number >> 32, substream, substream >> 32}};
+        }
+        philox_rounds(keys, made, ALONG_TOGETHER);
+#pragma GCC unroll 4
+        for (size_t v = 0; v < ALONG_TOGETHER; v++)
+            store_blocks(words, &made[v], uniforms + 4 * (done + v * RG_F64_LANES));
+    }
+}
+
 #else
+
+static void philox_listed(const rg_philox_keys *keys, const uint64_t *substreams,
+                          const uint64_t *numbers, size_t count, size_t words, uint32_t *uniforms) {
+    for (size_t k = 0; k < count; k++) {
+        rg_philox_block made = rg_philox(keys, substreams[k], numbers[k]);
+        if (words == 2)
+            pair_up(made.word, 2);
+        memcpy(uniforms + 4 * k, &made, sizeof made);
+    }
+}
 
 static rg_philox_block block_of_uniforms(const rg_philox_keys *keys, const rg_philox_blocks *wanted,
                                          size_t substream, size_t block) {

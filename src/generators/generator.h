@@ -124,9 +124,6 @@ static inline const char *rg_another_input(const randgrid_recipe *recipe) {
 
 #define RG_EPOCH_PARAMETER RG_PARAMETER(epoch, "fresh draws for each time step; by default 0")
 
-// Returns the key of each of Philox's rounds, for a seed.
-rg_philox_keys rg_philox_keys_of(uint64_t seed);
-
 // Returns a grid with the same values in the simplest shape. If np = 1 it gets nt = 1, and if its
 // draws are in storage order it becomes one long path.
 rg_philox_grid rg_philox_grid_simplified(const rg_philox_grid *grid);

@@ -26,15 +26,6 @@ static void locate(const randgrid_recipe *recipe, const rg_layout *layout, rg_gr
                                     .keys = rg_philox_keys_of(recipe->seed)};
 }
 
-rg_philox_keys rg_philox_keys_of(uint64_t seed) {
-    rg_philox_keys keys;
-    for (uint32_t round = 0; round < RG_PHILOX_ROUNDS; round++) {
-        keys.of[round][0] = (uint32_t)seed + round * 0x9E3779B9U;
-        keys.of[round][1] = (uint32_t)(seed >> 32) + round * 0xBB67AE85U;
-    }
-    return keys;
-}
-
 rg_philox_grid rg_philox_grid_simplified(const rg_philox_grid *grid) {
     rg_philox_grid simplest = *grid;
     if (grid->np == 1) {
@@ -65,7 +56,7 @@ const rg_generator rg_philox4x32_10 = {
     .alias = "philox4x32-10",
     .help = "the quickest on a GPU; any 64-bit seed",
     .family = RG_FAMILY_philox,
-    .sequence_version = 2,
+    .sequence_version = 1,
     .parameters = {RG_EPOCH_PARAMETER,
                    RG_PARAMETER(first_substream, "the substream of the first path"),
                    RG_PARAMETER(spacing, "with substream, each path has one",

@@ -120,7 +120,7 @@ def polynomial_code(fit: Fit, name: str, coefficients: list[mpf]) -> list[str]:
     lines = []
     for power in reversed(range(len(coefficients))):
         chain = f"{name}{power % fit.chains}"
-        in_table = f"rg_{fit.name}_{name}[{power}]"
+        in_table = f"RG_LIST(rg_{fit.name}_{name})[{power}]"
         constant = f"{lanes}_of({in_table if fit.bits == 64 else literal(coefficients[power], 32)})"
         if power + fit.chains >= len(coefficients):
             lines.append(f"{lanes} {chain} = {constant};")
@@ -136,8 +136,8 @@ def table_code(fit: Fit, name: str, coefficients: list[mpf]) -> list[str]:
     """Doubles go in a table, lowest power first. A float fits inside a GPU's instruction."""
     if fit.bits == 32 or len(coefficients) == 1:
         return []
-    entries = [f"    {literal(c, 64)}," for c in coefficients]
-    return [f"RG_TABLE double rg_{fit.name}_{name}[] = {{", *entries, "};", ""]
+    entries = ", ".join(literal(c, 64) for c in coefficients)
+    return [f"RG_COEFFICIENTS(rg_{fit.name}_{name}, {entries});", ""]
 
 
 def function_code(fit: Fit) -> str:

@@ -21,7 +21,7 @@ RG_INLINE rg_f32 rg_uniformf(const rg_scaling *scaling, const rg_draw_range *ran
     return rg_minf(rg_maxf(x, rg_f32_of(scaling->lowestf)), rg_f32_of(scaling->highestf));
 }
 
-// -ln u for u in [2^-65, 1), with no table.
+// -ln u for u in [2^-1022, 2^1021], with no table.
 //
 // 2^k u = 1 + f is close to 1, so -ln u = (k ln 2 - f) + (f - ln(1 + f)). The first bracket is
 // exact for k = 0 and 1, the only cases in which its terms could cancel, and the second is small.
@@ -72,7 +72,7 @@ RG_INLINE rg_f32 rg_exponentialf(const rg_scaling *scaling, const rg_draw_range 
 // In the tails the quantile is nearly linear in t = sqrt(-ln min(u, 1 - u)), which starts at about
 // 2.5. It is computed as the line -1.5 t plus a smaller rational function of t - 2.5, which keeps
 // that function's rounding errors small in the sum. A lane takes the tail by its own u alone.
-RG_INLINE rg_f64 rg_normal(const rg_scaling *scaling, rg_f64 u) {
+RG_INLINE rg_f64 rg_standard_normal(rg_f64 u) {
     const rg_f64 edge = rg_f64_of(0x1p-9);
     const rg_f64 q = rg_sub(u, rg_f64_of(0.5));
     const rg_f64 product = rg_fma(-u, u, u);
@@ -83,7 +83,11 @@ RG_INLINE rg_f64 rg_normal(const rg_scaling *scaling, rg_f64 u) {
         const rg_f64 lower = rg_fma(t, rg_f64_of(-1.5), rg_normal_tail(rg_sub(t, rg_f64_of(2.5))));
         x = rg_if_below(product, edge, rg_if_below(q, rg_f64_of(0), lower, -lower), x);
     }
-    return rg_fma(rg_f64_of(scaling->scale), x, rg_f64_of(scaling->shift));
+    return x;
+}
+
+RG_INLINE rg_f64 rg_normal(const rg_scaling *scaling, rg_f64 u) {
+    return rg_fma(rg_f64_of(scaling->scale), rg_standard_normal(u), rg_f64_of(scaling->shift));
 }
 
 RG_INLINE rg_f32 rg_normalf(const rg_scaling *scaling, const rg_draw_range *range, rg_u32 draw) {

@@ -53,6 +53,9 @@ typedef struct {
     rg_scaling scaling;
 } rg_transform;
 
+// Whether a transform is one of the two long formulas that only sequence version 1 uses.
+#define RG_IS_VERSION_1_KIND(kind) ((kind) == RANDGRID_EXPONENTIAL || (kind) == RANDGRID_NORMAL)
+
 // A draw stands for an exact fraction u: (w + 1/2) / 2^32 for a 32-bit word w, and z / (2^32 - 208)
 // for MRG32k3a's z. The constants in rg_draw_range let one formula serve both. A double holds u to
 // within an ulp. A float has only 24 bits, so near 1/2 and near 1 it would lose what the tails and
@@ -69,6 +72,12 @@ RG_INLINE rg_f64 rg_pair_fraction(const rg_draw_range *range, rg_f64 first, rg_f
     const rg_f64 whole = rg_sub(first, rg_f64_of(range->pair_floor));
     const rg_f64 u = rg_mul(rg_add(whole, rg_fraction(range, second)), rg_f64_of(range->pair_unit));
     return rg_min(u, rg_f64_of(1 - 0x1p-53));
+}
+
+// Returns a number whose whole part is uniform among the `count` whole numbers from 0 on. The
+// product alone could round up to `count`.
+RG_INLINE rg_f64 rg_scaled_below(rg_f64 count, rg_f64 u) {
+    return rg_min(rg_mul(count, u), rg_sub(count, rg_f64_of(1)));
 }
 
 // Returns the fraction of one draw as a float, which is in [2^-33, 1 - 2^-24].

@@ -11,18 +11,49 @@
 //   rg_exponent(a)            log2 a, for a power of two
 //   rg_bits  rg_from_bits  rg_from_signedf  rg_from_unsignedf  rg_u32_of  rg_min_word
 //   rg_lookup(table, index)   by the low four bits, in a table where t[i ^ j] = t[i] ^ t[j]
+//
+// An rg_mask holds a truth value for each lane of an rg_f64. Masks take the operators & and |:
+//
+//   rg_below(a, b)  rg_not(mask)  rg_any(mask)  rg_select(mask, x, y)
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-// A GPU takes a double from constant memory in one instruction, and a literal one in three.
-#ifdef __CUDACC__
-#define RG_INLINE static __device__ __forceinline__
-#define RG_TABLE static __constant__
+#if defined(__CUDACC__)
+#define RG_FUNCTION static __host__ __device__ inline
+#define RG_INLINE static __host__ __device__ __forceinline__
+#elif defined(__HIP__)
+#define RG_FUNCTION static inline __attribute__((host, device, unused))
+#define RG_INLINE RG_FUNCTION __attribute__((always_inline))
 #else
-#define RG_TABLE static const
+#define RG_FUNCTION static inline
 #define RG_INLINE static inline __attribute__((always_inline))
+#endif
+
+// RG_COEFFICIENTS declares a list of doubles, and RG_LIST gives its address. A GPU takes a double
+// from constant memory in one instruction, and a literal one in three. The host cannot read that
+// memory, so under CUDA each list is declared twice.
+#ifdef __CUDACC__
+#define RG_COEFFICIENTS(name, ...)                                                                 \
+    static __constant__ double name##_on_device[] __attribute__((unused)) = {__VA_ARGS__};         \
+    static const double name[] __attribute__((unused)) = {__VA_ARGS__}
+#else
+#define RG_COEFFICIENTS(name, ...) static const double name[] = {__VA_ARGS__}
+#endif
+#ifdef __CUDA_ARCH__
+#define RG_LIST(name) name##_on_device
+#else
+#define RG_LIST(name) name
+#endif
+
+// Asks for the next loop to be unrolled whole. Its count must be a constant, of at most 16.
+#if defined(__CUDA_ARCH__)
+#define RG_UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && __GNUC__ >= 8 && !defined(__CUDACC__)
+#define RG_UNROLL _Pragma("GCC unroll 16")
+#else
+#define RG_UNROLL
 #endif
 
 #if defined(RG_LANES_AVX512)

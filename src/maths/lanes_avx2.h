@@ -51,3 +51,12 @@ RG_INLINE rg_u32 rg_if_odd(rg_u32 word, uint32_t value) {
     return (rg_u32)_mm256_permutevar_ps((__m256)((rg_u64){0} + ((uint64_t)value << 32)),
                                         (__m256i)word);
 }
+
+typedef rg_u64 rg_mask;
+RG_INLINE rg_mask rg_below(rg_f64 a, rg_f64 b) { return (rg_mask)(a < b); }
+RG_INLINE rg_mask rg_not(rg_mask mask) { return ~mask; }
+RG_INLINE bool rg_any(rg_mask mask) { return _mm256_movemask_pd((rg_f64)mask); }
+
+RG_INLINE rg_f64 rg_select(rg_mask mask, rg_f64 x, rg_f64 y) {
+    return _mm256_blendv_pd(y, x, (rg_f64)mask);
+}

@@ -52,3 +52,12 @@ RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
 RG_INLINE rg_f64 rg_exponent(rg_f64 a) { return _mm512_getexp_pd(a); }
 RG_INLINE rg_f32 rg_exponentf(rg_f32 a) { return _mm512_getexp_ps(a); }
 #pragma GCC diagnostic pop
+
+typedef unsigned rg_mask;
+RG_INLINE rg_mask rg_below(rg_f64 a, rg_f64 b) { return _mm512_cmplt_pd_mask(a, b); }
+RG_INLINE rg_mask rg_not(rg_mask mask) { return mask ^ 0xff; }
+RG_INLINE bool rg_any(rg_mask mask) { return mask != 0; }
+
+RG_INLINE rg_f64 rg_select(rg_mask mask, rg_f64 x, rg_f64 y) {
+    return _mm512_mask_mov_pd(y, (__mmask8)mask, x);
+}

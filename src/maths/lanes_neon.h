@@ -37,3 +37,9 @@ RG_INLINE rg_u32 rg_lookup(const uint32_t table[16], rg_u32 index) {
     const rg_u32 bytes = (index & 15) * 0x04040404U + 0x03020100U;
     return (rg_u32)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)bytes);
 }
+
+typedef rg_u64 rg_mask;
+RG_INLINE rg_mask rg_below(rg_f64 a, rg_f64 b) { return vcltq_f64(a, b); }
+RG_INLINE rg_mask rg_not(rg_mask mask) { return ~mask; }
+RG_INLINE bool rg_any(rg_mask mask) { return vmaxvq_u32((uint32x4_t)mask); }
+RG_INLINE rg_f64 rg_select(rg_mask mask, rg_f64 x, rg_f64 y) { return vbslq_f64(mask, x, y); }

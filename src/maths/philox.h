@@ -14,6 +14,16 @@ typedef struct {
     uint32_t of[RG_PHILOX_ROUNDS][2];
 } rg_philox_keys;
 
+RG_INLINE rg_philox_keys rg_philox_keys_of(uint64_t seed) {
+    rg_philox_keys keys;
+    RG_UNROLL
+    for (uint32_t round = 0; round < RG_PHILOX_ROUNDS; round++) {
+        keys.of[round][0] = (uint32_t)seed + round * 0x9E3779B9U;
+        keys.of[round][1] = (uint32_t)(seed >> 32) + round * 0xBB67AE85U;
+    }
+    return keys;
+}
+
 typedef struct {
     uint32_t word[4];
 } rg_philox_block;
@@ -48,6 +58,7 @@ RG_INLINE rg_philox_block rg_philox_with_product(const rg_philox_keys *keys, uin
                                                  uint64_t block, uint64_t product) {
     rg_philox_block c = {{(uint32_t)block, (uint32_t)(block >> 32), (uint32_t)substream,
                           (uint32_t)(substream >> 32)}};
+    RG_UNROLL
     for (int round = 0; round < RG_PHILOX_ROUNDS; round++) {
         const uint64_t a = (uint64_t)RG_PHILOX_M0 * c.word[0];
         const uint64_t b = round == 0 ? product : (uint64_t)RG_PHILOX_M1 * c.word[2];
@@ -77,4 +88,22 @@ RG_INLINE rg_philox_block rg_philox_straddle(rg_philox_block block, rg_philox_bl
     for (int k = 0; k < 4; k++)
         block.word[k] = phase & 1 ? most[k + 1] : most[k];
     return block;
+}
+
+// Returns the 64-bit FNV-1a hash of a stream's name.
+RG_INLINE uint64_t rg_hash_of_name(const char *name) {
+    uint64_t hash = 0xCBF29CE484222325;
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
+    return hash;
+}
+
+// Returns the working seed of a stream, for any generator. It is a block of Philox. The user's seed
+// is the key, and the counter is made of the epoch and the hash of the stream's name. Replicates
+// count on from there, so the replicates of one stream never share a seed.
+RG_INLINE uint64_t rg_seed_of_stream(uint64_t seed, uint64_t name_hash, uint64_t epoch,
+                                     uint32_t replicate) {
+    const rg_philox_keys keys = rg_philox_keys_of(seed);
+    const rg_philox_block block = rg_philox(&keys, UINT64_MAX - epoch, name_hash);
+    return ((uint64_t)block.word[1] << 32 | block.word[0]) + replicate;
 }

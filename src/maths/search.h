@@ -85,8 +85,7 @@ RG_INLINE double rg_within_segment(const rg_table *table, uint32_t number, doubl
 
 // The scaling's `scale` is the number of integers.
 RG_INLINE int64_t rg_integer(const rg_mapping *mapping, double u) {
-    const double count = mapping->transform.scaling.scale;
-    return mapping->table.least + (int64_t)rg_min(rg_mul(count, u), rg_sub(count, 1));
+    return mapping->table.least + (int64_t)rg_scaled_below(mapping->transform.scaling.scale, u);
 }
 
 // These two take u as well as its first draw, and `is_pair` says whether it has a second.

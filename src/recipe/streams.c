@@ -1,6 +1,3 @@
-// The working seed is a block of Philox. The user's seed is the key, and the counter is made of the
-// epoch and a hash of the stream's name. Replicates count on from there, so the replicates of one
-// stream never share a seed.
 #include "recipe/streams.h"
 
 #include <inttypes.h>
@@ -33,21 +30,12 @@ randgrid_status rg_resolve_stream(randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-static uint64_t fnv_1a(const char *name) {
-    uint64_t hash = 0xCBF29CE484222325;
-    for (; *name; name++)
-        hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
-    return hash;
-}
-
 uint64_t rg_working_seed(const randgrid_recipe *recipe) {
     if (!rg_has_working_seed(recipe))
         return recipe->seed;
-    const rg_philox_keys keys = rg_philox_keys_of(recipe->seed);
-    const rg_philox_block block =
-        rg_philox(&keys, UINT64_MAX - recipe->epoch, fnv_1a(recipe->stream));
-    const uint64_t hash = (uint64_t)block.word[1] << 32 | block.word[0];
-    return (hash + recipe->replicate) & UINT64_MAX >> (64 - rg_generator_of(recipe)->seed_bits);
+    const uint64_t seed = rg_seed_of_stream(recipe->seed, rg_hash_of_name(recipe->stream),
+                                            recipe->epoch, recipe->replicate);
+    return seed & UINT64_MAX >> (64 - rg_generator_of(recipe)->seed_bits);
 }
 
 // Returns the length that two runs have in common. It works from the distance between their starts,

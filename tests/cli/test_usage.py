@@ -53,7 +53,7 @@ REFUSED = [
             "--offset 2^64",
             "--first-substream 2^51",
             "--generator xorwow",
-            "--sequence-version 1 --generator philox",
+            "--sequence-version 1 --generator sobol",
             "--state 1,2,3,4,5,6 --generator philox",
             "--mean 1e-40 --type float32 --distribution exponential --generator philox",
             "--sets 1",

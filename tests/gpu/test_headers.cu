@@ -112,9 +112,18 @@ void a_users_kernel_draws_the_datasets_values(void **) {
 
 void a_users_kernel_draws_a_philox_datasets_values(void **) {
     seeded_dice dice = {10};
-    for (int round = 0; round < 300; round++)
-        assert_walks(dice, random_recipe(&dice, RANDGRID_PHILOX, round % 2),
-                     randgrid_philox_plan_init, walk_philox);
+    for (int round = 0; round < 300; round++) {
+        const randgrid_recipe recipe = random_recipe(&dice, RANDGRID_PHILOX, round % 2);
+        if (recipe.sequence_version > 1 || !RG_IS_VERSION_1_KIND(recipe.distribution)) {
+            assert_walks(dice, recipe, randgrid_philox_plan_init, walk_philox);
+            continue;
+        }
+        randgrid_prepared *prepared;
+        randgrid_philox_plan plan;
+        assert_ok(randgrid_prepare_device(&recipe, &prepared));
+        assert_refused(randgrid_philox_plan_init(&plan, prepared), RANDGRID_UNSUPPORTED, "draw.h");
+        randgrid_prepared_close(prepared);
+    }
 }
 
 void assert_both_plans_refuse(const randgrid_recipe &recipe, const char *words) {

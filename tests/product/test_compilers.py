@@ -55,8 +55,12 @@ def test_a_processor_without_avx_runs_the_same_binary():
     assert execute(["qemu-x86_64", "-cpu", "Nehalem", program]).stdout == "scalar\n"
 
 
-def test_the_script_derives_the_coefficients_in_use():
+@pytest.mark.parametrize(
+    "name, header",
+    [("derive_coefficients", "approximations"), ("derive_quantile_series", "quantile_series")],
+)
+def test_the_scripts_derive_the_coefficients_in_use(name, header):
     needs("clang-format")
     maths = ROOT / "src" / "maths"
-    script = f"python {maths}/derive_coefficients.py | clang-format --assume-filename={maths}/a.h"
-    assert execute(["sh", "-c", script]).stdout == (maths / "approximations.h").read_text()
+    script = f"python {maths}/{name}.py | clang-format --assume-filename={maths}/a.h"
+    assert execute(["sh", "-c", script]).stdout == (maths / f"{header}.h").read_text()

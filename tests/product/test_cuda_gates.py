@@ -16,7 +16,7 @@ ARCHITECTURES = re.findall(r"\d+", os.environ.get("RANDGRID_ARCHITECTURES", "0")
 KERNELS = sorted((ROOT / "cuda").glob("*_kernels.cu"))
 PLANTED = ROOT / "tests" / "gpu" / "gates"
 
-ROUNDED = {"add", "sub", "mul", "div", "sqrt", "fma"}
+ROUNDED = {"add", "sub", "mul", "div", "sqrt", "rcp", "fma"}
 EXACT = {"mov", "ld", "st", "selp", "setp", "neg", "abs", "min", "max", "cvt"}
 
 pytestmark = [
@@ -54,7 +54,8 @@ def test_the_kernels_pass(source, architecture):
     ptx = "".join(text for text in kept if re.search(rf"\.target sm_{architecture}\b", text))
     instructions = float_instructions(ptx)
     assert ".entry" in ptx
-    assert {"fma.rn.f64", "fma.rn.f32"} <= instructions or source.stem == "checksum_kernels"
+    widths = dict(checksum_kernels=[], quantile_kernels=[64]).get(source.stem, [32, 64])
+    assert {f"fma.rn.f{width}" for width in widths} <= instructions
     assert [each for each in instructions if not is_exact(each)] == []
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from harness import (
     BUILD,
@@ -76,13 +77,14 @@ def test_the_package_runs_the_main_job(prefix):
 
 
 @pytest.mark.parametrize(
-    "name, header", [("randgrid", "randgrid bindings"), ("randgrid_hdf5", "hdf5")]
+    "name, header", [("randgrid", "randgrid bindings quantile_arrays"), ("randgrid_hdf5", "hdf5")]
 )
 def test_a_library_exports_only_its_header(prefix, name, header):
     (library,) = prefix.glob(f"lib*/**/lib{name}.so")
     symbols = execute(["nm", "-D", "--defined-only", "--format=just-symbols", library]).stdout
     header = "".join((prefix / f"include/randgrid/{each}.h").read_text() for each in header.split())
-    assert set(symbols.split()) == set(re.findall(r"^RANDGRID_API[^(]*?(\w+)\(", header, re.M))
+    for_c = {symbol for symbol in symbols.split() if not symbol.startswith("randgrid_fortran_")}
+    assert for_c == set(re.findall(r"^RANDGRID_API[^(]*?(\w+)\(", header, re.M))
 
 
 def test_the_library_needs_no_mpi(prefix):
@@ -217,6 +219,47 @@ def test_quasi_random_paths_agree_on_the_price_with_a_far_smaller_error(examples
     pseudo, quasi, bridged = (np.array(row[2:], float) for row in rows if row[1] == "16384")
     assert abs(pseudo[0] - bridged[0]) < 4 * pseudo[1] and abs(quasi[0] - bridged[0]) < 4 * quasi[1]
     assert bridged[2] < quasi[2] < pseudo[2] and bridged[2] < pseudo[2] / 15
+
+
+def figures_in(text):
+    return {name: float(value) for name, value in map(str.split, text.splitlines())}
+
+
+def test_the_thermostat_has_one_trajectory_and_the_right_temperature(examples):
+    (output,) = {run("", ranks, program=examples / "thermostat").stdout for ranks in (1, 3)}
+    found = figures_in(output)
+    assert abs(found["temperature"] - 1.5) < 3 * found["standard_error"] < 0.05
+
+
+def test_tau_leaping_settles_to_poisson_populations(examples):
+    found = figures_in(execute([examples / "tau_leaping"]).stdout)
+    assert abs(found["population"] - found["expected"]) < 3 * found["expected"] ** 0.5
+    assert found["variance_over_mean"] == pytest.approx(1, abs=0.03)
+
+
+def test_fortran_draws_by_id(prefix):
+    folder = prefix / "include/randgrid/fortran"
+    if not folder.exists():
+        pytest.skip("built without a Fortran compiler")
+    (library,) = prefix.glob("lib*/librandgrid_fortran.a")
+    links = [library, f"-L{library.parent}", f"-Wl,-rpath,{library.parent}", "-lrandgrid"]
+    execute(["gfortran", "-O2", f"-I{folder}", ROOT / "tests/product/fortran_draws.f90", *links])
+    found = np.array(execute(["./a.out"]).stdout.split(), float)
+
+    def path(options):
+        keys = "--seed 1 --stream kick --replicate 2 --epoch 3 --sequence-version 1"
+        return printed(f"--generator philox {keys} --shape 5,20 {options}")[80:]
+
+    u = path("--distribution uniform")
+    wanted = [path("--distribution normal")[0], path("--distribution exponential")[1], u[2]]
+    wanted += [1 + int(1000 * u[3]), stats.poisson.ppf(u[4], 1e4), stats.binom.ppf(u[5], 5000, 0.3)]
+    wanted += [stats.gamma.ppf(u[6], 2.5), stats.beta.ppf(u[7], 2, 3)]
+    wanted += [np.float32(path("--distribution normal --type float32")[16])]
+    wanted += [*stats.gamma.ppf([0.25, 0.75], [1, 9])]
+    rows = printed("--generator philox --seed 0 --distribution normal --shape 100,5").reshape(
+        100, 5
+    )
+    np.testing.assert_allclose(found, [*wanted, *rows[[99, 7], 1:4].flat], 1e-11)
 
 
 def test_fortran_sees_the_axes_reversed(examples):

@@ -123,3 +123,54 @@ def test_torchs_first_uniforms_are_the_first_of_philoxs_substreams(torch):
         generator="philox", seed=42, no_stream=True, type="float32", shape=(2, 1)
     )
     assert np.array_equal(ours[:, 0], theirs)
+
+
+@pytest.fixture(params=["cupy", "torch"])
+def to_gpu(request):
+    module = request.getfixturevalue(request.param)
+    return module.asarray if request.param == "cupy" else lambda x: module.tensor(x, device="cuda")
+
+
+def to_host(array):
+    return array.cpu().numpy() if hasattr(array, "cpu") else array.get()
+
+
+@pytest.mark.parametrize("z", [ARRAYS[0], ARRAYS[1], ARRAYS[3]], ids=repr)
+def test_paths_by_id(to_gpu, z):
+    ids = np.array([[8, -1, 0], [3, 3, 5]])
+    for rest in [(), (slice(10, 20),), (7, slice(1, 3))]:
+        wanted = z[(ids, *rest)]
+        for given in (ids, to_gpu(ids), to_gpu(ids.T.astype(np.int32).copy()).T):
+            out = z.fill(to_gpu(np.zeros_like(wanted)), (given, *rest))
+            assert np.array_equal(to_host(out), wanted)
+    with pytest.raises(IndexError, match="300"):
+        z.fill(to_gpu(z[:1]), to_gpu(np.array([300])))
+    with pytest.raises(ValueError, match="consecutive points"):
+        z.fill(to_gpu(z[:1, :, 1]), ([0], slice(None), 1))
+
+
+def test_quantiles_have_the_cpus_bits(to_gpu):
+    u = randgrid.uniform(**PHILOX, shape=(300, 50))[...]
+    shapes, trials = np.geomspace(0.1, 1000, 50), np.arange(50, dtype=np.int32)
+    cases = dict(
+        normal=[], poisson=[shapes], binomial=[trials, 0.3], gamma=[shapes], beta=[0.7, shapes]
+    )
+    for name, parameters in cases.items():
+        function = getattr(randgrid.quantile, name)
+        wanted = function(u, *parameters)
+        assert np.array_equal(to_host(function(to_gpu(u.T.copy()).T, *parameters)), wanted)
+    assert np.array_equal(
+        to_host(randgrid.quantile.gamma(u, to_gpu(shapes))), randgrid.quantile.gamma(u, shapes)
+    )
+    with pytest.raises(ValueError, match=r"element \(0, 3\): mean"):
+        randgrid.quantile.poisson(to_gpu(u), to_gpu(2.0 - np.arange(50)))
+
+
+def test_quantiles_of_tensors_on_the_cpu(torch):
+    u = torch.tensor([0.25, 0.5], dtype=torch.float64)
+    assert (
+        randgrid.quantile.gamma(u, 0.1).tolist()
+        == randgrid.quantile.gamma([0.25, 0.5], 0.1).tolist()
+    )
+    with pytest.raises(ValueError, match="gradient"):
+        randgrid.quantile.gamma(u, torch.ones(2, requires_grad=True))

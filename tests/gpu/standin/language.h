@@ -37,6 +37,10 @@ inline unsigned atomicXor(unsigned *word, unsigned bits) {
     return std::exchange(*word, *word ^ bits);
 }
 
+inline unsigned long long atomicMin(unsigned long long *word, unsigned long long other) {
+    return std::exchange(*word, other < *word ? other : *word);
+}
+
 inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
     return static_cast<unsigned long long>(static_cast<unsigned __int128>(a) * b >> 64);
 }
