@@ -69,8 +69,17 @@ __device__ __forceinline__ void store(const rg_philox_launch &launch, uint32_t i
     for (uint32_t number = blockIdx.x * RG_PHILOX_THREADS + threadIdx.x; (number) < launch.items;  \
          (number) += gridDim.x * RG_PHILOX_THREADS)
 
+// The thread blocks for each multiprocessor. On newer GPUs, the float64 normals of sequence version
+// 1 would spill registers if two had to fit.
+template <class Output> constexpr int COLUMN_BLOCKS = 2;
+#if __CUDA_ARCH__ >= 1000
+template <> constexpr int COLUMN_BLOCKS<rg_direct<rg_output<RANDGRID_NORMAL, RG_FLOAT64>>> = 1;
+template <> constexpr int COLUMN_BLOCKS<rg_direct<rg_output<RANDGRID_NORMAL, RG_FLOAT64_PAIR>>> = 1;
+#endif
+
 template <class Output>
-__global__ void __launch_bounds__(RG_PHILOX_THREADS, 2) columns(const rg_philox_launch launch) {
+__global__ void __launch_bounds__(RG_PHILOX_THREADS, COLUMN_BLOCKS<Output>)
+    columns(const rg_philox_launch launch) {
     const Output output(launch.mapping.table);
     const rg_mapping mapping = rg_with_word_range(launch.mapping);
     auto *values = static_cast<typename Output::type *>(launch.values);
