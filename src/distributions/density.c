@@ -4,6 +4,7 @@
 // then a search for its panel, and Newton's method on that polynomial's integral.
 #include "distributions/density.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/integers.h"

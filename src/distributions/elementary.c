@@ -1,5 +1,7 @@
 #include "distributions/elementary.h"
 
+#include <math.h>
+
 #include "maths/lanes.h"
 
 // ln 2 in two parts. The high part has so few bits that its product with any exponent is exact.

@@ -9,6 +9,7 @@
 #include "distributions/table_builder.h"
 
 #include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "distributions/elementary.h"

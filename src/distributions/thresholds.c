@@ -1,5 +1,6 @@
 #include "distributions/thresholds.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/integers.h"

@@ -1,6 +1,7 @@
 #include "recipe/paths.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/float_mode.h"

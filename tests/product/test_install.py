@@ -246,15 +246,15 @@ def test_fortran_draws_by_id(prefix):
     execute(["gfortran", "-O2", f"-I{folder}", ROOT / "tests/product/fortran_draws.f90", *links])
     found = np.array(execute(["./a.out"]).stdout.split(), float)
 
-    def path(options):
+    def path(options, dtype=np.float64):
         keys = "--seed 1 --stream kick --replicate 2 --epoch 3 --sequence-version 1"
-        return printed(f"--generator philox {keys} --shape 5,20 {options}")[80:]
+        return printed(f"--generator philox {keys} --shape 5,20 {options}", dtype)[80:]
 
     u = path("--distribution uniform")
     wanted = [path("--distribution normal")[0], path("--distribution exponential")[1], u[2]]
     wanted += [1 + int(1000 * u[3]), stats.poisson.ppf(u[4], 1e4), stats.binom.ppf(u[5], 5000, 0.3)]
     wanted += [stats.gamma.ppf(u[6], 2.5), stats.beta.ppf(u[7], 2, 3)]
-    wanted += [np.float32(path("--distribution normal --type float32")[16])]
+    wanted += [path("--distribution normal --type float32", np.float32)[16]]
     wanted += [*stats.gamma.ppf([0.25, 0.75], [1, 9])]
     rows = printed("--generator philox --seed 0 --distribution normal --shape 100,5").reshape(
         100, 5
