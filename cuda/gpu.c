@@ -62,9 +62,6 @@ randgrid_status rg_gpu_select(int ordinal, rg_gpu *gpu) {
     return RANDGRID_OK;
 }
 
-// A fill that is not prepared sends its tables to the device each
-// time. A prepared plan keeps them there.
-
 // What a fill is asked for: a box, or else a list of paths.
 typedef struct {
     const rg_box *box;
@@ -94,6 +91,8 @@ static randgrid_status send_table(rg_table *table, cudaStream_t stream, void **l
     return rg_copy_to_device(on_device, on_host, table->bytes, stream);
 }
 
+// A fill that is not prepared sends its tables to the device each time, as this does. A prepared
+// plan keeps them there.
 static randgrid_status launch(const rg_plan *plan, wanted_values wanted, void *array, void *stream,
                               size_t host_threads) {
     rg_plan on_device = *plan;

@@ -48,15 +48,25 @@ randgrid_status rg_cuda_size(rg_gpu_size *size) {
     return RANDGRID_OK;
 }
 
-randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what) {
+// The message is `what`, between the words `before` and `after`.
+static randgrid_status refuse_if_capturing(cudaStream_t stream, const char *before,
+                                           const char *what, const char *after) {
     enum cudaStreamCaptureStatus capture;
     RG_CUDA(cudaStreamIsCapturing(stream, &capture));
     if (capture == cudaStreamCaptureStatusNone)
         return RANDGRID_OK;
-    return RG_FAIL(RANDGRID_UNSUPPORTED,
-                   "a fill of %s cannot be captured in a CUDA graph unless it is prepared: use "
-                   "randgrid_prepared_fill()",
-                   what);
+    return RG_FAIL(RANDGRID_UNSUPPORTED, "%s%s%s", before, what, after);
+}
+
+randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what) {
+    return refuse_if_capturing(
+        stream, "a fill of ", what,
+        " cannot be captured in a CUDA graph unless it is prepared: use randgrid_prepared_fill()");
+}
+
+randgrid_status rg_refuse_waiting_in_capture(cudaStream_t stream, const char *what) {
+    return refuse_if_capturing(stream, "", what,
+                               " waits for its stream, so it cannot be captured in a graph");
 }
 
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream) {
@@ -114,13 +124,4 @@ randgrid_status rg_check_device_pointer(const void *values, const char *what, cu
     if (memory.devicePointer || (capture != cudaStreamCaptureStatusNone && !can_host_read(values)))
         return RANDGRID_OK;
     return RG_FAIL(RANDGRID_BAD_ARGUMENT, "the %s are not in memory that the GPU can use", what);
-}
-
-randgrid_status rg_refuse_waiting_in_capture(cudaStream_t stream, const char *what) {
-    enum cudaStreamCaptureStatus capture;
-    RG_CUDA(cudaStreamIsCapturing(stream, &capture));
-    if (capture == cudaStreamCaptureStatusNone)
-        return RANDGRID_OK;
-    return RG_FAIL(RANDGRID_UNSUPPORTED,
-                   "%s waits for its stream, so it cannot be captured in a graph", what);
 }

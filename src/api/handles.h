@@ -71,7 +71,7 @@ static inline randgrid_status rg_check_box(const rg_plan *plan, const randgrid_b
     return rg_check_pointer(plan, box->line.count, array);
 }
 
-// Checks all but the ids themselves.
+// Checks a list's points and pointers. It does not read the ids, which may be in device memory.
 static inline randgrid_status rg_check_list(const rg_plan *plan, const rg_path_list *list,
                                             const void *values) {
     const uint64_t np = plan->layout.np;

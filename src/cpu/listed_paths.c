@@ -13,8 +13,8 @@ enum {
 typedef struct {
     size_t draws;
     uint64_t blocks; // the most that a row's draws can lie in
-    size_t
-        uniform_words; // 2 if every row starts on an even word, so that pairs can be joined at once
+    // This is 2 if values take pairs of draws and no pair lies in two blocks, and otherwise 1.
+    size_t uniform_words;
 } row_shape;
 
 static row_shape shape_of(const rg_philox_grid *grid, rg_run points) {
@@ -56,8 +56,8 @@ fill_short_rows(const rg_plain_cursor *cursor, rg_path_list list, row_shape shap
             memcpy(uniforms + row * shape.draws, made + firsts[row], SHORT_COPY * sizeof *made);
         else
             memcpy(uniforms + row * shape.draws, made + firsts[row], shape.draws * sizeof *made);
-    // A transform reads whole vectors, so the last is filled up with draws that make valid
-    // uniforms.
+    // A transform reads whole vectors, so the words after the last row must be valid uniforms too.
+    // Any word is a valid draw, and two of these words make a double that is just above 1/2.
     for (size_t k = 0; k < (size_t)2 * RG_GROUP; k++)
         uniforms[list.count * shape.draws + k] = 0x3fe00000;
     if (shape.uniform_words < grid.draws_per_value)

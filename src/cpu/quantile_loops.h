@@ -26,14 +26,14 @@ static __attribute__((noinline)) void gamma_quantiles(rg_quantile_batch *batch) 
     rg_gamma_search searches[RG_QUANTILE_BATCH / RG_F64_LANES];
     const size_t vectors = rg_divide_up(batch->count, RG_F64_LANES);
     for (size_t v = 0; v < vectors; v++)
-        searches[v] = rg_gamma_stage_1(load_doubles(batch->u + v * RG_F64_LANES),
-                                       load_doubles(batch->first + v * RG_F64_LANES));
+        searches[v] = rg_gamma_begin_search(load_doubles(batch->u + v * RG_F64_LANES),
+                                            load_doubles(batch->first + v * RG_F64_LANES));
     for (size_t v = 0; v < vectors; v++)
-        rg_gamma_stage_2(&searches[v]);
+        rg_gamma_make_guess(&searches[v]);
     for (size_t v = 0; v < vectors; v++)
-        rg_gamma_stage_3(&searches[v]);
+        rg_gamma_find_density(&searches[v]);
     for (size_t v = 0; v < vectors; v++)
-        store_doubles(batch->u + v * RG_F64_LANES, rg_gamma_stage_4(searches[v]));
+        store_doubles(batch->u + v * RG_F64_LANES, rg_gamma_finish_search(searches[v]));
 }
 
 static void quantiles(uint32_t distribution, rg_quantile_batch *batch) {

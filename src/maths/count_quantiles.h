@@ -39,7 +39,7 @@ RG_INLINE rg_f64 rg_count_by_sum(rg_mask is_wanted, rg_count_law law, rg_f64 log
                                  rg_f64 u) {
     const rg_f64 zero = rg_f64_of(0);
     const rg_f64 one = rg_f64_of(1);
-    rg_f64 gap = rg_select(is_wanted, rg_fma(-u, rg_exp(log_inverse), one), one);
+    rg_f64 gap = rg_select(is_wanted, rg_fma(-u, rg_lane_exp(log_inverse), one), one);
     rg_f64 term = one;
     rg_f64 k = zero;
     rg_f64 turns = zero;
@@ -214,7 +214,7 @@ RG_INLINE rg_f64 rg_binomial_quantile(rg_f64 u, rg_f64 trials, rg_f64 probabilit
     }
     const rg_mask is_summed = is_small & rg_suits_sum(below);
     if (rg_any(is_summed)) {
-        const rg_f64 log_inverse = rg_mul(trials, rg_log1p(law.odds));
+        const rg_f64 log_inverse = rg_mul(trials, rg_lane_log1p(law.odds));
         k = rg_select(is_summed, rg_count_by_sum(is_summed, law, log_inverse, below), k);
     }
     const rg_mask is_open = rg_below(k, rg_f64_of(0));

@@ -1,5 +1,8 @@
 // The logarithm, the exponential and the gamma function, as far as the quantile functions need
 // them. No result is subnormal, so a program that flushes such numbers to zero gets the same bits.
+//
+// distributions/elementary.h has another logarithm and exponential, which build the tables. Neither
+// set can replace the other, because their last bits differ and users' values depend on both.
 #pragma once
 
 #include "formulas.h"
@@ -18,13 +21,13 @@ RG_INLINE rg_f64 rg_nearest_whole(rg_f64 x) {
     return rg_sub(rg_add(x, rg_f64_of(RG_ROUNDER)), rg_f64_of(RG_ROUNDER));
 }
 
-RG_INLINE rg_f64 rg_log(rg_f64 x) { return -rg_minus_log(x); }
+RG_INLINE rg_f64 rg_lane_log(rg_f64 x) { return -rg_minus_log(x); }
 
 // ln(1 + x). The second term makes up for the rounding of 1 + x.
-RG_INLINE rg_f64 rg_log1p(rg_f64 x) {
+RG_INLINE rg_f64 rg_lane_log1p(rg_f64 x) {
     const rg_f64 one = rg_f64_of(1);
     const rg_f64 sum = rg_add(one, x);
-    return rg_add(rg_log(sum), rg_div(rg_sub(x, rg_sub(sum, one)), sum));
+    return rg_add(rg_lane_log(sum), rg_div(rg_sub(x, rg_sub(sum, one)), sum));
 }
 
 // e^x - 1, for |x| up to ln(2) / 2.
@@ -49,7 +52,7 @@ RG_INLINE rg_exp_parts rg_split_exp(rg_f64 x) {
     return parts;
 }
 
-RG_INLINE rg_f64 rg_exp(rg_f64 x) {
+RG_INLINE rg_f64 rg_lane_exp(rg_f64 x) {
     const rg_exp_parts parts = rg_split_exp(x);
     return rg_fma(parts.scale, parts.excess, parts.scale);
 }
@@ -73,13 +76,13 @@ RG_INLINE rg_f64 rg_log_scaled_inverse_gamma(rg_f64 a) {
         const rg_f64 inverse = rg_div(rg_f64_of(1), a);
         const rg_f64 over_two_pi = rg_mul(a, rg_f64_of(0x1.45f306dc9c883p-3));
         result = rg_fma(-inverse, rg_stirling_series(rg_mul(inverse, inverse)),
-                        rg_mul(rg_log(over_two_pi), rg_f64_of(0.5)));
+                        rg_mul(rg_lane_log(over_two_pi), rg_f64_of(0.5)));
     }
     if (rg_any(is_small)) {
         const rg_f64 inverse_gamma =
             rg_mul(a, rg_inverse_factorial(rg_select(is_small, a, rg_f64_of(1))));
-        result =
-            rg_select(is_small, rg_add(rg_fma(a, rg_log(a), -a), rg_log(inverse_gamma)), result);
+        result = rg_select(
+            is_small, rg_add(rg_fma(a, rg_lane_log(a), -a), rg_lane_log(inverse_gamma)), result);
     }
     return result;
 }

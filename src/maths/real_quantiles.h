@@ -10,7 +10,7 @@
 
 #include "elementary.h"
 
-// No parameters within the ranges need more than a fraction of these.
+// These bound the loops. No parameters within the functions' ranges come near either limit.
 enum { RG_MOST_NEWTON_STEPS = 64, RG_MOST_TERMS = 4096 };
 
 // The first four derivatives of the logarithm of the density.
@@ -27,12 +27,13 @@ RG_INLINE rg_mask rg_is_near_root(rg_f64 t, rg_log_slopes g) {
 // Takes that step from x. It is the Taylor series of the inverse of the distribution function.
 RG_INLINE rg_f64 rg_last_step(rg_f64 x, rg_f64 t, rg_log_slopes g) {
     const rg_f64 square = rg_mul(g.first, g.first);
-    const rg_f64 seven = rg_mul(g.second, rg_f64_of(7));
+    const rg_f64 seven_times_second = rg_mul(g.second, rg_f64_of(7));
     const rg_f64 c3 = rg_fma(square, rg_f64_of(2), -g.second);
-    const rg_f64 c4 = rg_fma(g.first, rg_fma(square, rg_f64_of(-6), seven), -g.third);
+    const rg_f64 c4 = rg_fma(g.first, rg_fma(square, rg_f64_of(-6), seven_times_second), -g.third);
     const rg_f64 c5 =
         rg_fma(square, rg_fma(square, rg_f64_of(24), rg_mul(g.second, rg_f64_of(-46))),
-               rg_fma(seven, g.second, rg_fma(rg_mul(g.first, rg_f64_of(11)), g.third, -g.fourth)));
+               rg_fma(seven_times_second, g.second,
+                      rg_fma(rg_mul(g.first, rg_f64_of(11)), g.third, -g.fourth)));
     rg_f64 sum = rg_fma(rg_mul(t, rg_f64_of(1.0 / 120)), c5, rg_mul(c4, rg_f64_of(1.0 / 24)));
     sum = rg_fma(t, sum, rg_mul(c3, rg_f64_of(1.0 / 6)));
     sum = rg_fma(t, sum, rg_mul(g.first, rg_f64_of(-0.5)));
@@ -41,7 +42,8 @@ RG_INLINE rg_f64 rg_last_step(rg_f64 x, rg_f64 t, rg_log_slopes g) {
 
 // e^x, where a result that would be subnormal becomes the least normal number.
 RG_INLINE rg_f64 rg_exp_above_zero(rg_f64 x) {
-    return rg_select(rg_below(x, rg_f64_of(RG_LEAST_EXPONENT)), rg_f64_of(0x1p-1022), rg_exp(x));
+    return rg_select(rg_below(x, rg_f64_of(RG_LEAST_EXPONENT)), rg_f64_of(0x1p-1022),
+                     rg_lane_exp(x));
 }
 
 // Steed's method adds a continued fraction up as a series. `inverse` is the ratio of the last two
@@ -121,17 +123,18 @@ RG_INLINE rg_f64 rg_gamma_upper_ratio(rg_mask goes_on, rg_f64 a, rg_f64 x) {
     return fraction.sum;
 }
 
-// A gamma quantile is found in four stages. Each is one long chain of operations, so a loop over an
-// array is quicker if it takes many vectors through one stage before it starts the next.
+// A gamma quantile is found by calling the next four functions in order, and this struct holds what
+// they pass on. Each function is one long chain of operations, so a loop over an array is quicker
+// if it takes many vectors through one function before it starts the next.
 typedef struct {
     rg_f64 u, a;
-    rg_f64 log_u, z;
+    rg_f64 log_u, z;          // For a shape below 8: ln u, and the result of rg_gamma_guess_root().
     rg_f64 inverse_factorial; // 1 / Gamma(a + 1)
     rg_f64 x, density;        // The density is that of ln x.
     rg_mask is_open;          // In these lanes x is still only a guess.
 } rg_gamma_search;
 
-RG_INLINE rg_gamma_search rg_gamma_stage_1(rg_f64 u, rg_f64 a) {
+RG_INLINE rg_gamma_search rg_gamma_begin_search(rg_f64 u, rg_f64 a) {
     const rg_mask is_small = rg_below(a, rg_f64_of(8));
     const rg_f64 one = rg_f64_of(1);
     rg_gamma_search search = {u, a, one, one, one, one, one, is_small};
@@ -145,13 +148,13 @@ RG_INLINE rg_gamma_search rg_gamma_stage_1(rg_f64 u, rg_f64 a) {
         search.is_open |= rg_below(rg_f64_of(1.25), rg_abs(score));
     }
     if (rg_any(is_small)) {
-        search.log_u = rg_log(u);
+        search.log_u = rg_lane_log(u);
         search.z = rg_gamma_guess_root(search.log_u, a);
     }
     return search;
 }
 
-RG_INLINE void rg_gamma_stage_2(rg_gamma_search *search) {
+RG_INLINE void rg_gamma_make_guess(rg_gamma_search *search) {
     if (!rg_any(search->is_open))
         return;
     const rg_mask is_small = rg_below(search->a, rg_f64_of(8));
@@ -163,22 +166,23 @@ RG_INLINE void rg_gamma_stage_2(rg_gamma_search *search) {
     // So near to 0, the distribution function is x^a / Gamma(a + 1) to the last bit.
     const rg_mask is_tiny = is_small & rg_below(search->log_u, rg_mul(a, rg_f64_of(-42)));
     if (rg_any(is_tiny)) {
-        const rg_f64 log_x = rg_div(rg_sub(search->log_u, rg_log(search->inverse_factorial)), a);
+        const rg_f64 log_x =
+            rg_div(rg_sub(search->log_u, rg_lane_log(search->inverse_factorial)), a);
         search->x = rg_select(is_tiny, rg_exp_above_zero(log_x), search->x);
         search->is_open &= rg_not(is_tiny);
     }
 }
 
-RG_INLINE void rg_gamma_stage_3(rg_gamma_search *search) {
+RG_INLINE void rg_gamma_find_density(rg_gamma_search *search) {
     if (!rg_any(search->is_open))
         return;
     const rg_f64 at = rg_select(search->is_open, search->x, rg_f64_of(1));
     search->density = rg_mul(rg_mul(search->a, search->inverse_factorial),
-                             rg_exp(rg_fma(search->a, rg_log(at), -at)));
+                             rg_lane_exp(rg_fma(search->a, rg_lane_log(at), -at)));
 }
 
 // Returns the quantile. The upper tail is taken as negative, so that both tails rise with x.
-RG_INLINE rg_f64 rg_gamma_stage_4(rg_gamma_search search) {
+RG_INLINE rg_f64 rg_gamma_finish_search(rg_gamma_search search) {
     const rg_f64 u = search.u;
     const rg_f64 a = search.a;
     const rg_mask is_upper = rg_below(rg_f64_of(1 - 0x1p-8), u);
@@ -195,19 +199,19 @@ RG_INLINE rg_f64 rg_gamma_stage_4(rg_gamma_search search) {
         search.x = rg_select(search.is_open, rg_last_step(at, t, slopes), search.x);
         search.is_open &= rg_not(rg_is_near_root(t, slopes));
         if (rg_any(search.is_open)) {
-            const rg_f64 newton = rg_mul(rg_log(rg_div(wanted_ratio, ratio)), ratio);
-            search.x = rg_select(search.is_open, rg_mul(at, rg_exp(newton)), search.x);
-            rg_gamma_stage_3(&search);
+            const rg_f64 newton = rg_mul(rg_lane_log(rg_div(wanted_ratio, ratio)), ratio);
+            search.x = rg_select(search.is_open, rg_mul(at, rg_lane_exp(newton)), search.x);
+            rg_gamma_find_density(&search);
         }
     }
     return search.x;
 }
 
 RG_INLINE rg_f64 rg_gamma_quantile(rg_f64 u, rg_f64 a) {
-    rg_gamma_search search = rg_gamma_stage_1(u, a);
-    rg_gamma_stage_2(&search);
-    rg_gamma_stage_3(&search);
-    return rg_gamma_stage_4(search);
+    rg_gamma_search search = rg_gamma_begin_search(u, a);
+    rg_gamma_make_guess(&search);
+    rg_gamma_find_density(&search);
+    return rg_gamma_finish_search(search);
 }
 
 // ---- The beta distribution ----
@@ -248,7 +252,7 @@ RG_INLINE rg_f64 rg_beta_guess_by_normal(rg_f64 v, rg_f64 a, rg_f64 b) {
     const rg_f64 spread = rg_sqrt(rg_fma(rg_mul(lambda, mean), mean, mean));
     const rg_f64 skew = rg_mul(
         rg_sub(of_b, of_a), rg_fma(mean, rg_f64_of(-2.0 / 3), rg_add(lambda, rg_f64_of(5.0 / 6))));
-    return rg_mul(rg_div(a, b), rg_exp(rg_mul(rg_fma(w, spread, skew), rg_f64_of(2))));
+    return rg_mul(rg_div(a, b), rg_lane_exp(rg_mul(rg_fma(w, spread, skew), rg_f64_of(2))));
 }
 
 // The same, where one shape is below 8 and the other is at least 1. If a is the smaller, then
@@ -259,7 +263,7 @@ RG_INLINE rg_f64 rg_beta_guess_by_gamma(rg_f64 v, rg_f64 a, rg_f64 b) {
     const rg_f64 shape = rg_min(rg_min(a, b), rg_f64_of(8));
     // The guess need not be exact, so 1 - v is kept far enough from 1 for its plain logarithm.
     const rg_f64 u = rg_select(is_mirrored, rg_min(rg_sub(one, v), rg_f64_of(1 - 0x1p-53)), v);
-    const rg_f64 gamma = rg_gamma_guess_of_root(rg_gamma_guess_root(rg_log(u), shape), shape);
+    const rg_f64 gamma = rg_gamma_guess_of_root(rg_gamma_guess_root(rg_lane_log(u), shape), shape);
     const rg_f64 inverse = rg_div(one, rg_fma(rg_sub(shape, one), rg_f64_of(0.5), rg_max(a, b)));
     const rg_f64 bend = rg_mul(rg_mul(rg_sub(shape, one), rg_add(rg_add(shape, one), gamma)),
                                rg_mul(rg_mul(inverse, inverse), rg_f64_of(1.0 / 24)));
@@ -276,7 +280,7 @@ RG_INLINE rg_f64 rg_log_of_share(rg_f64 share, rg_f64 excess) {
     const rg_mask is_far = rg_below(excess, rg_f64_of(-0.5));
     const rg_f64 sum = rg_select(is_far, share, rg_add(one, excess));
     const rg_f64 lost = rg_select(is_far, rg_f64_of(0), rg_sub(excess, rg_sub(sum, one)));
-    return rg_add(rg_log(sum), rg_div(lost, sum));
+    return rg_add(rg_lane_log(sum), rg_div(lost, sum));
 }
 
 // Improves a guess at the odds at which the lower tail is v, in the lanes of `is_open`. They are at
@@ -297,7 +301,7 @@ RG_INLINE rg_f64 rg_solve_beta(rg_mask is_open, rg_f64 v, rg_f64 a, rg_f64 b, rg
         const rg_f64 of_y =
             rg_log_of_share(rg_mul(rg_mul(y, both), inverse_b), rg_mul(slope, inverse_b));
         const rg_f64 log_density = rg_fma(a, of_x, rg_fma(b, of_y, log_peak));
-        const rg_f64 inverse_density = rg_exp(-log_density);
+        const rg_f64 inverse_density = rg_lane_exp(-log_density);
         // The continued fraction converges only up to about the mean. Beyond that, it is used for
         // the upper tail.
         const rg_mask is_low = rg_below(rg_mul(x, rg_add(both, rg_f64_of(2))), rg_add(a, one));
@@ -313,8 +317,8 @@ RG_INLINE rg_f64 rg_solve_beta(rg_mask is_open, rg_f64 v, rg_f64 a, rg_f64 b, rg
         odds = rg_select(is_open, rg_last_step(at, t, slopes), odds);
         is_open &= rg_not(rg_is_near_root(t, slopes));
         if (rg_any(is_open)) {
-            const rg_f64 log_shortfall = rg_sub(rg_log(rg_div(v, ratio)), log_density);
-            odds = rg_select(is_open, rg_mul(at, rg_exp(rg_mul(log_shortfall, ratio))), odds);
+            const rg_f64 log_shortfall = rg_sub(rg_lane_log(rg_div(v, ratio)), log_density);
+            odds = rg_select(is_open, rg_mul(at, rg_lane_exp(rg_mul(log_shortfall, ratio))), odds);
         }
     }
     return odds;
@@ -332,10 +336,10 @@ RG_INLINE rg_f64 rg_beta_quantile(rg_f64 u, rg_f64 alpha, rg_f64 beta) {
         rg_sub(rg_add(rg_log_scaled_inverse_gamma(a), rg_log_scaled_inverse_gamma(b)),
                rg_log_scaled_inverse_gamma(rg_add(a, b)));
     const rg_f64 log_beta_function =
-        -rg_fma(a, rg_log1p(rg_div(b, a)), rg_fma(b, rg_log1p(rg_div(a, b)), log_peak));
+        -rg_fma(a, rg_lane_log1p(rg_div(b, a)), rg_fma(b, rg_lane_log1p(rg_div(a, b)), log_peak));
 
     // The lower tail is at most odds^a / (a B(a, b)), and near 0 it equals that to the last bit.
-    const rg_f64 log_lowest = rg_div(rg_add(rg_log(rg_mul(v, a)), log_beta_function), a);
+    const rg_f64 log_lowest = rg_div(rg_add(rg_lane_log(rg_mul(v, a)), log_beta_function), a);
     const rg_f64 lowest = rg_exp_above_zero(log_lowest);
     const rg_mask is_open = rg_below(rg_f64_of(-55), log_lowest);
 
@@ -350,8 +354,8 @@ RG_INLINE rg_f64 rg_beta_quantile(rg_f64 u, rg_f64 alpha, rg_f64 beta) {
     if (rg_any(by_gamma))
         odds = rg_select(by_gamma, rg_beta_guess_by_gamma(v, a, b), odds);
     if (rg_any(by_upper_end)) {
-        const rg_f64 log_upper = rg_add(rg_log(rg_mul(rg_sub(one, v), b)), log_beta_function);
-        odds = rg_select(by_upper_end, rg_exp(rg_div(-log_upper, b)), odds);
+        const rg_f64 log_upper = rg_add(rg_lane_log(rg_mul(rg_sub(one, v), b)), log_beta_function);
+        odds = rg_select(by_upper_end, rg_lane_exp(rg_div(-log_upper, b)), odds);
     }
     odds = rg_solve_beta(is_open, v, a, b, log_peak, lowest, odds);
     return rg_min(rg_div(rg_select(is_upper, one, odds), rg_add(one, odds)),
