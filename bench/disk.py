@@ -77,6 +77,21 @@ def one_rank(bench: Bench) -> Iterator[Row]:
     yield bench.row("generate 4 GiB, 1 rank", "dd and fsync", 0.85, rates[0], rates[1], "MiB/s")
 
 
+def study(bench: Bench) -> Iterator[Row]:
+    """Ten variables beside one dataset of the same total size."""
+    on = Disk(bench)
+    normals: Words = [on.path, "--seed=1", "--generator=philox", "--distribution=normal"]
+    ten = [f"--shape=path={400 * 2**11},step=64", *(f"--variable=v{k}" for k in range(10))]
+    one = [f"--shape=path={4000 * 2**11},step=64"]
+    backends = {"cpu": (1, 2), "cuda": (1,)} if bench.has_gpu() else {"cpu": (1, 2)}
+    for backend, rank_counts in backends.items():
+        for ranks in rank_counts:
+            job: Words = ["mpirun", "-n", ranks, *on.generate, *normals, f"--backend={backend}"]
+            ours, theirs = (partial(on.rate, 4000, [*job, *each]) for each in (ten, one))
+            name = f"generate ten variables of 400 MiB, {backend}, {ranks} rank(s)"
+            yield bench.row(name, "one of 4,000 MiB", 0.9, ours, theirs, "MiB/s")
+
+
 def delays(bench: Bench) -> Iterator[Row]:
     """Eight ranks, with 128 tiles each, on an imitation of a file server whose delays vary."""
     on = Disk(bench)

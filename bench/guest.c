@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
     randgrid_recipe recipe;
     MPI_Init(&argc, &argv);
     CHECK(rg_options_parse(argc, argv, RG_TAKES_FILE | RG_TAKES_RECIPE, &options) ||
-          rg_recipe_of_request(&options.recipe, NULL, &recipe));
+          rg_recipe_of_request(&options.common.request, NULL, &recipe));
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL);
     const hid_t file = H5Fcreate(options.file, H5F_ACC_TRUNC, H5P_DEFAULT, access);

@@ -106,6 +106,7 @@ def cpu_recipes(bench: Bench) -> Iterator[Row]:
         "2 factors": "--shape path=2^24,step=32,factor=2 --correlation 0.5",
         "16 factors": "--shape path=2^24,step=4,factor=16 --correlation 0.5",
         "256 factors": "--shape path=2^22,step=1,factor=256 --correlation 0.5",
+        "1,024 factors": "--shape path=2^20,step=1,factor=1024 --correlation 0.5",
     }
     for kind in KINDS:
         usual = ours(normals("philox", kind))

@@ -22,6 +22,7 @@ def defaults(bench: Bench, kind: str) -> Iterator[Row]:
     quickest = quickest_of_curand(bench, "normal", kind)
     exponentials = f"--distribution exponential --type {kind} {SHAPES['nt 256']}"
     factors = philox("--shape path=2^22,step=1,factor=256")
+    most_factors = philox("--shape path=2^20,step=1,factor=1024")
     cases = [  # Each has the floors for float32 and for float64.
         (
             "philox normal",
@@ -94,6 +95,13 @@ def defaults(bench: Bench, kind: str) -> Iterator[Row]:
             ours(f"{factors} --correlation 0.5"),
             partial(one_after_another, ours(factors), theirs("cublas", 256, kind)),
             (0.7, 0.7),
+        ),
+        (
+            "philox normal, 1,024 factors,",
+            "our normals, then cuBLAS",
+            ours(f"{most_factors} --correlation 0.5"),
+            partial(one_after_another, ours(most_factors), theirs("cublas", 1024, kind)),
+            None,
         ),
     ]
     for name, peer, our_rate, their_rate, floors in cases:

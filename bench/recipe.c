@@ -49,14 +49,19 @@ static void fill(void *context) {
         CHECK(fill_part(self, first));
 }
 
+static const char *table_file_of(const rg_options *options) {
+    return options->common.array_files[rg_field_named("table") - rg_fields];
+}
+
 static void read_table(rg_options *options) {
     const rg_field *field;
     rg_read_table table;
-    FILE *file = fopen(options->table, "re");
-    CHECK(!file || rg_request_table_field(&options->recipe, NULL, &field) ||
+    FILE *file = fopen(table_file_of(options), "re");
+    CHECK(!file || rg_request_table_field(&options->common.request, NULL, &field) ||
           rg_table_read(file, field->form, &table) ||
-          rg_keep_numbers(table.values, table.count, rg_field_in(field, &options->recipe.typed)));
-    options->recipe.given[field - rg_fields] = true;
+          rg_keep_numbers(table.values, table.count,
+                          rg_field_in(field, &options->common.request.typed)));
+    options->common.request.given[field - rg_fields] = true;
     fclose(file);
 }
 
@@ -73,11 +78,11 @@ static void choose_sizes(contest *self, const rg_layout *layout) {
 static void answer(bool on_gpu, int count, char **words) {
     rg_options options;
     CHECK(rg_options_parse(count, words, RG_TAKES_RECIPE, &options));
-    if (options.table)
+    if (table_file_of(&options))
         read_table(&options);
     contest self = {.on_gpu = on_gpu, .is_step = strcmp(words[0], "step") == 0};
     const double started = rg_now();
-    CHECK(rg_recipe_of_request(&options.recipe, NULL, &self.recipe));
+    CHECK(rg_recipe_of_request(&options.common.request, NULL, &self.recipe));
     const double opening = rg_now() - started;
     const rg_layout layout = rg_layout_of(&self.recipe);
     choose_sizes(&self, &layout);

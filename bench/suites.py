@@ -8,7 +8,7 @@ from itertools import product
 
 from by_id import by_id, gpu_by_id
 from contenders import M_VALUES, Bench
-from disk import delays, disk, guest, one_rank
+from disk import delays, disk, guest, one_rank, study
 from distributions import gpu_laws, laws
 from errors import errors
 from gpu_jobs import gpu_auto, gpu_jobs
@@ -99,6 +99,6 @@ def gpu_boxes(bench: Bench) -> Iterator[Row]:
 SUITES = {
     suite.__name__: suite
     for suite in (gpu, cpu, cpu_recipes, cpu_others, boxes, laws, errors, python, opening, scaling)
-    + (by_id, verifying, one_rank, disk, delays, guest)
+    + (by_id, verifying, one_rank, disk, study, delays, guest)
     + (gpu_jobs, gpu_auto, gpu_others, gpu_boxes, gpu_laws, gpu_python, gpu_by_id)
 }

@@ -37,6 +37,18 @@ RG_INLINE double rg_left_half(const rg_split &split, double whole, double z) {
     return rg_fma(split.share, whole, rg_mul(split.spread, z));
 }
 
+// Returns the part that goes to its right half, given the left half.
+RG_INLINE float rg_right_half(const rg_stage &stage, const rg_split &split, float whole, float z,
+                              float left) {
+    return stage.has_times ? rg_fmaf(split.spreadf, whole, rg_mulf(-split.sharef, z))
+                           : rg_subf(whole, left);
+}
+RG_INLINE double rg_right_half(const rg_stage &stage, const rg_split &split, double whole, double z,
+                               double left) {
+    return stage.has_times ? rg_fma(split.spread, whole, rg_mul(-split.share, z))
+                           : rg_sub(whole, left);
+}
+
 // Applies the recipe's mean and standard deviation.
 RG_INLINE float rg_scaled(const rg_stage &stage, float x) {
     return rg_fmaf(stage.scaling.scalef, x, stage.scaling.shiftf);

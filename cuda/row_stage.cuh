@@ -50,7 +50,7 @@ template <class Real> struct alignas(16) rg_span {
     // `x` comes with the span's increment and then the normals of its splits. A missing piece has
     // piece 0's place, so piece 0 must be stored last. Its split has a share of 1 and a spread of
     // 0, and so changes nothing.
-    __device__ __forceinline__ void cut(Real (&x)[8]) const {
+    template <bool HasTimes> __device__ __forceinline__ void cut(Real (&x)[8]) const {
         x[0] = rg_product(spreads[0], x[0]);
 #pragma unroll
         for (uint32_t half = 4; half > 0; half /= 2)
@@ -59,7 +59,9 @@ template <class Real> struct alignas(16) rg_span {
                 const Real whole = x[right - half];
                 x[right - half] =
                     rg_fused(shares[right], whole, rg_product(spreads[right], x[right]));
-                x[right] = rg_difference(whole, x[right - half]);
+                x[right] =
+                    HasTimes ? rg_fused(spreads[right], whole, rg_product(-shares[right], x[right]))
+                             : rg_difference(whole, x[right - half]);
             }
     }
 

@@ -54,7 +54,10 @@ template <class Real> struct rg_row_tile {
 #pragma unroll
             for (uint32_t k = 0; k < 8; k++)
                 x[k] = at(origin + span.places[k]);
-            span.cut(x);
+            if (launch.stage.has_times)
+                span.template cut<true>(x);
+            else
+                span.template cut<false>(x);
 #pragma unroll
             for (uint32_t k = 1; k <= 8; k++)
                 at(origin + span.places[k % 8]) = x[k % 8];

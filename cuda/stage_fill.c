@@ -123,6 +123,12 @@ static randgrid_status fill_by_slab(const rg_gpu_order *order, const rg_box *box
     return rg_free_after(fill_through(order, box, slab, slab + second), slab, order->stream);
 }
 
+// A slab holds at least one whole unit, however large that is.
+static randgrid_status fill_by_slabs(const rg_gpu_order *order, const rg_box *box) {
+    const uint64_t limit = rg_max_u64(LARGEST_SLAB, unit_of(&order->plan->stage));
+    return rg_gpu_in_parts(order, box, slab_size, limit, fill_by_slab);
+}
+
 static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_t offset) {
     const rg_layout *layout = &order->plan->layout;
     rg_gpu_order in_one_pass = *order;
@@ -148,7 +154,7 @@ static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_
         next.count = can_stay ? rg_min_u64(next.count, unit - next.first % unit) : next.count;
         rg_box box = rg_first_rows_of_run(layout, next);
         box.offset = offset + done;
-        RG_TRY(rg_gpu_in_parts(order, &box, slab_size, LARGEST_SLAB, fill_by_slab));
+        RG_TRY(fill_by_slabs(order, &box));
         done += rg_box_size(&box);
     }
     return RANDGRID_OK;
@@ -157,7 +163,7 @@ static randgrid_status fill_run(const rg_gpu_order *order, rg_run range, uint64_
 randgrid_status rg_gpu_fill_by_stage(const rg_gpu_order *order, const rg_box *box) {
     const rg_box runs = rg_box_in_runs(box);
     return runs.axes == 0 ? fill_run(order, (rg_run){runs.first, runs.line.count}, runs.offset)
-                          : rg_gpu_in_parts(order, box, slab_size, LARGEST_SLAB, fill_by_slab);
+                          : fill_by_slabs(order, box);
 }
 
 randgrid_status rg_gpu_load_shared_kernels(const rg_plan *plan) {

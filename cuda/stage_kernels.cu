@@ -56,8 +56,11 @@ template <class Real, bool HasOneFactor> struct part {
             for (uint32_t level = 0; level < tree.level; level++) {
                 const uint32_t j = rg_normals_of(&launch.stage, tree, level).first;
                 const rg_split split = splits()[j];
-                const Real left = rg_left_half(split, whole, normals[j * factors() + factor]);
-                whole = tree.first_step < split.middle ? left : rg_difference(whole, left);
+                const Real z = normals[j * factors() + factor];
+                const Real left = rg_left_half(split, whole, z);
+                whole = tree.first_step < split.middle
+                            ? left
+                            : rg_right_half(launch.stage, split, whole, z, left);
             }
             held[factor] = whole;
         }
@@ -89,7 +92,7 @@ template <class Real, bool HasOneFactor> struct part {
                 const Real whole = left;
                 const Real half = rg_left_half(split, whole, right);
                 left = half;
-                right = rg_difference(whole, half);
+                right = rg_right_half(launch.stage, split, whole, right, half);
             }
             __syncthreads();
         }

@@ -13,6 +13,7 @@
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
+#include "recipe/study.h"
 
 static rg_link_name name_beside(hid_t location, const char *name, const char *ending) {
     rg_link_name wanted;
@@ -20,26 +21,39 @@ static rg_link_name name_beside(hid_t location, const char *name, const char *en
     return rg_free_link_name(location, wanted.text);
 }
 
-static rg_numbers_names names_for(hid_t location, const char *name, const char *attribute) {
-    const rg_link_name array = name_beside(location, name, attribute);
-    return (rg_numbers_names){array, name_beside(location, array.text, "index")};
+// A study's variable keeps a long array in its group of records, so that readers do not take the
+// array for another variable.
+static rg_link_name name_of_array(hid_t location, const char *name, const char *attribute) {
+    rg_link_name group;
+    snprintf(group.text, sizeof group.text, RG_STUDY_GROUP "/%.400s", name);
+    if (H5Lexists(location, RG_STUDY_GROUP, H5P_DEFAULT) <= 0 ||
+        H5Lexists(location, group.text, H5P_DEFAULT) <= 0)
+        return name_beside(location, name, attribute);
+    rg_link_name within;
+    snprintf(within.text, sizeof within.text, "%.450s/%s", group.text, attribute);
+    return rg_free_link_name(location, within.text);
 }
 
 rg_numbers_names rg_numbers_names_of(hid_t location, const char *name,
                                      const randgrid_recipe *recipe) {
+    rg_numbers_names names = {0};
     RG_EACH_FIELD (field)
         if (field->kind == RG_FIELD_NUMBERS &&
-            ((const randgrid_numbers *)rg_field_in(field, recipe))->count > RG_MAX_IN_ATTRIBUTE)
-            return names_for(location, name, field->name);
-    return (rg_numbers_names){0};
+            ((const randgrid_numbers *)rg_field_in(field, recipe))->count > RG_MAX_IN_ATTRIBUTE) {
+            const rg_link_name array = name_of_array(location, name, field->name);
+            names.of[names.count++] = array;
+            names.of[names.count++] = name_beside(location, array.text, "index");
+        }
+    return names;
 }
 
 bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char *attribute,
                       randgrid_numbers numbers) {
     if (numbers.count <= RG_MAX_IN_ATTRIBUTE)
         return rg_attribute_put(values, attribute, H5T_IEEE_F64LE, numbers.count, numbers.values);
-    const rg_numbers_names names = names_for(location, name, attribute);
-    const char *own = names.array.text;
+    const rg_link_name array_name = name_of_array(location, name, attribute);
+    const rg_link_name scale_name = name_beside(location, array_name.text, "index");
+    const char *own = array_name.text;
     RG_HANDLE array =
         rg_array_create(location, own, H5T_IEEE_F64LE, 1, &numbers.count, H5D_ALLOC_TIME_EARLY);
     // The result is ignored, since the ranks must go on making the same calls even if this fails on
@@ -47,17 +61,17 @@ bool rg_numbers_write(hid_t location, const char *name, hid_t values, const char
     (void)H5Dwrite(array, H5T_IEEE_F64LE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers.values);
     return array >= 0 &&
            rg_scales_attach(location, own, &(rg_axes){1, {numbers.count}},
-                            (const char *[]){names.scale.text}) &&
+                            (const char *[]){scale_name.text}) &&
            rg_attribute_put_text(values, attribute, own, strlen(own));
 }
 
-// Opens the dataset that a string attribute names. It must be in the same group as the values.
+// Opens the dataset that a string attribute names. That is a path from the values' own group.
 static hid_t open_named(hid_t values, hid_t attribute, hid_t type) {
     char path[4096] = "";
     rg_link_name name = {""};
     if (H5Tis_variable_str(type) != 0 || H5Tget_size(type) >= sizeof name.text ||
         H5Aget_storage_size(attribute) != H5Tget_size(type) ||
-        H5Aread(attribute, type, name.text) < 0 || strchr(name.text, '/') ||
+        H5Aread(attribute, type, name.text) < 0 || name.text[0] == '/' ||
         H5Iget_name(values, path, sizeof path - sizeof name.text) <= 0 || !strrchr(path, '/'))
         return H5I_INVALID_HID;
     memcpy(strrchr(path, '/') + 1, name.text, sizeof name.text);
@@ -94,10 +108,10 @@ typedef struct {
     hid_t values;
 } target;
 
-static bool put_names(hid_t values, const char *attribute, size_t count, const void *names) {
+bool rg_attribute_put_names(hid_t object, const char *attribute, size_t count, const void *names) {
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     return H5Tset_size(type, RANDGRID_NAME_BYTES) >= 0 && H5Tset_cset(type, H5T_CSET_UTF8) >= 0 &&
-           rg_attribute_put(values, attribute, type, count, names);
+           rg_attribute_put(object, attribute, type, count, names);
 }
 
 static bool put(void *context, const char *attribute, randgrid_attribute_type type, size_t count,
@@ -111,7 +125,7 @@ static bool put(void *context, const char *attribute, randgrid_attribute_type ty
     case RANDGRID_ATTRIBUTE_TEXT:
         return rg_attribute_put_text(self->values, attribute, data, strlen(data));
     case RANDGRID_ATTRIBUTE_NAMES:
-        return put_names(self->values, attribute, count, data);
+        return rg_attribute_put_names(self->values, attribute, count, data);
     case RANDGRID_ATTRIBUTE_NUMBERS:
         return rg_numbers_write(self->location, self->name, self->values, attribute,
                                 (randgrid_numbers){data, count});
@@ -143,11 +157,15 @@ bool rg_attributes_create(hid_t location, const char *name, hid_t values,
            rg_attribute_put(values, "complete", H5T_STD_U32LE, 0, &complete);
 }
 
-bool rg_attributes_set_digest(hid_t values, const rg_digest *digest) {
-    RG_HANDLE attribute = H5Aopen(values, "digest", H5P_DEFAULT);
+bool rg_attribute_set_digest(hid_t object, const char *name, const rg_digest *digest) {
+    RG_HANDLE attribute = H5Aopen(object, name, H5P_DEFAULT);
     RG_HANDLE type = H5Tcopy(H5T_C_S1);
     return H5Tset_size(type, sizeof digest->hex) >= 0 &&
            H5Awrite(attribute, type, digest->hex) >= 0;
+}
+
+bool rg_attributes_set_digest(hid_t values, const rg_digest *digest) {
+    return rg_attribute_set_digest(values, "digest", digest);
 }
 
 bool rg_attributes_set_complete(hid_t values) {
@@ -281,7 +299,8 @@ static randgrid_status get_field(hid_t values, const rg_field *field, randgrid_r
     case RG_FIELD_I64:
         return get(values, field->attribute, H5T_NATIVE_INT64, 1, value, NULL);
     case RG_FIELD_NUMBERS:
-        return rg_numbers_read(values, field->attribute, rg_max_numbers(field->form), value);
+        return rg_numbers_read(values, field->attribute, rg_max_numbers(rg_form_in(field, recipe)),
+                               value);
     }
     return mistyped(field->attribute);
 }

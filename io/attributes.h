@@ -20,6 +20,11 @@ bool rg_attributes_create(hid_t location, const char *name, hid_t values,
 bool rg_attributes_set_digest(hid_t values, const rg_digest *digest);
 bool rg_attributes_set_complete(hid_t values);
 
+// These write one attribute of any object: `count` names of RANDGRID_NAME_BYTES each, and a digest
+// in place of an empty one.
+bool rg_attribute_put_names(hid_t object, const char *attribute, size_t count, const void *names);
+bool rg_attribute_set_digest(hid_t object, const char *name, const rg_digest *digest);
+
 // Reads the recipe and the state. Each attribute's type and size are checked before it is read.
 randgrid_status rg_attributes_read(hid_t values, rg_description *about);
 
@@ -29,10 +34,11 @@ randgrid_status rg_attributes_cross_check(hid_t values, rg_description *about);
 // How a recipe's table, weights or correlation are stored. A short array is an attribute of the
 // values. A long array is a dataset beside them, which the attribute names.
 
-// The names that a recipe's long array and its dimension scale will get at `location`. A recipe has
-// at most one array. Both names are empty if that array is short.
+// The names that a recipe's long arrays and their dimension scales will get at `location`. A recipe
+// has at most two arrays, which are a matrix and times.
 typedef struct {
-    rg_link_name array, scale;
+    rg_link_name of[4];
+    size_t count;
 } rg_numbers_names;
 rg_numbers_names rg_numbers_names_of(hid_t location, const char *name,
                                      const randgrid_recipe *recipe);

@@ -69,9 +69,15 @@ bool rg_is_under_mpi_io(hid_t object) {
 }
 
 hid_t rg_open_own_dataset(hid_t location, const char *name) {
-    H5L_info_t link;
-    if (H5Lget_info(location, name, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+    char path[4096];
+    if ((size_t)snprintf(path, sizeof path, "%s/", name) >= sizeof path)
         return H5I_INVALID_HID;
+    for (char *end = path; (end = strchr(end + 1, '/')) != NULL; *end = '/') {
+        H5L_info_t link;
+        *end = '\0';
+        if (H5Lget_info(location, path, &link, H5P_DEFAULT) < 0 || link.type != H5L_TYPE_HARD)
+            return H5I_INVALID_HID;
+    }
     return H5Dopen2(location, name, H5P_DEFAULT);
 }
 

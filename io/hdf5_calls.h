@@ -44,7 +44,8 @@ void rg_hdf5_release(const hid_t *handle);
 // Whether the object's file was opened with the MPI-IO driver.
 bool rg_is_under_mpi_io(hid_t object);
 
-// Opens a dataset only if `name` is a hard link, because other links could lead into another file.
+// Opens a dataset only if every link in the path `name` is a hard one, because other links could
+// lead into another file.
 hid_t rg_open_own_dataset(hid_t location, const char *name);
 
 typedef struct {

@@ -23,6 +23,7 @@ os.environ.update(
     OMPI_MCA_hwloc_base_binding_policy="none",
     OMPI_MCA_mpi_yield_when_idle="1",
     OMPI_MCA_plm="isolated",
+    HWLOC_COMPONENTS="-pci",  # Looking up the names of PCI devices slows every start of MPI.
     OMPI_MCA_pml="ob1",
     OMPI_MCA_btl="self,vader",
     OMPI_MCA_odls_base_sigkill_timeout="0",

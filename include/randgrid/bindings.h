@@ -87,12 +87,19 @@ RANDGRID_API randgrid_status randgrid_options_set_numbers(randgrid_options *opti
                                                           uint64_t count);
 
 /* Sets `*name` to the field that a table is for: "weights" if the distribution that has been chosen
- * has those, and otherwise "table". It fails if the distribution takes neither. */
+ * has those, and otherwise "table". It fails if the distribution takes neither. `*is_histogram` is
+ * set to whether the table holds bins. */
 RANDGRID_API randgrid_status randgrid_options_table_field(const randgrid_options *options,
-                                                          const char **name);
+                                                          const char **name, int *is_histogram);
 
-/* Reads numbers for the array `name` from the text file `path`, as --table and --correlation do. It
- * sets `*values`, which you must free with randgrid_free(), and `*count`. `note` may be NULL. */
+/* Converts `bin_count` rows of lower edge, upper edge and count into a histogram's table. It sets
+ * `*values`, which you must free with randgrid_free(), and `*count`. */
+RANDGRID_API randgrid_status randgrid_table_of_bins(const double *bins, uint64_t bin_count,
+                                                    double **values, uint64_t *count);
+
+/* Reads numbers for the array `name` from the text file `path`, as --table and --correlation do.
+ * For a histogram's table, give the name "histogram". It sets `*values`, which you must free with
+ * randgrid_free(), and `*count`. `note` may be NULL. */
 RANDGRID_API randgrid_status randgrid_read_numbers(const char *name, const char *path,
                                                    randgrid_take_note *note, void *context,
                                                    double **values, uint64_t *count);
@@ -123,8 +130,9 @@ RANDGRID_API randgrid_status randgrid_recipe_axes(const randgrid_recipe *recipe,
                                                   randgrid_axis axes[RANDGRID_MOST_AXES]);
 
 /* Sets `*command` to the command line that writes the dataset to `path`. Free it with
- * randgrid_free(). An array that is too long to type is read by the command from `table_path`, and
- * from its dataset `table_dataset`. Either may be NULL if it is not needed. */
+ * randgrid_free(). If `table_path` is not NULL, the command reads a table, a matrix or a long list
+ * of weights from that file, and from its dataset `table_dataset` unless that is NULL. Otherwise it
+ * spells the numbers out, which fails if there are more than 4,096. */
 RANDGRID_API randgrid_status randgrid_recipe_command(const randgrid_recipe *recipe,
                                                      const char *path, const char *table_path,
                                                      const char *table_dataset, char **command);
@@ -133,6 +141,41 @@ RANDGRID_API randgrid_status randgrid_recipe_command(const randgrid_recipe *reci
  * inputs. It fails for MRG32k3a from two different base states, where that cannot be worked out. */
 RANDGRID_API randgrid_status randgrid_overlap(const randgrid_recipe *a, const randgrid_recipe *b,
                                               uint64_t *draws);
+
+/* ---- Studies ---- */
+
+enum { RANDGRID_MAX_VARIABLES = 256 };
+
+/* One of the named datasets of a study. */
+typedef struct {
+    const char *name;
+    const randgrid_recipe *recipe; /* from randgrid_resolved_recipe() */
+
+    /* Two variables may have draws in common only if each was given its stream by itself, or if
+     * they also did in the study that this one repeats. `earlier` is the recipe in that study, or
+     * NULL. */
+    int has_own_stream;
+    const randgrid_recipe *earlier;
+
+    /* The file from which a command reads an array of more than 4,096 numbers, and the dataset in
+     * that file. Either may be NULL if it is not needed. */
+    const char *table_path, *table_dataset;
+} randgrid_variable;
+
+/* Checks `name` as that of a new variable, and makes it the default stream of the options. */
+RANDGRID_API randgrid_status randgrid_options_set_variable(randgrid_options *options,
+                                                           const char *name);
+
+/* Checks that the last of `count` variables can join the others: that its name is new, its axes
+ * agree with theirs, and it has its own draws. Call it after adding each variable. */
+RANDGRID_API randgrid_status randgrid_study_check_last(const randgrid_variable *variables,
+                                                       uint64_t count);
+
+/* Sets `*command` to the command line that writes the study to `path`. Free it with
+ * randgrid_free(). */
+RANDGRID_API randgrid_status randgrid_study_command(const randgrid_variable *variables,
+                                                    uint64_t count, const char *path,
+                                                    char **command);
 
 /* ---- Recording a recipe in a file ---- */
 

@@ -57,7 +57,8 @@ enum { RG_ANY_DISTRIBUTION = -1 };
 
 template <int Distribution>
 static __device__ __forceinline__ bool rg_philox_is_tabulated(const rg_mapping *mapping) {
-    return (Distribution == RG_ANY_DISTRIBUTION || Distribution == RANDGRID_TABULATED) &&
+    return (Distribution == RG_ANY_DISTRIBUTION || Distribution == RANDGRID_TABULATED ||
+            Distribution == RANDGRID_HISTOGRAM) &&
            mapping->transform.kind == RG_SEGMENT_KIND;
 }
 

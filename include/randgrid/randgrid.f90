@@ -46,7 +46,8 @@ module randgrid
         RANDGRID_NORMAL = 2, RANDGRID_BITS = 3, RANDGRID_LOGNORMAL = 4, RANDGRID_GAMMA = 5, &
         RANDGRID_CHI_SQUARE = 6, RANDGRID_STUDENT_T = 7, RANDGRID_BETA = 8, RANDGRID_WEIBULL = 9, &
         RANDGRID_TRUNCATED_NORMAL = 10, RANDGRID_TABULATED = 11, RANDGRID_POISSON = 12, &
-        RANDGRID_BINOMIAL = 13, RANDGRID_CATEGORICAL = 14, RANDGRID_INTEGER = 15
+        RANDGRID_BINOMIAL = 13, RANDGRID_CATEGORICAL = 14, RANDGRID_INTEGER = 15, &
+        RANDGRID_HISTOGRAM = 16
     integer(c_int), parameter, public :: RANDGRID_FLOAT64 = 0, RANDGRID_FLOAT32 = 1, &
         RANDGRID_UINT32 = 2, RANDGRID_INT64 = 3, RANDGRID_INT32 = 4
     integer(c_int), parameter, public :: RANDGRID_PACKED = 0, RANDGRID_SUBSTREAM = 1
@@ -87,6 +88,7 @@ module randgrid
         integer(c_int64_t) :: trials = 0, min = 0, max = 0
         type(randgrid_numbers) :: table = randgrid_numbers(), weights = randgrid_numbers()
         type(randgrid_numbers) :: correlation = randgrid_numbers()
+        type(randgrid_numbers) :: times = randgrid_numbers()
         integer(c_int32_t) :: bridge = 0, factors = 0
     end type
 

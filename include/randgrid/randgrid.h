@@ -64,7 +64,8 @@ typedef enum {
     RANDGRID_POISSON = 12,
     RANDGRID_BINOMIAL = 13,
     RANDGRID_CATEGORICAL = 14,
-    RANDGRID_INTEGER = 15
+    RANDGRID_INTEGER = 15,
+    RANDGRID_HISTOGRAM = 16
 } randgrid_distribution;
 
 typedef enum {
@@ -128,22 +129,25 @@ typedef struct {
     uint32_t first_dimension;         /* Sobol */
 
     /* The distribution's parameters. */
-    double low, high;         /* uniform, truncated normal */
-    double mean;              /* exponential, normal, truncated normal, Poisson */
-    double stddev;            /* normal, truncated normal */
-    double mu, sigma;         /* lognormal */
-    double alpha;             /* gamma, beta, Weibull */
-    double beta;              /* beta */
-    double scale;             /* gamma, Weibull */
-    double dof;               /* chi-square, Student's t */
-    double probability;       /* binomial */
-    uint64_t trials;          /* binomial */
-    int64_t min, max;         /* integer */
-    randgrid_numbers table;   /* tabulated: x, density, x, density, ... */
+    double low, high;   /* uniform, truncated normal */
+    double mean;        /* exponential, normal, truncated normal, Poisson */
+    double stddev;      /* normal, truncated normal */
+    double mu, sigma;   /* lognormal */
+    double alpha;       /* gamma, beta, Weibull */
+    double beta;        /* beta */
+    double scale;       /* gamma, Weibull */
+    double dof;         /* chi-square, Student's t */
+    double probability; /* binomial */
+    uint64_t trials;    /* binomial */
+    int64_t min, max;   /* integer */
+    /* Tabulated: x, density, x, density, ... Histogram: each bin's lower edge and its count, and
+     * then the last bin's upper edge and 0. */
+    randgrid_numbers table;
     randgrid_numbers weights; /* categorical */
 
     /* For paths of normals. */
     randgrid_numbers correlation; /* a matrix, or one number for every pair */
+    randgrid_numbers times;       /* with a bridge: when each step ends; none for 1, 2, 3, ... */
     uint32_t bridge;              /* 0 or 1 */
     uint32_t factors;             /* with a correlation or a bridge: 0 for the default */
 } randgrid_recipe;

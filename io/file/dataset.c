@@ -240,15 +240,14 @@ randgrid_status rg_dataset_confirm(const rg_dataset *dataset, const rg_team *tea
 }
 
 // Only the leader reads /done, so the ranks cannot see different marks in it.
-randgrid_status rg_share_marked_tiles(const rg_dataset *dataset, const rg_team *team,
-                                      rg_tile_mark mark, rg_run_list *mine, uint64_t *total) {
-    RG_RUN_LIST(marked);
+randgrid_status rg_list_marked_tiles(const rg_dataset *dataset, const rg_team *team,
+                                     rg_tile_mark mark, rg_run_list *marked) {
     const randgrid_status found =
-        rg_leads(team) ? rg_dataset_find_tiles(dataset, rg_all_tiles(dataset), mark, &marked)
+        rg_leads(team) ? rg_dataset_find_tiles(dataset, rg_all_tiles(dataset), mark, marked)
                        : RANDGRID_OK;
-    size_t bytes = marked.length * sizeof(rg_run);
-    RG_TRY(rg_team_broadcast_allocated(team, found, (void **)&marked.runs, &bytes));
-    marked.length = bytes / sizeof(rg_run);
-    marked.total = *total = rg_team_largest(team, marked.total);
-    return rg_team_agree(team, rg_run_list_add_part(mine, &marked, rg_team_part(team, *total)));
+    size_t bytes = marked->length * sizeof(rg_run);
+    RG_TRY(rg_team_broadcast_allocated(team, found, (void **)&marked->runs, &bytes));
+    marked->capacity = marked->length = bytes / sizeof(rg_run);
+    marked->total = rg_team_largest(team, marked->total);
+    return RANDGRID_OK;
 }

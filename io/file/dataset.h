@@ -95,10 +95,9 @@ randgrid_status rg_dataset_find_tiles(const rg_dataset *dataset, rg_run tiles, r
 randgrid_status rg_dataset_count_missing(const rg_dataset *dataset, rg_run tiles,
                                          uint64_t *missing);
 
-// Collective. Shares the tiles that have the mark evenly among the ranks. This rank's share is
-// added to `mine`, and `total` is set to the number of such tiles.
-randgrid_status rg_share_marked_tiles(const rg_dataset *dataset, const rg_team *team,
-                                      rg_tile_mark mark, rg_run_list *mine, uint64_t *total);
+// Collective. Gives every rank the list of the tiles that have the mark. `marked` starts empty.
+randgrid_status rg_list_marked_tiles(const rg_dataset *dataset, const rg_team *team,
+                                     rg_tile_mark mark, rg_run_list *marked);
 
 // Adds the rg_tile_term of each of these tiles' stored checksums to `sum`.
 randgrid_status rg_dataset_add_terms(const rg_dataset *dataset, const rg_run_list *tiles,

@@ -6,17 +6,16 @@
 #include <unistd.h>
 
 #include "io/file/plain.h"
-#include "io/scales.h"
 #include "io/values.h"
 #include "mpi/team.h"
 
 rg_record_names rg_record_names_of(const char *dataset) {
-    rg_record_names names = {.group = {"/"}};
+    rg_link_name group = {""};
+    rg_record_names names;
     if (strcmp(dataset, RG_MAIN_DATASET) != 0)
-        snprintf(names.group.text, sizeof names.group.text, "/randgrid%.400s/", dataset);
-    snprintf(names.checksums.text, sizeof names.checksums.text, "%.450schecksums",
-             names.group.text);
-    snprintf(names.done.text, sizeof names.done.text, "%.450sdone", names.group.text);
+        snprintf(group.text, sizeof group.text, "/" RG_STUDY_GROUP "%.400s", dataset);
+    snprintf(names.checksums.text, sizeof names.checksums.text, "%.450s/checksums", group.text);
+    snprintf(names.done.text, sizeof names.done.text, "%.450s/done", group.text);
     return names;
 }
 
@@ -77,12 +76,20 @@ static randgrid_status read_contents(hid_t file, const char *name, rg_header *he
     return read_layout(file, values, name, header);
 }
 
-static rg_file_state open_and_read(const char *path, const char *name, rg_header *header) {
+// What to read from a file: the header of the dataset `name`, or else the record of a study.
+typedef struct {
+    const char *name;
+    rg_header *header;
+    rg_study_record *study;
+} query;
+
+static rg_file_state open_and_read(const char *path, query wanted) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (file < 0)
         return RG_FAIL(RG_FILE_UNOPENABLE, "'%s' is truncated or damaged (%s)", path,
                        rg_hdf5_last_cause().text);
-    const randgrid_status status = read_contents(file, name, header);
+    const randgrid_status status = wanted.name ? read_contents(file, wanted.name, wanted.header)
+                                               : rg_study_read(file, wanted.study);
     if (status == RANDGRID_OUT_OF_MEMORY) // Running out of memory says nothing about the file.
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, rg_error_message());
     if (status != RANDGRID_OK)
@@ -92,10 +99,10 @@ static rg_file_state open_and_read(const char *path, const char *name, rg_header
 }
 
 // A disk error must not pass for a fault in the file's contents, or --force would discard the file.
-static rg_file_state read_hdf5(const char *path, const char *name, rg_header *header) {
+static rg_file_state read_hdf5(const char *path, query wanted) {
     rg_hdf5_watch watch;
     rg_hdf5_watch_begin(&watch);
-    const rg_file_state state = open_and_read(path, name, header);
+    const rg_file_state state = open_and_read(path, wanted);
     rg_hdf5_watch_end(&watch);
     if (watch.cause.from_the_system)
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, watch.cause.text);
@@ -147,19 +154,30 @@ static rg_file_state look_at(const char *path, file_start *start) {
     }
 }
 
-rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header) {
+static rg_file_state probe(const char *path, query wanted) {
     static const char signature[8] = "\211HDF\r\n\032\n";
     file_start start;
     static const char zeros[sizeof start.bytes];
     const rg_file_state state = look_at(path, &start);
     if (state != RG_FILE_VALID)
         return state;
-    *header = (rg_header){.file_bytes = (uint64_t)start.facts.st_size, .inode = start.facts.st_ino};
+    if (wanted.header)
+        *wanted.header =
+            (rg_header){.file_bytes = (uint64_t)start.facts.st_size, .inode = start.facts.st_ino};
     if (start.length > 0 &&
         memcmp(start.bytes, signature, rg_min_u64(start.length, sizeof signature)) == 0)
-        return read_hdf5(path, name, header);
+        return read_hdf5(path, wanted);
     rg_set_error("'%s' is %s", path, start.length ? "not an HDF5 file" : "empty");
     return memcmp(start.bytes, zeros, start.length) == 0 ? RG_FILE_UNOPENABLE : RG_FILE_FOREIGN;
+}
+
+rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header) {
+    return probe(path, (query){name, header, NULL});
+}
+
+rg_file_state rg_study_probe(const char *path, rg_study_record *study) {
+    study->count = 0;
+    return probe(path, (query){.study = study});
 }
 
 bool rg_tiles_have_own_pages(const rg_header *header) {
@@ -167,7 +185,7 @@ bool rg_tiles_have_own_pages(const rg_header *header) {
            header->done_at < header->values_at;
 }
 
-// Whether `generate` gives this name to /values, to one of its records, or to its long array.
+// Whether `generate` gives this name to /values, to one of its records, or to a long array.
 static bool is_generated_name(const char *name) {
     const rg_record_names records = rg_record_names_of(RG_MAIN_DATASET);
     const char *values = rg_name_of(RG_MAIN_DATASET);
@@ -181,9 +199,11 @@ static bool is_generated_name(const char *name) {
 
 // Returns 1, which ends the iteration, at the first object that `generate` does not write.
 static herr_t find_users_object(hid_t file, const char *name, const H5L_info_t *link,
-                                void *unused) {
-    (void)link, (void)unused;
-    if (is_generated_name(name))
+                                void *context) {
+    const rg_study_record *study = context;
+    (void)link;
+    if (study->count ? rg_study_has(study, name) || strcmp(name, RG_STUDY_GROUP) == 0
+                     : is_generated_name(name))
         return 0;
     RG_HANDLE object = rg_open_own_dataset(file, name);
     const bool is_empty_scale =
@@ -193,139 +213,13 @@ static herr_t find_users_object(hid_t file, const char *name, const H5L_info_t *
 
 bool rg_holds_only_generated(const char *path) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
-    return H5Literate(file, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, find_users_object, NULL) == 0;
+    rg_study_record study;
+    return rg_study_read(file, &study) == RANDGRID_OK &&
+           H5Literate(file, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, find_users_object, &study) == 0;
 }
 
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header) {
     RG_TRY(rg_team_broadcast(team, leaders, header, sizeof *header));
     return rg_team_broadcast_recipe(team, &header->about.recipe);
-}
-
-// The values of a large file start on a boundary that also suits Lustre's stripes.
-enum { LARGE_FILE = 256 << 20, STRIPE_BYTES = 16 << 20, METADATA_BYTES = 32 << 10 };
-
-static uint64_t alignment_of(rg_named_recipes datasets) {
-    RG_EACH_NAMED_RECIPE (dataset, datasets) {
-        const rg_layout layout = rg_layout_of(&dataset->recipe);
-        if (rg_dataset_bytes(&layout) >= LARGE_FILE)
-            return STRIPE_BYTES;
-    }
-    return RG_LARGEST_PAGE;
-}
-
-uint64_t rg_file_bytes_needed(rg_named_recipes datasets) {
-    uint64_t bytes = 0;
-    RG_EACH_NAMED_RECIPE (dataset, datasets) {
-        const rg_layout layout = rg_layout_of(&dataset->recipe);
-        bytes += METADATA_BYTES + rg_count_numbers(&dataset->recipe) * sizeof(double) +
-                 rg_tile_count(&layout) * (sizeof(uint64_t) + 1) + alignment_of(datasets) +
-                 rg_dataset_bytes(&layout);
-    }
-    return bytes;
-}
-
-// Opens the root group, or creates any other group with the groups above it.
-static hid_t make_group(hid_t file, const char *path) {
-    if (strcmp(path, "/") == 0)
-        return H5Gopen2(file, path, H5P_DEFAULT);
-    RG_HANDLE links = H5Pcreate(H5P_LINK_CREATE);
-    RG_HANDLE creation = H5Pcreate(H5P_GROUP_CREATE);
-    if (H5Pset_create_intermediate_group(links, true) < 0 ||
-        H5Pset_obj_track_times(creation, false) < 0)
-        return H5I_INVALID_HID;
-    return H5Gcreate2(file, path, links, creation, H5P_DEFAULT);
-}
-
-static bool create_dataset(hid_t file, const rg_named_recipe *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    const char *name = rg_name_of(dataset->name);
-    const rg_layout layout = rg_layout_of(recipe);
-    const uint64_t tiles = rg_tile_count(&layout);
-    RG_HANDLE records = make_group(file, rg_record_names_of(dataset->name).group.text);
-    RG_HANDLE checksums =
-        rg_array_create(records, "checksums", H5T_STD_U64LE, 1, &tiles, H5D_ALLOC_TIME_EARLY);
-    RG_HANDLE done =
-        rg_array_create(records, "done", H5T_STD_U8LE, 1, &tiles, H5D_ALLOC_TIME_EARLY);
-    RG_HANDLE values = rg_values_create(file, name, recipe, H5D_ALLOC_TIME_LATE);
-    if (checksums < 0 || done < 0 || values < 0 || !rg_values_name_axes(file, name, recipe))
-        return false;
-    const rg_link_name scale = rg_free_link_name(records, "tile");
-    const rg_axes axes = {1, {tiles}};
-    return rg_scales_attach(records, "checksums", &axes, (const char *[]){scale.text}) &&
-           rg_scales_attach(records, "done", &axes, (const char *[]){scale.text});
-}
-
-static bool for_all(hid_t file, rg_named_recipes datasets,
-                    bool (*write_one)(hid_t, const rg_named_recipe *)) {
-    bool written = file >= 0;
-    RG_EACH_NAMED_RECIPE (dataset, datasets)
-        written = written && write_one(file, dataset);
-    return written;
-}
-
-// Ends a watch over the writing of a file, and closes the file.
-static randgrid_status conclude(rg_hdf5_watch *watch, hid_t file, bool written, const char *path) {
-    const bool closed = file >= 0 && H5Fclose(file) >= 0;
-    rg_hdf5_watch_end(watch);
-    if (written && closed && !watch->cause.from_the_system)
-        return RANDGRID_OK;
-    return RG_FAILURE("cannot write '%s': %s", path, watch->cause.text);
-}
-
-// HDF5 gives a dataset its place in the file when its first value is written.
-static bool place_values(hid_t file, const rg_named_recipe *dataset) {
-    const randgrid_recipe *recipe = &dataset->recipe;
-    const uint64_t zero = 0;
-    RG_HANDLE values = H5Dopen2(file, dataset->name, H5P_DEFAULT);
-    RG_HANDLE in_file = H5Dget_space(values);
-    RG_HANDLE in_memory = H5Screate(H5S_SCALAR);
-    return rg_select_first_box(in_file, H5S_SELECT_SET, recipe, (rg_run){0, 1}) == 1 &&
-           H5Dwrite(values, rg_hdf5_type_of(recipe), in_memory, in_file, H5P_DEFAULT, &zero) >= 0;
-}
-
-// The values must start on a page boundary and come last, so that no tile shares a page with
-// another tile or with the metadata. HDF5's alignment applies to all that an open file allocates,
-// so the file is opened a second time for the values alone.
-randgrid_status rg_metadata_create(const char *path, rg_named_recipes datasets) {
-    RG_HANDLE creation = H5Pcreate(H5P_FILE_CREATE);
-    RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
-    // The oldest file format stays readable after a kill; the newer ones mark a file as open.
-    if (H5Pset_obj_track_times(creation, false) < 0 ||
-        H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST) < 0)
-        return rg_hdf5_failure("create", path);
-    rg_hdf5_watch watch;
-    rg_hdf5_watch_begin(&watch);
-    hid_t file = H5Fcreate(path, H5F_ACC_TRUNC, creation, access);
-    RG_TRY(conclude(&watch, file, for_all(file, datasets, create_dataset), path));
-    if (H5Pset_alignment(access, 1, alignment_of(datasets)) < 0)
-        return rg_hdf5_failure("create", path);
-    rg_hdf5_watch_begin(&watch);
-    file = H5Fopen(path, H5F_ACC_RDWR, access);
-    return conclude(&watch, file, for_all(file, datasets, place_values), path);
-}
-
-// Sets the digest or, if `digest` is NULL, sets `complete`.
-static bool mark(hid_t file, const char *name, const rg_digest *digest) {
-    RG_HANDLE values = H5Dopen2(file, name, H5P_DEFAULT);
-    return digest ? rg_attributes_set_digest(values, digest) : rg_attributes_set_complete(values);
-}
-
-// HDF5 can open the file only by its path. So the path is checked before and after, in case another
-// file has taken it.
-static randgrid_status mark_and_sync(const rg_file *plain, const char *name,
-                                     const rg_digest *digest) {
-    RG_TRY(rg_file_check_name(plain));
-    rg_hdf5_watch watch;
-    rg_hdf5_watch_begin(&watch);
-    const hid_t file = H5Fopen(plain->path, H5F_ACC_RDWR, H5P_DEFAULT);
-    const randgrid_status named = rg_file_check_name(plain);
-    RG_TRY(conclude(&watch, file, named != RANDGRID_OK || (file >= 0 && mark(file, name, digest)),
-                    plain->path));
-    return named != RANDGRID_OK ? named : rg_file_sync(plain);
-}
-
-randgrid_status rg_metadata_seal(const rg_file *file, const char *name, const rg_digest *digest) {
-    RG_TRY(mark_and_sync(file, name, digest));
-    return mark_and_sync(file, name, NULL);
 }

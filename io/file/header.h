@@ -1,5 +1,4 @@
-// The layout of a file that `generate` wrote: how it is made, and what it says about one of its
-// datasets.
+// The layout of a file that `generate` wrote: what it says about one of its datasets.
 //
 // Such a dataset is three arrays: the values, a checksum for each tile, and a mark for each tile.
 // All three are contiguous and little-endian. Once the header has been checked, they are read at
@@ -8,6 +7,7 @@
 
 #include "io/attributes.h"
 #include "io/file/plain.h"
+#include "io/study.h"
 #include "mpi/team.h"
 
 #define RG_MAIN_DATASET "/values"
@@ -15,7 +15,7 @@
 // The paths of a dataset's tile records. Those of /values are /checksums and /done. Those of any
 // other dataset /NAME are in the group /randgrid/NAME, where readers do not take them for data.
 typedef struct {
-    rg_link_name group, checksums, done;
+    rg_link_name checksums, done;
 } rg_record_names;
 rg_record_names rg_record_names_of(const char *dataset);
 
@@ -38,6 +38,9 @@ typedef enum {
 // Reads the header of the dataset `name`. Any state but RG_FILE_VALID also sets the error message.
 rg_file_state rg_header_probe(const char *path, const char *name, rg_header *header);
 
+// Reads the record of a study, which has no variables if the file is any other HDF5 file.
+rg_file_state rg_study_probe(const char *path, rg_study_record *study);
+
 static inline randgrid_status rg_header_read(const char *path, const char *name,
                                              rg_header *header) {
     return rg_header_probe(path, name, header) == RG_FILE_VALID ? RANDGRID_OK : RG_FAILED;
@@ -50,36 +53,9 @@ bool rg_has_tile_records(hid_t file, const char *name);
 // new file, but not in those under 64 MiB that randgrid 1.0.0 and 1.1.0 laid out.
 bool rg_tiles_have_own_pages(const rg_header *header);
 
-// Whether a valid file holds nothing but /values and what `generate` wrote beside it.
+// Whether a valid file holds nothing but what `generate` wrote.
 bool rg_holds_only_generated(const char *path);
 
 // Collective. Gives every rank the leader's status and, if that is RANDGRID_OK, its header.
 randgrid_status rg_header_broadcast(const rg_team *team, randgrid_status leaders,
                                     rg_header *header);
-
-// The only writes of HDF5 metadata to a generated file: at its start and at its end. One rank makes
-// them, without MPI-IO, so they cannot hang, and their bytes do not depend on the number of ranks.
-
-// A dataset that a generated file is to hold.
-typedef struct {
-    const char *name; // a slash and then one name, such as "/values"
-    randgrid_recipe recipe;
-    rg_digest digest; // Empty until the dataset is known to be whole.
-} rg_named_recipe;
-
-typedef struct {
-    rg_named_recipe *items;
-    size_t count;
-} rg_named_recipes;
-
-#define RG_EACH_NAMED_RECIPE(item, list)                                                           \
-    for (rg_named_recipe *item = (list).items; item < (list).items + (list).count; item++)
-
-// Returns a little more than the file's final size.
-uint64_t rg_file_bytes_needed(rg_named_recipes datasets);
-
-// Makes a file of full length in which no tile is done.
-randgrid_status rg_metadata_create(const char *path, rg_named_recipes datasets);
-
-// Sets a dataset's digest and then its `complete`, and syncs the file after each.
-randgrid_status rg_metadata_seal(const rg_file *file, const char *name, const rg_digest *digest);

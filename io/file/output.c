@@ -13,16 +13,19 @@
 #include "text/command.h"
 
 // A number of parameter sets that comes from the ranks is not part of what was asked for.
-static rg_file_state probe_dataset(const rg_output *output, const char *path,
-                                   rg_named_recipe *dataset, bool *is_complete) {
+static rg_file_state probe_dataset(const char *path, rg_named_recipe *dataset, bool *is_complete) {
     rg_header header;
     const rg_file_state state = rg_header_probe(path, dataset->name, &header);
     if (state != RG_FILE_VALID)
         return state;
     randgrid_recipe wanted = dataset->recipe;
-    if (output->any_sets)
+    if (dataset->sets_from_ranks)
         wanted.sets = header.about.recipe.sets;
     const rg_differences found = rg_recipe_differences(&wanted, &header.about.recipe);
+    if (found.count > 0 && strcmp(dataset->name, RG_MAIN_DATASET) != 0)
+        return RG_FAIL(RG_FILE_OF_OTHER_RECIPE,
+                       "'%s' holds another study, whose variable '%s' differs in %s", path,
+                       dataset->name + 1, found.options);
     if (found.count > 0)
         return RG_FAIL(RG_FILE_OF_OTHER_RECIPE, "'%s' holds another recipe, which differs in %s",
                        path, found.options);
@@ -32,14 +35,53 @@ static rg_file_state probe_dataset(const rg_output *output, const char *path,
     return RG_FILE_VALID;
 }
 
-// Finds out what is under `path`. A file counts as valid only if it has every dataset that was
+static rg_file_state probe_variables(const char *path, rg_named_recipes datasets) {
+    rg_study_record study;
+    rg_header header;
+    const rg_file_state state = rg_study_probe(path, &study);
+    if (state != RG_FILE_VALID)
+        return state;
+    if (study.count == 0) {
+        const rg_file_state of_values = rg_header_probe(path, RG_MAIN_DATASET, &header);
+        if (of_values == RG_FILE_INACCESSIBLE)
+            return of_values;
+        return RG_FAIL(of_values == RG_FILE_VALID ? RG_FILE_OF_OTHER_RECIPE : RG_FILE_FOREIGN,
+                       "'%s' is not a study", path);
+    }
+    RG_EACH_NAMED_RECIPE (dataset, datasets)
+        if (!rg_study_has(&study, dataset->name))
+            return RG_FAIL(RG_FILE_OF_OTHER_RECIPE,
+                           "'%s' holds another study, which has no variable '%s'", path,
+                           dataset->name + 1);
+    if (study.count != datasets.count)
+        return RG_FAIL(RG_FILE_OF_OTHER_RECIPE,
+                       "'%s' holds another study, which has %zu variables and not %zu", path,
+                       study.count, datasets.count);
+    return RG_FILE_VALID;
+}
+
+// A file without /values may be a study, which deserves a clearer message.
+static rg_file_state explain_foreign_file(const char *path) {
+    char cause[RG_ERROR_BYTES];
+    rg_study_record study;
+    snprintf(cause, sizeof cause, "%s", rg_error_message());
+    if (rg_study_probe(path, &study) == RG_FILE_VALID && study.count > 0)
+        return RG_FAIL(RG_FILE_OF_OTHER_RECIPE, "'%s' holds a study, and no --variable was given",
+                       path);
+    return RG_FAIL(RG_FILE_FOREIGN, "%s", cause);
+}
+
+// Finds out what is under `path`. A file counts as valid only if it has just the datasets that were
 // asked for, each with the same recipe.
 static rg_file_state probe(const rg_output *output, const char *path, bool *is_complete) {
-    rg_file_state state = RG_FILE_VALID;
+    const bool is_study = rg_is_study(output->datasets);
+    rg_file_state state = is_study ? probe_variables(path, output->datasets) : RG_FILE_VALID;
     *is_complete = true;
     RG_EACH_NAMED_RECIPE (dataset, output->datasets)
         if (state == RG_FILE_VALID)
-            state = probe_dataset(output, path, dataset, is_complete);
+            state = probe_dataset(path, dataset, is_complete);
+    if (state == RG_FILE_FOREIGN && !is_study)
+        state = explain_foreign_file(path);
     *is_complete &= state == RG_FILE_VALID;
     struct stat link;
     if (state == RG_FILE_ABSENT && lstat(path, &link) == 0)
@@ -59,10 +101,9 @@ static bool is_same_file(const char *a, const char *b) {
 static randgrid_status check_is_no_input(const rg_output *output, const char *path,
                                          rg_file_state state) {
     const bool is_generated = state == RG_FILE_VALID || state == RG_FILE_OF_OTHER_RECIPE;
-    for (const rg_input_file *input = output->inputs; input < output->inputs + RG_MAX_INPUT_FILES;
-         input++)
-        if (input->path && is_same_file(input->path, path) &&
-            !(is_generated && rg_holds_only_generated(path)))
+    for (const rg_input_file *input = output->inputs.items;
+         input < output->inputs.items + output->inputs.count; input++)
+        if (is_same_file(input->path, path) && !(is_generated && rg_holds_only_generated(path)))
             return RG_REFUSAL("'%s' is the file that --%s reads, and all else in it would be lost: "
                               "choose another name for the new file",
                               path, input->option);
@@ -169,8 +210,7 @@ randgrid_status rg_output_prepare(const rg_output *output, rg_hints hints) {
 }
 
 randgrid_status rg_output_publish(const rg_output *output, const rg_file *partial) {
-    RG_EACH_NAMED_RECIPE (dataset, output->datasets)
-        RG_TRY(rg_metadata_seal(partial, dataset->name, &dataset->digest));
+    RG_TRY(rg_metadata_seal(partial, output->datasets));
     RG_TRY(rg_copy_permissions(output->path, partial, 0));
     return rg_rename_durably(partial, output->path, output->force);
 }

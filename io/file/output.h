@@ -3,8 +3,8 @@
 // these.
 #pragma once
 
-#include "io/file/header.h"
 #include "io/file/lock.h"
+#include "io/file/metadata.h"
 #include "io/file/mpi_file.h"
 
 typedef enum {
@@ -14,20 +14,23 @@ typedef enum {
     RG_OUTPUT_COMPLETE, // There is nothing to do.
 } rg_output_state;
 
-// A file that the command reads. `path` is NULL if the option was not given.
+// A file that the command reads.
 typedef struct {
     const char *option, *path;
 } rg_input_file;
-enum { RG_MAX_INPUT_FILES = 3 };
+
+typedef struct {
+    rg_input_file *items;
+    size_t count;
+} rg_input_files;
 
 typedef struct {
     const char *path;
     rg_path partial;
     rg_named_recipes datasets;
-    const rg_input_file *inputs; // RG_MAX_INPUT_FILES of them
+    rg_input_files inputs;
     bool force;
-    bool any_sets; // For --sets ranks: a file matches whatever number of parameter sets it has.
-    rg_lock lock;  // starts zeroed
+    rg_lock lock; // starts zeroed
     rg_output_state state;
 } rg_output;
 

@@ -7,8 +7,10 @@
 enum { MAX_WRITTEN_TILES = 1 << 18, LONGEST_RUN = 4096 };
 
 typedef struct rg_written_tile {
-    uint64_t number, checksum;
+    uint64_t dataset, number, checksum;
 } written_tile;
+
+static const rg_file *file_of(const rg_writer *writer) { return &writer->datasets[0]->file; }
 
 static void begin(const rg_writer *writer) {
     errno = 0;
@@ -23,7 +25,7 @@ static void require(const rg_writer *writer, bool succeeded, const char *action)
     if (succeeded && error != EIO)
         return;
     rg_set_error("cannot %s '%s': %s. Run the command again to go on from the last checkpoint",
-                 action, writer->dataset->file.path, rg_hdf5_transfer_cause(error).text);
+                 action, file_of(writer)->path, rg_hdf5_transfer_cause(error).text);
     writer->team->end_job(writer->team);
 }
 
@@ -48,14 +50,19 @@ static bool open_together(rg_writer *writer, MPI_Info info) {
     writer->transfer = H5Pcreate(H5P_DATASET_XFER);
     if (H5Pset_dxpl_mpio(writer->transfer, H5FD_MPIO_COLLECTIVE) < 0)
         return false;
-    writer->values = H5Dopen2(writer->file, writer->dataset->ref.name, H5P_DEFAULT);
-    return writer->values >= 0 &&
-           H5Dget_offset(writer->values) == writer->dataset->header.values_at;
+    for (size_t k = 0; k < writer->dataset_count; k++) {
+        const rg_dataset *dataset = writer->datasets[k];
+        writer->values[k] = H5Dopen2(writer->file, dataset->ref.name, H5P_DEFAULT);
+        if (writer->values[k] < 0 || H5Dget_offset(writer->values[k]) != dataset->header.values_at)
+            return false;
+    }
+    return true;
 }
 
-randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
-                               rg_hints hints) {
-    *writer = (rg_writer){.team = team, .dataset = dataset};
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team,
+                               const rg_dataset *const *datasets, size_t count, rg_hints hints) {
+    const rg_dataset *dataset = datasets[0];
+    *writer = (rg_writer){.team = team, .datasets = datasets, .dataset_count = count};
     RG_TRY(rg_team_agree(team, rg_file_check_name(&dataset->file)));
     RG_TRY(rg_mpi_name_open(&writer->name, team, &dataset->file));
     rg_remove_stale_semaphore(team, &writer->name);
@@ -96,24 +103,39 @@ static bool select_tiles(hid_t space, const randgrid_recipe *recipe, rg_tile_bat
 }
 
 static bool write_together(const rg_writer *writer, rg_tile_batch tiles) {
-    const randgrid_recipe *recipe = rg_dataset_recipe(writer->dataset);
+    const randgrid_recipe *recipe = rg_dataset_recipe(writer->datasets[0]);
     hsize_t count = 0;
     for (size_t k = 0; k < tiles.count; k++)
         count += tiles.tiles[k].range.count;
-    RG_HANDLE in_file = H5Dget_space(writer->values);
+    RG_HANDLE in_file = H5Dget_space(writer->values[0]);
     RG_HANDLE in_memory = H5Screate_simple(1, &count, NULL);
     return select_tiles(in_file, recipe, tiles) &&
-           H5Dwrite(writer->values, rg_hdf5_type_of(recipe), in_memory, in_file, writer->transfer,
-                    tiles.count > 0 ? tiles.tiles->values : "") >= 0;
+           H5Dwrite(writer->values[0], rg_hdf5_type_of(recipe), in_memory, in_file,
+                    writer->transfer, tiles.count > 0 ? tiles.tiles->values : "") >= 0;
 }
 
-bool rg_writer_write(rg_writer *writer, rg_tile_batch tiles) {
-    const rg_dataset *dataset = writer->dataset;
+static bool write_alone(const rg_writer *writer, size_t number, rg_tile_batch tiles) {
+    const rg_dataset *dataset = writer->datasets[number];
+    const rg_hdf5_values target = {writer->values[number], rg_dataset_recipe(dataset),
+                                   dataset->file.path};
+    while (tiles.count > 0) {
+        const char *values = tiles.tiles->values;
+        if (rg_values_write(&target, take_run(&tiles), values) != RANDGRID_OK)
+            return false;
+    }
+    return true;
+}
+
+bool rg_writer_write(rg_writer *writer, size_t number, rg_tile_batch tiles) {
+    const rg_dataset *dataset = writer->datasets[number];
     begin(writer);
-    require(writer, write_together(writer, tiles), "write");
+    require(writer,
+            writer->dataset_count == 1 ? write_together(writer, tiles)
+                                       : write_alone(writer, number, tiles),
+            "write");
     for (size_t k = 0; k < tiles.count; k++)
         writer->written[writer->written_count++] =
-            (written_tile){tiles.tiles[k].number, tiles.tiles[k].checksum};
+            (written_tile){number, tiles.tiles[k].number, tiles.tiles[k].checksum};
     while (tiles.count > 0) {
         const rg_run range = take_run(&tiles);
         rg_file_start_writeback(&dataset->file, rg_dataset_offset(dataset, range.first),
@@ -124,22 +146,25 @@ bool rg_writer_write(rg_writer *writer, rg_tile_batch tiles) {
 
 void rg_writer_close(rg_writer *writer) {
     begin(writer);
-    require(writer,
-            H5Pclose(writer->transfer) >= 0 && H5Dclose(writer->values) >= 0 &&
-                H5Fclose(writer->file) >= 0,
-            "close");
+    bool closed = H5Pclose(writer->transfer) >= 0;
+    for (size_t k = 0; k < writer->dataset_count; k++)
+        closed = closed && H5Dclose(writer->values[k]) >= 0;
+    require(writer, closed && H5Fclose(writer->file) >= 0, "close");
     rg_mpi_name_close(&writer->name);
     free(writer->written);
 }
 
-static int by_number(const void *a, const void *b) {
-    return rg_compare(((const written_tile *)a)->number, ((const written_tile *)b)->number);
+static int by_place(const void *first, const void *second) {
+    const written_tile *a = first;
+    const written_tile *b = second;
+    return a->dataset != b->dataset ? rg_compare(a->dataset, b->dataset)
+                                    : rg_compare(a->number, b->number);
 }
 
 typedef enum { CHECKSUMS, DONE_MARKS } record;
 
 typedef struct {
-    const rg_dataset *dataset;
+    const rg_dataset *const *datasets;
     record which;
     randgrid_status status;
 } recorder;
@@ -149,32 +174,34 @@ static void record_tiles(void *context, const void *items, size_t count) {
     const written_tile *tiles = items;
     uint64_t checksums[LONGEST_RUN];
     for (size_t k = 0; k < count && self->status == RANDGRID_OK;) {
+        const uint64_t number = tiles[k].dataset;
         rg_run run = {tiles[k].number, 0};
-        while (k < count && run.count < LONGEST_RUN && tiles[k].number == rg_run_end(run))
+        while (k < count && run.count < LONGEST_RUN && tiles[k].dataset == number &&
+               tiles[k].number == rg_run_end(run))
             checksums[run.count++] = tiles[k++].checksum;
         const rg_run_list list = rg_run_list_of(&run);
         self->status = self->which == CHECKSUMS
-                           ? rg_dataset_write_checksums(self->dataset, run, checksums)
-                           : rg_dataset_mark_tiles(self->dataset, &list, RG_TILE_DONE);
+                           ? rg_dataset_write_checksums(self->datasets[number], run, checksums)
+                           : rg_dataset_mark_tiles(self->datasets[number], &list, RG_TILE_DONE);
     }
 }
 
 // The leader writes every rank's checksums or marks. This is collective, but each rank gets only
 // its own status.
 static randgrid_status write_record(const rg_writer *writer, record which) {
-    recorder self = {writer->dataset, which, RANDGRID_OK};
+    recorder self = {writer->datasets, which, RANDGRID_OK};
     rg_team_gather(writer->team, writer->written, writer->written_count, sizeof(written_tile),
                    record_tiles, &self);
     RG_TRY(self.status);
-    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(&writer->dataset->file)
+    return which == CHECKSUMS || rg_leads(writer->team) ? rg_file_sync(file_of(writer))
                                                         : RANDGRID_OK;
 }
 
 static randgrid_status read_back(const rg_writer *writer) {
-    const rg_dataset *dataset = writer->dataset;
-    rg_file_drop_cache(&dataset->file);
+    rg_file_drop_cache(file_of(writer));
     for (size_t k = 0; k < writer->written_count; k++) {
         const written_tile *tile = &writer->written[k];
+        const rg_dataset *dataset = writer->datasets[tile->dataset];
         uint64_t checksum;
         RG_TRY(rg_dataset_hash_tile(dataset, tile->number, &checksum));
         if (checksum != tile->checksum)
@@ -187,9 +214,8 @@ static randgrid_status read_back(const rg_writer *writer) {
 
 randgrid_status rg_writer_checkpoint(rg_writer *writer, bool reads_back) {
     const rg_team *team = writer->team;
-    const rg_dataset *dataset = writer->dataset;
-    qsort(writer->written, writer->written_count, sizeof *writer->written, by_number);
-    RG_TRY(RG_ON_LEADER(team, rg_file_check_name(&dataset->file)));
+    qsort(writer->written, writer->written_count, sizeof *writer->written, by_place);
+    RG_TRY(RG_ON_LEADER(team, rg_file_check_name(file_of(writer))));
     // Each rank syncs the file itself before HDF5 does. The ranks can agree on a failure of their
     // own sync, whereas a failure inside HDF5's would end the job.
     RG_TRY(rg_team_agree(team, write_record(writer, CHECKSUMS)));

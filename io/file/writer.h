@@ -1,4 +1,7 @@
-// Collective writes of a dataset's values through MPI-IO, with checkpoints.
+// Writes the values of a file's datasets through MPI-IO, with checkpoints.
+//
+// A single dataset is written by collective calls. In a study the ranks are at different variables
+// at any moment, and HDF5 1.10 has no collective call for that, so each makes its own transfers.
 //
 // When one of HDF5's collective calls fails on a rank, the others may be stuck inside it, and
 // closing the file could damage it. So such a failure ends the whole job. The file can then be
@@ -15,9 +18,10 @@
 
 typedef struct {
     const rg_team *team;
-    const rg_dataset *dataset;
+    const rg_dataset *const *datasets; // all in one file
+    size_t dataset_count;
     rg_mpi_name name;
-    hid_t file, values, transfer;
+    hid_t file, transfer, values[RANDGRID_MAX_VARIABLES];
 
     // The tiles that this rank has written since the last checkpoint.
     struct rg_written_tile *written;
@@ -25,13 +29,13 @@ typedef struct {
 } rg_writer;
 
 // All of these functions are collective. After a failure to open there is nothing to close.
-randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team, const rg_dataset *dataset,
-                               rg_hints hints);
+randgrid_status rg_writer_open(rg_writer *writer, const rg_team *team,
+                               const rg_dataset *const *datasets, size_t count, rg_hints hints);
 
-// Writes up to RG_MAX_BATCH_TILES tiles from each rank, whose numbers must rise. A rank with
-// nothing to write joins with none. Returns true if this rank may be unable to remember another
-// batch, in which case a checkpoint must be made now.
-bool rg_writer_write(rg_writer *writer, rg_tile_batch tiles);
+// Writes up to RG_MAX_BATCH_TILES tiles from each rank, whose numbers must rise, to dataset number
+// `dataset`. A rank with nothing to write joins with none. Returns true if this rank may be unable
+// to remember another batch, in which case a checkpoint must be made now.
+bool rg_writer_write(rg_writer *writer, size_t dataset, rg_tile_batch tiles);
 
 // Stores the checksums of the tiles that were written, syncs, and then marks those tiles done. With
 // `reads_back` the tiles are first read back, for an MPI-IO that may lose a failed write.

@@ -4,7 +4,8 @@
     z[1000]
 
 Every slice has the same bits as the file that `randgrid generate` writes for the same recipe. There
-is a function for each distribution, with the command line's keywords and defaults.
+is a function for each distribution, with the command line's keywords and defaults. A `Study` holds
+several such arrays by name.
 """
 
 from collections.abc import Callable
@@ -15,16 +16,27 @@ from . import _native as native
 from ._array import Array, overlap
 from ._hdf5 import Mismatch
 from ._recipe import Recipe, RecipeNote
+from ._study import Study, open_study
 from ._verify import verify
 
 __version__ = native.VERSION
 # `open` is left out, since a star import must not hide Python's own.
-__all__ = ["Array", "Mismatch", "RecipeNote", "array", "overlap", "quantile", "verify"]
+__all__ = [
+    "Array",
+    "Mismatch",
+    "RecipeNote",
+    "Study",
+    "array",
+    "open_study",
+    "overlap",
+    "quantile",
+    "verify",
+]
 
 
 def array(*, threads: int = 1, **keywords: Any) -> Array:
     """The lazy array of any recipe, whose distribution is a keyword too."""
-    recipe = Recipe(keywords)
+    recipe = Recipe(_hdf5.with_stored_tables(keywords))
     recipe.warn()
     return Array(recipe, threads)
 

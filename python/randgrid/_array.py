@@ -160,9 +160,9 @@ class Array(NDArrayOperatorsMixin):
     def command(self, path: PathName = "x.h5", *, table: PathName | None = None) -> str:
         """The command line that writes this dataset.
 
-        A table or matrix that was given as an array must be saved for it, in the file `table`.
+        An array of more than 4,096 numbers must be saved for it, in the file `table`.
         """
-        source = (table, None) if table else (self._recipe.table_file, self._recipe.table_dataset)
+        source = (table, None) if table else self._recipe.source()
         names = [None if name is None else os.fsencode(name) for name in (path, *source)]
         return os.fsdecode(native.text_from(native.command, self._recipe.address, *names))
 
@@ -182,7 +182,8 @@ class Array(NDArrayOperatorsMixin):
 
     def to_hdf5(self, group: Any, name: str) -> Any:
         """Writes a new dataset in an h5py File or Group, a tile at a time, and returns it."""
-        return _hdf5.write(self._recipe, self.dtype, group, name)
+        _hdf5.prepare_to_write(group, {name: self._recipe})
+        return _hdf5.write(self._recipe, group, name)
 
 
 def overlap(a: Array, b: Array) -> int:

@@ -12,10 +12,12 @@ from numpy.typing import NDArray
 from . import _native as native
 from ._cpu import Cursor
 from ._extras import needed
-from ._recipe import Recipe, keywords_of
+from ._recipe import Recipe, Source, keywords_of
 from ._selection import Selection, steps_of
 
 _NETCDF_LABEL = "This is a netCDF dimension but not a netCDF variable.{:10d}"
+STUDY_GROUP = "randgrid"  # where a study keeps its records
+STUDY_VARIABLES, STUDY_DIGEST = "randgrid_variables", "randgrid_digest"  # its attributes
 _METADATA_BYTES = 2**16  # more than a dataset's attributes and scales take
 
 
@@ -114,14 +116,17 @@ def _attach_scales(dataset: Any, names: list[str]) -> list[Any]:
     return scales
 
 
-def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any]) -> None:
+def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any], is_variable: bool) -> None:
     """Records the recipe. Any further dataset that a long table needs is added to `made`."""
     h5py = needed("h5py", "hdf5")
     for name, value in recipe.attributes().items():
         if np.size(value) > native.MAX_IN_ATTRIBUTE:
-            beside = _free_name(dataset.parent, f"{dataset.name.rpartition('/')[2]}_{name}")
+            own = dataset.name.rpartition("/")[2]
+            wanted = f"{STUDY_GROUP}/{own}/{name}" if is_variable else f"{own}_{name}"
+            beside = _free_name(dataset.parent, wanted)
             made.append(dataset.parent.create_dataset(beside, data=value))
-            made += _attach_scales(made[-1], [_free_name(dataset.parent, f"{beside}_index")])
+            scale = _free_name(made[-1].parent, f"{beside.rpartition('/')[2]}_index")
+            made += _attach_scales(made[-1], [scale])
             value = beside.encode()
         if isinstance(value, bytes):
             value = np.array(value, h5py.string_dtype("utf-8", len(value) + 1))
@@ -131,17 +136,26 @@ def _put_attributes(recipe: Recipe, dataset: Any, made: list[Any]) -> None:
     dataset.attrs["complete"] = np.uint32(0)
 
 
-def write(recipe: Recipe, dtype: np.dtype[Any], group: Any, name: str) -> Any:
+def prepare_to_write(group: Any, recipes: dict[str, Recipe]) -> None:
+    """Checks that datasets of these names can be added to the group, and reserves their space."""
     needed("xxhash", "hdf5")
     if not isinstance(group, needed("h5py", "hdf5").Group):
         raise TypeError(f"the group must be an open h5py File or Group, not {type(group).__name__}")
-    if name in group:
-        raise ValueError(f"{name!r} already exists in {group.file.filename!r}")
+    for name in recipes:
+        if name in group:
+            raise ValueError(f"{name!r} already exists in {group.file.filename!r}")
     if group.file.mode == "r":
         raise ValueError(f"{group.file.filename!r} is open only for reading")
-    axes = recipe.axes()
-    value_bytes = math.prod(axes.values()) * dtype.itemsize
-    _reserve_space(group.file, value_bytes + len(recipe.encoding()) + _METADATA_BYTES)
+    sizes = (
+        math.prod(each.axes().values()) * each.dtype().itemsize + len(each.encoding())
+        for each in recipes.values()
+    )
+    _reserve_space(group.file, sum(sizes) + len(recipes) * _METADATA_BYTES)
+
+
+def write(recipe: Recipe, group: Any, name: str, is_variable: bool = False) -> Any:
+    """Writes a new dataset, after prepare_to_write()."""
+    axes, dtype = recipe.axes(), recipe.dtype()
     dataset = group.create_dataset(name, tuple(axes.values()), dtype, track_times=False)
     made = [dataset]
 
@@ -150,7 +164,7 @@ def write(recipe: Recipe, dtype: np.dtype[Any], group: Any, name: str) -> Any:
             dataset[box] = part
 
     try:
-        _put_attributes(recipe, dataset, made)
+        _put_attributes(recipe, dataset, made, is_variable)
         dataset.attrs.modify("digest", np.array(digest_of_tiles(recipe, dtype, write_tile), "S33"))
         group.file.flush()
     except BaseException:
@@ -201,7 +215,8 @@ def _choose(location: Any, wanted: str | None) -> Any:
         return found[0]
     if "values" in names and "checksums" in location:
         return location["values"]
-    raise ValueError(f"{location.file.filename!r}: give dataset as one of {names}")
+    advice = ", or use randgrid.open_study" if STUDY_VARIABLES in location.attrs else ""
+    raise ValueError(f"{location.file.filename!r}: give dataset as one of {names}{advice}")
 
 
 def _stored_fields(dataset: Any) -> dict[str, Any]:
@@ -235,7 +250,7 @@ def _recipe_of(dataset: Any) -> Recipe:
         raise ValueError("it does not have the shape that the recipe gives")
     if dataset.dtype != np.dtype(wanted["type"].decode()):
         raise ValueError("it does not have the type that the recipe gives")
-    recipe.table_file, recipe.table_dataset = dataset.file.filename, dataset.name
+    recipe.set_stored_in(Source(dataset.file.filename, dataset.name))
     return recipe
 
 
@@ -255,12 +270,32 @@ def with_stored_tables(keywords: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def read(source: Any, wanted: str | None) -> Recipe:
-    """Reads a dataset's recipe. A path that is absent stands for any partial file of it."""
+def whole_or_partial(source: Any) -> Any:
+    """A path that is absent stands for any partial file of it."""
     if isinstance(source, str | os.PathLike) and not os.path.exists(source):
         partial = f"{os.fspath(source)}.partial"
-        source = partial if os.path.exists(partial) else source
-    with opened(source) as location:
+        return partial if os.path.exists(partial) else source
+    return source
+
+
+def variables_of(group: Any) -> list[str]:
+    """The names of a study's variables. There are none if the group is not a study."""
+    names = [name.decode() for name in group.attrs.get(STUDY_VARIABLES, ())]
+    for name in names:
+        if name not in group:
+            raise Mismatch(f"the study in {group.file.filename!r} has lost its variable {name!r}")
+    return names
+
+
+def digest_of_study(digests: dict[str, str]) -> str:
+    """A study's digest, from those of its variables."""
+    records = sorted(f"{name}\0{digest}".encode() for name, digest in digests.items())
+    return str(needed("xxhash", "hdf5").xxh3_128_hexdigest(b"".join(records)))
+
+
+def read(source: Any, wanted: str | None) -> Recipe:
+    """Reads a dataset's recipe, from a whole or a partial file."""
+    with opened(whole_or_partial(source)) as location:
         dataset = _choose(location, wanted)
         where = f"the recipe of {dataset.name!r} in {dataset.file.filename!r} cannot be read"
         version = dataset.attrs.get("format_version")

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 _library = ctypes.CDLL(os.path.join(os.path.dirname(__file__), "librandgrid_python.so"))
 
 MAX_AXES = 8
+NAME_BYTES = 64
 
 # The exception for each value of randgrid_status. Any other status raises RuntimeError.
 _ERRORS = {1: ValueError, 2: ValueError, 3: MemoryError, 7: OSError}
@@ -47,7 +48,18 @@ class Selection(ctypes.Structure):
 
 
 class Axis(ctypes.Structure):
-    _fields_ = [("length", c_uint64), ("name", c_char * 64)]
+    _fields_ = [("length", c_uint64), ("name", c_char * NAME_BYTES)]
+
+
+class Variable(ctypes.Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("recipe", c_void_p),
+        ("has_own_stream", c_int),
+        ("earlier", c_void_p),
+        ("table_path", c_char_p),
+        ("table_dataset", c_char_p),
+    ]
 
 
 class _FieldInfo(ctypes.Structure):
@@ -77,7 +89,9 @@ set_text = _bind("options_set_text", c_void_p, c_char_p, c_char_p)
 set_real = _bind("options_set_real", c_void_p, c_char_p, c_double)
 set_axis = _bind("options_set_axis", c_void_p, c_int, c_char_p, c_char_p)
 set_numbers = _bind("options_set_numbers", c_void_p, c_char_p, c_void_p, c_uint64)
-table_field = _bind("options_table_field", c_void_p, c_void_p)
+set_variable = _bind("options_set_variable", c_void_p, c_char_p)
+table_field = _bind("options_table_field", c_void_p, c_void_p, c_void_p)
+table_of_bins = _bind("table_of_bins", c_void_p, c_uint64, c_void_p, c_void_p)
 read_numbers = _bind("read_numbers", c_char_p, c_char_p, TakeNote, c_void_p, c_void_p, c_void_p)
 resolve = _bind("options_resolve", c_void_p, TakeNote, c_void_p, c_void_p)
 resolved_recipe = _bind("resolved_recipe", c_void_p, result=c_void_p)
@@ -87,6 +101,8 @@ axes = _bind("recipe_axes", c_void_p, c_void_p)
 attributes = _bind("recipe_attributes", c_void_p, TakeAttribute, c_void_p)
 encode = _bind("recipe_encode", c_void_p, TakeBytes, c_void_p)
 command = _bind("recipe_command", c_void_p, c_char_p, c_char_p, c_char_p, c_void_p)
+study_check_last = _bind("study_check_last", c_void_p, c_uint64)
+study_command = _bind("study_command", c_void_p, c_uint64, c_char_p, c_void_p)
 overlap = _bind("overlap", c_void_p, c_void_p, c_void_p)
 cursor_open = _bind("resolved_cursor_open", c_void_p, c_void_p)
 cursor_close = _bind("cursor_close", c_void_p, result=None)

@@ -1,19 +1,17 @@
 """From keywords to the library's checked recipe, and back."""
 
 import ctypes
-import math
 import os
 import warnings
 import weakref
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from . import _keywords, _numbers
 from . import _native as native
-
-Numbers = NDArray[np.float64]
+from ._numbers import Numbers
 
 _STORED_TYPES = ["<u4", "<u8", "<i8", "<f8", "S", "S64", "<f8"]  # by randgrid_attribute_type
 
@@ -41,40 +39,6 @@ def _text_of(name: str, value: Any) -> bytes:
     return str(value).encode()
 
 
-def _read_numbers(name: str, path: str | os.PathLike[str], take_note: Any) -> Numbers:
-    os.stat(path)  # which raises Python's own error for a missing file
-    values, count = ctypes.c_void_p(), ctypes.c_uint64()
-    results = ctypes.byref(values), ctypes.byref(count)
-    native.read_numbers(name.encode(), os.fsencode(path), take_note, None, *results)
-    try:
-        return np.frombuffer(ctypes.string_at(values, 8 * count.value))
-    finally:
-        native.free(values)
-
-
-def _copy_numbers(name: str, value: Any) -> Numbers:
-    """The library takes a flat list, so a transposed table can only be noticed here."""
-    numbers = np.array(value, np.float64)
-    columns = native.FIELDS[name].columns
-    if columns == 1:
-        fits, wanted = numbers.ndim == 1, "(count,)"
-    elif columns:
-        fits, wanted = numbers.shape[1:] == (columns,), f"(rows, {columns})"
-    else:
-        fits, wanted = numbers.shape in ((), numbers.shape[:1] * 2), "(factors, factors) or ()"
-    if not fits or numbers.size == 0:
-        raise ValueError(f"{name} must have the shape {wanted}, not {numbers.shape}")
-    return numbers.ravel()
-
-
-def shaped(name: str, numbers: Numbers) -> Any:
-    """Gives a stored, flat array the shape that its keyword takes."""
-    columns = native.FIELDS[name].columns
-    if columns == 0 and numbers.size == 1:
-        return numbers.item()
-    return numbers if columns == 1 else numbers.reshape(-1, columns or math.isqrt(numbers.size))
-
-
 _KEYWORD_OF = {field.attribute: name for name, field in native.FIELDS.items()}
 
 
@@ -92,7 +56,7 @@ def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
             names = [each.decode() for each in attributes["axis_names"]]
             keywords[name] = dict(zip(names, value.tolist(), strict=True))
         elif name in native.FIELDS and native.FIELDS[name].columns is not None:
-            keywords[name] = shaped(name, value)
+            keywords[name] = _numbers.shaped(name, value)
         elif name in _KEYWORD_OF:
             keywords[name] = value.decode() if isinstance(value, bytes) else value.tolist()
     if "shape" in keywords or "count" in keywords:
@@ -102,26 +66,40 @@ def keywords_of(attributes: Mapping[str, Any]) -> dict[str, Any]:
     return as_complete(keywords)
 
 
+class Source(NamedTuple):
+    """The file that an array came from, and its dataset if the file is HDF5."""
+
+    file: str | None = None
+    dataset: str | None = None
+
+
 class Recipe:
     """Owns the library's resolved recipe, and the arrays that it points into.
 
     `resolved` is the randgrid_resolved that fills take, and `address` is its randgrid_recipe.
     """
 
-    def __init__(self, keywords: Mapping[str, Any], like: "Recipe | None" = None) -> None:
+    def __init__(
+        self, keywords: Mapping[str, Any], like: "Recipe | None" = None, variable: str | None = None
+    ) -> None:
+        """`variable` is the name of a study's new variable, which is its default stream."""
         self.notes: list[str] = []
+        self.stored_in = Source()
         self._numbers: dict[str, Numbers] = dict(like._numbers) if like else {}
-        self.table_file: str | None = like.table_file if like else None
-        self.table_dataset: str | None = like.table_dataset if like else None
+        self._sources: dict[str, Source] = dict(like._sources) if like else {}
         self.resolved = ctypes.c_void_p()
+        given = {name: value for name, value in keywords.items() if value is not None}
+        inherited = like.text_of("distribution") if like else "uniform"
+        _keywords.check(given, str(given.get("distribution", inherited)).replace("_", "-"))
         take_note = native.TakeNote(lambda _, text: self.notes.append(os.fsdecode(text)))
         options = ctypes.c_void_p()
         native.options_open(like.address if like else None, ctypes.byref(options))
         try:
+            if variable is not None:
+                native.set_variable(options, _text_of("a variable's name", variable))
             # The table comes last, since the distribution says which field it is.
-            for name in sorted(keywords, key="table".__eq__):
-                if keywords[name] is not None:
-                    self._set(options, name, keywords[name], take_note)
+            for name in sorted(given, key="table".__eq__):
+                self._set(options, name, given[name], take_note)
             native.resolve(options, take_note, None, ctypes.byref(self.resolved))
         finally:
             native.options_close(options)
@@ -129,12 +107,10 @@ class Recipe:
         self.address: int = native.resolved_recipe(self.resolved)
 
     def _set(self, options: ctypes.c_void_p, name: str, value: Any, take_note: Any) -> None:
-        if name not in native.FIELDS and name != "substream":
-            hint = ": give type" if name == "dtype" else ": give shape" if name == "size" else ""
-            raise TypeError(f"a recipe has no keyword {name!r}{hint}")
+        is_histogram = ctypes.c_int()
         if name == "table":
             field = ctypes.c_char_p()
-            native.table_field(options, ctypes.byref(field))
+            native.table_field(options, ctypes.byref(field), ctypes.byref(is_histogram))
             name = (field.value or b"").decode()
         if name == "shape" and isinstance(value, Iterable) and not isinstance(value, str):
             axes = value.items() if isinstance(value, Mapping) else ((None, each) for each in value)
@@ -142,36 +118,61 @@ class Recipe:
                 text = None if label is None else _text_of(name, label)
                 native.set_axis(options, axis, text, _text_of(name, length))
         elif name in native.FIELDS and native.FIELDS[name].columns is not None:
-            numbers = self._numbers[name] = self._take_numbers(name, value, take_note)
+            numbers = self._take_numbers(name, value, bool(is_histogram), take_note)
+            self._numbers[name] = numbers
             native.set_numbers(options, name.encode(), numbers.ctypes.data, numbers.size)
         elif isinstance(value, float | np.floating):
             native.set_real(options, name.encode(), float(value))
         else:
             native.set_text(options, name.encode(), _text_of(name, value))
 
-    def _take_numbers(self, name: str, value: Any, take_note: Any) -> Numbers:
+    def _take_numbers(self, name: str, value: Any, is_histogram: bool, take_note: Any) -> Numbers:
         """`value` is an array, the path of a text file, or the recipe that an HDF5 file records."""
         if isinstance(value, Recipe):
-            self.table_file, self.table_dataset = value.table_file, value.table_dataset
+            distribution = value.text_of("distribution")
+            where = f"{name} {value.stored_in.file!r}"
             if name not in value._numbers:
-                raise ValueError(f"{name} {value.table_file!r}: its recipe has no {name}")
+                raise ValueError(f"{where}: its recipe has no {name}")
+            if is_histogram != (distribution == "histogram"):
+                raise ValueError(f"{where}: its table is for the distribution {distribution}")
+            self._sources[name] = value.stored_in
             return value._numbers[name]
-        is_file = isinstance(value, str | os.PathLike)
-        self.table_file, self.table_dataset = os.fspath(value) if is_file else None, None
-        return _read_numbers(name, value, take_note) if is_file else _copy_numbers(name, value)
+        if isinstance(value, str | os.PathLike):
+            self._sources[name] = Source(os.fspath(value))
+            return _numbers.read("histogram" if is_histogram else name, value, take_note)
+        self._sources[name] = Source()
+        return _numbers.of_histogram(value) if is_histogram else _numbers.flattened(name, value)
 
-    def warn(self) -> None:
-        """Issues the notes as warnings, from the line of the user's code that made the recipe."""
+    def set_stored_in(self, source: Source) -> None:
+        """Records the dataset that the recipe was read from, which also holds its arrays."""
+        self.stored_in = source
+        self._sources = dict.fromkeys(self._numbers, source)
+
+    def source(self) -> Source:
+        """The file from which a command can read the arrays that it does not spell out."""
+        sizes = {name: np.size(value) for name, value in self.attributes().items()}
+        sources = {
+            source
+            for name, source in self._sources.items()
+            if sizes.get(name, 0) > (native.MAX_IN_ATTRIBUTE if name == "times" else 1)
+        }
+        return sources.pop() if len(sources) == 1 else Source()
+
+    def warn(self, depth: int = 1) -> None:
+        """Issues the notes as warnings, from the user's line that is `depth` calls further up."""
         for note in self.notes:
-            warnings.warn(note.removeprefix("note: "), RecipeNote, stacklevel=3)
+            warnings.warn(note.removeprefix("note: "), RecipeNote, stacklevel=2 + depth)
 
     def axes(self) -> dict[str, int]:
         found = (native.Axis * native.MAX_AXES)()
         native.axes(self.address, found)
         return {axis.name.decode(): axis.length for axis in found if axis.length}
 
+    def text_of(self, field: str) -> str:
+        return native.text_from(native.get_text, self.address, field.encode()).decode()
+
     def dtype(self) -> np.dtype[Any]:
-        return np.dtype(native.text_from(native.get_text, self.address, b"type").decode())
+        return np.dtype(self.text_of("type"))
 
     def attributes(self) -> dict[str, Any]:
         """The attributes that record the recipe, as h5py would read them from a file."""

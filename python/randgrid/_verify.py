@@ -30,9 +30,18 @@ def _verify_dataset(dataset: Any) -> None:
         raise Mismatch(f"{where} has the right values, but its digest is damaged")
     # Only a file that `randgrid generate` wrote has these records.
     records = {"checksums": np.array(checksums, np.uint64), "done": np.ones(len(checksums))}
-    for name, right in records.items() if dataset.name == "/values" else ():
-        if name in dataset.file and not np.array_equal(dataset.file[name], right):
-            raise Mismatch(f"{where} has the right values, but the file's /{name} is damaged")
+    group = "" if dataset.name == "/values" else f"/{_hdf5.STUDY_GROUP}{dataset.name}"
+    for name, right in records.items():
+        path = f"{group}/{name}"
+        if path in dataset.file and not np.array_equal(dataset.file[path], right):
+            raise Mismatch(f"{where} has the right values, but the file's {path} is damaged")
+
+
+def _verify_study(group: Any) -> None:
+    """Checks a study's own digest, once its variables have been found sound."""
+    digests = {name: group[name].attrs["digest"].decode() for name in _hdf5.variables_of(group)}
+    if digests and group.attrs.get(_hdf5.STUDY_DIGEST) != _hdf5.digest_of_study(digests).encode():
+        raise Mismatch(f"the digest of the study in {group.file.filename!r} is damaged")
 
 
 def verify(source: Any, dataset: str | None = None) -> None:
@@ -45,3 +54,5 @@ def verify(source: Any, dataset: str | None = None) -> None:
     with _hdf5.opened(source) as location:
         for each in _hdf5.find_datasets(location, dataset):
             _verify_dataset(each)
+        if dataset is None:
+            _verify_study(location)

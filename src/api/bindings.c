@@ -13,6 +13,7 @@
 #include "recipe/resolve.h"
 #include "recipe/shape.h"
 #include "recipe/streams.h"
+#include "recipe/study.h"
 #include "text/command.h"
 #include "text/parse.h"
 #include "text/parse_field.h"
@@ -163,11 +164,27 @@ randgrid_status randgrid_options_set_numbers(randgrid_options *options, const ch
     return RANDGRID_OK;
 }
 
-randgrid_status randgrid_options_table_field(const randgrid_options *options, const char **name) {
+randgrid_status randgrid_options_table_field(const randgrid_options *options, const char **name,
+                                             int *is_histogram) {
     const rg_field *field;
     RG_TRY(rg_request_table_field(&options->request, like_of(options), &field));
     *name = field->name;
+    *is_histogram =
+        rg_request_form(&options->request, like_of(options), field) == &rg_histogram_form;
     return RANDGRID_OK;
+}
+
+randgrid_status randgrid_table_of_bins(const double *bins, uint64_t bin_count, double **values,
+                                       uint64_t *count) {
+    if (bin_count == 0 || bin_count > rg_bins_form.max_rows)
+        return RG_REFUSAL("a histogram has from 1 to %zu bins", rg_bins_form.max_rows);
+    const randgrid_numbers numbers = {bins, 3 * bin_count};
+    RG_TRY(rg_check_numbers(&rg_bins_form, "table", numbers));
+    return rg_histogram_of_bins(numbers, values, count);
+}
+
+randgrid_status randgrid_options_set_variable(randgrid_options *options, const char *name) {
+    return rg_take_variable_name(name, options->request.default_stream);
 }
 
 typedef struct {
@@ -187,18 +204,20 @@ static void pass_note(void *context, const char *text) {
 randgrid_status randgrid_read_numbers(const char *name, const char *path, randgrid_take_note *note,
                                       void *context, double **values, uint64_t *count) {
     const rg_field *field;
-    RG_TRY(find_array_field(name, &field));
+    const bool is_histogram = strcmp(name, "histogram") == 0;
+    RG_TRY(find_array_field(is_histogram ? "table" : name, &field));
+    const rg_numbers_form *form = is_histogram ? &rg_histogram_form : field->form;
     FILE *file = fopen(path, "re");
     if (!file)
         return RG_REFUSAL("%s: cannot open '%s': %s", name, path, strerror(errno));
     rg_read_table table;
-    const randgrid_status status = rg_table_read(file, field->form, &table);
+    const randgrid_status status = rg_table_read(file, form, &table);
     fclose(file);
     if (status != RANDGRID_OK) {
         free(table.values);
         return RG_FAIL(status, "%s '%s': %s", name, path, rg_error_message());
     }
-    rg_note_skipped_lines(path, field->form, &table, pass_note, &(note_taker){note, context});
+    rg_note_skipped_lines(path, form, &table, pass_note, &(note_taker){note, context});
     *values = table.values;
     *count = table.count;
     return RANDGRID_OK;
@@ -261,18 +280,55 @@ randgrid_status randgrid_recipe_axes(const randgrid_recipe *recipe,
     return RANDGRID_OK;
 }
 
+static randgrid_status check_has_source(const randgrid_variable *variable, size_t max_typed) {
+    const rg_field *earlier = NULL;
+    RG_EACH_FIELD (field) {
+        if (!rg_is_read_from_file(field, variable->recipe, max_typed))
+            continue;
+        if (!variable->table_path)
+            return RG_REFUSAL("the command must read its %s from a file: save it, and give that "
+                              "file as table",
+                              field->name);
+        if (earlier && !variable->table_dataset)
+            return RG_REFUSAL("the command cannot read both its %s and its %s from one text file: "
+                              "write the dataset, and take the command from its file",
+                              earlier->name, field->name);
+        earlier = field;
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status make_command(const randgrid_variable *variables, size_t count,
+                                    const char *path, size_t max_typed, char **command) {
+    for (size_t k = 0; k < count; k++)
+        RG_TRY(check_has_source(&variables[k], max_typed));
+    *command = rg_generate_command(path, variables, count, max_typed);
+    return *command ? RANDGRID_OK : RG_NO_MEMORY();
+}
+
 randgrid_status randgrid_recipe_command(const randgrid_recipe *recipe, const char *path,
                                         const char *table_path, const char *table_dataset,
                                         char **command) {
     randgrid_recipe resolved;
     RG_TRY(rg_recipe_resolve_fields(recipe, &resolved));
-    RG_EACH_FIELD (field)
-        if (!table_path && !rg_field_can_be_typed(field, &resolved))
-            return RG_REFUSAL("the command must read its %s from a file: save it, and give that "
-                              "file as table",
-                              field->name);
-    *command = rg_generate_command(path, table_path, table_dataset, &resolved);
-    return *command ? RANDGRID_OK : RG_NO_MEMORY();
+    const randgrid_variable only = {
+        .recipe = &resolved, .table_path = table_path, .table_dataset = table_dataset};
+    return make_command(&only, 1, path, table_path ? 0 : RG_TYPE_MANY_NUMBERS, command);
+}
+
+static randgrid_status check_not_empty(uint64_t variable_count) {
+    return variable_count > 0 ? RANDGRID_OK : RG_REFUSAL("the study has no variables");
+}
+
+randgrid_status randgrid_study_check_last(const randgrid_variable *variables, uint64_t count) {
+    RG_TRY(check_not_empty(count));
+    return rg_check_last_variable(variables, count);
+}
+
+randgrid_status randgrid_study_command(const randgrid_variable *variables, uint64_t count,
+                                       const char *path, char **command) {
+    RG_TRY(check_not_empty(count));
+    return make_command(variables, count, path, RG_TYPE_MANY_NUMBERS, command);
 }
 
 randgrid_status randgrid_overlap(const randgrid_recipe *a, const randgrid_recipe *b,

@@ -21,7 +21,7 @@ typedef struct {
 #define RG_PARAMETER(member, ...)                                                                  \
     { offsetof(randgrid_recipe, member), .help = __VA_ARGS__ }
 
-enum { RG_MAX_PARAMETERS = 6 }; // This counts the entry that ends the list.
+enum { RG_MAX_PARAMETERS = 7 }; // This counts the entry that ends the list.
 
 static inline uint32_t rg_draws_per_value(const randgrid_recipe *recipe) {
     return recipe->resolution == 53 ? 2 : 1;

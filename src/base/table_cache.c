@@ -9,7 +9,7 @@ enum { MAX_IDLE = 64, MAX_IDLE_BYTES = 64 << 20, ALIGNMENT = 128 };
 
 typedef struct entry {
     struct entry *older;
-    rg_table_key key; // Its `numbers` point at this entry's own copy.
+    rg_table_key key; // Its arrays point into `numbers`, which is this entry's own copy of them.
     uint32_t precision, mirror;
     rg_table table;
     size_t holders;
@@ -33,14 +33,27 @@ static void discard(entry *unwanted) {
     free(unwanted);
 }
 
+static size_t bytes_in(const rg_table_key *key) {
+    return (key->numbers.count + key->more_numbers.count) * sizeof(double);
+}
+
+static bool are_equal(randgrid_numbers a, randgrid_numbers b) {
+    return a.count == b.count &&
+           (a.count == 0 || memcmp(a.values, b.values, a.count * sizeof(double)) == 0);
+}
+
+static void copy_to(double *place, randgrid_numbers *numbers) {
+    if (numbers->count > 0)
+        numbers->values = memcpy(place, numbers->values, numbers->count * sizeof(double));
+}
+
 static bool suits(const entry *known, const rg_table_key *key, const rg_transform *transform) {
-    const size_t bytes = key->numbers.count * sizeof(double);
     bool is_same = known->key.law == key->law && known->precision == transform->precision &&
-                   (!key->is_for_range || known->mirror == transform->range.mirror) &&
-                   known->key.numbers.count == key->numbers.count;
+                   (!key->is_for_range || known->mirror == transform->range.mirror);
     for (size_t k = 0; is_same && k < RG_LENGTH(key->parameters); k++)
         is_same = known->key.parameters[k] == key->parameters[k];
-    return is_same && (bytes == 0 || memcmp(known->numbers, key->numbers.values, bytes) == 0);
+    return is_same && are_equal(known->key.numbers, key->numbers) &&
+           are_equal(known->key.more_numbers, key->more_numbers);
 }
 
 // Looks for a cached table that suits the key. If there is none, `made` is added to the cache,
@@ -72,14 +85,13 @@ randgrid_status rg_table_hold(const rg_table_key *key, rg_table_maker *make, con
                               const rg_transform *transform, rg_table *table) {
     if (take(key, NULL, transform, table))
         return RANDGRID_OK;
-    const size_t bytes = key->numbers.count * sizeof(double);
-    entry *made = malloc(sizeof *made + bytes);
+    entry *made = malloc(sizeof *made + bytes_in(key));
     if (!made)
         return RG_NO_MEMORY();
     *made =
         (entry){.key = *key, .precision = transform->precision, .mirror = transform->range.mirror};
-    if (bytes > 0)
-        made->key.numbers.values = memcpy(made->numbers, key->numbers.values, bytes);
+    copy_to(made->numbers, &made->key.numbers);
+    copy_to(made->numbers + key->numbers.count, &made->key.more_numbers);
     const randgrid_status status = make(context, transform, &made->table);
     if (status != RANDGRID_OK || take(key, made, transform, table) != made)
         discard(made);
@@ -95,7 +107,7 @@ static void drop_idle(void) {
         entry *each = *link;
         const bool is_idle = each->holders == 0 && !each->key.is_permanent;
         idle += is_idle;
-        bytes += is_idle ? each->table.bytes + each->key.numbers.count * sizeof(double) : 0;
+        bytes += is_idle ? each->table.bytes + bytes_in(&each->key) : 0;
         if (is_idle && (idle > MAX_IDLE || (idle > 2 && bytes > MAX_IDLE_BYTES))) {
             *link = each->older;
             discard(each);

@@ -10,7 +10,7 @@ typedef struct {
     // Any function of the table's maker. Its address tells one maker's tables from another's.
     void (*law)(void);
     double parameters[6];
-    randgrid_numbers numbers;
+    randgrid_numbers numbers, more_numbers;
     bool is_for_range; // The table also depends on the range of the generator's draws.
     // The table is never dropped. This is for the few distributions without parameters.
     bool is_permanent;

@@ -63,7 +63,8 @@ typedef struct {
 
 static void describe_failure(const rg_selftest_result *found, char *text, size_t capacity) {
     const rg_known_answer answer = rg_known_answer_number(found->first_failed);
-    char *command = rg_generate_command("FILE", "TABLE", NULL, &answer.recipe);
+    char *command = rg_generate_command("FILE", &(randgrid_variable){.recipe = &answer.recipe}, 1,
+                                        RG_TYPE_MANY_NUMBERS);
     snprintf(text, capacity, "%s for: %s", found->error[0] ? found->error : "wrong values",
              command ? command : "a known answer");
     free(command);

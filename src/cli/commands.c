@@ -14,9 +14,10 @@ enum {
 
 const rg_command rg_commands[RG_COMMAND_COUNT] = {
     {"generate", rg_generate, RG_TAKES_FILE | RECIPE | RG_TAKES_OUTPUT | WORKS, true,
-     "Write a dataset into an HDF5 file, or resume writing it",
-     "mpirun -n 4 randgrid generate x.h5 --generator philox --distribution normal \\\n"
-     "    --seed 1 --stream dW --shape path=2^20,step=64,factor=5"},
+     "Write a dataset or a study into an HDF5 file, or resume writing it",
+     "mpirun -n 4 randgrid generate study.h5 --generator philox --seed 1 \\\n"
+     "    --shape path=2^20,step=64 --variable dW --distribution normal \\\n"
+     "    --variable jumps --distribution poisson --mean 0.1"},
     {"info", rg_info, RG_TAKES_FILE | RG_TAKES_CITE | READS, false,
      "Show a file's recipe, layout, digest and progress", "randgrid info x.h5"},
     {"verify", rg_verify, RG_TAKES_FILE | RG_TAKES_CHECKS | READS | WORKS, true,

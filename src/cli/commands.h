@@ -3,12 +3,17 @@
 #pragma once
 
 #include "cli/options.h"
+#include "io/file/output.h"
 #include "job/job.h"
 
 typedef struct {
     rg_options options;
-    randgrid_recipe recipe; // for commands that take a recipe
     rg_job job;
+
+    // For commands that take a recipe: what is to be made, and the files that were read to find
+    // out.
+    rg_named_recipes datasets;
+    rg_input_files inputs;
 } rg_request;
 
 // Under MPI a command returns the same status and message on every rank, and only the leader
@@ -33,6 +38,7 @@ static inline bool rg_speaks(const rg_request *request) { return rg_job_leads(&r
 // Prints a command's help, or the whole program's if `command` is NULL.
 void rg_print_help(const rg_command *command);
 
-// Works out a request's recipe from its options and from the files that they name. This is
+// Works out a request's datasets from its options and from the files that they name. This is
 // collective if the request has a team.
 randgrid_status rg_resolve_request(rg_request *request);
+void rg_request_free(rg_request *request);

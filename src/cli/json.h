@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 typedef struct {
-    char closers[8];
+    char closers[12];
     int depth;
     bool needs_comma;
 } rg_json;

@@ -35,23 +35,19 @@ static randgrid_status parse(int argc, char **argv, const rg_command **command,
     return RG_REFUSAL("unknown command '%.200s': see 'randgrid --help'", argv[1]);
 }
 
-static randgrid_status run_alone(const rg_command *command, rg_request *request) {
-    if (command->groups & RG_TAKES_RECIPE)
-        RG_TRY(rg_resolve_request(request));
-    return command->run(request);
+static randgrid_status run(const rg_command *command, rg_request *request) {
+    randgrid_status status =
+        command->groups & RG_TAKES_RECIPE ? rg_resolve_request(request) : RANDGRID_OK;
+    if (status == RANDGRID_OK)
+        status = command->run(request);
+    rg_request_free(request);
+    return status;
 }
 
 static randgrid_status run_in_team(const rg_command *command, rg_request *request,
                                    randgrid_status parsed) {
-    const rg_team *team = request->job.team;
-    RG_TRY(rg_team_agree(team, parsed));
-    if (command->groups & RG_TAKES_RECIPE) {
-        RG_TRY(rg_team_agree(team, rg_resolve_request(request)));
-        // mpirun can give the ranks different arguments. They may differ in their back ends, but
-        // not in their recipes.
-        RG_TRY(rg_team_check_same_recipe(team, &request->recipe));
-    }
-    return command->run(request);
+    RG_TRY(rg_team_agree(request->job.team, parsed));
+    return run(command, request);
 }
 
 static int exit_code(randgrid_status status) {
@@ -164,5 +160,5 @@ int main(int argc, char **argv) {
                            .callbacks = rg_console_callbacks(request.options.quiet)};
     if (command->uses_mpi)
         return run_under_mpi(command, request, parsed);
-    return conclude_alone(parsed == RANDGRID_OK ? run_alone(command, &request) : parsed);
+    return conclude_alone(parsed == RANDGRID_OK ? run(command, &request) : parsed);
 }

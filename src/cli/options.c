@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -28,9 +29,11 @@ static rg_choice formats(uint32_t number) {
 #define FLAG(spelling, member, group) OPTION(spelling, member, group, FLAG, NULL)
 
 const rg_option rg_option_table[RG_OPTION_COUNT] = {
-    {OPTION("like", like, RECIPE, TEXT, "FILE"),
+    {OPTION("variable", variables, DATASET, VARIABLE, "NAME"),
+     .help = "one dataset of a study; the recipe's options after it are for it alone"},
+    {OPTION("like", common.like, RECIPE, TEXT, "FILE"),
      .help = "FILE's recipe, which other options then change"},
-    {OPTION("dataset", dataset, DATASET, TEXT, "PATH"),
+    {OPTION("dataset", common.dataset, DATASET, TEXT, "PATH"),
      .help = "which of the datasets in the file that is read, such as /inputs/dW"},
     {FLAG("force", force, FORCE),
      .help = "generate: replace another FILE. --repair: trust a recipe that is in doubt"},
@@ -77,25 +80,62 @@ typedef struct {
     const char *texts[ALL_OPTIONS];
 } parser;
 
-static randgrid_status take_field(const rg_field *field, char *text, rg_options *options) {
-    void *value = rg_field_in(field, &options->recipe.typed);
-    if (value == &options->recipe.typed.table) {
-        options->table = text;
-        return RANDGRID_OK;
-    }
-    if (value == &options->recipe.typed.correlation && !rg_is_one_number(text)) {
-        options->correlation = text;
-        return RANDGRID_OK;
-    }
-    if (value == &options->recipe.typed.sets && strcasecmp(text, "ranks") == 0) {
-        options->recipe.given[field - rg_fields] = options->sets_from_ranks = true;
-        return RANDGRID_OK;
-    }
-    return rg_parse_field(field, text, &options->recipe);
+// Returns the options that are now being given: the latest variable's, or else the common ones.
+static rg_recipe_options *current_scope(rg_options *options) {
+    return options->variable_count ? &options->variables[options->variable_count - 1]
+                                   : &options->common;
 }
 
-static randgrid_status take_option(const rg_option *option, char *text, rg_options *options) {
-    void *value = (char *)options + option->offset;
+static bool is_of_scope(const rg_option *option) {
+    return option->offset - offsetof(rg_options, common) < sizeof(rg_recipe_options);
+}
+
+static randgrid_status take_field(const rg_field *field, char *text, rg_recipe_options *scope) {
+    rg_recipe_request *request = &scope->request;
+    if (field->form && !rg_is_typed_numbers(text, field->form)) {
+        scope->array_files[field - rg_fields] = text;
+        request->given[field - rg_fields] = true;
+        return RANDGRID_OK;
+    }
+    if (rg_field_in(field, &request->typed) == &request->typed.sets &&
+        strcasecmp(text, "ranks") == 0) {
+        request->given[field - rg_fields] = scope->sets_from_ranks = true;
+        return RANDGRID_OK;
+    }
+    return rg_parse_field(field, text, request);
+}
+
+// A command that takes no recipe has no variables to describe, so there the option picks one.
+static randgrid_status take_variable(parser *self, char *text) {
+    rg_options *options = self->options;
+    rg_recipe_options next = {0};
+    if (!(self->groups & RG_TAKES_RECIPE)) {
+        if (options->common.dataset && strcmp(options->common.dataset, text) != 0)
+            return RG_REFUSAL("%s takes one --variable or --dataset, or else all", self->command);
+        options->common.dataset = text;
+        return RANDGRID_OK;
+    }
+    RG_TRY(rg_take_variable_name(text, next.variable));
+    RG_TRY(rg_check_variable_count(options->variable_count + 1));
+    for (size_t k = 0; k < options->variable_count; k++)
+        if (strcmp(options->variables[k].variable, text) == 0)
+            return RG_REFUSAL("--variable '%s' is given twice", text);
+    void *longer = realloc(options->variables, (options->variable_count + 1) * sizeof next);
+    if (!longer)
+        return RG_NO_MEMORY();
+    options->variables = longer;
+    options->variables[options->variable_count++] = next;
+    for (int place = 0; place < ALL_OPTIONS; place++)
+        if (place < RG_FIELD_COUNT || is_of_scope(&rg_option_table[place - RG_FIELD_COUNT]))
+            self->texts[place] = NULL;
+    return RANDGRID_OK;
+}
+
+static randgrid_status take_option(parser *self, const rg_option *option, char *text) {
+    rg_options *options = self->options;
+    void *value = is_of_scope(option) ? (char *)current_scope(options) +
+                                            (option->offset - offsetof(rg_options, common))
+                                      : (char *)options + option->offset;
     switch (option->kind) {
     case RG_OPTION_FLAG:
         *(bool *)value = true;
@@ -119,6 +159,8 @@ static randgrid_status take_option(const rg_option *option, char *text, rg_optio
             return RG_REFUSAL("--hint can be given at most %d times", RG_MAX_HINTS);
         options->hints[options->hint_count++] = text;
         break;
+    case RG_OPTION_VARIABLE:
+        return take_variable(self, text);
     }
     return RANDGRID_OK;
 }
@@ -133,13 +175,14 @@ static randgrid_status take_known(parser *self, int place, char *text) {
             ? option->kind != RG_OPTION_TEXT
             : rg_fields[place].kind != RG_FIELD_TEXT && rg_fields[place].kind != RG_FIELD_NUMBERS)
         text = rg_trim(text);
-    const bool repeats = option && option->kind == RG_OPTION_HINT;
+    const bool repeats =
+        option && (option->kind == RG_OPTION_HINT || option->kind == RG_OPTION_VARIABLE);
     if (!repeats && self->texts[place] && strcmp(self->texts[place], text) != 0)
         return RG_REFUSAL("--%s is given twice, as '%.200s' and as '%.200s'", name,
                           self->texts[place], text);
     self->texts[place] = *text ? text : "";
-    return option ? take_option(option, text, self->options)
-                  : take_field(&rg_fields[place], text, self->options);
+    return option ? take_option(self, option, text)
+                  : take_field(&rg_fields[place], text, current_scope(self->options));
 }
 
 static randgrid_status take_file(const parser *self, char *text) {
@@ -198,6 +241,15 @@ static void list_known(parser *self) {
     }
 }
 
+static randgrid_status check_dataset_is_used(const rg_recipe_options *scope) {
+    bool reads_file = scope->like;
+    for (size_t k = 0; k < RG_FIELD_COUNT; k++)
+        reads_file |= scope->array_files[k] != NULL;
+    if (!scope->dataset || reads_file)
+        return RANDGRID_OK;
+    return RG_REFUSAL("--dataset is only for the file that --like or --table reads");
+}
+
 static randgrid_status check_together(const parser *self) {
     const rg_options *options = self->options;
     if (options->help || options->version)
@@ -207,9 +259,10 @@ static randgrid_status check_together(const parser *self) {
                           self->command);
     if ((options->first > 0) + (options->select != NULL) + (options->path != UINT64_MAX) > 1)
         return RG_REFUSAL("give only one of --first, --select and --path");
-    if (self->groups & RG_TAKES_RECIPE && options->dataset && !options->like && !options->table &&
-        !options->correlation)
-        return RG_REFUSAL("--dataset is only for the file that --like or --table reads");
+    if (self->groups & RG_TAKES_RECIPE)
+        RG_TRY(check_dataset_is_used(&options->common));
+    for (size_t k = 0; k < options->variable_count; k++)
+        RG_TRY(check_dataset_is_used(&options->variables[k]));
     if (options->ranks && !options->dry_run)
         return RG_REFUSAL("--ranks is only for --dry-run; a real run takes its ranks from mpirun "
                           "or srun");
@@ -251,4 +304,10 @@ randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_opti
     for (int next = optind > 0 ? optind : 1; next < argc; next++)
         RG_TRY(take_file(&self, argv[next]));
     return check_together(&self);
+}
+
+void rg_options_free(rg_options *options) {
+    free(options->variables);
+    options->variables = NULL;
+    options->variable_count = 0;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "job/backend_option.h"
-#include "recipe/request.h"
+#include "recipe/study.h"
 
 // The groups of arguments that a command can take.
 enum {
@@ -23,17 +23,25 @@ enum {
 typedef enum { RG_FORMAT_TEXT, RG_FORMAT_RAW } rg_format;
 enum { RG_MAX_HINTS = 32 };
 
+// The options before the first --variable, or those after one.
+typedef struct {
+    char variable[RANDGRID_NAME_BYTES]; // empty for the former
+    rg_recipe_request request;
+    bool sets_from_ranks;
+    char *dataset;
+    // These paths are kept as typed, since white space can be part of a file's name. `array_files`
+    // has the file that each field is to be read from, or NULL.
+    char *like, *array_files[RG_FIELD_COUNT];
+} rg_recipe_options;
+
 typedef struct {
     const char *file;
     char **files; // for a command that takes several
     size_t file_count;
-    char *dataset;
     bool help, version, quiet, json, cite;
 
-    rg_recipe_request recipe;
-    bool sets_from_ranks;
-    // These paths are kept as typed, since white space can be part of a file's name.
-    char *like, *table, *correlation;
+    rg_recipe_options common, *variables;
+    size_t variable_count;
 
     uint32_t backend;         // rg_backend_option
     uint64_t threads, device; // `threads` is 0 if it is not given, and so is `ranks`.
@@ -58,6 +66,7 @@ typedef enum {
     RG_OPTION_CHOICE,
     RG_OPTION_TEXT,
     RG_OPTION_HINT,
+    RG_OPTION_VARIABLE,
 } rg_option_kind;
 
 // An option that is not one of the recipe's fields.
@@ -70,9 +79,11 @@ typedef struct {
     rg_choices *choices;
 } rg_option;
 
-enum { RG_OPTION_COUNT = 22 };
+enum { RG_OPTION_COUNT = 23 };
 extern const rg_option rg_option_table[RG_OPTION_COUNT];
 
 // argv[0] is the command's name. This changes argv in place: it turns the options' names to lower
 // case, trims their values, and gathers the files at the front if the command takes several.
+// The options must be freed even if this fails.
 randgrid_status rg_options_parse(int argc, char **argv, unsigned groups, rg_options *options);
+void rg_options_free(rg_options *options);

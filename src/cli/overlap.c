@@ -116,7 +116,7 @@ static randgrid_status list_and_compare(const rg_request *request, rg_dataset_li
     const rg_options *options = &request->options;
     size_t count = 0;
     for (size_t k = 0; k < options->file_count; k++) {
-        RG_TRY(rg_job_list(&request->job, options->files[k], options->dataset, &files[k]));
+        RG_TRY(rg_job_list(&request->job, options->files[k], options->common.dataset, &files[k]));
         count += files[k].names.count;
     }
     if (count < 2)

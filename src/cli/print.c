@@ -53,14 +53,27 @@ static randgrid_status choose_box(const rg_options *options, const randgrid_reci
     return RANDGRID_OK;
 }
 
+static randgrid_status choose_dataset(const rg_request *request, const rg_named_recipe **dataset) {
+    const rg_options *options = &request->options;
+    *dataset = options->variable_count == 1
+                   ? rg_find_named_recipe(request->datasets, options->variables->variable)
+                   : request->datasets.items;
+    if (options->variable_count == 1 || request->datasets.count == 1)
+        return RANDGRID_OK;
+    return RG_REFUSAL("print shows one variable of a study: give just one --variable, such as '%s'",
+                      (*dataset)->name + 1);
+}
+
 randgrid_status rg_print(const rg_request *request) {
     const rg_options *options = &request->options;
-    const randgrid_recipe *recipe = &request->recipe;
-    if (options->sets_from_ranks)
+    const rg_named_recipe *dataset;
+    RG_TRY(choose_dataset(request, &dataset));
+    const randgrid_recipe *recipe = &dataset->recipe;
+    if (dataset->sets_from_ranks)
         return RG_REFUSAL(
             "--sets ranks does not apply to print, which has no ranks: give a number");
     rg_box box;
-    RG_TRY(choose_box(options, &request->recipe, &box));
+    RG_TRY(choose_box(options, recipe, &box));
     printer self = {rg_type_of(recipe), options->format};
     if (self.format == RG_FORMAT_RAW)
         setvbuf(stdout, NULL, _IONBF, 0);

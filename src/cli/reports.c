@@ -40,6 +40,16 @@ void rg_report_size(const randgrid_recipe *recipe) {
                    rg_type_of(recipe)->name, rg_plural(values), tiles, rg_plural(tiles));
 }
 
+void rg_report_total_size(rg_named_recipes datasets) {
+    const uint64_t tiles = rg_total_tiles(datasets);
+    if (rg_is_study(datasets))
+        rg_report_line("size", "%s: %zu variable%s in %" PRIu64 " tile%s",
+                       rg_size_words((double)rg_total_bytes(datasets)).text, datasets.count,
+                       rg_plural(datasets.count), tiles, rg_plural(tiles));
+    else
+        rg_report_size(&datasets.items->recipe);
+}
+
 static void json_axes(rg_json *json, const randgrid_recipe *recipe) {
     const rg_axes axes = rg_recipe_axes(recipe);
     rg_json_list(json, "shape");
@@ -199,23 +209,36 @@ static randgrid_status run_on_all(const rg_request *request, const rg_dataset_li
                   : RANDGRID_OK;
 }
 
-randgrid_status rg_each_dataset(const rg_request *request, rg_dataset_command *command) {
+randgrid_status rg_list_requested(const rg_request *request, bool must_be_whole,
+                                  rg_dataset_list *list) {
     const rg_options *options = &request->options;
-    RG_DATASET_LIST(list);
-    RG_TRY(rg_job_list(&request->job, options->file, options->dataset, &list));
+    RG_TRY(rg_job_list(&request->job, options->file, options->common.dataset, list));
+    if (must_be_whole && list->is_unfinished_study)
+        return RG_MISMATCH(
+            "'%s' is not complete: 'randgrid info' shows its progress and how to go on",
+            options->file);
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_each_dataset(const rg_request *request, const rg_dataset_list *list,
+                                rg_dataset_command *command, rg_study_command *for_study) {
+    const rg_options *options = &request->options;
     const bool is_list =
-        options->json && rg_speaks(request) && !options->dataset &&
-        (list.names.count > 1 ||
-         !rg_is_main_dataset(rg_listed_dataset(&list, options->file, list.names.text)));
+        options->json && rg_speaks(request) && !options->common.dataset &&
+        (list->names.count > 1 ||
+         !rg_is_main_dataset(rg_listed_dataset(list, options->file, list->names.text)));
     rg_json json = {0};
     if (is_list) {
         rg_json_object(&json, NULL);
         rg_json_text(&json, "file", options->file);
         rg_json_list(&json, "datasets");
     }
-    const randgrid_status status = run_on_all(request, &list, command, &json);
-    if (is_list) {
+    randgrid_status status = run_on_all(request, list, command, &json);
+    if (is_list)
         rg_json_end(&json);
+    if (status == RANDGRID_OK && for_study && list->study.count > 0)
+        status = for_study(request, list, is_list ? &json : NULL);
+    if (is_list) {
         rg_json_flag(&json, "ok", status == RANDGRID_OK);
         rg_json_end(&json);
     }

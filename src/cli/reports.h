@@ -5,8 +5,8 @@
 
 #include "cli/commands.h"
 #include "cli/json.h"
-#include "io/file/dataset.h"
 #include "job/backend.h"
+#include "job/inspect.h"
 
 // Prints a report's first line: a file's name, and then the formatted text.
 void rg_report_title(const char *path, const char *format, ...)
@@ -17,6 +17,9 @@ void rg_report_line(const char *label, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 void rg_report_size(const randgrid_recipe *recipe);
+
+// Prints the size of /values, or that of a whole study.
+void rg_report_total_size(rg_named_recipes datasets);
 
 // Writes the keys recipe, shape, axis_names, working_seed, ordering, values, bytes and tiles.
 void rg_json_dataset(rg_json *json, const randgrid_recipe *recipe);
@@ -54,7 +57,18 @@ void rg_json_dataset_ref(rg_json *json, rg_dataset_ref ref);
 typedef randgrid_status rg_dataset_command(const rg_request *request, rg_dataset_ref ref,
                                            rg_json *json);
 
-// Runs the command on every dataset that has a recipe, or on the one that --dataset names, and goes
-// on after a failure. JSON reports go in a list called `datasets`. There is no list with --dataset,
-// or for a generated file that has only /values.
-randgrid_status rg_each_dataset(const rg_request *request, rg_dataset_command *command);
+// A command's work on a study as a whole, once it has succeeded for each dataset. With --json it
+// may add keys to the report, and otherwise `json` is NULL.
+typedef randgrid_status rg_study_command(const rg_request *request, const rg_dataset_list *list,
+                                         rg_json *json);
+
+// Lists the datasets of the request's file that have a recipe, or the one that --dataset names.
+// With `must_be_whole` it refuses a study that is still being written.
+randgrid_status rg_list_requested(const rg_request *request, bool must_be_whole,
+                                  rg_dataset_list *list);
+
+// Runs the command on each dataset in the list, and goes on after a failure. JSON reports go in a
+// list called `datasets`. There is no such list with --dataset, or for a generated file that has
+// only /values. `for_study` may be NULL.
+randgrid_status rg_each_dataset(const rg_request *request, const rg_dataset_list *list,
+                                rg_dataset_command *command, rg_study_command *for_study);

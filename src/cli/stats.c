@@ -52,43 +52,42 @@ static int rows_of(const rg_stats_result *self) {
     return rg_shape_axes(&self->recipe) > 0 ? MOMENTS : ESTIMATES;
 }
 
-static void report_json(rg_dataset_ref ref, const rg_stats_result *self) {
+static void report_json(rg_json *json, rg_dataset_ref ref, const rg_stats_result *self) {
     const rg_layout layout = rg_layout_of(&self->recipe);
     const rg_stats_tests *tests = &self->tests;
-    rg_json json = {0};
-    rg_json_object(&json, NULL);
-    rg_json_dataset_ref(&json, ref);
-    rg_json_flag(&json, "ok", tests->flag_count == 0);
-    rg_json_list(&json, "flags");
+    rg_json_object(json, NULL);
+    rg_json_dataset_ref(json, ref);
+    rg_json_flag(json, "ok", tests->flag_count == 0);
+    rg_json_list(json, "flags");
     for (size_t k = 0; k < tests->flag_count; k++)
-        rg_json_text(&json, NULL, tests->flags[k]);
-    rg_json_end(&json);
-    rg_json_whole(&json, "count", rg_value_count(&layout));
-    rg_json_real(&json, "min", self->sample.lowest);
-    rg_json_real(&json, "max", self->sample.highest);
+        rg_json_text(json, NULL, tests->flags[k]);
+    rg_json_end(json);
+    rg_json_whole(json, "count", rg_value_count(&layout));
+    rg_json_real(json, "min", self->sample.lowest);
+    rg_json_real(json, "max", self->sample.highest);
     for (int k = 0; k < rows_of(self); k++) {
         const table_row row = row_of(tests, k);
-        rg_json_object(&json, row.key);
-        json_estimate(&json, row.estimate);
-        rg_json_end(&json);
+        rg_json_object(json, row.key);
+        json_estimate(json, row.estimate);
+        rg_json_end(json);
     }
     if (rows_of(self) == MOMENTS)
-        json_axis_correlations(&json, self);
-    rg_json_object(&json, "fit");
-    rg_json_real(&json, "chi_square", tests->fit.value);
-    rg_json_real(&json, "degrees_of_freedom", tests->fit.expected);
-    rg_json_real(&json, "p", tests->fit.p);
-    rg_json_end(&json);
-    rg_json_list(&json, "histogram");
+        json_axis_correlations(json, self);
+    rg_json_object(json, "fit");
+    rg_json_real(json, "chi_square", tests->fit.value);
+    rg_json_real(json, "degrees_of_freedom", tests->fit.expected);
+    rg_json_real(json, "p", tests->fit.p);
+    rg_json_end(json);
+    rg_json_list(json, "histogram");
     for (int bin = 0; bin < self->expected_stats.bins; bin++) {
-        rg_json_object(&json, NULL);
-        rg_json_real(&json, "from", self->expected_stats.starts[bin]);
-        rg_json_whole(&json, "count", self->sample.counts.bins[bin]);
-        rg_json_real(&json, "expected", tests->expected_bins[bin]);
-        rg_json_end(&json);
+        rg_json_object(json, NULL);
+        rg_json_real(json, "from", self->expected_stats.starts[bin]);
+        rg_json_whole(json, "count", self->sample.counts.bins[bin]);
+        rg_json_real(json, "expected", tests->expected_bins[bin]);
+        rg_json_end(json);
     }
-    rg_json_end(&json);
-    rg_json_end(&json);
+    rg_json_end(json);
+    rg_json_end(json);
 }
 
 static void draw_histogram(const rg_stats_result *self) {
@@ -158,14 +157,22 @@ static void report_text(rg_dataset_ref ref, const rg_stats_result *self) {
         puts("Nothing looks wrong.");
 }
 
-randgrid_status rg_stats(const rg_request *request) {
-    const rg_options *options = &request->options;
+static randgrid_status examine(const rg_request *request, rg_dataset_ref ref, rg_json *json) {
     rg_stats_result result;
-    RG_DATASET_LIST(list);
-    RG_TRY(rg_job_choose(&request->job, options->file, options->dataset, &list));
-    const rg_dataset_ref ref = rg_listed_dataset(&list, options->file, list.names.text);
     const randgrid_status status = rg_job_stats(&request->job, ref, &result);
-    if (result.examined)
-        (options->json ? report_json : report_text)(ref, &result);
+    if (result.examined && request->options.json)
+        report_json(json, ref, &result);
+    else if (result.examined)
+        report_text(ref, &result);
     return status;
+}
+
+randgrid_status rg_stats(const rg_request *request) {
+    const char *file = request->options.file;
+    RG_DATASET_LIST(list);
+    RG_TRY(rg_list_requested(request, true, &list));
+    if (list.study.count > 0)
+        return rg_each_dataset(request, &list, examine, NULL);
+    RG_TRY(rg_choose_dataset(file, &list));
+    return examine(request, rg_listed_dataset(&list, file, list.names.text), &(rg_json){0});
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/reports.h"
 #include "job/verify.h"
@@ -75,4 +76,26 @@ static randgrid_status check(const rg_request *request, rg_dataset_ref ref, rg_j
     return status;
 }
 
-randgrid_status rg_verify(const rg_request *request) { return rg_each_dataset(request, check); }
+static randgrid_status check_study(const rg_request *request, const rg_dataset_list *list,
+                                   rg_json *json) {
+    const rg_options *options = &request->options;
+    rg_digest digest = {""};
+    const randgrid_status status =
+        rg_job_verify_study(&request->job, options->file, list, options->repair, &digest);
+    if (json) {
+        rg_json_text(json, "digest", status == RANDGRID_OK ? digest.hex : list->study.digest.hex);
+        rg_json_flag(json, "digest_ok", status == RANDGRID_OK);
+    } else if (status == RANDGRID_OK && rg_speaks(request) && !options->quiet) {
+        rg_report_title(options->file, " is %s: its digest is that of its %zu variable%s",
+                        strcmp(digest.hex, list->study.digest.hex) ? "repaired" : "sound",
+                        list->study.count, rg_plural(list->study.count));
+        rg_report_line("digest", "%s", digest.hex);
+    }
+    return status;
+}
+
+randgrid_status rg_verify(const rg_request *request) {
+    RG_DATASET_LIST(list);
+    RG_TRY(rg_list_requested(request, true, &list));
+    return rg_each_dataset(request, &list, check, check_study);
+}

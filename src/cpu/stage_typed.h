@@ -5,9 +5,15 @@
 // batch's spare array. Each split must wait for the result of its parent. So a split is done for
 // all the paths before the next, which hides that wait.
 
+// Returns the right half of a split, given its left half.
+RG_INLINE REAL TYPED(right_half)(bool has_times, REAL share, REAL spread, REAL whole, REAL z,
+                                 REAL left) {
+    return has_times ? FUSED(spread, whole, -share * z) : whole - left;
+}
+
 // Goes down from the bridge's root to the subtree, and stores the subtree's whole increment in its
 // first step.
-RG_INLINE void TYPED(descend)(const rg_stage_batch *batch, size_t factors) {
+RG_INLINE void TYPED(descend)(const rg_stage_batch *batch, size_t factors, bool has_times) {
     const rg_split *splits = batch->stage->table.cells;
     const size_t paths = batch->paths, from = batch->normals_pitch,
                  to = batch->tree.steps * factors;
@@ -25,15 +31,16 @@ RG_INLINE void TYPED(descend)(const rg_stage_batch *batch, size_t factors) {
         for (size_t path = 0; path < paths; path++)
             for (size_t f = 0; f < factors; f++) {
                 REAL *x = &whole[path * to + f];
-                const REAL part = FUSED(share, *x, spread * z[path * from + f]);
-                *x = is_left ? part : *x - part;
+                const REAL normal = z[path * from + f];
+                const REAL part = FUSED(share, *x, spread * normal);
+                *x = is_left ? part : TYPED(right_half)(has_times, share, spread, *x, normal, part);
             }
     }
 }
 
 // Applies the splits of one level within the subtree.
 RG_INLINE void TYPED(split)(const rg_stage_batch *batch, rg_normals normals, const REAL *given,
-                            size_t factors) {
+                            size_t factors, bool has_times) {
     const rg_split *splits = (const rg_split *)batch->stage->table.cells + normals.first;
     const size_t first_step = batch->tree.first_step;
     const size_t paths = batch->paths, from = batch->normals_pitch,
@@ -46,19 +53,21 @@ RG_INLINE void TYPED(split)(const rg_stage_batch *batch, rg_normals normals, con
         for (size_t path = 0; path < paths; path++)
             for (size_t f = 0; f < factors; f++) {
                 const REAL whole = left[path * to + f];
-                const REAL part = FUSED(share, whole, spread * z[path * from + f]);
+                const REAL normal = z[path * from + f];
+                const REAL part = FUSED(share, whole, spread * normal);
                 left[path * to + f] = part;
-                right[path * to + f] = whole - part;
+                right[path * to + f] =
+                    TYPED(right_half)(has_times, share, spread, whole, normal, part);
             }
     }
 }
 
-RG_INLINE void TYPED(bridge)(const rg_stage_batch *batch, size_t factors) {
+RG_INLINE void TYPED(bridge)(const rg_stage_batch *batch, size_t factors, bool has_times) {
     const REAL *z = (const REAL *)batch->normals + (1 + batch->tree.level) * factors;
-    TYPED(descend)(batch, factors);
+    TYPED(descend)(batch, factors, has_times);
     for (uint32_t level = batch->tree.level; level <= batch->stage->last_level; level++) {
         const rg_normals normals = rg_normals_of(batch->stage, batch->tree, level);
-        TYPED(split)(batch, normals, z, factors);
+        TYPED(split)(batch, normals, z, factors, has_times);
         z += normals.count * factors;
     }
 }
@@ -129,11 +138,15 @@ static const REAL *TYPED(stage)(const rg_stage_batch *batch, REAL scale, REAL sh
     const rg_stage *stage = batch->stage;
     const size_t rows = batch->paths * batch->tree.steps;
     // The compiler vectorises the bridge's loops over the factors. One factor is compiled
-    // separately.
-    if (stage->has_bridge && batch->factors == 1)
-        TYPED(bridge)(batch, 1);
+    // separately, and so is a bridge with times.
+    if (stage->has_times && batch->factors == 1)
+        TYPED(bridge)(batch, 1, true);
+    else if (stage->has_times)
+        TYPED(bridge)(batch, batch->factors, true);
+    else if (stage->has_bridge && batch->factors == 1)
+        TYPED(bridge)(batch, 1, false);
     else if (stage->has_bridge)
-        TYPED(bridge)(batch, batch->factors);
+        TYPED(bridge)(batch, batch->factors, false);
     REAL *x = stage->has_bridge ? batch->spare : batch->normals;
     if (!stage->has_correlation) {
         const size_t count = rows * batch->factors;

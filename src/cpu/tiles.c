@@ -16,7 +16,7 @@ typedef struct {
 
 size_t rg_cpu_workers(const rg_plan *plan, size_t threads, uint64_t tiles) {
     const size_t each = 2 * rg_tile_bytes(&plan->layout) +
-                        (size_t)CURSOR_BYTES * (plan->stage.factors ? 2 : 1) +
+                        (size_t)CURSOR_BYTES * (plan->stage.factors ? 3 : 1) +
                         CURSOR_BYTES_PER_THREAD * plan->layout.nt;
     return rg_max_u64(
         1, rg_min_u64(rg_min_u64(threads, tiles), rg_min_u64(MAX_WORKERS, MEMORY_BYTES / each)));

@@ -39,7 +39,8 @@ void rg_add_point(rg_moment_sums *sums, double y, double weight);
 rg_theory rg_theory_of_sums(const rg_moment_sums *sums, double shift, double scale, double lowest,
                             double highest);
 
-// Each entry X(constant, name) stands for the descriptor rg_name_distribution, which is in name.c.
+// Each entry X(constant, name) stands for the descriptor rg_name_distribution. That is in name.c,
+// or in the file of a close relative.
 #define RG_DISTRIBUTION_LIST(X)                                                                    \
     X(RANDGRID_UNIFORM, uniform)                                                                   \
     X(RANDGRID_EXPONENTIAL, exponential)                                                           \
@@ -56,7 +57,8 @@ rg_theory rg_theory_of_sums(const rg_moment_sums *sums, double shift, double sca
     X(RANDGRID_POISSON, poisson)                                                                   \
     X(RANDGRID_BINOMIAL, binomial)                                                                 \
     X(RANDGRID_CATEGORICAL, categorical)                                                           \
-    X(RANDGRID_INTEGER, integer)
+    X(RANDGRID_INTEGER, integer)                                                                   \
+    X(RANDGRID_HISTOGRAM, histogram)
 
 typedef struct {
     const char *name, *help;

@@ -17,6 +17,12 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     const rg_density density = {
         log_density, value,    {recipe->sigma},
         -INFINITY,   INFINITY, .law = {.highest = INFINITY, .options = "--sigma"}};
+    RG_TRY(rg_check_spread(recipe->sigma, "--sigma"));
+    if (recipe->sigma == 0) {
+        mapping->transform.scaling = rg_affine(rg_exp(recipe->mu), 0);
+        RG_TRY(rg_check_scale(&mapping->transform, "exp(--mu)"));
+        return rg_map_to_constant(rg_exp(recipe->mu), "exp(--mu)", mapping);
+    }
     RG_TRY(rg_check_shape_parameter(recipe->sigma, "--sigma"));
     RG_TRY(rg_map_by_density(&density, mapping));
     return rg_scale_positive(mapping, rg_exp(recipe->mu), "exp(--mu)");

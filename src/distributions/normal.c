@@ -21,7 +21,9 @@ static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mappin
     rg_transform *transform = &mapping->transform;
     transform->kind = RANDGRID_NORMAL;
     transform->scaling = rg_affine(recipe->stddev, recipe->mean);
-    RG_TRY(rg_check_scale(transform, "--stddev"));
+    RG_TRY(rg_check_spread(recipe->stddev, "--stddev"));
+    if (recipe->stddev > 0)
+        RG_TRY(rg_check_scale(transform, "--stddev"));
     if (recipe->sequence_version > 1)
         RG_TRY(rg_map_by_permanent_table(&law, mapping));
     return rg_check_finite(mapping, "--mean and --stddev");
@@ -51,6 +53,8 @@ const rg_distribution rg_normal_distribution = {
                       "set each path by a Brownian bridge; the values are still increments"),
          RG_PARAMETER(correlation,
                       "of each step's factors: a matrix, or one number for every pair"),
+         RG_PARAMETER(
+             times, "when each step of the bridge ends, or a file of those; by default 1,2,3,..."),
          RG_PARAMETER(factors, "how many values each step has; by default the last axis")},
     .prepare = prepare,
     .theory = theory,

@@ -30,6 +30,11 @@ randgrid_status rg_check_finite(const rg_mapping *mapping, const char *options);
 randgrid_status rg_refuse_overflow(bool single, const char *options);
 randgrid_status rg_refuse_extreme(const char *options);
 
+// Refuses a standard deviation below 0.
+static inline randgrid_status rg_check_spread(double spread, const char *option) {
+    return spread >= 0 ? RANDGRID_OK : RG_BAD_RECIPE("%s cannot be negative", option);
+}
+
 // Checks that a shape parameter is above 0, and not so large that rounding would hide the
 // distribution's spread.
 randgrid_status rg_check_shape_parameter(double parameter, const char *option);

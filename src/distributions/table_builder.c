@@ -215,3 +215,19 @@ randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping
     mapping->transform.kind = RG_TABLE_KIND;
     return rg_table_hold(&key, rg_build_table, law, &mapping->transform, &mapping->table);
 }
+
+static double fraction(const void *unused, double v, bool is_upper) {
+    (void)unused;
+    return 1 + (is_upper ? 1 - v : v);
+}
+
+// Any table of positive values will do, since it is scaled by 0. The mapping is then of the same
+// kind as for any other spread, which a user's kernel may have been compiled for.
+randgrid_status rg_map_to_constant(double value, const char *options, rg_mapping *mapping) {
+    const rg_law law = {fraction, .lowest = 0, .highest = INFINITY, .options = options};
+    const rg_table_key key = {.law = (void (*)(void))fraction};
+    mapping->transform.kind = RG_TABLE_KIND;
+    mapping->transform.scaling = rg_affine(0, value);
+    RG_TRY(rg_table_hold(&key, rg_build_table, &law, &mapping->transform, &mapping->table));
+    return rg_check_finite(mapping, options);
+}

@@ -21,6 +21,9 @@ typedef struct {
 // An rg_table_maker, whose context is an rg_law. It checks the table against the error limit.
 rg_table_maker rg_build_table;
 
+// Maps every draw to `value`, for a spread of 0. `options` are those that a refusal names.
+randgrid_status rg_map_to_constant(double value, const char *options, rg_mapping *mapping);
+
 // Sets up the table of a distribution that has no parameters. The table is kept until the process
 // ends.
 randgrid_status rg_map_by_permanent_table(const rg_law *law, rg_mapping *mapping);

@@ -34,10 +34,16 @@ static rg_density density_of(const randgrid_recipe *recipe) {
 static randgrid_status prepare(const randgrid_recipe *recipe, rg_mapping *mapping) {
     if (isinf(recipe->low) && isinf(recipe->high))
         return RG_BAD_RECIPE("truncated-normal needs --low, --high or both");
-    if (!(recipe->stddev > 0))
-        return RG_BAD_RECIPE("--stddev must be above 0");
+    RG_TRY(rg_check_spread(recipe->stddev, "--stddev"));
     if (!(recipe->low < recipe->high))
         return RG_BAD_RECIPE("--low must be below --high");
+    if (recipe->stddev == 0) {
+        const double mean = rg_rounded(&mapping->transform, recipe->mean);
+        if (!(recipe->low < mean && mean < recipe->high))
+            return RG_BAD_RECIPE(
+                "with --stddev 0, --mean must lie strictly between --low and --high");
+        return rg_map_to_constant(recipe->mean, "--mean", mapping);
+    }
     const rg_density density = density_of(recipe);
     if (!(fabs(density.parameters[MODE]) <= 1e6))
         return rg_refuse_extreme(OPTIONS);

@@ -75,43 +75,42 @@ enum { FIRST_BATCH = 16, LARGEST_BATCH = 1 << 18, LONGEST_BATCH_SECONDS = 5 };
 enum { UNFINISHED, STOPPING, BAD_TILES, CHECKPOINT_DUE, VOTES };
 
 // Collective. The leader marks every rank's tiles.
-static randgrid_status mark_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                                  rg_tile_mark mark) {
-    const rg_team *team = settings->job->team;
+static randgrid_status mark_tiles(const rg_team *team, const rg_dataset *dataset,
+                                  const rg_run_list *mine, rg_tile_mark mark) {
     RG_RUN_LIST(all);
     RG_TRY(rg_team_gather_runs(team, mine, &all));
-    return RG_ON_LEADER(team, rg_dataset_mark_tiles(settings->dataset, &all, mark));
+    return RG_ON_LEADER(team, rg_dataset_mark_tiles(dataset, &all, mark));
 }
 
 // Bad tiles are marked as missing, so that the next run makes them without reading them again.
-static randgrid_status record_findings(const rg_write_settings *settings,
-                                       const rg_tile_findings *findings) {
-    RG_TRY(mark_tiles(settings, findings->sound, RG_TILE_CHECKED));
-    RG_TRY(mark_tiles(settings, &findings->bad, RG_TILE_MISSING));
+static randgrid_status record_findings(const rg_team *team, const rg_tile_findings *findings) {
+    RG_TRY(mark_tiles(team, findings->dataset, findings->sound, RG_TILE_CHECKED));
+    RG_TRY(mark_tiles(team, findings->dataset, &findings->bad, RG_TILE_MISSING));
     rg_run_list_free(findings->sound);
-    return RG_ON_LEADER(settings->job->team, rg_file_sync(&settings->dataset->file));
+    return RG_ON_LEADER(team, rg_file_sync(&findings->dataset->file));
 }
 
-static randgrid_status check_batch(const rg_write_settings *settings, const rg_run_list *mine,
-                                   rg_run positions, rg_tile_findings *findings,
-                                   rg_progress *progress) {
+static randgrid_status check_batch(const rg_backend *backend, const rg_plan *plan,
+                                   const rg_run_list *mine, rg_run positions,
+                                   rg_tile_findings *findings, rg_progress *progress) {
     RG_RUN_LIST(batch);
     RG_TRY(rg_run_list_add_part(&batch, mine, positions));
-    const randgrid_status status =
-        rg_find_bad_tiles(findings, settings->backend, settings->plan, &batch, progress);
+    const randgrid_status status = rg_find_bad_tiles(findings, backend, plan, &batch, progress);
     rg_run_list_sort(findings->sound);
     return status;
 }
 
-static randgrid_status check_in_batches(const rg_write_settings *settings, const rg_run_list *mine,
-                                        rg_tile_findings *findings, rg_progress *progress) {
+static randgrid_status check_in_batches(const rg_write_settings *settings, const rg_plan *plan,
+                                        const rg_run_list *mine, rg_tile_findings *findings,
+                                        rg_progress *progress) {
     const rg_team *team = settings->job->team;
     const double batch_seconds = fmin(settings->checkpoint_seconds / 4, LONGEST_BATCH_SECONDS);
     double last_checkpoint = rg_now();
     for (uint64_t first = 0, size = FIRST_BATCH;;) {
         const double started = rg_now();
         const rg_run positions = {first, rg_min_u64(size, mine->total - first)};
-        const randgrid_status status = check_batch(settings, mine, positions, findings, progress);
+        const randgrid_status status =
+            check_batch(settings->backend, plan, mine, positions, findings, progress);
         RG_TRY(rg_team_agree(team, status == RG_STOPPED ? RANDGRID_OK : status));
         first += positions.count;
         if (rg_now() - started < batch_seconds)
@@ -122,12 +121,13 @@ static randgrid_status check_in_batches(const rg_write_settings *settings, const
                                  [CHECKPOINT_DUE] =
                                      rg_now() - last_checkpoint >= settings->checkpoint_seconds};
         rg_team_sum(team, votes, VOTES);
-        // A finished check needs no checkpoint, unless it found bad tiles. The job could then be
-        // stopped while it makes those again.
+        // A finished check needs no checkpoint if it is the job's last step. But the job could be
+        // stopped while it makes bad tiles again, or checks a study's next variable.
         const bool needs_checkpoint =
-            votes[UNFINISHED] ? votes[STOPPING] || votes[CHECKPOINT_DUE] : votes[BAD_TILES] > 0;
+            votes[UNFINISHED] ? votes[STOPPING] || votes[CHECKPOINT_DUE]
+                              : votes[BAD_TILES] > 0 || !rg_is_main_dataset(findings->dataset->ref);
         if (needs_checkpoint) {
-            RG_TRY(record_findings(settings, findings));
+            RG_TRY(record_findings(team, findings));
             last_checkpoint = rg_now();
         }
         if (!votes[UNFINISHED] || votes[STOPPING])
@@ -141,21 +141,17 @@ static randgrid_status add_terms_of_checked_tiles(const rg_dataset *dataset, uin
     return rg_dataset_add_terms(dataset, &checked, sum);
 }
 
-randgrid_status rg_check_kept_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                                    rg_tile_findings *findings) {
+randgrid_status rg_check_kept_tiles(const rg_write_settings *settings, const rg_plan *plan,
+                                    const rg_run_list *mine, rg_tile_findings *findings,
+                                    rg_progress *progress) {
     const rg_team *team = settings->job->team;
-    const rg_dataset *dataset = settings->dataset;
+    const rg_dataset *dataset = findings->dataset;
     rg_file_drop_cache(&dataset->file);
     RG_TRY(RG_ON_LEADER(team, add_terms_of_checked_tiles(dataset, &findings->sound_sum)));
-    uint64_t tiles = mine->total;
-    rg_team_sum(team, &tiles, 1);
-    rg_progress progress = rg_progress_begin(
-        settings->job, 0, (double)tiles * (double)rg_tile_bytes(&settings->plan->layout));
     RG_RUN_LIST(sound_tiles);
     findings->sound = &sound_tiles;
-    const randgrid_status status = check_in_batches(settings, mine, findings, &progress);
+    const randgrid_status status = check_in_batches(settings, plan, mine, findings, progress);
     findings->sound = NULL;
-    rg_progress_end(&progress);
     return status;
 }
 

@@ -39,8 +39,9 @@ randgrid_status rg_find_bad_tiles(rg_tile_findings *findings, const rg_backend *
 // success `findings->bad` holds those of them that must be made again. The ranks' `sound_sum`
 // then add up to the terms of all the other kept tiles, whichever run checked them. A request to
 // stop gives RG_STOPPED.
-randgrid_status rg_check_kept_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                                    rg_tile_findings *findings);
+randgrid_status rg_check_kept_tiles(const rg_write_settings *settings, const rg_plan *plan,
+                                    const rg_run_list *mine, rg_tile_findings *findings,
+                                    rg_progress *progress);
 
 // For the leader, once every tile is done. Takes the marks of the check out of /done, so that the
 // finished file does not show that it was resumed.

@@ -1,6 +1,6 @@
-// The job claims the file's name and makes or finds the partial file. For each dataset it then
-// writes the missing tiles, and checks the tiles that earlier runs left. At the end it stores the
-// digests and renames the file.
+// The job claims the file's name and makes or finds the partial file. It then
+// writes the missing tiles of all the datasets, and checks the tiles that earlier runs left. At the
+// end it stores the digests and renames the file.
 #include "job/generate.h"
 
 #include <inttypes.h>
@@ -21,9 +21,9 @@ typedef struct {
     rg_plan plan;
     rg_dataset dataset;
     rg_run_list to_make, to_check; // this rank's tiles
-    uint64_t tiles_kept;           // of all ranks
+    rg_run first_share;            // this rank's tiles if nothing is kept from an earlier run
+    uint64_t written;              // the sum of rg_tile_term over the tiles that this rank wrote
     rg_tile_findings findings;
-    rg_write_tally tally;
 } part;
 
 typedef struct {
@@ -33,13 +33,32 @@ typedef struct {
     rg_generate_result *result;
     rg_backend backend;
     rg_output output;
+    rg_write_tally tally;
     part *parts;
     size_t part_count;
 } generation;
 
-rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uint64_t ranks) {
-    return by_set ? rg_tiles_starting_in_blocks(layout, rg_even_part(layout->nb, rank, ranks))
-                  : rg_even_part(rg_tile_count(layout), rank, ranks);
+// Lays one more dataset's `count` tiles after the `*position` tiles of those before it. Returns
+// which of them lie in `share`, counting from the first of them.
+static rg_run take_from_share(rg_run share, uint64_t *position, uint64_t count) {
+    const rg_run mine = rg_overlap(share, (rg_run){*position, count});
+    const uint64_t first = rg_min_u64(mine.first - *position, count);
+    *position += count;
+    return (rg_run){first, mine.count};
+}
+
+void rg_tiles_of_rank(rg_named_recipes datasets, uint64_t rank, uint64_t ranks, rg_run *tiles) {
+    uint64_t total = 0;
+    RG_EACH_NAMED_RECIPE (dataset, datasets)
+        total += dataset->sets_from_ranks ? 0 : rg_total_tiles((rg_named_recipes){dataset, 1});
+    const rg_run share = rg_even_part(total, rank, ranks);
+    uint64_t position = 0;
+    RG_EACH_NAMED_RECIPE (dataset, datasets) {
+        const rg_layout layout = rg_layout_of(&dataset->recipe);
+        *tiles++ = dataset->sets_from_ranks
+                       ? rg_tiles_starting_in_blocks(&layout, rg_even_part(layout.nb, rank, ranks))
+                       : take_from_share(share, &position, rg_tile_count(&layout));
+    }
 }
 
 static randgrid_status for_each_part(generation *self,
@@ -69,32 +88,39 @@ static randgrid_status make_plan(generation *self, part *each) {
     if (state == RG_OUTPUT_RESUMED || state == RG_OUTPUT_COMPLETE)
         RG_TRY(rg_team_broadcast(self->team, RANDGRID_OK, &wanted->recipe.sets,
                                  sizeof wanted->recipe.sets));
-    else if (self->settings->sets_from_ranks)
+    else if (wanted->sets_from_ranks)
         RG_TRY(rg_take_sets_from_ranks(&wanted->recipe, (uint64_t)self->team->size));
     return rg_team_agree(self->team, rg_plan_of_resolved(&wanted->recipe, &each->plan));
 }
 
 static randgrid_status accept_as_complete(generation *self, part *each) {
-    each->tally.tiles_done = each->tiles_kept = rg_tile_count(&each->plan.layout);
+    self->tally.tiles_done = self->result->tiles_kept += rg_tile_count(&each->plan.layout);
     return rg_team_broadcast(self->team, RANDGRID_OK, &each->wanted->digest, sizeof(rg_digest));
 }
 
-// Returns the tiles that this rank takes if nothing is kept from an earlier run.
-static rg_run first_share(const generation *self, const part *each) {
-    const bool by_set = self->settings->sets_from_ranks && self->output.state != RG_OUTPUT_RESUMED;
-    return rg_tiles_of_rank(&each->plan.layout, by_set, (uint64_t)self->team->rank,
-                            (uint64_t)self->team->size);
+static void choose_first_shares(generation *self) {
+    rg_run shares[RANDGRID_MAX_VARIABLES];
+    rg_tiles_of_rank(self->output.datasets, (uint64_t)self->team->rank, (uint64_t)self->team->size,
+                     shares);
+    for (size_t k = 0; k < self->part_count; k++)
+        self->parts[k].first_share = shares[k];
 }
 
-static randgrid_status check_gpu(generation *self, part *each) {
-    const rg_run share = first_share(self, each);
+// Each rank checks its GPU on one tile: the first of its share, or else the file's first.
+static randgrid_status check_gpu(generation *self) {
+    const part *chosen = self->parts;
+    for (size_t k = self->part_count; k-- > 0;)
+        chosen = self->parts[k].first_share.count ? &self->parts[k] : chosen;
+    const rg_run share = chosen->first_share;
     const randgrid_status status =
-        rg_check_gpu_on_tile(&self->backend, &each->plan, share.count ? share.first : 0);
+        rg_check_gpu_on_tile(&self->backend, &chosen->plan, share.count ? share.first : 0);
     // A request to stop is met at the first checkpoint, before which such a rank writes nothing.
     return rg_team_agree(self->team, status == RG_STOPPED ? RANDGRID_OK : status);
 }
 
-static randgrid_status open_and_share_tiles(generation *self, part *each) {
+// For a file that is resumed, this leaves all of the missing and the unchecked tiles in the part's
+// two lists, to be shared afterwards.
+static randgrid_status open_dataset(generation *self, part *each) {
     const rg_team *team = self->team;
     const char *partial = self->output.partial.text;
     RG_TRY(rg_dataset_open(&each->dataset, team,
@@ -102,29 +128,33 @@ static randgrid_status open_and_share_tiles(generation *self, part *each) {
     if (rg_recipe_differences(&each->wanted->recipe, rg_dataset_recipe(&each->dataset)).count > 0)
         return RG_FAILURE("'%s' was replaced while it was being opened", partial);
     if (self->output.state != RG_OUTPUT_RESUMED)
-        return rg_team_agree(team, rg_run_list_add(&each->to_make, first_share(self, each)));
+        return rg_team_agree(team, rg_run_list_add(&each->to_make, each->first_share));
     // A partial file is marked complete just before it is renamed. It still counts as unfinished,
     // or the marks of a check that takes several runs would be read as damage.
     each->dataset.header.about.complete = false;
-    uint64_t missing = 0;
-    uint64_t unchecked = 0;
-    RG_TRY(rg_share_marked_tiles(&each->dataset, team, RG_TILE_MISSING, &each->to_make, &missing));
-    RG_TRY(rg_share_marked_tiles(&each->dataset, team, RG_TILE_DONE, &each->to_check, &unchecked));
-    each->tally.tiles_done = each->tiles_kept = rg_tile_count(&each->plan.layout) - missing;
-    return RANDGRID_OK;
+    RG_TRY(rg_list_marked_tiles(&each->dataset, team, RG_TILE_MISSING, &each->to_make));
+    self->result->tiles_kept += rg_tile_count(&each->plan.layout) - each->to_make.total;
+    return rg_list_marked_tiles(&each->dataset, team, RG_TILE_DONE, &each->to_check);
 }
 
-// Brings the result's counts up to date, and returns the number of tiles in the whole file.
-static uint64_t count_tiles(const generation *self) {
-    uint64_t tiles = 0;
-    self->result->tiles_kept = self->result->tiles_done = 0;
-    for (const part *each = self->parts; each < self->parts + self->part_count; each++) {
-        const rg_layout layout = rg_layout_of(&each->wanted->recipe);
-        tiles += rg_tile_count(&layout);
-        self->result->tiles_kept += each->tiles_kept;
-        self->result->tiles_done += each->tally.tiles_done;
+// Cuts a list down to the tiles at some positions in it.
+static randgrid_status keep_part(rg_run_list *list, rg_run positions) {
+    RG_RUN_LIST(whole);
+    whole = *list;
+    *list = (rg_run_list){0};
+    return rg_run_list_add_part(list, &whole, positions);
+}
+
+// The missing tiles of all the datasets are shared as one list. The datasets are checked one after
+// another, so the tiles to check are shared within each.
+static randgrid_status share_marked_tiles(generation *self, uint64_t missing) {
+    const rg_run share = rg_team_part(self->team, missing);
+    uint64_t position = 0;
+    for (part *each = self->parts; each < self->parts + self->part_count; each++) {
+        RG_TRY(keep_part(&each->to_make, take_from_share(share, &position, each->to_make.total)));
+        RG_TRY(keep_part(&each->to_check, rg_team_part(self->team, each->to_check.total)));
     }
-    return tiles;
+    return RANDGRID_OK;
 }
 
 static randgrid_status open_partial(generation *self) {
@@ -133,68 +163,93 @@ static randgrid_status open_partial(generation *self) {
         rg_job_note(self->job, RG_NOTE,
                     "'%s' cannot be opened, so it holds no work: starting again", partial);
     RG_TRY(RG_ON_LEADER(self->team, rg_output_prepare(&self->output, self->settings->hints)));
-    RG_TRY(for_each_part(self, open_and_share_tiles));
-    const uint64_t tiles = count_tiles(self);
-    const uint64_t kept = self->result->tiles_kept;
-    if (self->output.state == RG_OUTPUT_RESUMED)
-        rg_job_note(self->job, RG_NOTE,
-                    "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)", partial, kept,
-                    tiles, 100 * (double)kept / (double)tiles);
-    return RANDGRID_OK;
+    RG_TRY(for_each_part(self, open_dataset));
+    if (self->output.state != RG_OUTPUT_RESUMED)
+        return RANDGRID_OK;
+    const uint64_t tiles = rg_total_tiles(self->output.datasets);
+    const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept;
+    rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
+                partial, kept, tiles, 100 * (double)kept / (double)tiles);
+    return rg_team_agree(self->team, share_marked_tiles(self, tiles - kept));
 }
 
-static rg_write_settings write_settings_of(const generation *self, const part *each) {
-    return (rg_write_settings){
-        self->job,      &self->backend,        &each->plan,
-        &each->dataset, self->settings->hints, self->settings->checkpoint_seconds};
+static rg_write_settings write_settings_of(const generation *self) {
+    return (rg_write_settings){self->job, &self->backend, self->settings->hints,
+                               self->settings->checkpoint_seconds};
 }
 
-static randgrid_status write_missing_tiles(generation *self, part *each) {
-    const rg_write_settings settings = write_settings_of(self, each);
-    return rg_write_tiles(&settings, &each->to_make, &each->tally);
+// Writes the tiles that are missing or, with `are_bad`, those that the check has found wrong.
+static randgrid_status write_tiles(generation *self, bool are_bad) {
+    const rg_write_settings settings = write_settings_of(self);
+    rg_write_order orders[RANDGRID_MAX_VARIABLES];
+    for (size_t k = 0; k < self->part_count; k++) {
+        const part *each = &self->parts[k];
+        orders[k] = (rg_write_order){&each->plan, &each->dataset,
+                                     are_bad ? &each->findings.bad : &each->to_make, each->written};
+    }
+    const randgrid_status status =
+        rg_write_tiles(&settings, orders, self->part_count, &self->tally);
+    for (size_t k = 0; k < self->part_count; k++)
+        self->parts[k].written = orders[k].written;
+    return status;
+}
+
+static randgrid_status find_bad_kept_tiles(generation *self) {
+    const rg_write_settings settings = write_settings_of(self);
+    const part *end = self->parts + self->part_count;
+    uint64_t bytes = 0;
+    for (const part *each = self->parts; each < end; each++)
+        bytes += each->to_check.total * rg_tile_bytes(&each->plan.layout);
+    rg_team_sum(self->team, &bytes, 1);
+    rg_progress progress = rg_progress_begin(self->job, 0, (double)bytes);
+    randgrid_status status = RANDGRID_OK;
+    for (part *each = self->parts; status == RANDGRID_OK && each < end; each++)
+        status = rg_check_kept_tiles(&settings, &each->plan, &each->to_check, &each->findings,
+                                     &progress);
+    rg_progress_end(&progress);
+    return status;
 }
 
 // This comes after all writing, so that a job which is stopped many times reads its kept tiles only
 // once. They are compared with the recipe and not only with their checksums, since generating is
 // quicker than the disk.
-static randgrid_status check_kept_tiles(generation *self, part *each) {
-    const rg_write_settings settings = write_settings_of(self, each);
-    if (each->tiles_kept == 0)
+static randgrid_status check_kept_tiles(generation *self) {
+    if (self->result->tiles_kept == 0)
         return RANDGRID_OK;
-    RG_TRY(rg_check_kept_tiles(&settings, &each->to_check, &each->findings));
-    uint64_t bad = each->findings.bad.total;
+    RG_TRY(find_bad_kept_tiles(self));
+    uint64_t bad = 0;
+    for (size_t k = 0; k < self->part_count; k++)
+        bad += self->parts[k].findings.bad.total;
     rg_team_sum(self->team, &bad, 1);
     if (bad == 0)
         return RANDGRID_OK;
     rg_job_note(self->job, RG_WARNING, "making %" PRIu64 " damaged tile%s of '%s' again", bad,
                 rg_plural(bad), self->output.partial.text);
     self->result->tiles_remade += bad;
-    each->tiles_kept -= bad;
-    each->tally.tiles_done -= bad;
-    return rg_write_tiles(&settings, &each->findings.bad, &each->tally);
+    self->result->tiles_kept -= bad;
+    self->tally.tiles_done -= bad;
+    return write_tiles(self, true);
 }
 
 static randgrid_status fill_partial(generation *self) {
-    randgrid_status status = for_each_part(self, write_missing_tiles);
+    randgrid_status status = write_tiles(self, false);
     if (status == RANDGRID_OK)
-        status = for_each_part(self, check_kept_tiles);
+        status = check_kept_tiles(self);
     if (status == RANDGRID_OK)
         return RANDGRID_OK;
     // The message below would be untrue of a file that has been removed or replaced.
     RG_TRY(RG_ON_LEADER(self->team, rg_file_check_name(&self->parts[0].dataset.file)));
-    const uint64_t tiles = count_tiles(self);
-    return RG_FAIL(status,
-                   "%s. '%s' keeps %" PRIu64 " of %" PRIu64
-                   " tiles: run the same command again to go on",
-                   status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
-                   self->output.partial.text, self->result->tiles_done, tiles);
+    return RG_FAIL(
+        status,
+        "%s. '%s' keeps %" PRIu64 " of %" PRIu64 " tiles: run the same command again to go on",
+        status == RG_STOPPED ? "stopped at a checkpoint" : rg_error_message(),
+        self->output.partial.text, self->tally.tiles_done, rg_total_tiles(self->output.datasets));
 }
 
 static randgrid_status find_digest(generation *self, part *each) {
     if (self->output.state == RG_OUTPUT_RESUMED)
         RG_TRY(RG_ON_LEADER(self->team, rg_clear_check_marks(&each->dataset)));
-    return rg_dataset_confirm(&each->dataset, self->team,
-                              each->tally.written + each->findings.sound_sum,
+    return rg_dataset_confirm(&each->dataset, self->team, each->written + each->findings.sound_sum,
                               &each->wanted->digest);
 }
 
@@ -210,7 +265,8 @@ static randgrid_status generate(generation *self) {
     rg_summarize_backends(self->job, &self->backend, &self->parts[0].plan, &result->backends);
     if (result->was_complete)
         return for_each_part(self, accept_as_complete);
-    RG_TRY(for_each_part(self, check_gpu));
+    choose_first_shares(self);
+    RG_TRY(check_gpu(self));
     RG_TRY(open_partial(self));
     RG_TRY(fill_partial(self));
     const double started = rg_now();
@@ -221,13 +277,13 @@ static randgrid_status generate(generation *self) {
     return RANDGRID_OK;
 }
 
-// Adds up the parts' counts and times, and releases all that the job holds.
+// Completes the result, and releases all that the job holds.
 static void finish(generation *self, randgrid_status status) {
     double *seconds = self->result->seconds;
-    (void)count_tiles(self);
+    self->result->tiles_done = self->tally.tiles_done;
+    for (int phase = 0; phase < RG_PHASES; phase++)
+        seconds[phase] += self->tally.seconds[phase];
     for (part *each = self->parts; each < self->parts + self->part_count; each++) {
-        for (int phase = 0; phase < RG_PHASES; phase++)
-            seconds[phase] += each->tally.seconds[phase];
         if (status != RANDGRID_OK)
             each->wanted->digest = (rg_digest){""};
         rg_run_list_free(&each->to_make);
@@ -268,8 +324,7 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
                        .output = {.path = settings->path,
                                   .datasets = datasets,
                                   .inputs = settings->inputs,
-                                  .force = settings->force,
-                                  .any_sets = settings->sets_from_ranks}};
+                                  .force = settings->force}};
     RG_TRY(rg_team_agree(job->team, check_settings(settings, &self.output.partial)));
     part *parts = calloc(datasets.count, sizeof *parts);
     randgrid_status status = rg_team_agree(job->team, parts ? RANDGRID_OK : RG_NO_MEMORY());
@@ -289,9 +344,9 @@ randgrid_status rg_job_generate(const rg_job *job, const rg_generate_settings *s
     return status;
 }
 
-static randgrid_status make_plan_for(const rg_job *job, const rg_generate_settings *settings,
-                                     rg_named_recipe *dataset, uint64_t ranks, rg_plan *plan) {
-    if (settings->sets_from_ranks)
+static randgrid_status make_plan_for(const rg_job *job, rg_named_recipe *dataset, uint64_t ranks,
+                                     rg_plan *plan) {
+    if (dataset->sets_from_ranks)
         RG_TRY(rg_take_sets_from_ranks(&dataset->recipe, ranks));
     return rg_team_agree(job->team, rg_plan_of_resolved(&dataset->recipe, plan));
 }
@@ -316,7 +371,7 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
     RG_EACH_NAMED_RECIPE (dataset, datasets) {
         RG_PLAN(plan);
         advise_on_resolution(job, &dataset->recipe);
-        RG_TRY(make_plan_for(job, settings, dataset, ranks, &plan));
+        RG_TRY(make_plan_for(job, dataset, ranks, &plan));
         cpu_seconds += rg_cpu_seconds_for(job, &plan);
     }
     RG_TRY(rg_backend_choose(job, cpu_seconds * job->team->size / (double)ranks, &backend));
@@ -325,16 +380,16 @@ randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *s
                             .is_on_gpu = backend.is_gpu};
     compare_with_free_space(job, &partial, needs);
     uint64_t buffer_bytes = 0;
+    const uint64_t share = rg_divide_up(rg_total_tiles(datasets), ranks);
     RG_EACH_NAMED_RECIPE (dataset, datasets) {
         RG_PLAN(plan);
         rg_backend_summary backends;
-        RG_TRY(make_plan_for(job, settings, dataset, ranks, &plan));
+        RG_TRY(make_plan_for(job, dataset, ranks, &plan));
         if (dataset == datasets.items)
             rg_summarize_backends(job, &backend, &plan, &backends);
-        const uint64_t tiles =
-            rg_tiles_of_rank(&plan.layout, settings->sets_from_ranks, 0, ranks).count;
-        needs->memory_bytes +=
-            plan.mapping.table.bytes + 3 * sizeof(double) * rg_count_numbers(&dataset->recipe);
+        const uint64_t tiles = rg_min_u64(share, rg_tile_count(&plan.layout));
+        needs->memory_bytes += plan.mapping.table.bytes + plan.stage.table.bytes +
+                               3 * sizeof(double) * rg_count_numbers(&dataset->recipe);
         buffer_bytes = rg_max_u64(buffer_bytes, rg_backend_buffered_tiles(&backend, &plan, tiles) *
                                                     rg_tile_bytes(&plan.layout));
     }

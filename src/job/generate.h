@@ -6,8 +6,7 @@
 
 typedef struct {
     const char *path;
-    rg_input_file inputs[RG_MAX_INPUT_FILES]; // These must not be replaced.
-    bool sets_from_ranks;                     // A new file gets one parameter set for each rank.
+    rg_input_files inputs; // These must not be replaced.
     bool force;
     rg_hints hints;
     double checkpoint_seconds;
@@ -44,6 +43,7 @@ typedef struct {
 randgrid_status rg_job_estimate(const rg_job *job, const rg_generate_settings *settings,
                                 rg_named_recipes datasets, uint64_t ranks, rg_job_needs *needs);
 
-// Returns a rank's tiles in a new dataset. They are an even part or, with `by_set`, the tiles that
-// start in the rank's own parameter set.
-rg_run rg_tiles_of_rank(const rg_layout *layout, bool by_set, uint64_t rank, uint64_t ranks);
+// Gives a rank's tiles in each dataset of a new file. The datasets' tiles are laid end to end and
+// cut into even parts. The exception is a dataset with a parameter set for each rank, in which a
+// rank takes the tiles that start in its own set.
+void rg_tiles_of_rank(rg_named_recipes datasets, uint64_t rank, uint64_t ranks, rg_run *tiles);

@@ -11,7 +11,7 @@
 void rg_dataset_list_free(rg_dataset_list *list) {
     free(list->names.text);
     free(list->with_records.text);
-    *list = (rg_dataset_list){0};
+    list->names = list->with_records = (rg_names){0};
 }
 
 static randgrid_status keep_only(rg_dataset_list *list, const char *name) {
@@ -19,14 +19,30 @@ static randgrid_status keep_only(rg_dataset_list *list, const char *name) {
     const bool added = rg_names_add(&one, name);
     free(list->names.text);
     list->names = one;
+    list->study.count = 0;
     return added ? RANDGRID_OK : RG_NO_MEMORY();
+}
+
+// A variable is listed even if its dataset has been lost, so that the loss is reported.
+static randgrid_status list_names(hid_t file, rg_dataset_list *list) {
+    rg_names found = {0};
+    randgrid_status status = rg_catalogue_list(file, &found);
+    const randgrid_status of_study = rg_study_read(file, &list->study);
+    bool added = true;
+    for (size_t k = 0; k < list->study.count; k++)
+        added = added && rg_names_add(&list->names, list->study.names[k]);
+    RG_EACH_NAME (name, found)
+        added = added && (rg_study_has(&list->study, name) || rg_names_add(&list->names, name));
+    free(found.text);
+    RG_TRY(of_study);
+    return added ? status : RG_NO_MEMORY();
 }
 
 static randgrid_status list_openable(const char *path, rg_dataset_list *list) {
     RG_HANDLE file = H5Fopen(path, H5F_ACC_RDONLY, H5P_DEFAULT);
     if (file < 0)
         return RANDGRID_OK;
-    const randgrid_status status = rg_catalogue_list(file, &list->names);
+    const randgrid_status status = list_names(file, list);
     RG_EACH_NAME (name, list->names)
         if (rg_has_tile_records(file, name) && !rg_names_add(&list->with_records, name))
             return RG_NO_MEMORY();
@@ -49,6 +65,17 @@ static randgrid_status refuse_with_names(const rg_dataset_list *list) {
     return RG_REFUSAL("%s%s", rg_error_message(), named > MAX_NAMED ? " and others" : "");
 }
 
+static randgrid_status list_unfinished_study(const char *path, rg_dataset_list *list) {
+    rg_path partial;
+    if (rg_path_with_suffix(path, ".partial", &partial) != RANDGRID_OK ||
+        rg_study_probe(partial.text, &list->study) != RG_FILE_VALID || list->study.count == 0) {
+        list->study.count = 0;
+        return RANDGRID_OK;
+    }
+    list->is_unfinished_study = true;
+    return list_openable(partial.text, list);
+}
+
 static randgrid_status list_datasets(const char *path, const char *wanted, rg_dataset_list *list) {
     rg_header header;
     const rg_file_state state = rg_header_probe(path, RG_MAIN_DATASET, &header);
@@ -57,7 +84,7 @@ static randgrid_status list_datasets(const char *path, const char *wanted, rg_da
     rg_hdf5_watch watch;
     rg_hdf5_watch_begin(&watch);
     const randgrid_status status =
-        state == RG_FILE_ABSENT ? RANDGRID_OK : list_openable(path, list);
+        state == RG_FILE_ABSENT ? list_unfinished_study(path, list) : list_openable(path, list);
     rg_hdf5_watch_end(&watch);
     if (watch.cause.from_the_system)
         return RG_FAILURE("cannot read '%s': %s", path, watch.cause.text);
@@ -74,7 +101,7 @@ static randgrid_status list_datasets(const char *path, const char *wanted, rg_da
         return RANDGRID_OK;
     if (has_name(list->names, wanted))
         return keep_only(list, wanted);
-    rg_set_error("--dataset '%s' is not among those in '%s' that have a recipe:", wanted, path);
+    rg_set_error("'%s' is not among the datasets in '%s' that have a recipe:", wanted, path);
     return refuse_with_names(list);
 }
 
@@ -88,14 +115,15 @@ randgrid_status rg_job_list(const rg_job *job, const char *path, const char *wan
                             rg_dataset_list *list) {
     if (!job->team)
         return list_datasets(path, wanted, list);
-    RG_TRY(RG_ON_LEADER(job->team, list_datasets(path, wanted, list)));
+    const randgrid_status listed =
+        rg_job_leads(job) ? list_datasets(path, wanted, list) : RANDGRID_OK;
+    RG_TRY(rg_team_broadcast(job->team, listed, &list->study, sizeof list->study));
+    list->is_unfinished_study = rg_team_largest(job->team, list->is_unfinished_study);
     RG_TRY(broadcast_names(job->team, &list->names));
     return broadcast_names(job->team, &list->with_records);
 }
 
-randgrid_status rg_job_choose(const rg_job *job, const char *path, const char *wanted,
-                              rg_dataset_list *list) {
-    RG_TRY(rg_job_list(job, path, wanted, list));
+randgrid_status rg_choose_dataset(const char *path, rg_dataset_list *list) {
     if (list->names.count == 1)
         return RANDGRID_OK;
     if (has_name(list->with_records, RG_MAIN_DATASET))
@@ -138,17 +166,54 @@ randgrid_status rg_job_inspect(rg_dataset_ref ref, rg_inspection *found) {
     return RANDGRID_OK;
 }
 
-static randgrid_status read_recipe(const char *path, const char *wanted, randgrid_recipe *recipe) {
-    RG_DATASET_LIST(list);
+static randgrid_status read_listed_recipe(rg_dataset_ref ref, randgrid_recipe *recipe) {
     rg_path found_path;
     RG_DATASET(dataset);
-    RG_TRY(rg_job_choose(&(rg_job){0}, path, wanted, &list));
-    const randgrid_status status = open_whole_or_partial(
-        rg_listed_dataset(&list, path, list.names.text), &dataset, &found_path);
+    const randgrid_status status = open_whole_or_partial(ref, &dataset, &found_path);
     if (dataset.file_state != RG_FILE_VALID && dataset.file_state != RG_FILE_INACCESSIBLE)
         return RANDGRID_BAD_ARGUMENT;
     *recipe = *rg_dataset_recipe(&dataset);
     return status;
+}
+
+static randgrid_status read_recipe(const char *path, const char *wanted, randgrid_recipe *recipe) {
+    RG_DATASET_LIST(list);
+    RG_TRY(list_datasets(path, wanted, &list));
+    RG_TRY(rg_choose_dataset(path, &list));
+    return read_listed_recipe(rg_listed_dataset(&list, path, list.names.text), recipe);
+}
+
+static randgrid_status read_recipes(const char *path, const char *wanted, rg_named_recipes *found) {
+    RG_DATASET_LIST(list);
+    RG_TRY(list_datasets(path, wanted, &list));
+    const bool is_study = list.study.count > 0;
+    if (!is_study)
+        RG_TRY(rg_choose_dataset(path, &list));
+    const size_t count = is_study ? list.study.count : 1;
+    found->items = calloc(count, sizeof *found->items);
+    if (!found->items)
+        return RG_NO_MEMORY();
+    for (const char *name = list.names.text; found->count < count; name += strlen(name) + 1) {
+        rg_named_recipe *next = &found->items[found->count++];
+        snprintf(next->name, sizeof next->name, "%s", is_study ? name : RG_MAIN_DATASET);
+        RG_TRY(read_listed_recipe(rg_listed_dataset(&list, path, name), &next->recipe));
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_job_read_recipes(const rg_job *job, const char *path, const char *wanted,
+                                    rg_named_recipes *found) {
+    *found = (rg_named_recipes){0};
+    const randgrid_status status =
+        rg_job_leads(job) ? read_recipes(path, wanted, found) : RANDGRID_OK;
+    if (!job->team)
+        return status;
+    size_t bytes = found->count * sizeof *found->items;
+    RG_TRY(rg_team_broadcast_allocated(job->team, status, (void **)&found->items, &bytes));
+    found->count = bytes / sizeof *found->items;
+    RG_EACH_NAMED_RECIPE (dataset, *found)
+        RG_TRY(rg_team_broadcast_recipe(job->team, &dataset->recipe));
+    return RANDGRID_OK;
 }
 
 randgrid_status rg_job_read_recipe(const rg_job *job, const char *path, const char *wanted,
@@ -164,18 +229,22 @@ static randgrid_status from_recipe(const rg_numbers_source *source, const rg_fie
     randgrid_recipe recipe;
     RG_TRY(rg_job_read_recipe(&(rg_job){0}, source->path, source->dataset, &recipe));
     *numbers = *(const randgrid_numbers *)rg_field_in(field, &recipe);
-    return numbers->count ? RANDGRID_OK : RG_REFUSAL("its recipe has no %s", field->name);
+    if (numbers->count == 0)
+        return RG_REFUSAL("its recipe has no %s", field->name);
+    if (rg_form_in(field, &recipe) != source->form)
+        return RG_REFUSAL("its table is for --distribution %s", rg_distribution_of(&recipe)->name);
+    return RANDGRID_OK;
 }
 
 static randgrid_status from_text(const rg_job *job, const char *path, FILE *file,
-                                 const rg_field *field, randgrid_numbers *numbers) {
+                                 const rg_numbers_form *form, randgrid_numbers *numbers) {
     rg_read_table table;
-    const randgrid_status status = rg_table_read(file, field->form, &table);
+    const randgrid_status status = rg_table_read(file, form, &table);
     if (status != RANDGRID_OK) {
         free(table.values);
         return status;
     }
-    rg_note_skipped_lines(path, field->form, &table, rg_job_take_note, (void *)job);
+    rg_note_skipped_lines(path, form, &table, rg_job_take_note, (void *)job);
     return rg_keep_numbers(table.values, table.count, numbers);
 }
 
@@ -192,8 +261,8 @@ static randgrid_status read_file(const rg_job *job, const rg_numbers_source *sou
     }
     // No text starts with the first byte of HDF5's signature.
     const bool is_hdf5 = S_ISREG(facts.st_mode) && ungetc(getc(file), file) == 0x89;
-    const randgrid_status status =
-        is_hdf5 ? from_recipe(source, field, numbers) : from_text(job, path, file, field, numbers);
+    const randgrid_status status = is_hdf5 ? from_recipe(source, field, numbers)
+                                           : from_text(job, path, file, source->form, numbers);
     fclose(file);
     return status == RANDGRID_OK
                ? status

@@ -14,7 +14,15 @@ static const struct {
 
 // The kinds of recipe that are pinned. Between them they reach every loop and kernel, the scaling
 // of each distribution, the bridge and the correlation.
-typedef enum { WIDE, NARROW, FLAT_AND_SCALED, BRIDGED, CORRELATED, BRIDGED_AND_CORRELATED } form;
+typedef enum {
+    WIDE,
+    NARROW,
+    FLAT_AND_SCALED,
+    BRIDGED,
+    CORRELATED,
+    BRIDGED_AND_CORRELATED,
+    WITH_TIMES
+} form;
 
 // Digests of randgrid's own output, which guard each sequence version against change. No line may
 // ever change.
@@ -60,7 +68,8 @@ static rg_known_answer from_pinned(size_t number) {
                                          [FLAT_AND_SCALED] = {1, 1, 20011},
                                          [BRIDGED] = {16, 1, 252},
                                          [CORRELATED] = {4, 8, 99},
-                                         [BRIDGED_AND_CORRELATED] = {2, 1, 15000}};
+                                         [BRIDGED_AND_CORRELATED] = {2, 1, 15000},
+                                         [WITH_TIMES] = {300, 1, 21}};
     const form shape = pinned[number].form;
     rg_known_answer answer = {
         .recipe = rg_recipe_default(pinned[number].generator, pinned[number].distribution)};
@@ -80,7 +89,10 @@ static rg_known_answer from_pinned(size_t number) {
         recipe->scramble = RANDGRID_OWEN;
     recipe->offset = 1225;
     static const double matrix[] = {1, -0.7, 0.2, -0.7, 1, 0.1, 0.2, 0.1, 1};
-    recipe->bridge = shape == BRIDGED || shape == BRIDGED_AND_CORRELATED;
+    recipe->bridge = shape == BRIDGED || shape >= BRIDGED_AND_CORRELATED;
+    static const double times[] = {0.01, 0.25, 0.26, 0.5, 1, 2, 10};
+    if (shape == WITH_TIMES)
+        recipe->times = (randgrid_numbers){times, RG_LENGTH(times)};
     if (shape >= CORRELATED)
         recipe->correlation = (randgrid_numbers){matrix, RG_LENGTH(matrix)};
     if (shape == NARROW && rg_field_applies(rg_field_named("spacing"), recipe))

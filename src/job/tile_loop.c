@@ -93,8 +93,9 @@ static randgrid_status run_on_workers(const rg_tile_loop *loop, const rg_run_lis
 // Hands whole tiles to the calling thread.
 typedef struct {
     const rg_tile_loop *loop;
-    uint64_t tiles_left;
-    rg_tile_batch unused; // what is left of the latest batch
+    uint64_t tiles_left;                 // in the current task
+    const rg_tile_task *next_task, *end; // `next_task` has tiles, unless it is `end`.
+    rg_tile_batch unused;                // what is left of the latest batch
 
     rg_tile_stream *stream; // if the tiles are generated
     rg_run_walk walk;       // if they are not, and then a batch is `only_tile`
@@ -112,10 +113,31 @@ static void close_source(tile_source *source) {
     free(source->stored_pieces);
 }
 
-static randgrid_status open_source(tile_source *source, const rg_run_list *tiles) {
-    const rg_tile_loop *loop = source->loop;
-    if (tiles->total == 0)
+static const rg_tile_task *first_with_tiles(const rg_tile_task *task, const rg_tile_task *end) {
+    while (task < end && task->tiles->total == 0)
+        task++;
+    return task;
+}
+
+static tile_source source_of(const rg_tile_task *tasks, size_t count) {
+    return (tile_source){&tasks->loop, .next_task = first_with_tiles(tasks, tasks + count),
+                         .end = tasks + count};
+}
+
+static bool has_tiles(const tile_source *source) {
+    return source->tiles_left > 0 || source->next_task < source->end;
+}
+
+// Once the current task has no tiles left, goes on to the next one that has some.
+static randgrid_status advance(tile_source *source) {
+    if (source->tiles_left > 0 || !has_tiles(source))
         return RANDGRID_OK;
+    const rg_tile_loop *loop = &source->next_task->loop;
+    const rg_run_list *tiles = source->next_task->tiles;
+    close_source(source);
+    *source =
+        (tile_source){loop, tiles->total, first_with_tiles(source->next_task + 1, source->end),
+                      .end = source->end};
     if (!loop->plan) {
         source->walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total});
         return RANDGRID_OK;
@@ -168,6 +190,7 @@ static randgrid_status get_batch(tile_source *source, size_t at_once) {
 // Takes from 1 to `most` tiles, whose numbers rise. A run of tiles ends at a multiple of `most`, so
 // that writes cover whole stripes.
 static randgrid_status take_tiles(tile_source *source, size_t most, rg_tile_batch *taken) {
+    RG_TRY(advance(source));
     if (source->unused.count == 0)
         RG_TRY(get_batch(source, most));
     rg_tile *tiles = source->unused.tiles;
@@ -184,7 +207,7 @@ static randgrid_status take_tiles(tile_source *source, size_t most, rg_tile_batc
 
 static randgrid_status run_independently(tile_source *source) {
     const rg_tile_loop *loop = source->loop;
-    while (source->tiles_left > 0) {
+    while (has_tiles(source)) {
         rg_tile_batch one;
         RG_TRY(take_tiles(source, 1, &one));
         RG_TRY(loop->use(loop->context, one.tiles));
@@ -195,11 +218,12 @@ static randgrid_status run_independently(tile_source *source) {
     return RANDGRID_OK;
 }
 
-// After each round the ranks add up these votes. The first is a number of tiles. The second is the
-// time that the round before took, which a rank knows only once that round's votes are in. The
-// others are each 0 or 1.
+// After each round the ranks add up these votes. The first two count what the round made. The third
+// is the time that the round before took, which a rank knows only once that round's votes are in.
+// The others are each 0 or 1.
 enum {
     TILES,
+    BYTES,
     EARLIER_MICROSECONDS,
     HAD_TILES,
     UNFINISHED,
@@ -219,17 +243,19 @@ static randgrid_status use_tiles(const rg_tile_loop *loop, rg_tile_batch tiles) 
 
 // Returns this rank's own status, and sets `votes` to the sums over all ranks.
 static randgrid_status run_round(tile_source *source, size_t most, uint64_t votes[VOTES]) {
-    const rg_tile_loop *loop = source->loop;
     const double started = rg_now();
     rg_tile_batch tiles = {0};
     const randgrid_status taken =
-        source->tiles_left > 0 ? take_tiles(source, most, &tiles) : RANDGRID_OK;
+        has_tiles(source) ? take_tiles(source, most, &tiles) : RANDGRID_OK;
+    const rg_tile_loop *loop = source->loop;
     loop->rounds->generating_seconds += rg_now() - started;
     const randgrid_status used = use_tiles(loop, tiles);
     const randgrid_status status = taken == RANDGRID_OK || taken == RG_STOPPED ? used : taken;
     votes[TILES] = tiles.count;
+    for (size_t k = 0; k < tiles.count; k++)
+        votes[BYTES] += tiles.tiles[k].range.count * loop->layout->value_bytes;
     votes[HAD_TILES] = tiles.count > 0;
-    votes[UNFINISHED] = source->tiles_left > 0;
+    votes[UNFINISHED] = has_tiles(source);
     votes[FAILED] = status != RANDGRID_OK;
     votes[STOPPING] = !votes[FAILED] && rg_check_stop() == RG_STOPPED;
     votes[CHECKPOINT_DUE] = loop->rounds->is_checkpoint_due;
@@ -256,9 +282,8 @@ static randgrid_status run_in_rounds(tile_source *source) {
         earlier_tiles = (double)votes[TILES] / (double)rg_max_u64(1, votes[HAD_TILES]);
         earlier_seconds = rg_now() - started;
         rounds->tiles_done += votes[TILES];
-        const double share_done = (double)rounds->tiles_done / (double)rg_tile_count(loop->layout);
         if (loop->progress)
-            rg_progress_set(loop->progress, share_done * loop->progress->total_bytes);
+            rg_progress_set(loop->progress, loop->progress->done_bytes + (double)votes[BYTES]);
         const bool is_last = !votes[UNFINISHED] || votes[FAILED] || votes[STOPPING];
         if (rounds->checkpoint && (is_last || votes[CHECKPOINT_DUE]))
             RG_TRY(rounds->checkpoint(loop->context));
@@ -269,18 +294,25 @@ static randgrid_status run_in_rounds(tile_source *source) {
     }
 }
 
+randgrid_status rg_run_tile_tasks(const rg_tile_task *tasks, size_t count) {
+    tile_source source = source_of(tasks, count);
+    const double started = rg_now();
+    randgrid_status status = rg_team_agree(tasks->loop.job->team, advance(&source));
+    tasks->loop.rounds->generating_seconds += rg_now() - started;
+    if (status == RANDGRID_OK)
+        status = run_in_rounds(&source);
+    close_source(&source);
+    return status;
+}
+
 randgrid_status rg_for_each_tile(const rg_tile_loop *loop, const rg_run_list *tiles) {
+    const rg_tile_task only = {*loop, tiles};
+    if (loop->rounds)
+        return rg_run_tile_tasks(&only, 1);
     if (suits_workers(loop))
         return tiles->total > 0 ? run_on_workers(loop, tiles) : RANDGRID_OK;
-    tile_source source = {.loop = loop, .tiles_left = tiles->total};
-    const double started = rg_now();
-    randgrid_status status = open_source(&source, tiles);
-    if (loop->rounds) {
-        status = rg_team_agree(loop->job->team, status);
-        loop->rounds->generating_seconds += rg_now() - started;
-    }
-    if (status == RANDGRID_OK)
-        status = loop->rounds ? run_in_rounds(&source) : run_independently(&source);
+    tile_source source = source_of(&only, 1);
+    const randgrid_status status = run_independently(&source);
     close_source(&source);
     return status;
 }

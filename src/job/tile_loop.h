@@ -54,6 +54,16 @@ typedef struct {
 // same status. A request to stop gives RG_STOPPED.
 randgrid_status rg_for_each_tile(const rg_tile_loop *loop, const rg_run_list *tiles);
 
+// A loop, and this rank's tiles for it.
+typedef struct {
+    rg_tile_loop loop;
+    const rg_run_list *tiles;
+} rg_tile_task;
+
+// Collective. Runs the tasks one after another in a single series of rounds, so the ranks may be at
+// different tasks in a round. All the loops must have the same job, rounds and progress.
+randgrid_status rg_run_tile_tasks(const rg_tile_task *tasks, size_t count);
+
 // Collective. Shares all of the dataset's tiles among the ranks, runs the loop over them, and gives
 // every rank the digest of their checksums. The loop's rounds must have no callbacks, and it may
 // have no `use`.

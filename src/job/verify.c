@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/strings.h"
-#include "io/file/header.h"
 #include "io/file/lock.h"
+#include "io/file/metadata.h"
 #include "job/check_tiles.h"
 #include "job/write_tiles.h"
 
@@ -135,14 +135,15 @@ static randgrid_status examine(verification *self) {
 static randgrid_status repair(verification *self) {
     const rg_team *team = self->team;
     rg_verify_result *result = self->result;
-    const rg_write_settings settings = {self->job, &self->backend, &self->plan, self->dataset,
+    const rg_write_settings settings = {self->job, &self->backend,
                                         .checkpoint_seconds = RG_DEFAULT_CHECKPOINT_SECONDS};
+    rg_write_order order = {&self->plan, self->dataset, &self->findings.bad, 0};
     rg_write_tally tally = {.tiles_done = rg_tile_count(&self->plan.layout) - result->bad_count};
     rg_digest digest;
     if (result->bad_count > 0)
-        RG_TRY(rg_write_tiles(&settings, &self->findings.bad, &tally));
+        RG_TRY(rg_write_tiles(&settings, &order, 1, &tally));
     RG_TRY(
-        rg_dataset_confirm(self->dataset, team, self->findings.sound_sum + tally.written, &digest));
+        rg_dataset_confirm(self->dataset, team, self->findings.sound_sum + order.written, &digest));
     result->digest_agrees = strcmp(digest.hex, result->digest.hex) == 0;
     if (!result->digest_agrees && self->settings.quick)
         return RG_MISMATCH(
@@ -151,7 +152,7 @@ static randgrid_status repair(verification *self) {
     // Every tile is now known to be right, so it is the stored digest that is wrong.
     if (!result->digest_agrees)
         RG_TRY(RG_ON_LEADER(
-            team, rg_metadata_seal(&self->dataset->file, self->dataset->ref.name, &digest)));
+            team, rg_metadata_set_digest(&self->dataset->file, self->dataset->ref.name, &digest)));
     result->digest = digest;
     result->digest_agrees = result->repaired = true;
     result->recipe_in_doubt = false;
@@ -171,7 +172,7 @@ static randgrid_status report_damage(const verification *self) {
         return RG_MISMATCH("%s. --repair %s", rg_error_message(),
                            bad > 0 ? "rewrites bad tiles" : "mends it");
     if (self->settings.repair)
-        return RG_MISMATCH("%s. --repair changes only the /values of a file as randgrid wrote it",
+        return RG_MISMATCH("%s. --repair changes only a dataset that is as `generate` wrote it",
                            rg_error_message());
     return RANDGRID_MISMATCH;
 }
@@ -226,4 +227,49 @@ randgrid_status rg_job_verify(const rg_job *job, rg_dataset_ref ref, rg_verify_s
     rg_dataset_close(&dataset);
     rg_lock_release(&lock);
     return status;
+}
+
+// Computes a study's digest from the digests that its variables record.
+static randgrid_status digest_of_variables(const char *path, const rg_dataset_list *list,
+                                           rg_digest *digest) {
+    rg_digest digests[RANDGRID_MAX_VARIABLES];
+    size_t count = 0;
+    RG_EACH_NAME (name, list->names)
+        if (count < list->study.count) {
+            RG_DATASET(dataset);
+            RG_TRY(rg_dataset_open(&dataset, NULL, rg_listed_dataset(list, path, name), false));
+            digests[count++] = dataset.header.about.digest;
+        }
+    *digest = rg_study_digest(&list->study, digests);
+    return RANDGRID_OK;
+}
+
+static randgrid_status repair_study_digest(const char *path, const rg_digest *digest) {
+    rg_lock lock = {0};
+    rg_file file = RG_NO_FILE;
+    randgrid_status status = rg_lock_take(&lock, path);
+    if (status == RANDGRID_OK)
+        status = rg_file_open(&file, path, true);
+    if (status == RANDGRID_OK)
+        status = rg_metadata_set_digest(&file, NULL, digest);
+    rg_file_close(&file);
+    rg_lock_release(&lock);
+    return status;
+}
+
+static randgrid_status verify_study(const char *path, const rg_dataset_list *list, bool repair,
+                                    rg_digest *digest) {
+    RG_TRY(digest_of_variables(path, list, digest));
+    if (strcmp(digest->hex, list->study.digest.hex) == 0)
+        return RANDGRID_OK;
+    const bool can_repair = list->with_records.count >= list->study.count;
+    if (repair && can_repair)
+        return repair_study_digest(path, digest);
+    return RG_MISMATCH("'%s' is damaged: its digest is not that of its variables%s", path,
+                       can_repair ? ". --repair mends it" : "");
+}
+
+randgrid_status rg_job_verify_study(const rg_job *job, const char *path,
+                                    const rg_dataset_list *list, bool repair, rg_digest *digest) {
+    return RG_ON_LEADER(job->team, verify_study(path, list, repair, digest));
 }

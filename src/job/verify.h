@@ -1,8 +1,7 @@
 // The job behind `verify`: it checks that every stored value is the one that the recipe gives.
 #pragma once
 
-#include "io/file/dataset.h"
-#include "job/job.h"
+#include "job/inspect.h"
 
 typedef struct {
     bool quick;  // Compare the values only with their checksums or, failing those, with the digest.
@@ -31,3 +30,8 @@ randgrid_status rg_job_verify(const rg_job *job, rg_dataset_ref ref, rg_verify_s
 // Does the same for a dataset that the ranks have already opened.
 randgrid_status rg_verify_dataset(const rg_job *job, const rg_dataset *dataset,
                                   rg_verify_settings settings, rg_verify_result *result);
+
+// Checks a study's own digest, once each of its variables has been found sound. With `repair` it
+// corrects that digest. The leader gets the right one in `digest`.
+randgrid_status rg_job_verify_study(const rg_job *job, const char *path,
+                                    const rg_dataset_list *list, bool repair, rg_digest *digest);

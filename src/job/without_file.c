@@ -2,18 +2,43 @@
 
 #include "cpu/cursor.h"
 #include "job/tile_loop.h"
+#include "recipe/request.h"
 
-randgrid_status rg_job_digest(const rg_job *job, const randgrid_recipe *recipe, rg_digest *digest,
+static randgrid_status choose_backend(const rg_job *job, rg_named_recipes datasets,
+                                      rg_backend *backend, rg_backend_summary *backends) {
+    double cpu_seconds = 0;
+    RG_EACH_NAMED_RECIPE (dataset, datasets) {
+        RG_PLAN(plan);
+        if (dataset->sets_from_ranks)
+            RG_TRY(rg_take_sets_from_ranks(&dataset->recipe, (uint64_t)job->team->size));
+        RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(&dataset->recipe, &plan)));
+        cpu_seconds += rg_cpu_seconds_for(job, &plan);
+        if (dataset < datasets.items + datasets.count - 1)
+            continue;
+        RG_TRY(rg_backend_choose(job, cpu_seconds, backend));
+        rg_summarize_backends(job, backend, &plan, backends);
+    }
+    return RANDGRID_OK;
+}
+
+static randgrid_status find_digests(const rg_team *team, rg_named_recipes datasets,
+                                    const rg_backend *backend, rg_progress *progress) {
+    RG_EACH_NAMED_RECIPE (dataset, datasets) {
+        RG_PLAN(plan);
+        RG_TRY(rg_team_agree(team, rg_plan_of_resolved(&dataset->recipe, &plan)));
+        const rg_tile_loop loop = {
+            .layout = &plan.layout, .plan = &plan, .backend = backend, .progress = progress};
+        RG_TRY(rg_digest_all_tiles(team, &loop, &dataset->digest));
+    }
+    return RANDGRID_OK;
+}
+
+randgrid_status rg_job_digest(const rg_job *job, rg_named_recipes datasets,
                               rg_backend_summary *backends) {
-    RG_PLAN(plan);
     rg_backend backend;
-    RG_TRY(rg_team_agree(job->team, rg_plan_of_resolved(recipe, &plan)));
-    RG_TRY(rg_backend_choose(job, rg_cpu_seconds_for(job, &plan), &backend));
-    rg_summarize_backends(job, &backend, &plan, backends);
-    rg_progress progress = rg_progress_begin(job, 0, (double)rg_dataset_bytes(&plan.layout));
-    const rg_tile_loop loop = {
-        .layout = &plan.layout, .plan = &plan, .backend = &backend, .progress = &progress};
-    const randgrid_status status = rg_digest_all_tiles(job->team, &loop, digest);
+    RG_TRY(choose_backend(job, datasets, &backend, backends));
+    rg_progress progress = rg_progress_begin(job, 0, (double)rg_total_bytes(datasets));
+    const randgrid_status status = find_digests(job->team, datasets, &backend, &progress);
     rg_progress_end(&progress);
     return status;
 }

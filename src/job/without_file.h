@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/box.h"
-#include "io/checksum.h"
+#include "io/file/metadata.h"
 #include "job/backend.h"
 
-// The job behind `digest`: it computes the digest that a recipe's file would have. Every rank gets
-// the digest. Only the leader gets the summary of the back ends.
-randgrid_status rg_job_digest(const rg_job *job, const randgrid_recipe *recipe, rg_digest *digest,
+// The job behind `digest`: it sets the digest that each dataset would have in a file, on every
+// rank. Only the leader gets the summary of the back ends.
+randgrid_status rg_job_digest(const rg_job *job, rg_named_recipes datasets,
                               rg_backend_summary *backends);
 
 typedef randgrid_status rg_take_values(void *context, const void *values, size_t count);

@@ -123,9 +123,11 @@ static randgrid_status write_dataset(run *self, hid_t location) {
     const rg_numbers_names beside = rg_numbers_names_of(self->group, self->leaf, recipe);
     const randgrid_status status = create_and_fill(self);
     rg_hdf5_release(&self->target.values);
-    const char *made[] = {self->leaf, beside.array.text, beside.scale.text};
-    for (size_t k = 0; status != RANDGRID_OK && k < sizeof made / sizeof *made && *made[k]; k++)
-        H5Ldelete(self->group, made[k], H5P_DEFAULT);
+    if (status == RANDGRID_OK)
+        return status;
+    H5Ldelete(self->group, self->leaf, H5P_DEFAULT);
+    for (size_t k = 0; k < beside.count; k++)
+        H5Ldelete(self->group, beside.of[k].text, H5P_DEFAULT);
     return status;
 }
 

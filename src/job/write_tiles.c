@@ -14,17 +14,25 @@ typedef struct {
     double syncing_seconds;
 } writing;
 
+// The context of one dataset's loop.
+typedef struct {
+    writing *all;
+    rg_write_order *order;
+    size_t number;
+} target;
+
 static void write_round(void *context, rg_tile_batch tiles) {
-    writing *self = context;
-    const bool is_full = rg_writer_write(&self->writer, tiles);
+    const target *to = context;
+    writing *self = to->all;
+    const bool is_full = rg_writer_write(&self->writer, to->number, tiles);
     for (const rg_tile *tile = tiles.tiles; tiles.count > 0; tile++, tiles.count--)
-        self->tally->written += rg_tile_term(tile->number, tile->checksum);
+        to->order->written += rg_tile_term(tile->number, tile->checksum);
     self->rounds.is_checkpoint_due =
         is_full || rg_now() - self->last_checkpoint >= self->settings->checkpoint_seconds;
 }
 
 static randgrid_status make_checkpoint(void *context) {
-    writing *self = context;
+    writing *self = ((const target *)context)->all;
     const double started = rg_now();
     RG_TRY(rg_writer_checkpoint(&self->writer, self->settings->job->can_lose_writes));
     self->last_checkpoint = rg_now();
@@ -33,23 +41,44 @@ static randgrid_status make_checkpoint(void *context) {
     return RANDGRID_OK;
 }
 
-static randgrid_status write_in_rounds(writing *self, const rg_run_list *mine) {
+// The progress starts from the bytes that no rank has to write.
+static rg_progress begin_progress(const rg_job *job, const rg_write_order *orders, size_t count) {
+    uint64_t total = 0;
+    uint64_t missing = 0;
+    for (const rg_write_order *order = orders; order < orders + count; order++) {
+        const rg_layout *layout = &order->plan->layout;
+        total += rg_dataset_bytes(layout);
+        for (size_t k = 0; k < order->tiles->length; k++)
+            missing +=
+                rg_values_of_tiles(layout, order->tiles->runs[k]).count * layout->value_bytes;
+    }
+    rg_team_sum(job->team, &missing, 1);
+    return rg_progress_begin(job, (double)(total - missing), (double)total);
+}
+
+static randgrid_status write_in_rounds(writing *self, rg_write_order *orders, size_t count) {
     const rg_write_settings *settings = self->settings;
-    const rg_layout *layout = &settings->plan->layout;
-    const double bytes = (double)rg_dataset_bytes(layout);
-    const double share_done = (double)self->tally->tiles_done / (double)rg_tile_count(layout);
-    RG_TRY(rg_writer_open(&self->writer, settings->job->team, settings->dataset, settings->hints));
-    rg_progress progress = rg_progress_begin(settings->job, share_done * bytes, bytes);
-    const rg_tile_loop loop = {.job = settings->job,
-                               .layout = layout,
-                               .plan = settings->plan,
-                               .backend = settings->backend,
-                               .needs_values = true,
-                               .context = self,
-                               .progress = &progress,
-                               .rounds = &self->rounds};
+    const rg_dataset *datasets[RANDGRID_MAX_VARIABLES] = {0};
+    target targets[RANDGRID_MAX_VARIABLES];
+    rg_tile_task tasks[RANDGRID_MAX_VARIABLES];
+    rg_progress progress;
+    for (size_t k = 0; k < count; k++) {
+        datasets[k] = orders[k].dataset;
+        targets[k] = (target){self, &orders[k], k};
+        tasks[k] = (rg_tile_task){{.job = settings->job,
+                                   .layout = &orders[k].plan->layout,
+                                   .plan = orders[k].plan,
+                                   .backend = settings->backend,
+                                   .needs_values = true,
+                                   .context = &targets[k],
+                                   .progress = &progress,
+                                   .rounds = &self->rounds},
+                                  orders[k].tiles};
+    }
+    RG_TRY(rg_writer_open(&self->writer, settings->job->team, datasets, count, settings->hints));
+    progress = begin_progress(settings->job, orders, count);
     const double started = self->last_checkpoint = rg_now();
-    const randgrid_status status = rg_for_each_tile(&loop, mine);
+    const randgrid_status status = rg_run_tile_tasks(tasks, count);
     double *seconds = self->tally->seconds;
     seconds[RG_GENERATING] += self->rounds.generating_seconds;
     seconds[RG_SYNCING] += self->syncing_seconds;
@@ -60,19 +89,22 @@ static randgrid_status write_in_rounds(writing *self, const rg_run_list *mine) {
     return status;
 }
 
-// Where tiles share pages, only one node may write them. Such files are small, so the leader takes
-// every rank's tiles.
-randgrid_status rg_write_tiles(const rg_write_settings *settings, const rg_run_list *mine,
-                               rg_write_tally *tally) {
+// Where tiles share pages, only one node may write them. Such files are small and have one dataset,
+// so the leader takes every rank's tiles.
+randgrid_status rg_write_tiles(const rg_write_settings *settings, rg_write_order *orders,
+                               size_t count, rg_write_tally *tally) {
     const rg_team *team = settings->job->team;
     writing self = {.settings = settings,
                     .tally = tally,
                     .rounds = {.write_together = write_round,
                                .checkpoint = make_checkpoint,
                                .tiles_done = tally->tiles_done}};
-    if (!rg_spans_nodes(team) || rg_tiles_have_own_pages(&settings->dataset->header))
-        return write_in_rounds(&self, mine);
+    if (count > 1 || !rg_spans_nodes(team) || rg_tiles_have_own_pages(&orders->dataset->header))
+        return write_in_rounds(&self, orders, count);
     RG_RUN_LIST(all);
-    RG_TRY(rg_team_gather_runs(team, mine, &all));
-    return write_in_rounds(&self, &all);
+    RG_TRY(rg_team_gather_runs(team, orders->tiles, &all));
+    rg_write_order leaders = {orders->plan, orders->dataset, &all, orders->written};
+    const randgrid_status status = write_in_rounds(&self, &leaders, 1);
+    orders->written = leaders.written;
+    return status;
 }

@@ -7,17 +7,22 @@
 // i; on the last level only the spans of two steps take one. The normals of a subtree are thus one
 // run on each level, and any subtree can be made alone, from those and one normal for each
 // ancestor.
+//
+// With the user's own times, a span's increment is divided by the root of its duration, so that it
+// is a standard normal. A split then rotates that and the new normal into the two halves. Taking
+// the left half from the whole would lose the digits of a very short right half.
 #pragma once
 
 #include "table.h"
 
-enum { RG_MAX_FACTORS = 256, RG_MAX_BRIDGED_STEPS = 1 << 16 };
+enum { RG_MAX_FACTORS = 1024, RG_MAX_BRIDGED_STEPS = 1 << 16 };
 
 // This many zeros follow the Cholesky factor, so that whole vectors can be read from its last
 // column.
 enum { RG_FACTOR_PADDING = 32 };
 
-// The left half gets share * (the span's increment) + spread * (the normal). Split 0 has only its
+// The left half gets share * (the span's increment) + spread * (the normal). The right half gets
+// the rest or, with times, spread * (the increment) - share * (the normal). Split 0 has only its
 // spread. A GPU reads the two steps and the two floats in one instruction.
 typedef struct __attribute__((aligned(16))) {
     uint32_t left, middle;
@@ -30,7 +35,7 @@ typedef struct __attribute__((aligned(16))) {
 typedef struct {
     uint64_t steps;
     uint32_t factors; // 0 if there is no stage
-    bool has_bridge, has_correlation;
+    bool has_bridge, has_correlation, has_times;
     uint32_t last_level; // floor(log2 steps)
     rg_scaling scaling;
     rg_table table;

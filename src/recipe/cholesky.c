@@ -18,6 +18,7 @@
 // allows for a matrix that was computed in float32. Only the entries below the diagonal are used.
 #define SLACK 2e-6
 #define MAX_RESIDUAL 1e-7
+enum { LARGE_MATRIX = 32 };
 
 typedef struct {
     double high, low;
@@ -46,25 +47,30 @@ static pair root_of(pair a) {
     return sum_of(first.high, less_product(a, first, first).high / (2 * first.high));
 }
 
-// Computes the factor. Returns the first row of the matrix that the factor fails to reproduce, or
-// `size` if it reproduces them all.
+// Computes the factor, and stores it column after column. Returns the first row of the matrix that
+// the factor fails to reproduce, or `size` if it reproduces them all.
+//
+// `rest` holds what is left of one row's entries. Each new entry of the factor is taken off all the
+// later ones at once, since those subtractions need not wait for each other. A column of zeros
+// takes nothing off, which makes a matrix of low rank quick.
 static size_t factorise(randgrid_numbers given, size_t size, double min_pivot, double shrinkage,
-                        pair *lower) {
-    for (size_t row = 0; row < size; row++)
-        for (size_t column = 0; column <= row; column++) {
-            pair rest = {
-                row == column ? 1 : rg_correlation_at(given, size, row, column) * (1 - shrinkage),
-                0};
-            for (size_t k = 0; k < column; k++)
-                rest = less_product(rest, lower[row * size + k], lower[column * size + k]);
-            const pair pivot = lower[column * size + column];
-            const bool is_zero = row == column ? rest.high <= min_pivot : pivot.high == 0;
-            if (is_zero && !(fabs(rest.high) <= MAX_RESIDUAL))
+                        pair *columns, pair *rest) {
+    for (size_t row = 0; row < size; row++) {
+        for (size_t column = 0; column < row; column++)
+            rest[column] = (pair){rg_correlation_at(given, size, row, column) * (1 - shrinkage), 0};
+        rest[row] = (pair){1, 0};
+        for (size_t k = 0; k <= row; k++) {
+            pair *column = columns + k * size;
+            const bool is_zero = k == row ? rest[k].high <= min_pivot : column[k].high == 0;
+            if (is_zero && !(fabs(rest[k].high) <= MAX_RESIDUAL))
                 return row;
-            lower[row * size + column] = is_zero         ? (pair){0, 0}
-                                         : row == column ? root_of(rest)
-                                                         : quotient_of(rest, pivot);
+            const pair entry = column[row] = is_zero    ? (pair){0, 0}
+                                             : k == row ? root_of(rest[k])
+                                                        : quotient_of(rest[k], column[k]);
+            for (size_t later = k + 1; later <= row && !is_zero; later++)
+                rest[later] = less_product(rest[later], entry, column[later]);
         }
+    }
     return size;
 }
 
@@ -100,20 +106,24 @@ static randgrid_status check_entries(randgrid_numbers given, size_t size) {
     return RANDGRID_OK;
 }
 
-randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *lower) {
+randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *columns) {
     static const double min_pivots[] = {0x1p-90, 1e-14, 1e-11, 1e-8};
-    static const double shrinkages[] = {0x1p-40, 0x1p-32, 0x1p-24, 0x1p-21, 0x1p-18};
+    static const double shrinkages[] = {0x1p-40, 0x1p-32, 0x1p-24, 0x1p-21, 0x1p-18, 0x1p-15};
+    // Rounding moves the eigenvalues of a larger matrix further, so only that gets the last trial.
+    const size_t shrinkage_count = RG_LENGTH(shrinkages) - (size < LARGE_MATRIX);
     RG_TRY(check_entries(given, size));
-    pair *factor = calloc(size * size, sizeof *factor);
+    pair *factor = calloc(size * (size + 1), sizeof *factor);
     if (!factor)
         return RG_NO_MEMORY();
+    pair *rest = factor + size * size;
     size_t sound = 0;
     for (size_t k = 0; k < RG_LENGTH(min_pivots) && sound < size; k++)
-        sound = rg_max_u64(sound, factorise(given, size, min_pivots[k], 0, factor));
-    for (size_t k = 0; k < RG_LENGTH(shrinkages) && sound < size; k++)
-        sound = rg_max_u64(sound, factorise(given, size, min_pivots[0], shrinkages[k], factor));
+        sound = rg_max_u64(sound, factorise(given, size, min_pivots[k], 0, factor, rest));
+    for (size_t k = 0; k < shrinkage_count && sound < size; k++)
+        sound =
+            rg_max_u64(sound, factorise(given, size, min_pivots[0], shrinkages[k], factor, rest));
     for (size_t k = 0; k < size * size; k++)
-        lower[k] = factor[k].high;
+        columns[k] = factor[k].high;
     free(factor);
     if (sound == size)
         return RANDGRID_OK;

@@ -13,7 +13,18 @@ typedef struct {
     const char *(*fault)(const double *row, const double *before);
 } rg_numbers_form;
 
-extern const rg_numbers_form rg_table_form, rg_weights_form, rg_matrix_form;
+extern const rg_numbers_form rg_table_form, rg_weights_form, rg_matrix_form, rg_times_form;
+
+// A recipe holds a histogram in the first of these forms: each bin's lower edge and its count, and
+// then the last edge and 0. A user may also give the second: each bin's two edges and its count.
+extern const rg_numbers_form rg_histogram_form, rg_bins_form;
+
+// Converts checked numbers from rg_bins_form to rg_histogram_form. A gap between two bins becomes a
+// bin with the count 0. The caller frees `*values`.
+randgrid_status rg_histogram_of_bins(randgrid_numbers bins, double **values, size_t *count);
+
+// What a message adds when a table for `tabulated` looks like a histogram.
+#define RG_HISTOGRAM_ADVICE "For the edges and counts of bins, use --distribution histogram"
 
 static inline size_t rg_max_numbers(const rg_numbers_form *form) {
     return form->max_rows * (form->columns ? form->columns : form->max_rows);

@@ -5,14 +5,15 @@
 #include <stdlib.h>
 
 #include "base/float_mode.h"
+#include "base/strings.h"
 #include "base/table_cache.h"
 #include "distributions/scaling.h"
 #include "recipe/shape.h"
 
-// No value of a path is further from 0 than this. A standard normal is within 9.2 of 0. A value is
-// a sum of at most 17 normals from each of 256 factors, with coefficients whose squares add up to
-// 1, and the square root of 17 * 256 is below 66.
-#define FURTHEST_SCORE (9.2 * 66)
+// Returns a bound on how far a value of a path can be from 0. A standard normal is within 9.2 of 0.
+// A value is a sum of at most 17 normals from each factor, with coefficients whose squares add up
+// to 1. The square root of 17 * 256 is below 66, and that of 17 * 1024 below 132.
+static double furthest_score(uint32_t factors) { return 9.2 * (factors <= 256 ? 66 : 132); }
 
 static uint64_t matrix_rows(const randgrid_recipe *recipe) {
     return recipe->correlation.count > 1 ? rg_columns_of(&rg_matrix_form, recipe->correlation) : 0;
@@ -69,12 +70,20 @@ static randgrid_status check_factors(const randgrid_recipe *recipe, uint64_t fac
         return RG_BAD_RECIPE("--bridge takes at most 2^16 steps, not %" PRIu64
                              ": make the first axis of --shape the paths",
                              recipe->np / factors);
+    if (recipe->times.count > 0 && recipe->times.count != recipe->np / factors)
+        return RG_BAD_RECIPE("--times has %" PRIu64 " time%s, but a path has %" PRIu64
+                             " step%s: give the time at which each step ends",
+                             recipe->times.count, rg_plural(recipe->times.count),
+                             recipe->np / factors, rg_plural(recipe->np / factors));
     return RANDGRID_OK;
 }
 
 randgrid_status rg_resolve_paths(randgrid_recipe *recipe) {
     const rg_generator *generator = rg_generator_of(recipe);
     const char *option = recipe->bridge ? "bridge" : "correlation";
+    if (recipe->times.count > 0 && !recipe->bridge)
+        return RG_BAD_RECIPE("--times is only for --bridge. Without a bridge, the values are the "
+                             "same standard normals at any times");
     if (!rg_has_stage(recipe))
         return recipe->factors ? RG_BAD_RECIPE("--factors is only for --bridge or --correlation")
                                : RANDGRID_OK;
@@ -91,47 +100,53 @@ randgrid_status rg_resolve_paths(randgrid_recipe *recipe) {
     return RANDGRID_OK;
 }
 
-// Lists the splits of the Brownian bridge, one level after another. Each span is found by halving
-// the whole path as often as its level says.
 static rg_split split_of(uint32_t left, uint32_t middle, double share, double spread) {
     return (rg_split){left, middle, (float)share, (float)spread, share, spread};
 }
 
-static void list_splits(const rg_stage *stage, rg_split *splits) {
+// Returns the split of a span of two or more steps. `times` is NULL if the steps are equal.
+static rg_split split_of_span(rg_subtree span, const double *times) {
+    const uint32_t left = span.steps / 2;
+    const uint32_t middle = span.first_step + left;
+    if (!times)
+        return split_of(span.first_step, middle, (double)left / span.steps,
+                        sqrt((double)left * (span.steps - left) / span.steps));
+    const double start = span.first_step ? times[span.first_step - 1] : 0;
+    const double end = times[span.first_step + span.steps - 1];
+    return split_of(span.first_step, middle, sqrt((times[middle - 1] - start) / (end - start)),
+                    sqrt((end - times[middle - 1]) / (end - start)));
+}
+
+// Lists the splits of the Brownian bridge, one level after another. Each span is found by halving
+// the whole path as often as its level says.
+static void list_splits(const rg_stage *stage, const double *times, rg_split *splits) {
     rg_split *next = splits;
-    *next++ = split_of(0, 0, 0, sqrt((double)stage->steps));
+    *next++ = split_of(0, 0, 0, times ? 1 : sqrt((double)stage->steps));
     for (uint32_t level = 0; level <= stage->last_level; level++)
         for (uint32_t node = 0; node < 1U << level; node++) {
             rg_subtree span = {.steps = (uint32_t)stage->steps};
             while (span.level < level)
                 span = rg_half_of(span, node >> (level - 1 - span.level) & 1);
-            const uint32_t left = span.steps / 2;
-            if (left > 0)
-                *next++ =
-                    split_of(span.first_step, span.first_step + left, (double)left / span.steps,
-                             sqrt((double)left * (span.steps - left) / span.steps));
+            if (span.steps > 1)
+                *next++ = split_of_span(span, times);
         }
 }
 
 typedef struct {
     const rg_stage *stage;
-    randgrid_numbers correlation;
+    randgrid_numbers correlation, times;
 } order;
 
 static randgrid_status list_factor(const order *self, const rg_transform *transform,
                                    void *columns) {
     const size_t size = self->stage->factors;
-    double *lower = malloc(size * size * sizeof *lower);
-    const randgrid_status status =
-        lower ? rg_cholesky(self->correlation, size, lower) : RG_NO_MEMORY();
-    for (size_t k = 0; status == RANDGRID_OK && k < size * size; k++) {
-        const double entry = lower[k % size * size + k / size];
-        if (transform->precision == RG_FLOAT32)
-            ((float *)columns)[k] = (float)entry;
-        else
-            ((double *)columns)[k] = entry;
+    const randgrid_status status = rg_cholesky(self->correlation, size, columns);
+    // The table has room for doubles, so floats are packed at its start.
+    for (size_t k = 0; transform->precision == RG_FLOAT32 && k < size * size; k++) {
+        const float entry = (float)((double *)columns)[k];
+        memset((double *)columns + k, 0, sizeof(double));
+        memcpy((float *)columns + k, &entry, sizeof entry);
     }
-    free(lower);
     return status;
 }
 
@@ -145,26 +160,39 @@ static randgrid_status build(const void *context, const rg_transform *transform,
     if (!cells)
         return RG_NO_MEMORY();
     if (stage->has_bridge)
-        list_splits(stage, cells);
+        list_splits(stage, self->times.values, cells);
     return entries ? list_factor(self, transform, (char *)cells + table->plane_bytes) : RANDGRID_OK;
+}
+
+// Returns the recipe's times, or none if they are 1, 2, 3 and so on. Typing the default times then
+// changes no value.
+static randgrid_numbers unequal_times(const randgrid_recipe *recipe) {
+    for (size_t k = 0; k < recipe->times.count; k++)
+        if (recipe->times.values[k] != (double)k + 1)
+            return recipe->times;
+    return (randgrid_numbers){0};
 }
 
 static __attribute__((noinline)) randgrid_status make(const randgrid_recipe *recipe,
                                                       rg_transform *transform, rg_stage *stage) {
     const uint64_t steps = recipe->np / recipe->factors;
+    const randgrid_numbers times = unequal_times(recipe);
     *stage = (rg_stage){steps,
                         recipe->factors,
                         recipe->bridge,
                         recipe->correlation.count > 0,
+                        times.count > 0,
                         (uint32_t)(63 - __builtin_clzll(steps)),
                         .scaling = transform->scaling};
     transform->scaling = rg_affine(1, 0);
-    if (!isfinite(rg_rounded(transform, fabs(recipe->mean) + FURTHEST_SCORE * recipe->stddev)))
+    if (!isfinite(rg_rounded(transform, fabs(recipe->mean) +
+                                            furthest_score(recipe->factors) * recipe->stddev)))
         return rg_refuse_overflow(transform->precision == RG_FLOAT32, "--mean and --stddev");
     const rg_table_key key = {.law = (void (*)(void))build,
                               .parameters = {recipe->bridge ? (double)steps : 0, recipe->factors},
-                              .numbers = recipe->correlation};
-    return rg_table_hold(&key, build, &(order){stage, recipe->correlation}, transform,
+                              .numbers = recipe->correlation,
+                              .more_numbers = times};
+    return rg_table_hold(&key, build, &(order){stage, recipe->correlation, times}, transform,
                          &stage->table);
 }
 

@@ -1,5 +1,5 @@
-// The options --bridge, --correlation and --factors. Together they are called the stage: a second
-// step, which turns the standard normals of a path into its values.
+// The options --bridge, --times, --correlation and --factors. Together they are called the stage: a
+// second step, which turns the standard normals of a path into its values.
 #pragma once
 
 #include "base/status.h"
@@ -37,5 +37,5 @@ static inline double rg_correlation_at(randgrid_numbers given, size_t size, size
                            : given.values[0];
 }
 
-// Checks the matrix, which may be singular. `lower` gets its factor, row after row.
-randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *lower);
+// Checks the matrix, which may be singular. `columns` gets its factor, column after column.
+randgrid_status rg_cholesky(randgrid_numbers given, size_t size, double *columns);

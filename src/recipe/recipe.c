@@ -105,6 +105,8 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(bridge, FLAG, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true},
     {FIELD(correlation, NUMBERS, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true,
      .form = &rg_matrix_form},
+    {FIELD(times, NUMBERS, 3), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true,
+     .form = &rg_times_form},
     {FIELD(factors, U32, 2), .owner = RG_OF_DISTRIBUTIONS, .is_optional = true},
     {FIELD(count, U64, 1), .is_optional = true, .zero_is_unset = true,
      .help = "in place of a shape: the number of values, stored with one axis"},
@@ -138,6 +140,12 @@ const rg_parameter *rg_field_parameter(const rg_field *field, rg_choice owner) {
         if (each->offset == field->offset)
             return each;
     return NULL;
+}
+
+const rg_numbers_form *rg_form_in(const rg_field *field, const randgrid_recipe *recipe) {
+    return field->form == &rg_table_form && recipe->distribution == RANDGRID_HISTOGRAM
+               ? &rg_histogram_form
+               : field->form;
 }
 
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe) {
@@ -237,7 +245,7 @@ static void shape_text(const randgrid_axis *shape, char text[RG_FIELD_TEXT_BYTES
     }
 }
 
-bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe) {
+bool rg_field_text_is_exact(const rg_field *field, const randgrid_recipe *recipe) {
     enum { MAX_TYPED = RG_FIELD_TEXT_BYTES / 26 };
     const randgrid_numbers *numbers = rg_field_in(field, recipe);
     return field->kind != RG_FIELD_NUMBERS || numbers->count == 0 ||
@@ -248,9 +256,10 @@ static void numbers_text(const rg_field *field, const randgrid_recipe *recipe,
                          char text[RG_FIELD_TEXT_BYTES]) {
     const randgrid_numbers *numbers = rg_field_in(field, recipe);
     text[0] = '\0';
-    if (!rg_field_can_be_typed(field, recipe)) {
+    if (!rg_field_text_is_exact(field, recipe)) {
         snprintf(text, RG_FIELD_TEXT_BYTES, "%" PRIu64 " rows of %s",
-                 numbers->count / rg_columns_of(field->form, *numbers), field->form->row_words);
+                 numbers->count / rg_columns_of(field->form, *numbers),
+                 rg_form_in(field, recipe)->row_words);
         return;
     }
     for (size_t k = 0; k < numbers->count; k++) {

@@ -49,7 +49,7 @@ typedef struct {
 } rg_field;
 
 enum { RG_SEQUENCE_VERSION = 2 }; // the newest, which is the default
-enum { RG_FIELD_COUNT = 42, RG_FIELD_TEXT_BYTES = 704 };
+enum { RG_FIELD_COUNT = 43, RG_FIELD_TEXT_BYTES = 704 };
 extern const rg_field rg_fields[RG_FIELD_COUNT];
 
 #define RG_EACH_FIELD(field)                                                                       \
@@ -65,6 +65,10 @@ rg_choices *rg_field_owners(const rg_field *field);
 // Returns how one generator or distribution describes the field, or NULL if it does not take the
 // field.
 const rg_parameter *rg_field_parameter(const rg_field *field, rg_choice owner);
+
+// Returns the form of an array in this recipe. That is `field->form`, except for a histogram's
+// table.
+const rg_numbers_form *rg_form_in(const rg_field *field, const randgrid_recipe *recipe);
 
 bool rg_field_applies(const rg_field *field, const randgrid_recipe *recipe);
 
@@ -86,10 +90,10 @@ void rg_field_copy(const rg_field *field, randgrid_recipe *to, const randgrid_re
 bool rg_field_equal(const rg_field *field, const randgrid_recipe *a, const randgrid_recipe *b);
 
 // Writes the field's value as it would be typed. Real numbers read back to the same bits. An array
-// that is too long to type is described instead.
+// is described instead, unless it is a short list.
 void rg_field_text(const rg_field *field, const randgrid_recipe *recipe,
                    char text[RG_FIELD_TEXT_BYTES]);
-bool rg_field_can_be_typed(const rg_field *field, const randgrid_recipe *recipe);
+bool rg_field_text_is_exact(const rg_field *field, const randgrid_recipe *recipe);
 void rg_real_text(double value, char text[RG_FIELD_TEXT_BYTES]);
 
 // Returns how many numbers there are in all of the recipe's arrays together.
@@ -127,6 +131,11 @@ static inline const rg_distribution *rg_distribution_of(const randgrid_recipe *r
 
 static inline const rg_type *rg_type_of(const randgrid_recipe *recipe) {
     return &rg_types[recipe->type];
+}
+
+// Whether a standard deviation of 0 makes every value the same.
+static inline bool rg_has_no_spread(const randgrid_recipe *recipe) {
+    return recipe->distribution == RANDGRID_LOGNORMAL ? recipe->sigma == 0 : recipe->stddev == 0;
 }
 
 // Whether the type is wide enough for a value to be made of two draws.

@@ -79,6 +79,12 @@ randgrid_status rg_request_table_field(const rg_recipe_request *request,
     return rg_field_applies(*field, &defaults) ? RANDGRID_OK : rg_field_refuse(*field, &defaults);
 }
 
+const rg_numbers_form *rg_request_form(const rg_recipe_request *request,
+                                       const randgrid_recipe *like, const rg_field *field) {
+    const randgrid_recipe defaults = defaults_of(request, like);
+    return rg_form_in(field, &defaults);
+}
+
 // Point 0 of the plain Sobol sequence has every coordinate 0, which most distributions turn into
 // their most extreme value. So the user must choose an offset, unless the recipe of --like has
 // already made that choice.
@@ -127,6 +133,10 @@ static randgrid_status refuse_inherited_stream(const randgrid_recipe *recipe,
                          rg_distribution_of(recipe)->name, rg_distribution_of(like)->name,
                          rg_another_input(recipe),
                          like->no_stream ? "--no-stream" : "--stream with the other's name");
+}
+
+static bool takes_default_stream(const rg_recipe_request *request, const randgrid_recipe *recipe) {
+    return request->default_stream[0] && !rg_chooses_stream(request) && rg_takes_stream(recipe);
 }
 
 static randgrid_status follow_stream(const rg_recipe_request *request, const randgrid_recipe *like,
@@ -191,9 +201,12 @@ static void follow_factors(const rg_recipe_request *request, const randgrid_reci
 // refuses a change after which an inherited field would give a wrong result in silence.
 static randgrid_status follow_changes(const rg_recipe_request *request, const randgrid_recipe *like,
                                       randgrid_recipe *recipe) {
-    RG_TRY(follow_stream(request, like, recipe));
+    if (!takes_default_stream(request, recipe))
+        RG_TRY(follow_stream(request, like, recipe));
     RG_TRY(follow_resolution(request, like, recipe));
     follow_factors(request, like, recipe);
+    if (!rg_is_given(request, "times") && !recipe->bridge)
+        recipe->times = (randgrid_numbers){0};
     if (!rg_is_given(request, "sequence_version") &&
         (recipe->generator != like->generator || rg_has_stage(recipe) ||
          rg_distribution_of(recipe)->sequence_version > recipe->sequence_version))
@@ -216,6 +229,10 @@ randgrid_status rg_recipe_of_request(const rg_recipe_request *request, const ran
         if (!rg_field_applies(field, recipe))
             return rg_field_refuse(field, recipe);
         rg_field_copy(field, recipe, &request->typed);
+    }
+    if (takes_default_stream(request, recipe)) {
+        memcpy(recipe->stream, request->default_stream, sizeof recipe->stream);
+        recipe->no_stream = 0;
     }
     RG_TRY(take_size(request, like, recipe));
     if (!rg_is_given(request, "spacing") &&

@@ -6,16 +6,27 @@
 typedef struct {
     randgrid_recipe typed; // Only the fields that are marked in `given` count.
     bool given[RG_FIELD_COUNT];
+    char default_stream[RANDGRID_NAME_BYTES]; // a new variable's name, and otherwise empty
 } rg_recipe_request;
 
 static inline bool rg_is_given(const rg_recipe_request *request, const char *field) {
     return request->given[rg_field_named(field) - rg_fields];
 }
 
+// Whether the request names a stream or asks for none.
+static inline bool rg_chooses_stream(const rg_recipe_request *request) {
+    return rg_is_given(request, "stream") ||
+           (rg_is_given(request, "no_stream") && request->typed.no_stream);
+}
+
 // Finds the field that the numbers of --table are for. That is `weights` if the distribution has
 // those, and otherwise `table`.
 randgrid_status rg_request_table_field(const rg_recipe_request *request,
                                        const randgrid_recipe *like, const rg_field **field);
+
+// Returns the form that the array `field` will have in the recipe of this request.
+const rg_numbers_form *rg_request_form(const rg_recipe_request *request,
+                                       const randgrid_recipe *like, const rg_field *field);
 
 // `like` is the recipe in the file that --like names, or NULL. With --sets ranks, `sets` is left at
 // the most allowed until rg_take_sets_from_ranks() is called.

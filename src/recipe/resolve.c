@@ -41,7 +41,7 @@ static randgrid_status resolve_real(const rg_field *field, randgrid_recipe *reci
 static randgrid_status resolve_numbers(const rg_field *field, randgrid_recipe *recipe) {
     randgrid_numbers *numbers = rg_field_in(field, recipe);
     if (numbers->count > 0)
-        return rg_check_numbers(field->form, field->option, *numbers);
+        return rg_check_numbers(rg_form_in(field, recipe), field->option, *numbers);
     numbers->values = NULL;
     return RANDGRID_OK;
 }

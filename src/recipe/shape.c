@@ -12,22 +12,21 @@ int rg_shape_axes(const randgrid_recipe *recipe) {
     return axes;
 }
 
-// An axis's name must suit both HDF5, where it becomes a dataset beside the file's own, and netCDF,
-// where it is a dimension.
-static randgrid_status check_name(const char *name) {
+randgrid_status rg_check_netcdf_name(const char *option, const char *name) {
     const unsigned char first = (unsigned char)name[0];
     const bool is_letter = (first | 0x20) >= 'a' && (first | 0x20) <= 'z';
     if (strchr(name, '/'))
-        return RG_BAD_RECIPE("--shape: HDF5 cannot hold the slash in the name '%s'", name);
+        return RG_BAD_RECIPE("--%s: HDF5 cannot hold the slash in the name '%s'", option, name);
     if (!(is_letter || (first >= '0' && first <= '9') || first == '_' || first >= 0x80) ||
         name[strlen(name) - 1] == ' ')
-        return RG_BAD_RECIPE("--shape: netCDF cannot hold the name '%s', which must start with a "
+        return RG_BAD_RECIPE("--%s: netCDF cannot hold the name '%s', which must start with a "
                              "letter, a digit or _, and not end in a space",
-                             name);
+                             option, name);
     if (strpbrk(name, ",="))
-        return RG_BAD_RECIPE("--shape: the name '%s' cannot have a comma or =", name);
+        return RG_BAD_RECIPE("--%s: the name '%s' cannot have a comma or =", option, name);
     if (strcmp(name, "values") == 0 || strcmp(name, "checksums") == 0 || strcmp(name, "done") == 0)
-        return RG_BAD_RECIPE("--shape: the name '%s' is taken by one of the file's datasets", name);
+        return RG_BAD_RECIPE("--%s: the name '%s' is taken by one of the file's datasets", option,
+                             name);
     return RANDGRID_OK;
 }
 
@@ -39,7 +38,7 @@ static randgrid_status resolve_name(randgrid_axis *shape, int axis) {
     for (int earlier = 0; earlier < axis; earlier++)
         if (strcmp(name, shape[earlier].name) == 0)
             return RG_BAD_RECIPE("--shape has two axes named '%s'", name);
-    return check_name(name);
+    return rg_check_netcdf_name("shape", name);
 }
 
 randgrid_status rg_shape_lay_out(randgrid_recipe *recipe) {

@@ -21,3 +21,7 @@ static inline bool rg_is_sized_by_layout(const randgrid_recipe *recipe) {
 // The axes of the dataset: those of the shape, the one axis of a count, or else (nb, np, nt).
 rg_axes rg_recipe_axes(const randgrid_recipe *recipe);
 const char *rg_axis_name(const randgrid_recipe *recipe, int axis);
+
+// Checks the name of an axis or of a variable. It must suit both HDF5, where it becomes a dataset
+// beside the file's own, and netCDF. A refusal names `option`, which is given without its dashes.
+randgrid_status rg_check_netcdf_name(const char *option, const char *name);

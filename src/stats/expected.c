@@ -95,10 +95,23 @@ static void bin_by_quantiles(rg_expected_stats *self, const rg_mapping *mapping)
         fmax(self->centre - quantile(&all, 0), quantile(&all, 1) - self->centre) / self->spread;
 }
 
+// With a spread of 0 every value is the mapping's shift. That is a discrete distribution.
+static rg_theory theory_of(const randgrid_recipe *recipe, const rg_plan *plan) {
+    const rg_transform *transform = &plan->mapping.transform;
+    if (!rg_has_no_spread(recipe))
+        return rg_distribution_of(recipe)->theory(transform, recipe);
+    const rg_scaling *scaling = plan->stage.factors ? &plan->stage.scaling : &transform->scaling;
+    const double value = rg_rounded(transform, scaling->shift);
+    return (rg_theory){value, 0, NAN, NAN, value, value, .is_discrete = true};
+}
+
 void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
                           rg_expected_stats *expected_stats) {
     const rg_type *type = rg_type_of(recipe);
-    rg_theory theory = rg_distribution_of(recipe)->theory(&plan->mapping.transform, recipe);
+    rg_theory theory = theory_of(recipe, plan);
+    rg_mapping mapping = plan->mapping;
+    if (rg_has_no_spread(recipe)) // With a stage, the plan's own mapping gives standard normals.
+        mapping.transform.scaling = rg_affine(0, theory.mean);
     const double step = fmax(fabs(theory.mean) * type->epsilon, type->min_step);
     // The type is too coarse for the tests if rounding would show. Rounding shifts a bin's count by
     // a fraction of about step / stddev, which must stay below the count's own random error.
@@ -106,7 +119,7 @@ void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
     theory.is_coarse =
         theory.is_discrete ? fabs(theory.mean) > 0x1p40 : step / theory.stddev > 0.25 / sqrt(count);
     double extremes[2];
-    rg_extreme_values(&plan->mapping, extremes);
+    rg_extreme_values(&mapping, extremes);
     theory.reaches_lowest =
         type->kind == RG_REALS && fmin(extremes[0], extremes[1]) <= theory.lowest;
     *expected_stats =
@@ -118,7 +131,7 @@ void rg_expected_stats_of(const randgrid_recipe *recipe, const rg_plan *plan,
                             .is_deterministic = recipe->scramble == RANDGRID_UNSCRAMBLED,
                             .is_by_quantiles = !theory.probability_below};
     if (expected_stats->is_by_quantiles)
-        bin_by_quantiles(expected_stats, &plan->mapping);
+        bin_by_quantiles(expected_stats, &mapping);
     else
         bin_by_scores(expected_stats);
 }

@@ -31,7 +31,7 @@ static inline randgrid_status rg_at_line(randgrid_status status, size_t number) 
 // Cuts any comment off the line. Returns false if nothing but separators and white space is left.
 bool rg_strip_comment(char *line);
 
-enum { RG_MAX_CELLS = 300 };
+enum { RG_MAX_CELLS = 1040 }; // a row of the largest matrix, with its name and some to spare
 typedef struct {
     // the number of cells in the line, of which only the first RG_MAX_CELLS are kept
     size_t count;

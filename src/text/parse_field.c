@@ -39,7 +39,7 @@ randgrid_status rg_parse_field(const rg_field *field, const char *text,
     case RG_FIELD_I64:
         return rg_parse_signed(field->option, text, value);
     case RG_FIELD_NUMBERS:
-        return rg_parse_numbers(field->option, text, value);
+        return rg_parse_numbers(field->option, text, field->form, value);
     }
     return RANDGRID_OK;
 }

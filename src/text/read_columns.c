@@ -2,6 +2,9 @@
 // whether each row starts with a name. It is taken from the last of the held lines that makes sense
 // as a row. Lines before the first row count as a title or a header only if they could not be a row
 // with a mistake in it. After that every line must be a row.
+//
+// A histogram has two forms, which the layout tells apart. In the form with two columns, the last
+// row may lack its count.
 #include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,6 +29,7 @@ typedef struct {
     char separator;
     size_t names;          // 1 if the rows start with names, and otherwise 0
     bool has_named_header; // The header above named rows has been passed.
+    bool has_last_edge;    // A histogram's row without a count has been read.
     double row_number;     // the latest row's name if that is a number, and otherwise NAN
 
     rg_decimal_marks marks;
@@ -59,8 +63,9 @@ static bool has_corner(parser *self, char separator, size_t cells_in_row, bool a
 }
 
 // With `must_fit`, only a layout with the columns that the form wants is taken.
-static bool take_layout(parser *self, const line *row, char separator, bool must_fit) {
-    const size_t wanted = self->form->columns;
+static bool take_layout(parser *self, const rg_numbers_form *form, const line *row, char separator,
+                        bool must_fit) {
+    const size_t wanted = form->columns;
     rg_cells cells;
     split(self, row, separator, &cells);
     if (cells.count == 0 || (separator != ' ' && !strchr(row->text, separator)) ||
@@ -72,17 +77,29 @@ static bool take_layout(parser *self, const line *row, char separator, bool must
         count == wanted + 1 && has_corner(self, separator, count, starts_with_text);
     if ((starts_with_text && !has_names) || (must_fit && count - has_names != wanted))
         return false;
+    self->form = form;
     self->separator = separator;
     self->names = has_names;
     return true;
 }
 
+static bool take_layout_of_line(parser *self, const line *row, bool must_fit) {
+    const bool is_histogram = self->form == &rg_histogram_form;
+    for (const char *separator = ";\t, "; *separator; separator++)
+        if (take_layout(self, self->form, row, *separator, must_fit) ||
+            (is_histogram && take_layout(self, &rg_bins_form, row, *separator, true)))
+            return true;
+    return false;
+}
+
+// A histogram's last line may be short, so it is tried after all the others.
 static randgrid_status find_layout(parser *self) {
+    const size_t count = self->held_count;
+    const size_t postponed = self->form == &rg_histogram_form;
     for (int must_fit = 1; must_fit >= 0; must_fit--)
-        for (size_t k = self->held_count; k-- > 0;)
-            for (const char *separator = ";\t, "; *separator; separator++)
-                if (take_layout(self, &self->held[k], *separator, must_fit))
-                    return RANDGRID_OK;
+        for (size_t k = count; k-- > 0;)
+            if (take_layout_of_line(self, &self->held[(k + count - postponed) % count], must_fit))
+                return RANDGRID_OK;
     if (self->held_count == 0)
         return RG_REFUSAL("it has no rows");
     const line *last = &self->held[self->held_count - 1];
@@ -125,14 +142,16 @@ static bool is_header(parser *self, const line *given) {
     return is_names || self->has_named_header;
 }
 
-// pandas writes the header 0, or 0,1, above columns that have no names.
+// pandas writes the header 0, or 0,1 and so on, above columns that have no names.
 static randgrid_status check_is_no_default_header(parser *self, const line *given) {
     rg_cells cells;
     split(self, given, self->separator, &cells);
-    const bool has_two = self->form->columns == 2;
-    if (given->number > 1 || cells.count != self->form->columns || strcmp(cells.of[0], "0") != 0 ||
-        (has_two && (self->separator == ' ' || strcmp(cells.of[1], "1") != 0)))
+    if (given->number > 1 || cells.count != self->form->columns ||
+        (cells.count > 1 && self->separator == ' '))
         return RANDGRID_OK;
+    for (size_t k = 0; k < cells.count; k++)
+        if (cells.of[k][0] != (char)('0' + k) || cells.of[k][1])
+            return RANDGRID_OK;
     return RG_REFUSAL(
         "'%.60s' could be a row, or the header that pandas gives columns with no names. "
         "If it is that header, delete it. If it is a row, put a header above it",
@@ -174,20 +193,46 @@ static randgrid_status make_room(parser *self) {
     return RANDGRID_OK;
 }
 
+// Whether a row has an x but no second number, as the last edge of a histogram does.
+static bool is_edge_alone(const parser *self, const rg_cells *cells) {
+    const size_t second = self->names + 1;
+    return self->form->columns == 2 &&
+           (cells->count == second ||
+            (cells->count == second + 1 && rg_is_missing_number(cells->of[second])));
+}
+
+// Checks that a row has all its cells. The last row of a histogram is given its count of 0.
+static randgrid_status check_cells(parser *self, rg_cells *cells) {
+    static char zero[] = "0";
+    const size_t wanted = self->names + self->form->columns;
+    if (self->has_last_edge)
+        return RG_REFUSAL("the row before has no count, which only the last row may lack");
+    if (self->form == &rg_histogram_form && is_edge_alone(self, cells)) {
+        self->has_last_edge = true;
+        cells->count = wanted;
+        cells->of[wanted - 1] = zero;
+    }
+    const bool suggests_bins =
+        self->form == &rg_table_form && (is_edge_alone(self, cells) || cells->count == wanted + 1);
+    const char *advice = suggests_bins ? ". " RG_HISTOGRAM_ADVICE : "";
+    if (cells->count != wanted)
+        return RG_REFUSAL("it has %zu column%s, where %zu %s wanted: %s%s%s", cells->count,
+                          cells->count == 1 ? "" : "s", wanted, wanted == 1 ? "is" : "are",
+                          self->names ? "a name, and " : "", self->form->row_words, advice);
+    return suggests_bins ? RG_REFUSAL("'%.60s' is not a finite number%s", cells->of[wanted - 1], advice)
+                         : RANDGRID_OK;
+}
+
 static randgrid_status take_row(parser *self, line *given) {
     rg_read_table *table = self->table;
     const size_t columns = self->form->columns;
-    const size_t wanted = self->names + columns;
     rg_cells cells;
     if (table->count == 0)
         RG_TRY(check_is_no_default_header(self, given));
     rg_split(given->text, self->separator, &cells);
     RG_TRY(make_room(self));
-    if (cells.count != wanted)
-        return RG_REFUSAL("it has %zu column%s, where %zu %s wanted: %s%s", cells.count,
-                          cells.count == 1 ? "" : "s", wanted, wanted == 1 ? "is" : "are",
-                          self->names ? "a name, and " : "", self->form->row_words);
-    if (self->names && columns == 1)
+    RG_TRY(check_cells(self, &cells));
+    if (self->names && self->form == &rg_weights_form)
         RG_TRY(check_name_of_weight(self, cells.of[0]));
     double *row = table->values + table->count;
     for (size_t k = 0; k < columns; k++)
@@ -257,11 +302,28 @@ static randgrid_status check_is_one_column(const parser *self) {
         RG_TRY(has_repeated_whole_part(table, &is_one_column));
     if (is_one_column)
         return RANDGRID_OK;
+    if (self->form != &rg_weights_form)
+        return RG_REFUSAL("each row could have a decimal comma, or two columns: give one column, "
+                          "with decimal points");
     return RG_REFUSAL(
         "each row could have a decimal comma, or two columns. If the rows are weights "
         "such as %.6g, write them with decimal points. If they are categories and their "
         "counts, give only the counts, in the order of the categories",
         table->values[0]);
+}
+
+// Times are often saved in a single row. Their number must be that of the steps, so a decimal comma
+// that is taken for a separator cannot go unnoticed.
+static bool is_one_row_of_times(parser *self) {
+    return self->form == &rg_times_form && self->held_count == 1;
+}
+
+static randgrid_status convert_bins(rg_read_table *table) {
+    double *bins = table->values;
+    const randgrid_status status =
+        rg_histogram_of_bins((randgrid_numbers){bins, table->count}, &table->values, &table->count);
+    free(bins);
+    return status;
 }
 
 static randgrid_status read_all(parser *self) {
@@ -270,6 +332,8 @@ static randgrid_status read_all(parser *self) {
         RG_TRY(next_line(self, &self->held[self->held_count], &found));
         self->held_count += found;
     }
+    if (is_one_row_of_times(self))
+        return rg_read_typed(self->held->text, "times", self->form, self->table);
     RG_TRY(find_layout(self));
     for (size_t k = 0; k < self->held_count; k++)
         RG_TRY(take_line(self, &self->held[k]));
@@ -280,7 +344,8 @@ static randgrid_status read_all(parser *self) {
     if (self->table->count == 0)
         return RG_REFUSAL("it has no rows");
     RG_TRY(check_is_one_column(self));
-    return rg_check_decimal_marks(&self->marks);
+    RG_TRY(rg_check_decimal_marks(&self->marks));
+    return self->form == &rg_bins_form ? convert_bins(self->table) : RANDGRID_OK;
 }
 
 randgrid_status rg_read_columns(FILE *file, const rg_numbers_form *form, rg_read_table *table) {

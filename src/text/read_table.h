@@ -30,14 +30,19 @@ void rg_note_skipped_lines(const char *path, const rg_numbers_form *form,
                            const rg_read_table *table,
                            void (*note)(void *context, const char *text), void *context);
 
-// Parses a list of numbers that is typed as 1,2,3 or [1, 2, 3]. The numbers stay in memory until
-// the process ends.
-randgrid_status rg_parse_numbers(const char *option, const char *text, randgrid_numbers *numbers);
+// Parses numbers that are typed as a list, 1,2,3 or [1, 2, 3], or as rows, [[1, 2], [3, 4]]. They
+// stay in memory until the process ends.
+randgrid_status rg_parse_numbers(const char *option, const char *text, const rg_numbers_form *form,
+                                 randgrid_numbers *numbers);
 
-// Whether an option's text is a single number, and so is not the name of a file.
-bool rg_is_one_number(const char *text);
+// Parses the same text into `table`, which starts zeroed.
+randgrid_status rg_read_typed(const char *text, const char *option, const rg_numbers_form *form,
+                              rg_read_table *table);
 
-// Reads a table that has a fixed number of columns: weights, or x and density.
+// Whether the text of an option for an array is its numbers, and so is not the name of a file.
+bool rg_is_typed_numbers(const char *text, const rg_numbers_form *form);
+
+// Reads a table that has a fixed number of columns: any form but a matrix.
 // `table` starts zeroed.
 randgrid_status rg_read_columns(FILE *file, const rg_numbers_form *form, rg_read_table *table);
 

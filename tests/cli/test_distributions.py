@@ -165,3 +165,25 @@ def test_like_gives_a_new_distribution_its_own_defaults():
         report(f"digest --like x.h5 {change}")["recipe"]
         == (report(f"digest --seed 1 --count 50 {change}")["recipe"])
     )
+
+
+@pytest.mark.parametrize("precision", ["float64", "float32"])
+@pytest.mark.parametrize(
+    ("options", "constant"),
+    [
+        ("normal --stddev 0", 0),
+        ("normal --stddev 0 --mean -2.5 --sequence-version 1", -2.5),
+        ("normal --stddev 0 --mean 3 --bridge --correlation 0.5", 3),
+        ("lognormal --sigma 0", 1),
+        ("lognormal --sigma 0 --mu 0.3", np.exp(0.3)),
+        ("truncated-normal --stddev 0 --mean 0.5 --low 0", 0.5),
+    ],
+)
+def test_a_spread_of_zero_gives_the_constant(options, constant, precision):
+    recipe = f"--generator philox --seed 1 --shape 3000,4,2 --type {precision}"
+    run(f"generate x.h5 {recipe} --distribution {options}")
+    (found,) = {each.tobytes() for each in printed("--like x.h5", precision)}
+    found = np.frombuffer(found, precision)[0]
+    assert found == pytest.approx(constant, rel=2 * float(np.finfo(precision).eps), abs=0)
+    assert np.signbit(found) == (constant < 0)
+    assert report("stats x.h5")["stddev"]["value"] == 0

@@ -1,5 +1,6 @@
 """Sobol points, the bridge and correlated factors, as the command line offers them."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+import QuantLib
 from scipy import special, stats
 
 from harness import (
@@ -69,7 +71,7 @@ def test_scrambled_points_are_still_a_net_and_normals_are_their_quantiles():
         (f"{NORMAL} --shape 4,65537 --bridge", "at most 2^16 steps"),
         (f"{NORMAL} --shape 4,8 --factors 2", "only for --bridge or --correlation"),
         (f"{NORMAL} --shape 4,8 --bridge --factors 3", "not whole steps"),
-        (f"{NORMAL} --shape 4,8,257 --correlation 0.1", "at most 256"),
+        (f"{NORMAL} --shape 4,8,1025 --correlation 0.1", "at most 1024"),
         (f"{NORMAL} --nb 4 --np 8 --correlation 0.5", "two or more factors"),
         (f"{NORMAL} --shape 4,8,3 --correlation -0.6", "from -1/2 to 1"),
         (f"{NORMAL} --shape 4,8,3 --correlation absent.csv", "absent.csv"),
@@ -236,3 +238,86 @@ def test_overlap_knows_sobols_dimensions():
 def test_stats_flags_nothing_that_was_asked_for(options):
     run(f"generate x.h5 {options}")
     run("stats x.h5")
+
+
+DATES = [0.01, 0.25, 0.26, 0.5, 1, 2, 2 + 1 / 365, 10]
+BRIDGED = "--generator philox --seed 1 --distribution normal"
+
+
+@pytest.mark.parametrize("steps", [1, 2, 4, 8, 64])
+def test_a_bridge_on_given_times_is_quantlibs(steps):
+    """QuantLib splits at the same steps, and in the same order if their number is a power of 2."""
+    times = DATES[:steps] if steps <= 8 else np.cumsum(1.2 ** np.arange(steps) % 3).tolist()
+    recipe = f"{BRIDGED} --shape path=20,step={steps}"
+    normals = printed(recipe).reshape(20, steps)
+    found = printed(f"{recipe} --bridge --times {','.join(map(repr, times))}").reshape(20, steps)
+    bridge = QuantLib.BrownianBridge(times)
+    assert np.abs(found - [bridge.transform(list(path)) for path in normals]).max() < 1e-12
+
+
+def test_times_come_from_a_list_or_a_file_and_follow_the_bridge():
+    recipe = f"{BRIDGED} --shape path=4,step=8 --bridge"
+    wanted = printed(f"{recipe} --times '{DATES}'")
+    dated = "".join(f"2027-01-0{day + 1},{time!r}\n" for day, time in enumerate(DATES))
+    for text in ("\n".join(map(repr, DATES)), ",".join(map(repr, DATES)), f"date,years\n{dated}"):
+        Path("t.csv").write_text(text)
+        assert np.array_equal(printed(f"{recipe} --times t.csv"), wanted)
+    assert np.array_equal(printed(f"{recipe} --times 1,2,3,4,5,6,7,8"), printed(recipe))
+    assert report(f"generate x.h5 {recipe} --times t.csv")["recipe"]["times"] == DATES
+    assert np.array_equal(printed(f"{recipe} --times x.h5"), wanted)
+    assert "times" not in report("digest --like x.h5 --bridge=no")["recipe"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--times 1,2,3", "only for --bridge"),
+        ("--bridge --times 1,2", "has 2 times, but a path has 3 steps"),
+        ("--bridge --times 0,1,2", "must be above 0"),
+        ("--bridge --times 1,3,3", "not after the one before"),
+    ],
+)
+def test_bad_times_are_refused(options, cause):
+    assert cause in only_message(run(f"print {BRIDGED} --shape path=2,step=3 {options}", code=2))
+
+
+def test_long_times_and_a_long_matrix_are_both_stored():
+    np.savetxt("t.txt", np.arange(1, 4201) / 252)
+    np.savetxt("m.txt", 0.3 + 0.7 * np.eye(65))
+    options = "--bridge --times t.txt --correlation m.txt --shape path=2,step=4200,factor=65"
+    made = report(f"generate x.h5 {BRIDGED} {options}")
+    run("verify x.h5")
+    again = shlex.split(report("info x.h5")["command"])[3:]
+    assert report(["digest", *again])["digest"] == made["digest"]
+    assert run("info x.h5 --cite").stdout.count("must be published too") == 2
+
+
+@pytest.mark.parametrize(("factors", "days", "digits"), [(1024, 3000, 17), (500, 250, 6)])
+def test_the_factors_of_an_equity_index(factors, days, digits):
+    """With fewer days than factors the matrix is singular, and its rounding makes it indefinite."""
+    dice = np.random.default_rng(1)
+    matrix = np.corrcoef(dice.normal(size=(factors, days)) + dice.normal(size=days))
+    np.savetxt("m.csv", matrix, f"%.{digits}f", ",")
+    recipe = f"{BRIDGED} --shape path={factors + 100},factor={factors}"
+    normals = printed(recipe).reshape(-1, factors)
+    found = printed(f"{recipe} --correlation m.csv").reshape(-1, factors)
+    upper = np.linalg.lstsq(normals, found, rcond=None)[0]
+    assert np.abs(upper.T @ upper - matrix).max() < (1e-11 if digits == 17 else 4e-5)
+
+
+def test_a_citation_needs_no_file():
+    np.savetxt("m.txt", 0.25 + 0.75 * np.eye(20))
+    made = report(f"generate x.h5 {BRIDGED} --correlation m.txt --shape path=9,factor=20")
+    os.remove("m.txt")
+    cited = run("info x.h5 --cite").stdout.split('"')[1]
+    os.remove("x.h5")
+    assert report(shlex.split(cited)[1:])["digest"] == made["digest"]
+
+
+@pytest.mark.parametrize(
+    ("matrix", "cause"),
+    [("[[1,0],[0]]", "row 2 has 1 number,"), ("[[1,0]]", "not square"), ("[[1,0],[0,1]", "rows")],
+)
+def test_a_typed_matrix_must_be_square_rows(matrix, cause):
+    refused = run(f"print {BRIDGED} --shape 2,2 --correlation '{matrix}'", code=2)
+    assert cause in only_message(refused)

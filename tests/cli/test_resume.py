@@ -16,6 +16,7 @@ import xxhash
 from harness import (
     IO_LAYERS,
     RECIPE,
+    STUDY,
     TILE,
     TILES,
     assert_resumes,
@@ -30,7 +31,6 @@ from harness import (
     only_message,
     pause,
     paused,
-    printed,
     report,
     run,
     unbroken,
@@ -156,18 +156,32 @@ def kill_some(job, dice):
             os.kill(pid, signal.SIGKILL)
 
 
-def assert_done_tiles_are_right(wanted):
-    with h5py.File("x.h5.partial") as file:
-        found = file["values"][:].ravel()
-    for tile in done_tiles():
-        part = slice(tile * TILE, (tile + 1) * TILE)
-        assert np.array_equal(found[part], wanted[part])
+def datasets_in(path):
+    """Gives the name, the values and the marks of /values, or of each variable."""
+    with h5py.File(path) as file:
+        for name in file.get("randgrid", ["values"]):
+            done = file["done" if name == "values" else f"randgrid/{name}/done"]
+            yield name, file[name][:].ravel(), done[:]
+
+
+def count_right_done_tiles(wanted):
+    count = 0
+    for name, found, done in datasets_in("x.h5.partial"):
+        for tile in np.flatnonzero(done):
+            part = slice(tile * TILE, (tile + 1) * TILE)
+            assert np.array_equal(found[part], wanted[name][part])
+            count += 1
+    return count
 
 
 @needs_open_mpi  # MPICH's can wait for ever after a kill
-def test_a_soak_of_random_kills():
-    recipe = RECIPE.replace("--nb 23", f"--nb {6 * TILES}")
-    wanted = printed(recipe, np.float32)
+@pytest.mark.parametrize("is_study", [False, True])
+def test_a_soak_of_random_kills(is_study):
+    single = RECIPE.replace("--nb 23", f"--nb {6 * TILES}")
+    recipe = STUDY.replace("40000", "120000") if is_study else single
+    run(f"generate whole.h5 {recipe}")
+    wanted = {name: values for name, values, _ in datasets_in("whole.h5")}
+    os.remove("whole.h5")
     dice = random.Random(2026)
     kills = 0
     work_was_kept = False
@@ -192,6 +206,5 @@ def test_a_soak_of_random_kills():
         assert job.returncode != 0
         kills += 1
         if os.path.exists("x.h5.partial"):
-            assert_done_tiles_are_right(wanted)
-            work_was_kept |= bool(done_tiles())
+            work_was_kept |= count_right_done_tiles(wanted) > 0
     assert_resumes(recipe)

@@ -21,7 +21,7 @@ static void check_round_trip(const randgrid_recipe *recipe) {
     char *argv[RG_FIELD_COUNT + 2] = {"digest"};
     int argc = 1;
     for (size_t k = 0; k < RG_FIELD_COUNT; k++) {
-        if (!rg_field_can_be_typed(&rg_fields[k], recipe))
+        if (!rg_field_text_is_exact(&rg_fields[k], recipe))
             return;
         char value[RG_FIELD_TEXT_BYTES];
         rg_field_text(&rg_fields[k], recipe, value);
@@ -34,7 +34,7 @@ static void check_round_trip(const randgrid_recipe *recipe) {
     rg_options options;
     randgrid_recipe again;
     if (rg_options_parse(argc, argv, RG_TAKES_RECIPE, &options) != RANDGRID_OK ||
-        rg_recipe_of_request(&options.recipe, NULL, &again) != RANDGRID_OK)
+        rg_recipe_of_request(&options.common.request, NULL, &again) != RANDGRID_OK)
         abort();
     if (rg_recipe_differences(recipe, &again).count > 0)
         abort();
@@ -84,6 +84,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     RG_EACH_FIELD (field)
         if (field->form)
             check_table(data, size, field->form);
+    check_table(data, size, &rg_histogram_form);
     if (rg_parse_whole("n", text, 0, UINT64_MAX, &whole) == RANDGRID_OK &&
         (rg_parse_real("n", text, &real) != RANDGRID_OK || real != (double)whole))
         abort();
@@ -95,11 +96,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         abort();
     if (rg_options_parse(argc, argv, ~(unsigned)(RG_TAKES_FILE | RG_TAKES_FILES), &options) ==
             RANDGRID_OK &&
-        rg_recipe_of_request(&options.recipe, options.like ? &like : NULL, &recipe) ==
-            RANDGRID_OK) {
+        rg_recipe_of_request(&options.common.request, options.common.like ? &like : NULL,
+                             &recipe) == RANDGRID_OK) {
         check_round_trip(&recipe);
         check_selection(options.select ? options.select : text, &recipe);
     }
+    rg_options_free(&options);
     free(text);
     return 0;
 }

@@ -22,6 +22,9 @@ seed --seed 1 --count 1 --distribution categorical --weights 1,0,2.5 --type int3
 seed --seed 1 --count 1 --distribution binomial --trials 9 --probability 0.5
 seed --generator sobol --seed 1 --distribution normal --shape 8,5,3 --bridge --correlation 0.5 --first-dimension 9
 seed 'x;d' '-1,5;0' '#c' '"2";1e3;'
+seed --seed 1 --shape 8,2,2 --distribution normal --bridge --times 0.5,2 --correlation '[[1,0],[0,1]]' --variable a --mean 1
+seed low,high,n 0,1,5 2,3,1
+seed 1,5 2,3 4
 seed ,a,b a,1,0.5 b,0.5,1
 seed 'c(1,2,3,4,5,6)'
 seed 'array([np.uint32(1),2.,3.0,4,5,6],dtype=uint32)'

@@ -6,9 +6,21 @@
 
 // The stand-in has a few multiprocessors, and a real GPU needs far more work to go round twice.
 #ifdef RG_ON_STANDIN
-enum { ROUNDS = 120, LONG_FILL = 80000, LONGEST = 120000, LONGEST_TWISTED = 3 << 18 };
+enum {
+    IS_REAL_GPU = 0,
+    ROUNDS = 120,
+    LONG_FILL = 80000,
+    LONGEST = 120000,
+    LONGEST_TWISTED = 3 << 18
+};
 #else
-enum { ROUNDS = 600, LONG_FILL = 6000000, LONGEST = 30000000, LONGEST_TWISTED = 80000000 };
+enum {
+    IS_REAL_GPU = 1,
+    ROUNDS = 600,
+    LONG_FILL = 6000000,
+    LONGEST = 30000000,
+    LONGEST_TWISTED = 80000000
+};
 #endif
 enum { GUARD = 64 };
 
@@ -171,11 +183,17 @@ TEST(mrg32k3a_by_every_method) {
 TEST(long_fills_of_bridged_and_correlated_paths) {
     static const struct {
         uint32_t steps, factors;
-        bool has_bridge, has_correlation;
-    } stages[] = {{64, 1, true, false}, {252, 1, true, false}, {1000, 1, true, false},
-                  {3, 1, true, false},  {1, 3, true, false},   {13, 5, true, true},
-                  {32, 2, false, true}, {7, 3, false, true},   {4, 16, false, true},
-                  {9, 11, true, true},  {3, 17, true, true},   {1, 200, false, true}};
+        bool has_bridge, has_correlation, has_times;
+    } stages[] = {
+        {64, 1, true, false, false}, {252, 1, true, false, false}, {1000, 1, true, false, false},
+        {3, 1, true, false, false},  {1, 3, true, false, false},   {13, 5, true, true, false},
+        {32, 2, false, true, false}, {7, 3, false, true, false},   {4, 16, false, true, false},
+        {9, 11, true, true, false},  {3, 17, true, true, false},   {1, 200, false, true, false},
+        {100, 1, true, false, true}, {13, 3, true, true, true},    {3000, 1, true, false, true},
+        {5, 1024, true, false, true}};
+    static double times[3000];
+    for (size_t k = 0; k < RG_LENGTH(times); k++)
+        times[k] = 1 + 0.1 * (double)(k * k);
     static const double rho = 0.3;
     for (uint32_t round = 0; round < 4 * RG_LENGTH(stages); round++) {
         const uint32_t factors = stages[round / 4].factors;
@@ -184,9 +202,25 @@ TEST(long_fills_of_bridged_and_correlated_paths) {
         recipe.factors = factors;
         recipe.bridge = stages[round / 4].has_bridge;
         recipe.correlation = (randgrid_numbers){&rho, stages[round / 4].has_correlation};
+        recipe.times =
+            (randgrid_numbers){times, stages[round / 4].has_times ? stages[round / 4].steps : 0};
         recipe.mean = round % 3;
-        recipe.stddev = 1 + round % 5;
+        recipe.stddev = round % 7;
         assert_equals_cpu(&recipe, (rg_run){round % 3 * UINT64_C(1000004), LONG_FILL + round});
+    }
+}
+
+// The second recipe's one path is larger than the temporary memory that a fill usually takes.
+TEST(the_most_factors) {
+    static const double rho = 0.3;
+    for (uint32_t round = 0; round < 2; round++) {
+        const uint64_t steps = round ? 17000 : 3;
+        randgrid_recipe recipe = normal_rows(RANDGRID_PHILOX, round, steps * RG_MAX_FACTORS);
+        recipe.factors = RG_MAX_FACTORS;
+        recipe.bridge = 1;
+        recipe.correlation = (randgrid_numbers){&rho, round == 0};
+        if (round == 0 || IS_REAL_GPU)
+            assert_equals_cpu(&recipe, (rg_run){1000, 20000});
     }
 }
 
@@ -377,6 +411,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(long_fills_of_short_paths),
         cmocka_unit_test(mrg32k3a_by_every_method),
         cmocka_unit_test(long_fills_of_bridged_and_correlated_paths),
+        cmocka_unit_test(the_most_factors),
         cmocka_unit_test(a_few_steps_of_many_paths),
         cmocka_unit_test(a_prepared_recipe_fills_any_range),
         cmocka_unit_test(boxes_of_every_generator),

@@ -1,12 +1,9 @@
 // Run on four ranks. Each half of them calls the jobs on its own file. It prints nothing unless a
-// check fails. Given a path, it writes two datasets there instead, on any number of ranks.
-#include <inttypes.h>
-#include <signal.h>
+// check fails.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/threads.h"
 #include "job/generate.h"
 #include "job/verify.h"
 #include "job/without_file.h"
@@ -36,45 +33,16 @@ static void call_the_jobs(const rg_team *team, const randgrid_recipe *recipe, co
                         .callbacks = {.progress = keep_progress, .context = &progress}};
     static rg_generate_result made;
     static rg_verify_result verified;
-    rg_digest digest;
     rg_named_recipe only = {.name = RG_MAIN_DATASET, .recipe = *recipe};
     CHECK(!rg_job_generate(&job, &(rg_generate_settings){.path = path},
                            (rg_named_recipes){&only, 1}, &made));
     CHECK(progress == rg_leads(team) && made.tiles_done == 4);
     CHECK(!rg_job_verify(&job, rg_generated_dataset(path), (rg_verify_settings){0}, &verified));
-    CHECK(!rg_job_digest(&job, recipe, &digest, &made.backends));
-    CHECK(!rg_leads(team) || strcmp(digest.hex, verified.digest.hex) == 0);
+    only.digest = (rg_digest){""};
+    CHECK(!rg_job_digest(&job, (rg_named_recipes){&only, 1}, &made.backends));
+    CHECK(!rg_leads(team) || strcmp(only.digest.hex, verified.digest.hex) == 0);
     CHECK(rg_job_verify(&job, rg_generated_dataset("absent"), (rg_verify_settings){0}, &verified) ==
           RG_FAILED);
-}
-
-// Writes /dW and /jumps into one file. A signal stops it at a checkpoint, as it does `generate`.
-static atomic_bool is_stopping;
-static void note_signal(int number) { is_stopping = number != 0; }
-
-static int write_two_datasets(const char *path) {
-    rg_team team;
-    rg_team_open(&team, MPI_COMM_WORLD);
-    team.end_job = end_job;
-    signal(SIGUSR1, note_signal);
-    rg_set_stop_flag(&is_stopping);
-    rg_named_recipe both[] = {
-        {.name = "/dW", .recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_NORMAL)},
-        {.name = "/jumps", .recipe = rg_recipe_default(RANDGRID_PHILOX, RANDGRID_POISSON)}};
-    both[0].recipe.count = 1500000;
-    both[1].recipe.count = 2500000;
-    both[1].recipe.mean = 2;
-    for (int k = 0; k < 2; k++)
-        CHECK(!rg_recipe_resolve(&both[k].recipe, &both[k].recipe));
-    static rg_generate_result made;
-    const rg_job job = {.team = &team, .backend = RG_BACKEND_CPU, .device = RG_ANY_DEVICE};
-    const randgrid_status status = rg_job_generate(&job, &(rg_generate_settings){.path = path},
-                                                   (rg_named_recipes){both, 2}, &made);
-    CHECK(status == RANDGRID_OK || status == RG_STOPPED);
-    if (rg_leads(&team))
-        printf("%" PRIu64 " %" PRIu64 "\n", made.tiles_kept, made.tiles_done);
-    rg_team_close(&team);
-    return MPI_Finalize();
 }
 
 static bool has_hint(MPI_Info info, const char *key, const char *wanted) {
@@ -96,13 +64,11 @@ static void check_hints(void) {
     MPI_Info_free(&info);
 }
 
-int main(int argc, char **argv) {
+int main(void) {
     int rank;
     MPI_Comm half;
     rg_team team;
     MPI_Init(NULL, NULL);
-    if (argc == 2)
-        return write_two_datasets(argv[1]);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_split(MPI_COMM_WORLD, rank % 2, rank, &half);
     rg_team_open(&team, half);

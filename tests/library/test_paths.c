@@ -7,27 +7,35 @@
 
 enum { LONGEST = 1 << 17, MOST = RG_MAX_FACTORS };
 
+static long double time_at(const double *times, size_t step) {
+    return times && step ? (long double)times[step - 1] : (long double)step;
+}
+
 // By the path's levels W, with a queue of spans. `z` and `increments` step by `stride`.
-static void bridge(size_t steps, size_t stride, const long double *z, long double *increments) {
+static void bridge(size_t steps, const double *times, size_t stride, const long double *z,
+                   long double *increments) {
     static long double level[LONGEST + 1];
     static size_t queue[2 * LONGEST][2];
     size_t tail = 1;
     queue[0][1] = steps;
-    level[steps] = sqrtl(steps) * *z;
+    level[steps] = sqrtl(time_at(times, steps)) * *z;
     for (size_t head = 0; head < tail; head++) {
         const size_t l = queue[head][0], r = queue[head][1], m = (l + r) / 2;
         if (r - l == 1)
             continue;
         z += stride;
-        level[m] = level[l] + (level[r] - level[l]) * (m - l) / (r - l) +
-                   sqrtl((long double)(m - l) * (r - m) / (r - l)) * *z;
+        const long double before = time_at(times, m) - time_at(times, l);
+        const long double after = time_at(times, r) - time_at(times, m);
+        level[m] = level[l] + (level[r] - level[l]) * before / (before + after) +
+                   sqrtl(before * after / (before + after)) * *z;
         queue[tail][0] = l;
         queue[tail++][1] = m;
         queue[tail][0] = m;
         queue[tail++][1] = r;
     }
     for (size_t k = 0; k < steps; k++)
-        increments[k * stride] = level[k + 1] - level[k];
+        increments[k * stride] =
+            (level[k + 1] - level[k]) / sqrtl(time_at(times, k + 1) - time_at(times, k));
 }
 
 TEST(the_definition_gives_its_known_increments) {
@@ -35,7 +43,7 @@ TEST(the_definition_gives_its_known_increments) {
     const double known[] = {0.3501290120440118, -0.0034243785492619194, 2.2627809431904655,
                             -0.8938155807792603, 0.5203979815938347};
     long double increments[5];
-    bridge(5, 1, z, increments);
+    bridge(5, NULL, 1, z, increments);
     for (size_t k = 0; k < 5; k++)
         assert_true(fabsl(increments[k] - known[k]) < 1e-15);
 }
@@ -76,12 +84,13 @@ TEST(a_path_is_within_the_limit_of_the_exact_transform) {
         const uint64_t path = roll_below(&dice, recipe.nb * recipe.nt);
         randgrid_recipe plain = recipe;
         plain.bridge = plain.factors = 0;
-        plain.correlation.count = 0;
+        plain.correlation.count = plain.times.count = 0;
         plain.mean = 0;
         plain.stddev = 1;
         fill_path(&plain, path, recipe.bridge ? z : wanted);
         for (size_t f = 0; recipe.bridge && f < recipe.factors; f++)
-            bridge(recipe.np / recipe.factors, recipe.factors, z + f, wanted + f);
+            bridge(recipe.np / recipe.factors, recipe.times.values, recipe.factors, z + f,
+                   wanted + f);
         if (recipe.correlation.count)
             correlate(&recipe, wanted);
         fill_path(&recipe, path, found);

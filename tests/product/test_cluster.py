@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import random
 import re
 import shutil
 import tempfile
@@ -19,6 +20,7 @@ from harness import (
     PROGRAM,
     RECIPE,
     ROOT,
+    STUDY,
     TILE,
     fault,
     fingerprint,
@@ -85,7 +87,9 @@ def test_the_main_job(cluster):
 
 
 @pytest.mark.parametrize("layer", IO_LAYERS)
-@pytest.mark.parametrize("recipe", ["--seed 1 --count 3000001", "--seed 1 --count 9", RECIPE])
+@pytest.mark.parametrize(
+    "recipe", ["--seed 1 --count 3000001", "--seed 1 --count 9", RECIPE, STUDY]
+)
 def test_the_file_is_the_one_that_a_single_process_makes(cluster, recipe, layer):
     cluster.run(f"generate {FILE} {recipe} --checkpoint-every 0", env=IO_LAYERS[layer])
     assert fingerprint(on_server(cluster)) == unbroken(recipe)
@@ -116,6 +120,20 @@ def test_resuming_on_other_nodes_whose_caches_are_stale(cluster):
     result = cluster.run(f"generate {FILE} {RECIPE}", ["n2", "n1"])
     assert "kept 6 of 12" in only_message(result)
     assert fingerprint(on_server(cluster)) == unbroken()
+
+
+def test_a_study_that_is_killed_at_random_resumes_on_other_nodes(cluster):
+    study = STUDY.replace("40000", "120000")
+    dice = random.Random(29)
+    for nodes in (NODES, ["n3", "n1"], NODES[::-1]):
+        kill = fault("SIGKILL", "write", dice.randint(1, 3), dice.randrange(len(nodes)))
+        killed = cluster.run(
+            f"generate {FILE} {study} --checkpoint-every 0", nodes, env=kill, code=None
+        )
+        assert killed.returncode != 0
+    assert "kept 0" not in only_message(cluster.run(f"generate {FILE} {study}", ["n2", "n3"]))
+    assert fingerprint(on_server(cluster)) == unbroken(study)
+    cluster.run(f"verify {FILE}")
 
 
 def test_damage_is_seen_through_warm_caches_and_repaired(cluster):

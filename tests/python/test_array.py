@@ -206,15 +206,16 @@ def test_a_table_is_copied_from_an_array_or_read_from_a_file():
     wanted = printed("--seed 2 --count 9 --distribution tabulated --table t.csv")
     assert np.array_equal(given[:], wanted) and np.array_equal(read[:], wanted)
     assert given.command(table="t.csv") == read.command()
+    assert "--table '[[1,0],[2,7.5],[5,0]]'" in given.command()
     with pytest.raises(ValueError, match="give that file as table"):
-        given.command()
+        given.like(table=np.ones((3000, 2)).cumsum(0)).command()
     assert randgrid.categorical(seed=1, count=9, table=[0, 3])[:].tolist() == [1] * 9
 
 
 def test_each_distribution_has_a_function_documented_as_the_help_is():
     shown = run("print --help").stdout
     names = shown.partition("--distribution")[2].partition("\n  --")[0].splitlines()[1:]
-    assert len(names) == 16
+    assert len(names) == 17
     for name, summary in (line.split(None, 1) for line in names):
         assert summary.replace("--", "") in getattr(randgrid, name.replace("-", "_")).__doc__
     assert "1 / rate (1)" in randgrid.gamma.__doc__ and "alpha" not in randgrid.normal.__doc__

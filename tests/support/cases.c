@@ -180,6 +180,14 @@ static randgrid_numbers roll_matrix(seeded_dice *dice, size_t factors) {
     return (randgrid_numbers){matrix, matrix[0] == 1 ? factors * factors : 1};
 }
 
+// Some steps are a million times as long as others.
+static randgrid_numbers roll_times(seeded_dice *dice, size_t steps) {
+    static double times[RG_MAX_BRIDGED_STEPS];
+    for (size_t k = 0; k < steps; k++)
+        times[k] = (k ? times[k - 1] : 0) + pow(10, -(double)roll_below(dice, 7));
+    return (randgrid_numbers){times, steps};
+}
+
 randgrid_recipe random_paths(seeded_dice *dice) {
     static const uint64_t default_factors[] = {1, 1, 1, 1, 2, 3, 5, 8, 9, 16, 17, 47, 65, 256};
     static const uint32_t generators[] = {RANDGRID_PHILOX, RANDGRID_SOBOL, RANDGRID_MRG32K3A};
@@ -190,6 +198,8 @@ randgrid_recipe random_paths(seeded_dice *dice) {
     recipe.seed = roll(dice) >> 1;
     recipe.offset = roll_below(dice, 5);
     recipe.factors = (uint32_t)default_factors[roll_below(dice, RG_LENGTH(default_factors))];
+    if (roll_below(dice, 50) == 0)
+        recipe.factors = roll_below(dice, 2) ? 500 : RG_MAX_FACTORS;
     const uint64_t longest = generator == RANDGRID_SOBOL ? RG_SOBOL_DIMENSIONS : 1 << 17;
     const uint64_t steps = any_size(dice, roll_below(dice, 4) ? 9 : 16);
     recipe.np = rg_min_u64(steps, longest / recipe.factors) * recipe.factors;
@@ -198,6 +208,8 @@ randgrid_recipe random_paths(seeded_dice *dice) {
     recipe.bridge = generator != RANDGRID_MRG32K3A && roll_below(dice, 4);
     if (!recipe.bridge || roll_below(dice, 2))
         recipe.correlation = roll_matrix(dice, recipe.factors);
+    if (recipe.bridge && roll_below(dice, 3) == 0)
+        recipe.times = roll_times(dice, recipe.np / recipe.factors);
     if (generator != RANDGRID_SOBOL && recipe.type == RANDGRID_FLOAT64 && !roll_below(dice, 4))
         recipe.resolution = 53;
     if (roll_below(dice, 3) == 0) {

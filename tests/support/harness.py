@@ -28,6 +28,13 @@ TILE = 2**19
 RECIPE = "--seed 1 --distribution exponential --type float32 --nb 23 --nt 100 --np 2601"
 TILES = 12
 
+# Thirteen tiles in variables of three types. The last two variables have one short tile each.
+STUDY = """--generator philox --seed 1 --shape path=40000,step=64
+    --variable dW --distribution normal
+    --variable jumps --distribution poisson --mean 0.1 --type int32 --shape path=40000,event=70
+    --variable spot --distribution lognormal --sigma 0.2 --shape path=40000
+    --variable σ --type float32 --shape step=64"""
+
 IO_LAYERS = {"ompio": {"OMPI_MCA_io": "ompio"}, "romio": {"OMPI_MCA_io": "^ompio"}}
 
 needs_standin = pytest.mark.skipif(not STANDIN.exists(), reason="built without the CUDA Toolkit")

@@ -1,0 +1,126 @@
+#include "recipe/study.h"
+
+#include <inttypes.h>
+
+#include "base/strings.h"
+#include "recipe/encoding.h"
+#include "recipe/shape.h"
+#include "recipe/streams.h"
+
+randgrid_status rg_take_variable_name(const char *text, char name[RANDGRID_NAME_BYTES]) {
+    RG_TRY(rg_take_name("a variable's name", text, name));
+    if (strcmp(name, RG_STUDY_GROUP) == 0)
+        return RG_BAD_RECIPE("--variable: the name '%s' is taken by the file's own records", name);
+    return rg_check_netcdf_name("variable", name);
+}
+
+randgrid_status rg_check_variable_count(size_t count) {
+    if (count <= RANDGRID_MAX_VARIABLES)
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE("a study has at most %d variables. Inputs of one distribution can be one "
+                         "variable with another axis",
+                         RANDGRID_MAX_VARIABLES);
+}
+
+// Returns a number that is the same for options of which a recipe takes only one, or else 0. nb, nt
+// and np together are one such option.
+static int alternatives_of(const rg_field *field) {
+    const char *name = field->name;
+    if (field->is_of_layout || strcmp(name, "shape") == 0 || strcmp(name, "count") == 0)
+        return 1;
+    if (strcmp(name, "stream") == 0 || strcmp(name, "no_stream") == 0)
+        return 2;
+    return strcmp(name, "table") == 0 || strcmp(name, "weights") == 0 ? 3 : 0;
+}
+
+static bool overrides(const rg_recipe_request *own, const rg_field *common) {
+    RG_EACH_FIELD (field) {
+        const bool is_alternative = alternatives_of(field) != 0 &&
+                                    alternatives_of(field) == alternatives_of(common) &&
+                                    !(field->is_of_layout && common->is_of_layout);
+        if (own->given[field - rg_fields] && (field == common || is_alternative))
+            return true;
+    }
+    return false;
+}
+
+void rg_add_common_options(rg_recipe_request *own, const rg_recipe_request *common) {
+    const rg_recipe_request alone = *own;
+    RG_EACH_FIELD (field)
+        if (common->given[field - rg_fields] && !overrides(&alone, field)) {
+            own->given[field - rg_fields] = true;
+            rg_field_copy(field, &own->typed, &common->typed);
+        }
+}
+
+rg_recipe_request rg_shared_options(const randgrid_variable *variables, size_t count) {
+    static const char *const names[] = {"generator", "seed", "replicate", "epoch", "shape",
+                                        "count",     "nb",   "nt",        "np"};
+    rg_recipe_request shared = {.typed = *variables->recipe};
+    for (size_t k = 0; k < RG_LENGTH(names); k++) {
+        const rg_field *field = rg_field_named(names[k]);
+        bool is_shared = true;
+        for (const randgrid_variable *each = variables; each < variables + count; each++)
+            is_shared &= rg_field_is_recorded(field, each->recipe) &&
+                         rg_field_equal(field, each->recipe, &shared.typed) &&
+                         (!field->is_of_layout || rg_is_sized_by_layout(each->recipe));
+        shared.given[field - rg_fields] = is_shared;
+    }
+    return shared;
+}
+
+// netCDF would take a variable with an axis's name for the coordinates along that axis.
+static randgrid_status check_is_no_axis(const char *name, const randgrid_recipe *recipe) {
+    for (int axis = 0; axis < rg_recipe_axes(recipe).count; axis++)
+        if (strcmp(name, rg_axis_name(recipe, axis)) == 0)
+            return RG_BAD_RECIPE("'%s' cannot name both an axis and %s", name,
+                                 strcmp(name, RG_STUDY_GROUP) ? "a variable"
+                                                              : "the file's own records");
+    return RANDGRID_OK;
+}
+
+static randgrid_status check_axes_agree(const randgrid_variable *a, const randgrid_variable *b) {
+    const rg_axes of_a = rg_recipe_axes(a->recipe);
+    const rg_axes of_b = rg_recipe_axes(b->recipe);
+    for (int j = 0; j < of_a.count; j++)
+        for (int k = 0; k < of_b.count; k++)
+            if (strcmp(rg_axis_name(a->recipe, j), rg_axis_name(b->recipe, k)) == 0 &&
+                of_a.lengths[j] != of_b.lengths[k])
+                return RG_BAD_RECIPE("the axis '%s' has the length %" PRIu64 " in '%s' and %" PRIu64
+                                     " in '%s'. Variables share the axes of one name, so give one "
+                                     "of the two another name in its --shape",
+                                     rg_axis_name(a->recipe, j), of_a.lengths[j], a->name,
+                                     of_b.lengths[k], b->name);
+    return RANDGRID_OK;
+}
+
+static bool shared_draws_before(const randgrid_variable *a, const randgrid_variable *b) {
+    return a->earlier && b->earlier && rg_draws_in_common(a->earlier, b->earlier).draws > 0;
+}
+
+static randgrid_status check_independent(const randgrid_variable *a, const randgrid_variable *b) {
+    if (rg_draws_in_common(a->recipe, b->recipe).draws == 0 ||
+        (a->has_own_stream && b->has_own_stream) || shared_draws_before(a, b))
+        return RANDGRID_OK;
+    return RG_BAD_RECIPE("the variables '%s' and '%s' would be made of the same draws. An "
+                         "independent input takes %s. To share draws on purpose, give %s to each "
+                         "of the two variables itself",
+                         a->name, b->name, rg_another_input(b->recipe),
+                         b->recipe->no_stream ? "--no-stream" : "that --stream");
+}
+
+randgrid_status rg_check_last_variable(const randgrid_variable *variables, size_t count) {
+    const randgrid_variable *last = &variables[count - 1];
+    RG_TRY(rg_check_variable_count(count));
+    RG_TRY(check_is_no_axis(RG_STUDY_GROUP, last->recipe));
+    RG_TRY(check_is_no_axis(last->name, last->recipe));
+    for (const randgrid_variable *other = variables; other < last; other++) {
+        if (strcmp(other->name, last->name) == 0)
+            return RG_BAD_RECIPE("the study already has a variable named '%s'", last->name);
+        RG_TRY(check_is_no_axis(last->name, other->recipe));
+        RG_TRY(check_is_no_axis(other->name, last->recipe));
+        RG_TRY(check_axes_agree(other, last));
+        RG_TRY(check_independent(other, last));
+    }
+    return RANDGRID_OK;
+}
