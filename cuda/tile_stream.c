@@ -15,6 +15,7 @@ typedef struct {
     cudaStream_t stream;
     cudaEvent_t copied;
     char *on_device, *pinned;
+    size_t device_bytes, pinned_bytes;
     rg_tile_batch batch;
 } slot;
 
@@ -158,6 +159,17 @@ static void close_stream(rg_tile_stream *stream) {
     free(self);
 }
 
+// Takes over the memory of a finished stream's slot, if that is large enough.
+static void take_memory(slot *to, slot *from) {
+    if (from->device_bytes < to->device_bytes || from->pinned_bytes < to->pinned_bytes)
+        return;
+    *to = (slot){.on_device = from->on_device,
+                 .pinned = from->pinned,
+                 .device_bytes = from->device_bytes,
+                 .pinned_bytes = from->pinned_bytes};
+    from->on_device = from->pinned = NULL;
+}
+
 // Pinning memory is slow, so a list that fits in one batch gets only one slot.
 static randgrid_status allocate(gpu_stream *self) {
     enum { ALIGNMENT = 256 };
@@ -171,16 +183,25 @@ static randgrid_status allocate(gpu_stream *self) {
     const size_t sum_bytes =
         self->capacity * blocks_per_tile(self) * RG_BLOCK_SUMS * sizeof(uint64_t);
     const size_t slots = self->settings.tiles->total > self->capacity ? 2 : 1;
+    gpu_stream *finished = (gpu_stream *)self->settings.finished;
+    for (size_t k = 0; k < slots; k++) {
+        self->slots[k].device_bytes = self->device_value_bytes + self->checksum_bytes + sum_bytes;
+        self->slots[k].pinned_bytes = self->pinned_value_bytes + self->checksum_bytes;
+        if (finished)
+            take_memory(&self->slots[k], &finished->slots[k]);
+    }
+    if (finished)
+        close_stream(&finished->stream);
     for (slot *each = self->slots; each < self->slots + slots; each++) {
         each->batch.tiles = calloc(self->capacity, sizeof(rg_tile));
         if (!each->batch.tiles)
             return RG_NO_MEMORY();
         RG_CUDA(cudaStreamCreateWithFlags(&each->stream, cudaStreamNonBlocking));
         RG_CUDA(cudaEventCreateWithFlags(&each->copied, cudaEventDisableTiming));
-        RG_CUDA(cudaMalloc((void **)&each->on_device,
-                           self->device_value_bytes + self->checksum_bytes + sum_bytes));
-        RG_CUDA(cudaMallocHost((void **)&each->pinned,
-                               self->pinned_value_bytes + self->checksum_bytes));
+        if (each->on_device)
+            continue;
+        RG_CUDA(cudaMalloc((void **)&each->on_device, each->device_bytes));
+        RG_CUDA(cudaMallocHost((void **)&each->pinned, each->pinned_bytes));
     }
     return RANDGRID_OK;
 }
@@ -192,6 +213,8 @@ randgrid_status rg_gpu_stream_open(const rg_plan *plan, const rg_stream_settings
     const size_t batch_bytes = (size_t)RG_BATCH_BYTES * (settings->needs_values ? 1 : 4);
     const rg_run_list *tiles = settings->tiles;
     gpu_stream *self = malloc(sizeof *self);
+    if (!self && settings->finished)
+        close_stream(settings->finished);
     if (!self)
         return RG_NO_MEMORY();
     *self = (gpu_stream){.stream = {next, close_stream},

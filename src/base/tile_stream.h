@@ -31,6 +31,8 @@ typedef struct {
     unsigned char bytes[192];
 } rg_checksum_secret;
 
+typedef struct rg_tile_stream rg_tile_stream;
+
 typedef struct {
     // The list must not be empty. It and the plan must outlive the stream.
     const rg_run_list *tiles;
@@ -38,11 +40,13 @@ typedef struct {
     bool needs_values; // If this is false, a GPU's tiles have only their checksums.
     uint64_t (*checksum)(const void *values, size_t bytes);
     rg_checksum_secret secret;
+    // NULL, or a stream of the same back end that has given all its tiles. Opening the new stream
+    // closes it, even after a failure. A GPU reuses its pinned memory, which is slow to allocate.
+    rg_tile_stream *finished;
 } rg_stream_settings;
 
 // Tiles come in the order of the list, unless several CPU threads make them with a generator that
 // has slow jumps.
-typedef struct rg_tile_stream rg_tile_stream;
 struct rg_tile_stream {
     // Gives a batch of at least one tile. Do not call it after the last tile, or after it has
     // failed. The caller means to use `at_once` tiles at a time, so later batches hold a multiple

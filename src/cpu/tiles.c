@@ -173,6 +173,8 @@ static void close_stream(rg_tile_stream *stream) {
 randgrid_status rg_cpu_stream_open(const rg_plan *plan, const rg_kernels *kernels,
                                    const rg_stream_settings *settings, rg_tile_stream **stream) {
     const rg_run_list *tiles = settings->tiles;
+    if (settings->finished)
+        settings->finished->close(settings->finished);
     const size_t workers = rg_cpu_workers(plan, settings->threads, tiles->total);
     cpu_stream *self = malloc(sizeof *self + workers * sizeof(stream_worker));
     if (!self)

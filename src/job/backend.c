@@ -122,8 +122,10 @@ randgrid_status rg_backend_status(const rg_backend *backend, randgrid_status sta
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
                                   const rg_run_list *tiles, bool needs_values,
                                   rg_tile_stream **stream) {
-    const rg_stream_settings settings = {tiles, backend->threads, needs_values, rg_checksum,
-                                         rg_secret_of_checksums()};
+    const rg_stream_settings settings = {
+        tiles,       backend->threads,         needs_values,
+        rg_checksum, rg_secret_of_checksums(), .finished = *stream};
+    *stream = NULL;
     return rg_backend_status(
         backend, backend->is_gpu ? rg_gpu_stream_open(plan, &settings, stream)
                                  : rg_cpu_stream_open(plan, backend->kernels, &settings, stream));

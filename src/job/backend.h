@@ -27,6 +27,7 @@ double rg_cpu_seconds_for(const rg_job *job, const rg_plan *plan);
 randgrid_status rg_backend_choose(const rg_job *job, double cpu_seconds, rg_backend *backend);
 
 // Opens a stream that generates the tiles and their checksums. The list must not be empty.
+// `*stream` is NULL, or a stream that has given all its tiles, which the new one replaces.
 randgrid_status rg_backend_stream(const rg_backend *backend, const rg_plan *plan,
                                   const rg_run_list *tiles, bool needs_values,
                                   rg_tile_stream **stream);

@@ -308,7 +308,7 @@ static randgrid_status check_settings(const rg_generate_settings *settings, rg_p
 static void advise_on_resolution(const rg_job *job, const randgrid_recipe *recipe) {
     const rg_layout layout = rg_layout_of(recipe);
     if (recipe->type == RANDGRID_FLOAT64 && recipe->resolution == 32 &&
-        rg_value_count(&layout) > UINT64_C(1) << 32)
+        !rg_generator_of(recipe)->is_quasi && rg_value_count(&layout) > UINT64_C(1) << 32)
         rg_job_note(job, RG_NOTE,
                     "advice: one draw gives only 2^32 different values, so these must repeat; "
                     "--resolution 53 gives finer values and longer tails");

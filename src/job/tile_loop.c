@@ -134,10 +134,10 @@ static randgrid_status advance(tile_source *source) {
         return RANDGRID_OK;
     const rg_tile_loop *loop = &source->next_task->loop;
     const rg_run_list *tiles = source->next_task->tiles;
-    close_source(source);
+    free(source->stored_pieces);
     *source =
         (tile_source){loop, tiles->total, first_with_tiles(source->next_task + 1, source->end),
-                      .end = source->end};
+                      .end = source->end, .stream = source->stream};
     if (!loop->plan) {
         source->walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total});
         return RANDGRID_OK;

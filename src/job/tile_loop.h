@@ -61,7 +61,8 @@ typedef struct {
 } rg_tile_task;
 
 // Collective. Runs the tasks one after another in a single series of rounds, so the ranks may be at
-// different tasks in a round. All the loops must have the same job, rounds and progress.
+// different tasks in a round. All the loops must have a plan, and the same job, back end, rounds
+// and progress.
 randgrid_status rg_run_tile_tasks(const rg_tile_task *tasks, size_t count);
 
 // Collective. Shares all of the dataset's tiles among the ranks, runs the loop over them, and gives

@@ -3,7 +3,7 @@
 import pytest
 
 from gpu_examples import check_examples
-from harness import fingerprint, report, run, unbroken
+from harness import STUDY, fingerprint, report, run, unbroken
 
 
 @pytest.fixture(autouse=True, scope="module")
@@ -21,6 +21,15 @@ def test_ranks_make_the_cpus_file(generator):
     for ranks in (None, 3):
         run(f"generate {ranks}.h5 {recipe} --backend cuda", ranks)
         assert fingerprint(f"{ranks}.h5") == unbroken(recipe)
+
+
+def test_a_study_is_the_cpus():
+    """Its variables are large and small in turn, so a stream's memory is both reused and grown."""
+    study = f"{STUDY} --variable big --shape row=2^20,step=64 --variable last --type float32"
+    for ranks in (None, 3):
+        run(f"generate {ranks}.h5 {study} --backend cuda", ranks)
+        assert fingerprint(f"{ranks}.h5") == unbroken(study)
+    run("verify 3.h5 --backend cuda")
 
 
 def test_the_selftest():

@@ -324,8 +324,8 @@ static void assert_stream_is_right(const randgrid_recipe *recipe, const rg_run_l
     static double wanted[RG_TILE_VALUES];
     RG_PLAN(plan);
     assert_ok(rg_plan_make(recipe, &plan));
-    const rg_stream_settings settings = {tiles, 2, needs_values, rg_checksum,
-                                         rg_secret_of_checksums()};
+    const rg_stream_settings settings = {
+        tiles, 2, needs_values, rg_checksum, rg_secret_of_checksums(), NULL};
     rg_tile_stream *stream;
     assert_ok(rg_gpu_stream_open(&plan, &settings, &stream));
     for (rg_run_walk walk = rg_run_list_walk(tiles, (rg_run){0, tiles->total}); walk.left > 0;) {
