@@ -161,8 +161,10 @@ __global__ void __launch_bounds__(RG_ROWS_THREADS(Method), RESIDENT_BLOCKS<Outpu
                             tile.at(path * launch.np + places[k]) = made.of[k];
                 });
             tile.wait_for_team();
-            if (Method == RG_ROWS_STAGED && launch.stage.has_bridge)
-                tile.bridge(constants->spans.of);
+            if (Method == RG_ROWS_STAGED && launch.stage.has_times)
+                tile.template bridge<true>(constants->spans.of);
+            else if (Method == RG_ROWS_STAGED && launch.stage.has_bridge)
+                tile.template bridge<false>(constants->spans.of);
             // Two factors lie within one vector, and are correlated on their way out.
             const bool correlates = Method == RG_ROWS_STAGED && launch.stage.has_correlation;
             if (correlates && launch.factors.d != 2)

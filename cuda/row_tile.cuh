@@ -45,6 +45,7 @@ template <class Real> struct rg_row_tile {
 
     // Cuts one span of one factor into eight pieces, in registers. It does that for every
     // `path_step`th path from `path` on.
+    template <bool HasTimes>
     __device__ __forceinline__ void cut_span(held_span span, uint32_t factor, uint32_t path,
                                              uint32_t path_step) const {
 #pragma unroll 1
@@ -54,10 +55,7 @@ template <class Real> struct rg_row_tile {
 #pragma unroll
             for (uint32_t k = 0; k < 8; k++)
                 x[k] = at(origin + span.places[k]);
-            if (launch.stage.has_times)
-                span.template cut<true>(x);
-            else
-                span.template cut<false>(x);
+            span.template cut<HasTimes>(x);
 #pragma unroll
             for (uint32_t k = 1; k <= 8; k++)
                 at(origin + span.places[k % 8]) = x[k % 8];
@@ -65,6 +63,7 @@ template <class Real> struct rg_row_tile {
     }
 
     // In each pass the team takes as many paths side by side as it has threads for.
+    template <bool HasTimes>
     __device__ __forceinline__ void bridge(const rg_span<Real> *spans) const {
         const uint32_t levels = rg_bridge_levels(launch.stage);
         for (uint32_t level = 0, end = rg_first_pass_end(levels); end <= levels;
@@ -76,8 +75,8 @@ template <class Real> struct rg_row_tile {
             for (uint32_t item = member; item < side_by_side * launch.factors.d << level;
                  item += launch.team_threads) {
                 const uint32_t number = rg_quotient(item, launch.factors);
-                cut_span(spans[number & ((1U << level) - 1)], item - number * launch.factors.d,
-                         number >> level, side_by_side);
+                cut_span<HasTimes>(spans[number & ((1U << level) - 1)],
+                                   item - number * launch.factors.d, number >> level, side_by_side);
             }
             wait_for_team();
         }

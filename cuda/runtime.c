@@ -66,7 +66,7 @@ randgrid_status rg_refuse_capture(cudaStream_t stream, const char *what) {
 
 randgrid_status rg_refuse_waiting_in_capture(cudaStream_t stream, const char *what) {
     return refuse_if_capturing(stream, "", what,
-                               " waits for its stream, so it cannot be captured in a graph");
+                               " waits for its CUDA stream, so it cannot be captured in a graph");
 }
 
 randgrid_status rg_free_after(randgrid_status status, void *memory, cudaStream_t stream) {

@@ -30,7 +30,7 @@ static rg_choice formats(uint32_t number) {
 
 const rg_option rg_option_table[RG_OPTION_COUNT] = {
     {OPTION("variable", variables, DATASET, VARIABLE, "NAME"),
-     .help = "one dataset of a study; the recipe's options after it are for it alone"},
+     .help = "one dataset of a study; any recipe options after it are for it alone"},
     {OPTION("like", common.like, RECIPE, TEXT, "FILE"),
      .help = "FILE's recipe, which other options then change"},
     {OPTION("dataset", common.dataset, DATASET, TEXT, "PATH"),

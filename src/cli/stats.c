@@ -149,7 +149,7 @@ static void report_text(rg_dataset_ref ref, const rg_stats_result *self) {
     if (self->expected_stats.theory.is_coarse)
         puts("The type is too coarse at these parameters for p-values to mean anything.");
     if (self->expected_stats.is_quasi)
-        puts("Quasi-random points are meant to be more even than chance, and to avoid their "
+        puts("Sobol points are meant to be more even than chance, and to avoid their "
              "neighbours.");
     for (size_t k = 0; k < tests->flag_count; k++)
         printf("SUSPECT: %s\n", tests->flags[k]);

@@ -19,7 +19,7 @@ static randgrid_status resolve(randgrid_recipe *recipe) {
     // A packed run is far shorter than one substream, so only this spacing can leave the stream.
     if (recipe->spacing == RANDGRID_SUBSTREAM &&
         recipe->nb * recipe->nt > SUBSTREAMS - recipe->first_substream)
-        return RG_BAD_RECIPE("--spacing substream would cross into the next stream: "
+        return RG_BAD_RECIPE("--spacing substream would run into the draws of the next seed: "
                              "--first-substream + nb * nt must be at most 2^51");
     if (!rg_has_state(recipe))
         memcpy(recipe->state, lecuyers_state, sizeof lecuyers_state);

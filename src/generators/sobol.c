@@ -11,9 +11,10 @@
 static randgrid_status check_size(const randgrid_recipe *recipe) {
     const uint64_t paths = recipe->nb * recipe->nt;
     if (paths == 1)
-        return RG_BAD_RECIPE("sobol is no use for a single path, whose values would be the "
-                             "coordinates of one point: give --shape PATHS,DIMENSIONS, such as "
-                             "--shape 2^14,1");
+        return RG_BAD_RECIPE(
+            "sobol is no use for a single path, whose values would be the "
+            "coordinates of one Sobol point: give --shape PATHS,DIMENSIONS, such as "
+            "--shape 2^14,1");
     if (recipe->first_dimension + recipe->np > RG_SOBOL_DIMENSIONS)
         return RG_BAD_RECIPE("sobol has %d dimensions, and --first-dimension and a path's %" PRIu64
                              " values need more: make the first axis the paths, or take philox",
@@ -168,11 +169,11 @@ static rg_seed_relation relation(const randgrid_recipe *a, const randgrid_recipe
 
 const rg_generator rg_sobol = {
     .name = "sobol",
-    .help = "quasi-random: a path is a point in up to 21201 dimensions",
+    .help = "quasi-random: a path is a Sobol point, in up to 21201 dimensions",
     .family = RG_FAMILY_sobol,
     .sequence_version = 2,
     .parameters = {RG_EPOCH_PARAMETER,
-                   RG_PARAMETER(scramble, "how the points are made random",
+                   RG_PARAMETER(scramble, "how the Sobol points are made random",
                                 .default_value = RANDGRID_SHUFFLED),
                    RG_PARAMETER(first_dimension, "of a path's first value")},
     .range = &rg_word_range,

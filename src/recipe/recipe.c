@@ -35,8 +35,9 @@ static rg_choice spacings(uint32_t number) {
 
 static rg_choice scrambles(uint32_t number) {
     static const rg_choice all[] = {
-        [RANDGRID_OWEN] = {.name = "owen", .help = "scrambled points, in their usual order"},
-        [RANDGRID_UNSCRAMBLED] = {.name = "none", .help = "the plain points; it takes no seed"},
+        [RANDGRID_OWEN] = {.name = "owen", .help = "scrambled, in their usual order"},
+        [RANDGRID_UNSCRAMBLED] = {.name = "none",
+                                  .help = "the plain Sobol points; it takes no seed"},
         [RANDGRID_SHUFFLED] = {.name = "shuffled",
                                .help = "as owen, in an order that makes streams independent"}};
     return number < RG_LENGTH(all) ? all[number] : (rg_choice){0};
@@ -63,14 +64,16 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
     {FIELD(type, CHOICE, 1), .choices = types,
      .help = "by default, the first that suits the distribution:"},
     {FIELD(resolution, U32, 1), .zero_is_unset = true,
-     .help = "53 takes two draws per value, 32 one (53 where possible)"},
-    {FIELD(nb, U64, 1), .is_of_layout = true, .default_value = 1, .help = "blocks"},
+     .help = "random bits in a value: 53 takes two draws, and 32 one (53 where possible)"},
+    {FIELD(nb, U64, 1), .is_of_layout = true, .default_value = 1,
+     .help = "in place of a shape: the number of blocks of paths"},
     {FIELD(nt, U64, 1), .is_of_layout = true, .default_value = 1,
-     .help = "threads (paths) per block, at most 65536 (1)"},
-    {FIELD(np, U64, 1), .is_of_layout = true, .default_value = 1, .help = "points per thread"},
+     .help = "the paths (threads) in each block, at most 65536 (1)"},
+    {FIELD(np, U64, 1), .is_of_layout = true, .default_value = 1,
+     .help = "the points in each path"},
     {FIELD(seed, U64, 1), .help = "see --generator for its range"},
     {FIELD(offset, U64, 1),
-     .help = "draws to skip, given with --resolution; for sobol, points to skip (0)"},
+     .help = "draws to skip, given with --resolution; for sobol, paths to skip (0)"},
     {FIELD(state, STATE, 1), .owner = RG_OF_GENERATORS},
     {NAMED(first_substream, "first-substream", "substream", U64, 1), .owner = RG_OF_GENERATORS},
     {FIELD(spacing, CHOICE, 1), .owner = RG_OF_GENERATORS, .choices = spacings},
@@ -87,7 +90,7 @@ const rg_field rg_fields[RG_FIELD_COUNT] = {
      .help = "numbers one independent repetition of the study (0)"},
     {FIELD(epoch, U64, 3), .owner = RG_OF_GENERATORS, .is_optional = true},
     {FIELD(shape, SHAPE, 2), .is_optional = true,
-     .help = "in place of nb, nt and np: path=2^20,step=64 or 512,512,512"},
+     .help = "the axes, with the paths first: path=2^20,step=64 or 512,512,512"},
     {FIELD(mu, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
     {FIELD(sigma, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},
     {FIELD(alpha, REAL, 2), .owner = RG_OF_DISTRIBUTIONS},

@@ -96,7 +96,7 @@ static randgrid_status check_corner(const rg_recipe_request *request, const rand
         rg_is_given(request, "offset"))
         return RANDGRID_OK;
     return RG_BAD_RECIPE(
-        "--scramble none needs --offset, because point 0 is the corner of the cube "
+        "--scramble none needs --offset, because Sobol point 0 is the corner of the cube "
         "(for normals, -6.3 standard deviations at every step). --offset 1 leaves "
         "that point out, and --offset 0 keeps it");
 }
@@ -276,7 +276,7 @@ static void advise_on_balance(const randgrid_recipe *recipe, rg_take_advice *tak
     const uint64_t paths = recipe->nb * recipe->nt;
     const int bits = 63 - __builtin_clzll(paths);
     const bool is_off_start = recipe->scramble != RANDGRID_UNSCRAMBLED && recipe->offset % paths;
-    char text[400] = "note: quasi-random points are most even in powers of two";
+    char text[400] = "note: Sobol points are most even in powers of two";
     if (paths != UINT64_C(1) << bits)
         sprintf(strchr(text, '\0'),
                 ", so 2^%d or 2^%d paths may well be more accurate than %" PRIu64, bits, bits + 1,

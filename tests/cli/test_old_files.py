@@ -1,10 +1,11 @@
-"""Files that earlier releases wrote. No later default or refusal may touch them."""
+"""Files of every released format. No later default or refusal may touch them."""
 
 import shlex
 
 import h5py
 import pytest
 
+import randgrid
 from harness import fingerprint, fixture, flip_bit, only_message, report, run
 
 # Each digest is the one that the release which wrote the file gave.
@@ -17,11 +18,13 @@ WHOLE = {
     "format-2/factors-within-steps.h5.gz": "c49892cbe844a49480c52021e72c0bdc",
     "format-2/sobol-corner.h5.gz": "2073ad685eab66ac74e10e0b9b6b0867",
     "format-2/sobol-time-first.h5.gz": "06cbcb4d600b25bf556b16532cd4095f",
+    "format-3/whole.h5.gz": "d3e6d2b476c4077a833e3036d44d1a98",
 }
 PARTIAL = {
     "format-1/two-tiles.h5.partial.gz": "3bd8d95843962a49761223823eb68a4d",
     "format-2/two-tiles.h5.partial.gz": "e8dd35712dd1619faeac5c5246b6f69e",
     "format-2/long-table.h5.partial.gz": "996e8576e76e83c7ee5553014f204ca4",
+    "format-3/two-tiles.h5.partial.gz": "a101edc97dae889e6ca2764227c49866",
 }
 
 
@@ -50,11 +53,27 @@ def test_a_partial_file_resumes_by_the_command_that_a_refusal_shows(name):
     partial = fixture(name)
     version = report(f"info {partial}")["format_version"]
     refusal = only_message(run(f"generate {partial.stem} --seed 2026 --count 9", code=2))
-    assert "--stream" in refusal
+    assert "holds another recipe" in refusal and ("--stream" in refusal or version == 3)
     summary = report(refusal.partition("run: randgrid ")[2])
     assert (summary["tiles_kept"], summary["digest"]) == (1, PARTIAL[name])
     run(f"verify {partial.stem}")
     assert report(f"info {partial.stem}")["format_version"] == version
+
+
+def test_a_study_of_format_3_is_verified_repaired_and_made_again():
+    file = fixture("format-3/study.h5.gz")
+    sound, digest = fingerprint(file), "d34344f18e596d52dc85a1056afa2a81"
+    flip_bit(file, "kind", 9)
+    assert report(f"verify {file} --repair")["digest"] == digest
+    assert fingerprint(file) == sound
+    assert report(f"digest --like {file}")["digest"] == digest
+    assert randgrid.open_study(file).digest() == digest
+
+
+def test_a_partial_study_of_format_3_resumes():
+    partial = fixture("format-3/three-tiles.h5.partial.gz")
+    summary = report(f"generate {partial.stem} --like {partial}")
+    assert (summary["tiles_kept"], summary["digest"]) == (1, "ee1bf9c709e59475d2740765cfd05365")
 
 
 def test_a_users_file_with_each_distribution_of_format_2_opens():

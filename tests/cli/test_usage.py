@@ -37,7 +37,7 @@ REFUSED = [
     ("--state 10403,1,2,3,4,5,6 --count 1", "L'Ecuyer"),
     (
         "--seed 1 --nb 2 --np 1 --first-substream 2251799813685247 --spacing substream",
-        "next stream",
+        "next seed",
     ),
     (f"{MTGP} --nb 3 --np 1 --sets 4", "at most 3"),
     (f"{MTGP} --nb 99 --np 1 --first-set 120 --sets 9", "at most 8"),
