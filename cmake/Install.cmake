@@ -12,7 +12,7 @@ if(randgrid_has_fortran)
   install(FILES ${PROJECT_BINARY_DIR}/fortran/randgrid.mod
           DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/randgrid/fortran)
 endif()
-install(FILES README.md CHANGELOG.md LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
+install(FILES README.md CHANGELOG.md CITATION.cff LICENSE NOTICE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid PATTERN randgrid.1 EXCLUDE)
 install(DIRECTORY examples DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/randgrid USE_SOURCE_PERMISSIONS
         PATTERN __pycache__ EXCLUDE)

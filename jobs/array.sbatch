@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Replicates of one recipe, one for each task of a job array: task N writes PREFIX-N.h5 with
+# Replicates of one dataset or study, one for each task of a job array: task N writes PREFIX-N.h5 with
 # --replicate N. Submitting again resumes the unfinished files and leaves the others alone.
 #
-#     sbatch [--array=1-100] array.sbatch PREFIX --seed 1 --stream dW RECIPE...
+#     sbatch [--array=1-100] array.sbatch PREFIX RECIPE...
 #
 #SBATCH --job-name=randgrid
 #SBATCH --array=1-8

@@ -1,13 +1,13 @@
 #!/usr/bin/env bash
 # Builds randgrid, then makes and describes a dataset on this machine's cores.
 #
-#     jobs/local.sh [FILE RECIPE...]      by default, 512 MiB of exponentials in example.h5
+#     jobs/local.sh [FILE RECIPE...]      by default, 512 MiB of normals in example.h5
 set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${RANDGRID_BUILD:-$root/build}
 # shellcheck source=jobs/packages.sh
 source "$root/jobs/packages.sh"
-(($# > 0)) || set -- example.h5 --seed 1 --distribution exponential --nb 256 --nt 256 --np 1024
+(($# > 0)) || set -- example.h5 --generator philox --seed 1 --distribution normal --shape path=2^20,step=64
 
 install_packages "${build_packages[@]}"
 echo "Building in $build" >&2

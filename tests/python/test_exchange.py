@@ -234,9 +234,10 @@ def test_a_missing_extra_is_named(monkeypatch, module, call):
         call()
 
 
-def test_the_manuals_examples():
-    text = (ROOT / "docs/python.md").read_text().replace("```", "")
-    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+@pytest.mark.parametrize("page", ["python.md", "tasks.md"])
+def test_the_manuals_examples(page):
+    text = (ROOT / "docs" / page).read_text().replace("```", "")
+    examples = doctest.DocTestParser().get_doctest(text, {}, page, None, 0)
     result = doctest.DocTestRunner().run(examples)
     assert result.attempted > 10 and result.failed == 0
 
