@@ -22,7 +22,7 @@ typedef struct {
     for (rg_named_recipe *item = (list).items; item < (list).items + (list).count; item++)
 
 static inline bool rg_is_study(rg_named_recipes datasets) {
-    return strcmp(datasets.items->name, RG_MAIN_DATASET) != 0;
+    return datasets.items && strcmp(datasets.items->name, RG_MAIN_DATASET) != 0;
 }
 
 // Returns the dataset /NAME, or NULL if there is none.

@@ -13,8 +13,9 @@ from ._extras import needed
 from ._recipe import Recipe
 
 # Each of these lists the ways of giving one thing, so a keyword overrides the other ways.
+_SIZES = [{"shape"}, {"count"}, {"nb", "nt", "np"}]
 _ALTERNATIVES = [
-    [{"shape"}, {"count"}, {"nb", "nt", "np"}],
+    _SIZES,
     [{"stream"}, {"no_stream"}],
     [{"table"}, {"weights"}],
 ]
@@ -29,6 +30,26 @@ def _merged(common: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]
         if any(way & set(given) for way in ways):
             overridden.update(*(way for way in ways if not way & set(given)))
     return {name: value for name, value in common.items() if name not in overridden} | given
+
+
+def _changes_for(
+    name: str, axes: dict[str, dict[str, int]], changes: dict[str, Any]
+) -> dict[str, Any]:
+    """Adapts a new size to one variable, since the variables may have different axes."""
+    if all(changes.get(each) is None for each in set().union(*_SIZES)):
+        return changes
+    own = axes[name]
+    if changes.get("shape") is not None:
+        typed = Recipe(dict(seed=0, shape=changes["shape"])).axes()
+        if set(typed) <= set().union(*axes.values()):
+            resized = {axis: typed.get(axis, length) for axis, length in own.items()}
+            return changes | {"shape": typed if set(typed) == set(own) else resized or None}
+    if any(set(other) != set(own) for other in axes.values()):
+        raise ValueError(
+            "the variables have different axes, so one size cannot suit them all. A shape of "
+            "the study's own axes changes their lengths"
+        )
+    return changes
 
 
 class _Variable(NamedTuple):
@@ -94,13 +115,17 @@ class Study(Mapping[str, Array]):
         return self._add(name, threads, keywords)
 
     def like(self, *, threads: int | None = None, **changes: Any) -> "Study":
-        """This study with some keywords changed in every variable, such as `replicate=1`."""
+        """This study with some keywords changed in every variable, such as `replicate=1`.
+
+        A shape of the study's own axes only sets their lengths, so each variable keeps its axes.
+        """
         workers = self._threads if threads is None else threads
         changed = Study(threads=workers, **_merged(self._common, changes))
         stored = _hdf5.with_stored_tables(changes)
+        axes = {name: array.recipe.get("shape", {}) for name, array in self.items()}
         for name, array in self.items():
             try:
-                recipe = Recipe(stored, array._recipe)
+                recipe = Recipe(_changes_for(name, axes, stored), array._recipe)
             except ValueError as error:
                 raise ValueError(f"variable {name!r}: {error}") from None
             recipe.warn()

@@ -19,7 +19,8 @@ typedef struct {
     const rg_numbers_form *common_forms[RG_FIELD_COUNT];
     randgrid_numbers common_numbers[RG_FIELD_COUNT];
 
-    randgrid_variable variables[RANDGRID_MAX_VARIABLES];
+    // The variables of the common --like, if that is a study, and those that are being made.
+    randgrid_variable earlier[RANDGRID_MAX_VARIABLES], variables[RANDGRID_MAX_VARIABLES];
     uint64_t last_note; // a checksum of it, so that a note is not repeated for each variable
 } resolver;
 
@@ -132,6 +133,8 @@ static void take_note(void *context, const char *text) {
     self->last_note = checksum;
 }
 
+static bool repeats_study(const resolver *self) { return rg_is_study(self->like); }
+
 // Returns the recipe that the common --like gives the dataset `number`, or NULL if it gives none.
 static const randgrid_recipe *common_like(const resolver *self, size_t number) {
     if (self->like.count > 0 && !rg_is_study(self->like))
@@ -139,27 +142,42 @@ static const randgrid_recipe *common_like(const resolver *self, size_t number) {
     return number < self->like.count ? &self->like.items[number].recipe : NULL;
 }
 
+// Gives dataset `number` its own options, then the common ones, and then any that it gets from the
+// study which it joins.
+static randgrid_status merge_options(const resolver *self, const rg_recipe_options *own,
+                                     size_t number, rg_recipe_request *request) {
+    const bool is_repeated = repeats_study(self) && number < self->like.count;
+    rg_recipe_request common = self->request->options.common.request;
+    *request = own->request;
+    if (is_repeated && !own->like && !rg_gives_size(request))
+        RG_TRY(rg_adapt_common_size(&common, self->earlier[number].recipe, self->earlier,
+                                    self->like.count));
+    rg_add_common_options(request, &common);
+    if (is_repeated || own->like)
+        return RANDGRID_OK;
+    memcpy(request->default_stream, own->variable, sizeof request->default_stream);
+    if (repeats_study(self)) {
+        const rg_recipe_request shared = rg_shared_options(self->variables, self->like.count);
+        rg_add_common_options(request, &shared);
+        rg_job_note(self->job, RG_NOTE, "'%s' is a new variable, which is added to the study",
+                    own->variable);
+    }
+    return RANDGRID_OK;
+}
+
 // Makes dataset `number` from its own options and the common ones.
 static randgrid_status resolve_dataset(resolver *self, const rg_recipe_options *own,
                                        size_t number) {
     const rg_recipe_options *common = &self->request->options.common;
     rg_named_recipe *dataset = &self->request->datasets.items[number];
-    const bool joins_study = self->like.count > 0 && rg_is_study(self->like);
-    const bool is_new = !own->like && !(joins_study && number < self->like.count);
     randgrid_recipe own_like;
     const randgrid_recipe *like = own->like ? &own_like : common_like(self, number);
     if (own->like)
         RG_TRY(
             as_failure_of_like(rg_job_read_recipe(self->job, own->like, own->dataset, &own_like)));
 
-    rg_recipe_request request = own->request;
-    rg_add_common_options(&request, &common->request);
-    if (is_new)
-        memcpy(request.default_stream, own->variable, sizeof request.default_stream);
-    if (is_new && joins_study) {
-        const rg_recipe_request shared = rg_shared_options(self->variables, self->like.count);
-        rg_add_common_options(&request, &shared);
-    }
+    rg_recipe_request request;
+    RG_TRY(agree(self, merge_options(self, own, number, &request)));
     RG_TRY(read_arrays(self, own, like, &request));
     RG_TRY(agree(self, rg_recipe_of_request(&request, like, &dataset->recipe)));
     dataset->sets_from_ranks = (rg_is_given(&own->request, "sets") ? own : common)->sets_from_ranks;
@@ -171,7 +189,7 @@ static randgrid_status resolve_dataset(resolver *self, const rg_recipe_options *
                     warning);
     self->variables[number] =
         (randgrid_variable){dataset->name + 1, &dataset->recipe, rg_chooses_stream(&own->request),
-                            .earlier = joins_study && !own->like ? like : NULL};
+                            .earlier = repeats_study(self) && !own->like ? like : NULL};
     return self->job->team ? rg_team_check_same_recipe(self->job->team, &dataset->recipe)
                            : RANDGRID_OK;
 }
@@ -184,7 +202,7 @@ static randgrid_status name_datasets(const resolver *self) {
         calloc(self->like.count + options->variable_count + 1, sizeof *datasets->items);
     if (!datasets->items)
         return RG_NO_MEMORY();
-    for (size_t k = 0; k < self->like.count && rg_is_study(self->like); k++)
+    for (size_t k = 0; k < self->like.count && repeats_study(self); k++)
         memcpy(datasets->items[datasets->count++].name, self->like.items[k].name,
                sizeof datasets->items->name);
     for (size_t k = 0; k < options->variable_count; k++)
@@ -196,10 +214,12 @@ static randgrid_status name_datasets(const resolver *self) {
     return rg_check_variable_count(datasets->count);
 }
 
-static const rg_recipe_options *own_options(const rg_options *options, const char *name) {
+static const rg_recipe_options *own_options(const rg_request *request, size_t number) {
+    const rg_options *options = &request->options;
     static const rg_recipe_options none;
     for (size_t k = 0; k < options->variable_count; k++)
-        if (strcmp(options->variables[k].variable, name) == 0)
+        if (rg_find_named_recipe(request->datasets, options->variables[k].variable) ==
+            &request->datasets.items[number])
             return &options->variables[k];
     return &none;
 }
@@ -212,12 +232,14 @@ static randgrid_status resolve(resolver *self) {
     if (common->like)
         RG_TRY(as_failure_of_like(
             rg_job_read_recipes(self->job, common->like, common->dataset, &self->like)));
+    for (size_t k = 0; k < self->like.count; k++)
+        self->earlier[k] = (randgrid_variable){.name = self->like.items[k].name + 1,
+                                               .recipe = &self->like.items[k].recipe};
     RG_TRY(agree(self, name_datasets(self)));
     const bool is_study = rg_is_study(request->datasets);
     for (size_t k = 0; k < request->datasets.count; k++) {
         const char *name = request->datasets.items[k].name + 1;
-        const randgrid_status status =
-            resolve_dataset(self, own_options(&request->options, name), k);
+        const randgrid_status status = resolve_dataset(self, own_options(request, k), k);
         if (status != RANDGRID_OK)
             return is_study ? RG_FAIL(status, "variable '%s': %s", name, rg_error_message())
                             : status;

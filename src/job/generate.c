@@ -99,7 +99,7 @@ static randgrid_status accept_as_complete(generation *self, part *each) {
 }
 
 static void choose_first_shares(generation *self) {
-    rg_run shares[RANDGRID_MAX_VARIABLES];
+    rg_run shares[RANDGRID_MAX_VARIABLES] = {{0}};
     rg_tiles_of_rank(self->output.datasets, (uint64_t)self->team->rank, (uint64_t)self->team->size,
                      shares);
     for (size_t k = 0; k < self->part_count; k++)

@@ -19,6 +19,11 @@ static inline bool rg_chooses_stream(const rg_recipe_request *request) {
            (rg_is_given(request, "no_stream") && request->typed.no_stream);
 }
 
+static inline bool rg_gives_size(const rg_recipe_request *request) {
+    return rg_is_given(request, "shape") || rg_is_given(request, "count") ||
+           rg_is_given(request, "nb") || rg_is_given(request, "nt") || rg_is_given(request, "np");
+}
+
 // Finds the field that the numbers of --table are for. That is `weights` if the distribution has
 // those, and otherwise `table`.
 randgrid_status rg_request_table_field(const rg_recipe_request *request,

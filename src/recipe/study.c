@@ -69,6 +69,57 @@ rg_recipe_request rg_shared_options(const randgrid_variable *variables, size_t c
     return shared;
 }
 
+// Returns the axis of this name in a recipe's shape, or NULL.
+static const randgrid_axis *axis_named(const randgrid_recipe *recipe, const char *name) {
+    for (int axis = 0; axis < rg_shape_axes(recipe); axis++)
+        if (strcmp(recipe->shape[axis].name, name) == 0)
+            return &recipe->shape[axis];
+    return NULL;
+}
+
+static bool have_same_axes(const randgrid_recipe *a, const randgrid_recipe *b) {
+    bool is_same = rg_shape_axes(a) == rg_shape_axes(b);
+    for (int axis = 0; axis < rg_shape_axes(a); axis++)
+        is_same &= axis_named(b, a->shape[axis].name) != NULL;
+    return is_same;
+}
+
+static bool has_only_axes_of(const randgrid_recipe *typed, const randgrid_variable *study,
+                             size_t count) {
+    for (int axis = 0; axis < rg_shape_axes(typed); axis++) {
+        bool is_known = false;
+        for (size_t k = 0; k < count; k++)
+            is_known |= axis_named(study[k].recipe, typed->shape[axis].name) != NULL;
+        if (!is_known)
+            return false;
+    }
+    return true;
+}
+
+randgrid_status rg_adapt_common_size(rg_recipe_request *common, const randgrid_recipe *own,
+                                     const randgrid_variable *study, size_t count) {
+    const randgrid_recipe typed = common->typed;
+    if (rg_is_given(common, "shape") && has_only_axes_of(&typed, study, count)) {
+        if (have_same_axes(own, &typed))
+            return RANDGRID_OK;
+        const rg_field *shape = rg_field_named("shape");
+        rg_field_copy(shape, &common->typed, own);
+        common->given[shape - rg_fields] = rg_shape_axes(own) > 0;
+        for (int axis = 0; axis < rg_shape_axes(own); axis++) {
+            const randgrid_axis *resized = axis_named(&typed, own->shape[axis].name);
+            common->typed.shape[axis] = resized ? *resized : own->shape[axis];
+        }
+        return RANDGRID_OK;
+    }
+    for (size_t k = 0; k < count && rg_gives_size(common); k++)
+        if (!have_same_axes(own, study[k].recipe))
+            return RG_BAD_RECIPE("its axes are not those of '%s', so one size cannot suit both. A "
+                                 "--shape of the study's own axes changes their lengths, and any "
+                                 "other size must be given to each variable itself",
+                                 study[k].name);
+    return RANDGRID_OK;
+}
+
 // netCDF would take a variable with an axis's name for the coordinates along that axis.
 static randgrid_status check_is_no_axis(const char *name, const randgrid_recipe *recipe) {
     for (int axis = 0; axis < rg_recipe_axes(recipe).count; axis++)

@@ -24,5 +24,13 @@ void rg_add_common_options(rg_recipe_request *own, const rg_recipe_request *comm
 // them.
 rg_recipe_request rg_shared_options(const randgrid_variable *variables, size_t count);
 
+// Adapts the common options to one variable of a study that --like repeats. `own` is the variable's
+// earlier recipe, and `study` lists all the earlier ones.
+//
+// A size cannot simply be given to variables that have different axes. A shape of the study's own
+// axes therefore only sets their lengths in each variable, and any other size is refused.
+randgrid_status rg_adapt_common_size(rg_recipe_request *common, const randgrid_recipe *own,
+                                     const randgrid_variable *study, size_t count);
+
 // Checks that the last of the variables can join the others, which have been checked before.
 randgrid_status rg_check_last_variable(const randgrid_variable *variables, size_t count);

@@ -219,8 +219,9 @@ static randgrid_status check_cells(parser *self, rg_cells *cells) {
         return RG_REFUSAL("it has %zu column%s, where %zu %s wanted: %s%s%s", cells->count,
                           cells->count == 1 ? "" : "s", wanted, wanted == 1 ? "is" : "are",
                           self->names ? "a name, and " : "", self->form->row_words, advice);
-    return suggests_bins ? RG_REFUSAL("'%.60s' is not a finite number%s", cells->of[wanted - 1], advice)
-                         : RANDGRID_OK;
+    return suggests_bins
+               ? RG_REFUSAL("'%.60s' is not a finite number%s", cells->of[wanted - 1], advice)
+               : RANDGRID_OK;
 }
 
 static randgrid_status take_row(parser *self, line *given) {

@@ -9,7 +9,12 @@ import pytest
 
 from harness import BUILD, ROOT, execute, run
 
-MANUAL = [ROOT / "README.md", ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = [
+    ROOT / "README.md",
+    ROOT / "CHANGELOG.md",
+    ROOT / "CONTRIBUTING.md",
+    *sorted(ROOT.glob("docs/*.md")),
+]
 PAGES = [page for page in MANUAL if "```console" in page.read_text()]
 
 

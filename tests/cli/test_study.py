@@ -186,6 +186,17 @@ def test_like_repeats_changes_extends_and_gathers():
     assert [each["stream"] for each in found.values()] == ["a", "b"]
 
 
+def test_a_common_shape_changes_the_lengths_of_a_repeated_studys_axes():
+    run(f"generate x.h5 {STUDY.replace('40000', '4')} --variable flat --count 7")
+    for shape, step in (("path=9,step=5", 5), ("path=9", 64)):
+        found = by_name(report(f"digest --like x.h5 --shape {shape}"), "shape")
+        assert found == dict(dW=[9, step], jumps=[9, 70], spot=[9], σ=[step], flat=[7])
+    for size in ("--shape path=9,factor=2", "--count 9"):
+        assert "one size cannot suit" in only_message(run(f"digest --like x.h5 {size}", code=2))
+    run(f"generate y.h5 {SMALL} --variable a --variable b")
+    assert by_name(report("digest --like y.h5 --shape 2,3,4"), "shape")["b"] == [2, 3, 4]
+
+
 def test_the_printed_and_the_cited_commands_make_the_same_file():
     np.savetxt("m.txt", 0.3 + 0.7 * np.eye(8))
     more = "--variable z --distribution normal --correlation m.txt --shape path=40000,factor=8"

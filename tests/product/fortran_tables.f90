@@ -1,10 +1,12 @@
-! Prints ten values each from a table, from weights, and by a cursor from a law with parameters.
+! Prints ten values each from a table, from weights, by a cursor from a law with parameters, from
+! a histogram and from a bridge with times.
 program fortran_tables
     use, intrinsic :: iso_c_binding
     use randgrid
     implicit none
     real(c_double), target :: table(2, 3) = reshape([1, 0, 2, 7, 5, 0], [2, 3]), weights(3) = [1, 0, 3]
-    real(c_double) :: reals(10)
+    real(c_double), target :: times(5) = [1, 3, 6, 12, 24]
+    real(c_double) :: reals(10), binned(10), bridged(10)
     integer(c_int64_t) :: long(10)
     integer(c_int32_t) :: short(10)
     integer(c_int32_t) :: state(6) = 12345
@@ -40,7 +42,13 @@ program fortran_tables
     if (state(3) - state(6) /= 545508589) error stop "the first draw"
     if (index(randgrid_version(), "2.") /= 1) error stop "version"
     if (index(randgrid_status_message(RANDGRID_OUT_OF_MEMORY), "memory") == 0) error stop "message"
-    print *, reals, long, short
+    call start(RANDGRID_HISTOGRAM)
+    recipe%table = randgrid_numbers_of(table)
+    if (randgrid_fill(recipe, 0, binned) /= RANDGRID_OK) error stop randgrid_last_error()
+    call start(RANDGRID_NORMAL)
+    recipe%bridge = 1; recipe%factors = 2; recipe%times = randgrid_numbers_of(times)
+    if (randgrid_fill(recipe, 0, bridged) /= RANDGRID_OK) error stop randgrid_last_error()
+    print *, reals, long, short, binned, bridged
 contains
     subroutine start(distribution)
         integer(c_int), intent(in) :: distribution

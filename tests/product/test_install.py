@@ -327,6 +327,8 @@ def test_fortran_has_tables_and_whole_numbers(prefix):
         printed(f"{recipe} tabulated --table t"),
         printed(f"{recipe} categorical --weights 1,0,3", np.int64),
         printed(f"{recipe} binomial --trials 100 --probability 0.25", np.int64),
+        printed(f"{recipe} histogram --table t"),
+        printed(f"{recipe} normal --bridge --factors 2 --times 1,3,6,12,24"),
     ]
     assert np.array_equal(np.array(execute(["./a.out"]).stdout.split(), float), np.ravel(wanted))
 

@@ -17,7 +17,12 @@ from harness import ROOT, fixture, flip_bit, make_partial, report, run, run_on_a
 
 Z = randgrid.normal(generator="philox", seed=1, stream="é", shape=dict(path=2000, step=90, f=3))
 DATA = ROOT / "tests/data"
-FIXTURES = [each for each in sorted(DATA.glob("format-*/*.h5*")) if "host" not in each.name]
+WITH_SEVERAL_DATASETS = ("host", "study", "three-tiles")
+FIXTURES = [
+    each
+    for each in sorted(DATA.glob("format-*/*.h5*"))
+    if not each.name.startswith(WITH_SEVERAL_DATASETS)
+]
 
 
 @pytest.mark.parametrize(

@@ -40,6 +40,16 @@ def test_a_study_has_the_programs_digest_however_it_is_written():
         study.to_hdf5("x.h5")
 
 
+def test_like_changes_the_lengths_of_the_axes_as_the_program_does():
+    study = study_of_the_harness().like(shape=dict(path=4))
+    study.to_hdf5("x.h5")
+    longer = study.like(shape="path=9,step=5")
+    assert [each.shape for each in longer.values()] == [(9, 5), (9, 70), (9,), (5,)]
+    assert longer.digest() == report("digest --like x.h5 --shape path=9,step=5")["digest"]
+    with pytest.raises(ValueError, match="one size cannot suit"):
+        study.like(count=9)
+
+
 def test_a_study_goes_into_a_group_with_its_long_table_out_of_sight():
     study = randgrid.Study(seed=1, count=10)
     kind = study.categorical("kind", weights=np.arange(5000.0))
