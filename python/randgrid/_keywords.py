@@ -6,7 +6,7 @@ from . import _native as native
 
 # For each of their keywords, what to give instead. The distribution "" stands for any.
 _ADVICE = {
-    "size": {"": "give shape"},
+    "size": {"gamma": "give shape. What NumPy calls shape is alpha here", "": "give shape"},
     "dtype": {"": "give type"},
     "random_state": {"": "give seed"},
     "rng": {"": "give seed"},
