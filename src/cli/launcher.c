@@ -88,18 +88,21 @@ static void forget_slurm_step(void) {
 static char session_folder[PATH_MAX];
 
 // Lone processes of Open MPI 4 all work in one session folder, and each removes it as it ends, from
-// under any other that is starting. So each gets a folder of its own, in the place that Open MPI
-// would have used.
+// under any other that is starting. Those of Open MPI 5 each leave a folder behind in TMPDIR. So
+// each process gets a folder of its own, in the place that Open MPI would have used, and removes
+// it.
 static void make_session_folder(void) {
     static const char *const variables[] = {"OMPI_MCA_orte_tmpdir_base", "TMPDIR", "TEMP", "TMP"};
     const char *base = NULL;
     for (size_t k = 0; k < RG_LENGTH(variables) && !base; k++)
         base = getenv(variables[k]);
     snprintf(session_folder, sizeof session_folder, "%s/randgrid-XXXXXX", base ? base : "/tmp");
-    if (mkdtemp(session_folder))
-        setenv("OMPI_MCA_orte_tmpdir_base", session_folder, 1);
-    else
+    if (!mkdtemp(session_folder)) {
         session_folder[0] = '\0';
+        return;
+    }
+    setenv("OMPI_MCA_orte_tmpdir_base", session_folder, 1);
+    setenv("TMPDIR", session_folder, 1);
 }
 
 static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place) {
