@@ -156,7 +156,8 @@ randgrid_status rg_metadata_create(const char *path, rg_named_recipes datasets) 
     RG_HANDLE creation = H5Pcreate(H5P_FILE_CREATE);
     RG_HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
     // The oldest file format stays readable after a kill; the newer ones mark a file as open.
-    if (H5Pset_obj_track_times(creation, false) < 0 ||
+    // Without a sieve buffer, closing a dataset writes nothing. HDF5 1.14 crashes if that fails.
+    if (H5Pset_obj_track_times(creation, false) < 0 || H5Pset_sieve_buf_size(access, 0) < 0 ||
         H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_LATEST) < 0)
         return rg_hdf5_failure("create", path);
     rg_hdf5_watch watch;
