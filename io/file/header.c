@@ -88,8 +88,8 @@ static rg_file_state open_and_read(const char *path, query wanted) {
     if (file < 0)
         return RG_FAIL(RG_FILE_UNOPENABLE, "'%s' is truncated or damaged (%s)", path,
                        rg_hdf5_last_cause().text);
-    const randgrid_status status = wanted.name ? read_contents(file, wanted.name, wanted.header)
-                                               : rg_study_read(file, wanted.study);
+    const randgrid_status status = wanted.header ? read_contents(file, wanted.name, wanted.header)
+                                                 : rg_study_read(file, wanted.study);
     if (status == RANDGRID_OUT_OF_MEMORY) // Running out of memory says nothing about the file.
         return RG_FAIL(RG_FILE_INACCESSIBLE, "cannot read '%s': %s", path, rg_error_message());
     if (status != RANDGRID_OK)

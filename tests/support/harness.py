@@ -38,9 +38,8 @@ STUDY = """--generator philox --seed 1 --shape path=40000,step=64
 IO_LAYERS = {"ompio": {"OMPI_MCA_io": "ompio"}, "romio": {"OMPI_MCA_io": "^ompio"}}
 
 needs_standin = pytest.mark.skipif(not STANDIN.exists(), reason="built without the CUDA Toolkit")
-needs_open_mpi = pytest.mark.skipif(
-    "HYDRA" in subprocess.getoutput("mpirun --version"), reason="needs Open MPI's launcher"
-)
+IS_MPICH = "HYDRA" in subprocess.getoutput("mpirun --version")
+needs_open_mpi = pytest.mark.skipif(IS_MPICH, reason="needs Open MPI's launcher")
 needs_root = pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
 
 
