@@ -23,7 +23,7 @@ from harness import (
 WORDS = "--seed 1 --distribution bits --nb 207 --nt 100 --np 2601"
 LAGGING = fault("lag", "write") | {"FAULT_SIZES": "sizes"}
 
-# MPICH writes a run of two tiles in several calls, the longest of which is still more than one tile.
+# MPICH writes a run of two tiles in several calls, the longest of which is more than one tile.
 LONGEST_WRITE_OF_PAIRS = 1.25 if IS_MPICH else 2
 
 
