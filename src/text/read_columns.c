@@ -333,8 +333,12 @@ static randgrid_status read_all(parser *self) {
         RG_TRY(next_line(self, &self->held[self->held_count], &found));
         self->held_count += found;
     }
-    if (is_one_row_of_times(self))
-        return rg_read_typed(self->held->text, "times", self->form, self->table);
+    if (is_one_row_of_times(self)) {
+        const rg_read_table *table = self->table;
+        RG_TRY(rg_read_typed(self->held->text, "times", self->form, self->table));
+        return rg_check_numbers(self->form, "times",
+                                (randgrid_numbers){table->values, table->count});
+    }
     RG_TRY(find_layout(self));
     for (size_t k = 0; k < self->held_count; k++)
         RG_TRY(take_line(self, &self->held[k]));
