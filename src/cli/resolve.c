@@ -21,7 +21,9 @@ typedef struct {
 
     // The variables of the common --like, if that is a study, and those that are being made.
     randgrid_variable earlier[RANDGRID_MAX_VARIABLES], variables[RANDGRID_MAX_VARIABLES];
-    uint64_t last_note; // a checksum of it, so that a note is not repeated for each variable
+
+    // The checksum of the last note printed, so that a note is not repeated for each variable.
+    uint64_t last_note_checksum;
 } resolver;
 
 static randgrid_status agree(const resolver *self, randgrid_status status) {
@@ -53,7 +55,7 @@ static randgrid_status check_same_outline(const rg_request *request) {
 
 // Adds a file to the request's inputs. White space is trimmed from its path, unless a file has
 // exactly that name.
-static void note_input(rg_input_files *inputs, const char *option, char **path) {
+static void add_input(rg_input_files *inputs, const char *option, char **path) {
     if (*path && access(*path, F_OK) != 0)
         *path = rg_trim(*path);
     if (*path)
@@ -69,9 +71,9 @@ static randgrid_status list_inputs(rg_request *request) {
         return RG_NO_MEMORY();
     for (size_t k = 0; k <= options->variable_count; k++) {
         rg_recipe_options *scope = k == 0 ? &options->common : &options->variables[k - 1];
-        note_input(inputs, "like", &scope->like);
+        add_input(inputs, "like", &scope->like);
         RG_EACH_FIELD (field)
-            note_input(inputs, field->option, &scope->array_files[field - rg_fields]);
+            add_input(inputs, field->option, &scope->array_files[field - rg_fields]);
     }
     return RANDGRID_OK;
 }
@@ -128,9 +130,9 @@ static randgrid_status read_arrays(resolver *self, const rg_recipe_options *own,
 static void take_note(void *context, const char *text) {
     resolver *self = context;
     const uint64_t checksum = rg_checksum(text, strlen(text));
-    if (checksum != self->last_note)
+    if (checksum != self->last_note_checksum)
         rg_job_note(self->job, RG_NOTE, "%s", text);
-    self->last_note = checksum;
+    self->last_note_checksum = checksum;
 }
 
 static bool repeats_study(const resolver *self) { return rg_is_study(self->like); }

@@ -40,7 +40,7 @@ static double mass_of(const curve *self, size_t k) {
            (height_of(self, k) + height_of(self, k + 1));
 }
 
-// Returns the density at the start of segment k, over the segment's mean density.
+// Returns the density at the start of segment k, divided by the segment's mean density.
 static double starting_density(const curve *self, size_t k) {
     return self->is_histogram
                ? 1

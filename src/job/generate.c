@@ -94,7 +94,8 @@ static randgrid_status make_plan(generation *self, part *each) {
 }
 
 static randgrid_status accept_as_complete(generation *self, part *each) {
-    self->tally.tiles_done = self->result->tiles_kept += rg_tile_count(&each->plan.layout);
+    self->result->tiles_kept += rg_tile_count(&each->plan.layout);
+    self->tally.tiles_done = self->result->tiles_kept;
     return rg_team_broadcast(self->team, RANDGRID_OK, &each->wanted->digest, sizeof(rg_digest));
 }
 
@@ -167,7 +168,8 @@ static randgrid_status open_partial(generation *self) {
     if (self->output.state != RG_OUTPUT_RESUMED)
         return RANDGRID_OK;
     const uint64_t tiles = rg_total_tiles(self->output.datasets);
-    const uint64_t kept = self->tally.tiles_done = self->result->tiles_kept;
+    const uint64_t kept = self->result->tiles_kept;
+    self->tally.tiles_done = kept;
     rg_job_note(self->job, RG_NOTE, "resuming '%s': kept %" PRIu64 " of %" PRIu64 " tiles (%.1f%%)",
                 partial, kept, tiles, 100 * (double)kept / (double)tiles);
     return rg_team_agree(self->team, share_marked_tiles(self, tiles - kept));

@@ -22,21 +22,24 @@ randgrid_status rg_check_variable_count(size_t count) {
                          RANDGRID_MAX_VARIABLES);
 }
 
-// Returns a number that is the same for options of which a recipe takes only one, or else 0. nb, nt
-// and np together are one such option.
-static int alternatives_of(const rg_field *field) {
+// The groups of options that exclude each other, such as --shape and --count. When a variable gives
+// one option of a group, the study's common options of that group do not apply to the variable.
+// --nb, --nt and --np belong together, so they do not exclude each other.
+typedef enum { NO_GROUP, SIZE_GROUP, STREAM_GROUP, TABLE_GROUP } option_group;
+
+static option_group group_of(const rg_field *field) {
     const char *name = field->name;
     if (field->is_of_layout || strcmp(name, "shape") == 0 || strcmp(name, "count") == 0)
-        return 1;
+        return SIZE_GROUP;
     if (strcmp(name, "stream") == 0 || strcmp(name, "no_stream") == 0)
-        return 2;
-    return strcmp(name, "table") == 0 || strcmp(name, "weights") == 0 ? 3 : 0;
+        return STREAM_GROUP;
+    return strcmp(name, "table") == 0 || strcmp(name, "weights") == 0 ? TABLE_GROUP : NO_GROUP;
 }
 
 static bool overrides(const rg_recipe_request *own, const rg_field *common) {
     RG_EACH_FIELD (field) {
-        const bool is_alternative = alternatives_of(field) != 0 &&
-                                    alternatives_of(field) == alternatives_of(common) &&
+        const bool is_alternative = group_of(field) != NO_GROUP &&
+                                    group_of(field) == group_of(common) &&
                                     !(field->is_of_layout && common->is_of_layout);
         if (own->given[field - rg_fields] && (field == common || is_alternative))
             return true;
